@@ -1,0 +1,1 @@
+"""Robot-arm solvers that the catalogue guards."""
