@@ -50,7 +50,7 @@ def load(path: Path = MODEL) -> mujoco.MjModel:
     return mujoco.MjModel.from_xml_path(str(path))
 
 
-def arm_of(model: mujoco.MjModel) -> Arm:
+def links_of(model: mujoco.MjModel) -> Array:
     """Read the link lengths from the model: shoulder to elbow, and elbow to the site `tip`."""
     if (model.nq, model.nu) != (2, 2):
         raise ValueError(f"model must have 2 hinges and 2 motors, got {model.nq} and {model.nu}")
@@ -61,7 +61,7 @@ def arm_of(model: mujoco.MjModel) -> Arm:
     offsets = np.array([model.body_pos[site.bodyid.item()], site.pos])
     if offsets[:, 1].any() or (model.jnt_axis != (0, 0, 1)).any():
         raise ValueError("model must have links along x and hinges about z")
-    return Arm(offsets[:, 0])
+    return offsets[:, 0]
 
 
 def square(times: ArrayLike, centre: ArrayLike, side: float, seconds: float) -> tuple[Array, Array]:
@@ -80,12 +80,14 @@ def square(times: ArrayLike, centre: ArrayLike, side: float, seconds: float) -> 
     return corners[edge] + blend * span, rate * span
 
 
-def joint_path(arm: Arm, positions: Array, velocities: Array, dt: float) -> Array:
+def joint_path(links: ArrayLike, positions: Array, velocities: Array, dt: float) -> Array:
     """Return (q, q̇, q̈) for each of at least two samples of a tip path, `dt` apart.
 
     The first pose has q₂ < 0; each later one is the branch and turn nearest the one before.
     """
     positive(dt=dt)
+    finite("velocities", velocities, positions.shape)
+    arm = Arm(links)
     poses = arm.closed_form(positions[0])[:1]
     for position in positions[1:]:
         moves = (arm.closed_form(position) - poses[-1] + math.pi) % math.tau - math.pi
@@ -93,7 +95,7 @@ def joint_path(arm: Arm, positions: Array, velocities: Array, dt: float) -> Arra
     jacobians = np.array([arm.jacobian(q) for q in poses])
     regular = np.abs(np.linalg.det(jacobians)) >= SINGULAR
     rates = np.zeros((len(poses), 2))
-    rates[regular] = np.matvec(np.linalg.inv(jacobians[regular]), velocities[regular])
+    rates[regular] = np.linalg.solve(jacobians[regular], velocities[regular, :, None])[..., 0]
     return np.stack([poses, rates, np.gradient(rates, dt, axis=0)], axis=1)
 
 
@@ -128,7 +130,7 @@ def draw(
         raise ValueError(f"seconds must be from the time step, {dt}, to 60, got {seconds}")
     times = dt * np.arange(round(4 * seconds / dt) + 1)
     targets, velocities = square(times, centre, side, seconds)
-    path = joint_path(arm_of(model), targets, velocities, dt)
+    path = joint_path(links_of(model), targets, velocities, dt)
     data = mujoco.MjData(model)
     data.qpos = path[0, 0]
     rows = []

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from reference.planar_inputs import Array, finite, non_negative, positive
 
-ROUNDING = 1e-14  # of the reach: how far outside the workspace rounding can put a point on its edge
+ROUNDING = 1e-14  # of the reach or a turn: how far past an edge rounding can put what lies on it
 SINGULAR = 0.01  # of the reach squared: the manipulability below which a pose is called singular
 PROGRESS = 1e-4  # of the distance left: a step that gains less is no step
 
@@ -96,10 +96,10 @@ class Arm:
         lean = math.atan2(fore * math.sin(bend), upper + fore * math.cos(bend))
         bearing = math.atan2(y, x)
         poses = np.array([[bearing + lean, -bend], [bearing - lean, bend]])
-        fewest = np.ceil((self.low - poses) / math.tau)
-        most = np.floor((self.high - poses) / math.tau)
+        fewest = np.ceil((self.low - poses) / math.tau - ROUNDING)
+        most = np.floor((self.high - poses) / math.tau + ROUNDING)
         poses += math.tau * np.clip(np.round(-poses / math.tau), fewest, most)
-        return list(poses[(fewest <= most).all(axis=1)])
+        return list(poses.clip(self.low, self.high)[(fewest <= most).all(axis=1)])
 
     def solve(
         self,

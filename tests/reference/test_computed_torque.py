@@ -12,7 +12,6 @@ from click.testing import CliRunner
 
 from reference import computed_torque
 from reference.computed_torque_cli import main
-from reference.planar_ik import Arm
 
 ROOT = Path(__file__).parents[2]
 
@@ -56,7 +55,7 @@ def test_the_square_is_drawn_within_the_required_bounds(tmp_path):
 
 def test_the_model_is_the_published_arm():
     model = computed_torque.load()
-    assert computed_torque.arm_of(model).links == pytest.approx([0.3, 0.315])
+    assert computed_torque.links_of(model) == pytest.approx([0.3, 0.315])
     assert model.body_mass[1:] == pytest.approx([1.1, 0.85])
     assert model.jnt_range.tolist() == [[-3.14, 3.14]] * 2
     assert model.actuator_ctrlrange.tolist() == [[-5, 5]] * 2
@@ -81,14 +80,14 @@ def test_the_torque_makes_the_error_dynamics_linear():
 def test_joint_rates_and_accelerations_are_the_derivatives_of_a_path_behind_the_base():
     dt = 0.002
     path = computed_torque.square(np.arange(0, 4, dt), (-0.3, -0.3), 0.2, 1)
-    q, rate, acceleration = computed_torque.joint_path(Arm([0.3, 0.315]), *path, dt).swapaxes(0, 1)
+    q, rate, acceleration = computed_torque.joint_path([0.3, 0.315], *path, dt).swapaxes(0, 1)
     assert rate == pytest.approx(np.gradient(q, dt, axis=0), abs=1e-3)
     assert acceleration[1:-1] == pytest.approx(np.diff(q, 2, axis=0) / dt**2, abs=0.1)
 
 
 def test_joint_rates_are_zero_at_the_singularity():
     positions = np.array([[2.0, 0], [1.9, 0]])
-    rates = computed_torque.joint_path(Arm([1, 1]), positions, np.ones((2, 2)), 0.1)[:, 1]
+    rates = computed_torque.joint_path([1, 1], positions, np.ones((2, 2)), 0.1)[:, 1]
     assert rates.any(axis=1).tolist() == [False, True]
 
 

@@ -104,6 +104,14 @@ def test_the_closed_form_prints_the_elbows_that_fit(options, code, lines):
     assert [line.split(", residual")[0] for line in result.stdout.splitlines()] == lines
 
 
+def test_a_pose_exactly_on_its_limits_is_kept_and_stays_inside(random):
+    for q1, q2 in random.uniform(0.5, 2.5, (50, 2)):
+        arm = Arm([1, 0.7], [(q1, q1 + 0.1), (0, q2)])
+        (q,) = arm.closed_form(tip([1, 0.7], [q1, q2]))
+        assert q1 <= q[0] < q1 + 1e-13
+        assert q2 - 1e-13 < q[1] <= q2
+
+
 def test_iteration_agrees_with_the_closed_form(random):
     arm = Arm([1, 0.7])
     for _ in range(30):
