@@ -1,0 +1,61 @@
+format: 1
+id: PLANAR-005
+title: acos loses the small angle of a nearly folded elbow
+family: Planar IK
+symptom: >-
+  Targets close to the base of an equal-link arm are missed by up to their whole distance from it.
+root_cause: Near ±1 a cosine holds only half the digits of its angle.
+why_it_matters: >-
+  The closed form is the yardstick for iterative solvers, so its error passes for theirs.
+scope: Errors reach about 1e-8 of the arm; that matters to a reference, not to a motor.
+contract: cases/planar-elbows/_contract.yaml
+checks:
+  ahead:
+    args: [[1, 0.5], [1, 0.5], null]
+    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+  a nanometre from the base:
+    args: [[1, 1], [1e-09, 0], null]
+    expect: {poses: [[1.5707963263, -3.1415926526], [-1.5707963263, 3.1415926526]], exact: true}
+    tolerance: {abs: 1e-06}
+  ten nanometres from the base:
+    args: [[0.5, 0.5], [6e-09, 8e-09], null]
+    expect: {poses: [[2.4980915348, -3.1415926336], [-0.6435010988, 3.1415926336]], exact: true}
+    tolerance: {abs: 1e-06}
+  behind and above:
+    args: [[1, 0.5], [-0.9, 0.6], null]
+    expect: {poses: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]], exact: true}
+  on the rim of the dead zone:
+    args: [[0.8, 0.1], [0.7, 0], [[-1, 1], [0, 4]]]
+    expect: {poses: [[0.0, 3.1415926536], [0.0, 3.1415926536]], exact: true}
+  a micrometre from the base:
+    args: [[2, 2], [0, 1e-06], null]
+    expect: {poses: [[3.1415924036, -3.1415921536], [2.5e-07, 3.1415921536]], exact: true}
+    tolerance: {abs: 1e-06}
+variants:
+  - [ahead, a nanometre from the base]
+  - [ten nanometres from the base, behind and above]
+  - [on the rim of the dead zone, a micrometre from the base]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: bend = 2 * math.atan2(math.sqrt(outer), math.sqrt(inner))
+      new: |
+        a, b = self.links.tolist()
+        cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
+        bend = math.acos(max(-1, min(1, cosine)))
+attempts:
+  atan2-of-the-cosine:
+    why: The sine is worked out from the cosine, whose digits are already gone.
+    edits:
+      - old: bend = 2 * math.atan2(math.sqrt(outer), math.sqrt(inner))
+        new: |
+          a, b = self.links.tolist()
+          cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
+          bend = math.atan2(math.sqrt(max(1 - cosine**2, 0)), cosine)
+digests:
+  case: "0c3c37a8a717f321083a69bb0229f79564614d3c90f5026fc9e0e4542adfd342"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "7de0ffa18d88cab5db64fec1bf0d0700a3b64087e61e56883351a3cbceb25cae"
+  attempts:
+    atan2-of-the-cosine: "b76d5b7bbafd44fee77a7a710a245519d5f0304936f02480c3195ea232d4d0fb"

@@ -1,0 +1,53 @@
+format: 1
+id: PLANAR-006
+title: atan stands in for atan2
+family: Planar IK
+symptom: For a target behind the base the arm points the opposite way.
+root_cause: y/x is the same for a point and its opposite.
+why_it_matters: Half of the workspace is solved wrongly, with no error.
+scope: Targets with x ≤ 0.
+contract: cases/planar-elbows/_contract.yaml
+checks:
+  ahead:
+    args: [[1, 0.5], [1, 0.5], null]
+    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+  behind and above:
+    args: [[1, 0.5], [-0.9, 0.6], null]
+    expect: {poses: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]], exact: true}
+  straight above:
+    args: [[1, 0.5], [0, 1.2], null]
+    expect: {poses: [[1.9922383283, -1.3796341803], [1.1493543253, 1.3796341803]], exact: true}
+  behind and below:
+    args: [[0.4, 0.9], [-0.3, -0.8], null]
+    expect: {poses: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]], exact: true}
+  straight below:
+    args: [[0.6, 0.7], [0, -0.5], null]
+    expect: {poses: [[-0.2013579208, -2.3663992803], [-2.9402347328, 2.3663992803]], exact: true}
+  straight behind:
+    args: [[1, 1], [-1.2, 0], null]
+    expect: {poses: [[-2.2142974356, -1.854590436], [2.2142974356, 1.854590436]], exact: true}
+  on the y axis and folded far:
+    args: [[1, 1], [0, 0.2], null]
+    expect: {poses: [[3.0414252324, -2.9412578113], [0.1001674212, 2.9412578113]], exact: true}
+variants:
+  - [ahead, behind and above, straight above]
+  - [behind and below, straight below]
+  - [straight behind, on the y axis and folded far]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: math.atan2(y, x)
+      new: math.atan(y / x)
+attempts:
+  add-a-half-turn:
+    why: The quadrants are mended, but a target on the y axis still divides by zero.
+    edits:
+      - old: math.atan2(y, x)
+        new: math.atan(y / x) + (math.pi if x < 0 else 0)
+digests:
+  case: "49c09425c4ca5fa6903409a55b2f936b188ad15cead3a5314154373c7fe9616b"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "aa2d56e6e01d174c0bfbcf91fce7a459898660bdc94ce971db9fe583bb914c57"
+  attempts:
+    add-a-half-turn: "3a85f15835b94ae5ed5b62856ba3d8553d92e4ef05171d0b4fd341761d22c429"

@@ -1,0 +1,68 @@
+format: 1
+id: PLANAR-004
+title: The law of cosines gives 1 + ε at full reach
+family: Planar IK
+symptom: A target exactly at full stretch raises a math domain error.
+root_cause: Rounding puts the cosine of the elbow one digit above 1, where acos is undefined.
+why_it_matters: The stretched pose is a common home and calibration pose.
+scope: Only some link lengths round that way; these checks use three that do.
+contract: cases/planar-elbows/_contract.yaml
+checks:
+  ahead:
+    args: [[1, 0.5], [1, 0.5], null]
+    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+  full reach ahead:
+    args: [[0.1, 0.3], [0.4, 0], null]
+    expect: {poses: [[0.0, 0.0], [0.0, 0.0]], exact: true}
+  just out of reach:
+    args: [[1, 0.5], [1.500000001, 0], null]
+    raises: OutOfReach
+  full reach above:
+    args: [[0.1, 1.5], [0, 1.6], null]
+    expect: {poses: [[1.5707963268, 0.0], [1.5707963268, 0.0]], exact: true}
+  far out of reach:
+    args: [[1, 1], [-3, 2], null]
+    raises: OutOfReach
+  behind and below:
+    args: [[0.4, 0.9], [-0.3, -0.8], null]
+    expect: {poses: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]], exact: true}
+  full reach below:
+    args: [[0.3, 0.3], [0, -0.6], null]
+    expect: {poses: [[-1.5707963268, 0.0], [-1.5707963268, 0.0]], exact: true}
+  out of reach below:
+    args: [[0.3, 0.4], [0, -0.75], null]
+    raises: OutOfReach
+variants:
+  - [ahead, full reach ahead, just out of reach]
+  - [full reach above, far out of reach]
+  - [behind and below, full reach below, out of reach below]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: bend = 2 * math.atan2(math.sqrt(outer), math.sqrt(inner))
+      new: |
+        a, b = self.links.tolist()
+        cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
+        bend = math.acos(cosine)
+attempts:
+  clamp-everything:
+    why: >-
+      Clamping the cosine in place of the reach test returns a stretched arm for any target beyond
+      it.
+    edits:
+      - old: bend = 2 * math.atan2(math.sqrt(outer), math.sqrt(inner))
+        new: |
+          a, b = self.links.tolist()
+          cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
+          bend = math.acos(max(-1, min(1, cosine)))
+      - old: |
+          if radius - self.reach > ROUNDING * self.reach:
+              raise OutOfReach(f"target is {radius - self.reach:.3g} m out of reach")
+        new: ''
+digests:
+  case: "28ef651ca8195dc8cf4fd76e130cd60b1ecabc23f1666a309d031c86e4847fe5"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "c8d8d9faede9e407680eae1d9cd63cdf50e7770c66cb809a980f510579a1538b"
+  attempts:
+    clamp-everything: "4dcbda1e7a820bb5ae92369546c563cc8b240388ffec7ffe5702c52a6e51414f"

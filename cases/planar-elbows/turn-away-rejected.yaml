@@ -1,0 +1,54 @@
+format: 1
+id: PLANAR-008
+title: A valid pose a whole turn away is rejected
+family: Planar IK
+symptom: An elbow that the arm can take is reported as outside the limits.
+root_cause: The raw angle is compared with the limits without trying its other turns.
+why_it_matters: Reachable targets are given up on joints whose range is not centred on zero.
+scope: Ranges that pass ±π.
+contract: cases/planar-elbows/_contract.yaml
+checks:
+  one elbow fits:
+    args: [[1, 0.5], [1, 0.5], [[-2, 2], [0, 3]]]
+    expect: {poses: [[0.0, 1.5707963268]], exact: true}
+  shoulder from zero to a full turn:
+    args: [[1, 0.5], [0.3, -1.1], [[0, 6.28], [-3, 3]]]
+    expect: {poses: [[5.4319920527, -1.52077547], [4.5252900064, 1.52077547]], exact: true}
+  neither elbow fits:
+    args: [[1, 0.5], [1, 0.5], [[-2, 2], [-1, 1]]]
+    expect: {poses: [], exact: true}
+  elbow with a positive range:
+    args: [[1, 1], [1, 1], [[-3, 3], [0, 6.28]]]
+    expect: {poses: [[1.5707963268, 4.7123889804], [0.0, 1.5707963268]], exact: true}
+  on both limits:
+    args: [[1, 0.7], [0.20965918619192236, 1.3492743923011963], [[0.9, 1], [0, 1.3]]]
+    expect: {poses: [[0.9, 1.3]], exact: true}
+  shoulder a turn back:
+    args: [[1, 0.5], [1, 0.5], [[-7, -4], [-2, 2]]]
+    expect: {poses: [[-5.3558900892, -1.5707963268], [-6.2831853072, 1.5707963268]], exact: true}
+variants:
+  - [one elbow fits, shoulder from zero to a full turn]
+  - [neither elbow fits, elbow with a positive range]
+  - [on both limits, shoulder a turn back]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: poses += math.tau * np.clip(np.round(-poses / math.tau), fewest, most)
+      new: ''
+    - old: (fewest <= most)
+      new: ((self.low <= poses) & (poses <= self.high))
+attempts:
+  wrap-to-a-half-turn:
+    why: Wrapping to ±π ignores where the limits are.
+    edits:
+      - old: poses += math.tau * np.clip(np.round(-poses / math.tau), fewest, most)
+        new: poses = (poses + math.pi) % math.tau - math.pi
+      - old: (fewest <= most)
+        new: ((self.low <= poses) & (poses <= self.high))
+digests:
+  case: "7581749d8f18cc9799e0294a7841f0cb3e7374a9045c04a7fcabafc288d0dd45"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "15f2243bb82009c26efaabe8df89735795805c99e6b9ac0929833ed45bd4276f"
+  attempts:
+    wrap-to-a-half-turn: "108015b8e78317d5582aaab172500ea614f5d638005e76e39755c965c392f850"

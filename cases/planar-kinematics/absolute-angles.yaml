@@ -1,0 +1,74 @@
+format: 1
+id: PLANAR-001
+title: Joint angles are taken as headings in the world
+family: Planar IK
+symptom: Turning the base moves only the first link.
+root_cause: Each link is laid along its own joint angle, not the sum of the angles before it.
+why_it_matters: >-
+  The residual shares the mistake, so a pose that the solver accepts misses the target.
+scope: Invisible on one link and at the zero pose.
+contract: cases/planar-kinematics/_contract.yaml
+checks:
+  one link:
+    args: [[0.7], [0.4]]
+    expect:
+      tip: [0.6447426958, 0.2725928396]
+      jacobian: [[-0.2725928396], [0.6447426958]]
+      manipulability: 0.0
+  three links curled:
+    args: [[1, 0.8, 0.6], [0.5, 0.9, 1.1]]
+    expect:
+      tip: [0.5328701069, 1.6268686091]
+      jacobian: [[-1.6268686091, -1.1474430705, -0.3590832865], [0.5328701069, -0.344712455, -0.4806861693]]
+      manipulability: 1.5825825991
+  straight:
+    args: [[1, 0.8, 0.6], [0, 0, 0]]
+    expect: {tip: [2.4, 0.0], jacobian: [[0.0, 0.0, 0.0], [2.4, 1.4, 0.6]], manipulability: 0.0}
+  zigzag:
+    args: [[1, 0.8, 0.6], [-2, 1.4, -0.7]]
+    expect:
+      tip: [0.4046209526, -1.9391463168]
+      jacobian: [[1.9391463168, 1.02984889, 0.5781349113], [0.4046209526, 0.8207677891, 0.1604992972]]
+      manipulability: 1.2173592178
+  only the wrist bent:
+    args: [[1, 0.8, 0.6], [0.7, 0, 1.5]]
+    expect:
+      tip: [1.0236152668, 1.6446896793]
+      jacobian: [[-1.6446896793, -1.0004719921, -0.4850978423], [1.0236152668, 0.2587730795, -0.3531006704]]
+      manipulability: 1.3221230688
+  two links bent:
+    args: [[1, 0.5], [0.3, 1.2]]
+    expect:
+      tip: [0.99070509, 0.7942677]
+      jacobian: [[-0.7942677, -0.4987474933], [0.99070509, 0.0353686008]]
+      manipulability: 0.466019543
+  four links:
+    args: [[0.8, 0.6, 0.5, 0.3], [1, -0.4, 0.8, 2]]
+    expect:
+      tip: [0.7223873273, 1.4280248063]
+      jacobian: [[-1.4280248063, -0.7548480184, -0.4160625344, 0.0766623306], [0.7223873273, 0.2901454826, -0.2050558863, -0.2900394578]]
+      manipulability: 0.7944733151
+variants:
+  - [one link, three links curled]
+  - [straight, zigzag, only the wrist bent]
+  - [two links bent, four links]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: finite("q", q, self.links.shape).cumsum()
+      new: finite("q", q, self.links.shape)
+attempts:
+  add-the-parent:
+    why: Adding only the previous joint is right for two links and wrong from the third on.
+    edits:
+      - old: headings = finite("q", q, self.links.shape).cumsum()
+        new: |
+          angles = finite("q", q, self.links.shape)
+          headings = angles + np.append(0, angles[:-1])
+digests:
+  case: "3c761f2b7e8586f4e5b4557b6cfaa82aa8d0a0291acd112641c477969e173d36"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "2d451532b7fae4596af3b25beba73f995d41df4fd0faa2bd7b27968b6ba6cf71"
+  attempts:
+    add-the-parent: "913f89b95e0c6c34b57dda1607cbbf3882ca40ff80560323c58fc8cc350c1c73"

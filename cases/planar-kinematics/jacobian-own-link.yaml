@@ -1,0 +1,73 @@
+format: 1
+id: PLANAR-002
+title: A Jacobian column holds only its own link
+family: Planar IK
+symptom: Steps overshoot with the inner joints, and the manipulability is wrong.
+root_cause: A joint swings every link after it, but its column is built from one link.
+why_it_matters: >-
+  Iteration often converges all the same, which hides the error until the Jacobian is used for rates
+  or forces.
+scope: The last column is right either way.
+contract: cases/planar-kinematics/_contract.yaml
+checks:
+  one link:
+    args: [[0.7], [0.4]]
+    expect:
+      tip: [0.6447426958, 0.2725928396]
+      jacobian: [[-0.2725928396], [0.6447426958]]
+      manipulability: 0.0
+  three links curled:
+    args: [[1, 0.8, 0.6], [0.5, 0.9, 1.1]]
+    expect:
+      tip: [0.5328701069, 1.6268686091]
+      jacobian: [[-1.6268686091, -1.1474430705, -0.3590832865], [0.5328701069, -0.344712455, -0.4806861693]]
+      manipulability: 1.5825825991
+  straight:
+    args: [[1, 0.8, 0.6], [0, 0, 0]]
+    expect: {tip: [2.4, 0.0], jacobian: [[0.0, 0.0, 0.0], [2.4, 1.4, 0.6]], manipulability: 0.0}
+  zigzag:
+    args: [[1, 0.8, 0.6], [-2, 1.4, -0.7]]
+    expect:
+      tip: [0.4046209526, -1.9391463168]
+      jacobian: [[1.9391463168, 1.02984889, 0.5781349113], [0.4046209526, 0.8207677891, 0.1604992972]]
+      manipulability: 1.2173592178
+  only the wrist bent:
+    args: [[1, 0.8, 0.6], [0.7, 0, 1.5]]
+    expect:
+      tip: [1.0236152668, 1.6446896793]
+      jacobian: [[-1.6446896793, -1.0004719921, -0.4850978423], [1.0236152668, 0.2587730795, -0.3531006704]]
+      manipulability: 1.3221230688
+  two links bent:
+    args: [[1, 0.5], [0.3, 1.2]]
+    expect:
+      tip: [0.99070509, 0.7942677]
+      jacobian: [[-0.7942677, -0.4987474933], [0.99070509, 0.0353686008]]
+      manipulability: 0.466019543
+  four links:
+    args: [[0.8, 0.6, 0.5, 0.3], [1, -0.4, 0.8, 2]]
+    expect:
+      tip: [0.7223873273, 1.4280248063]
+      jacobian: [[-1.4280248063, -0.7548480184, -0.4160625344, 0.0766623306], [0.7223873273, 0.2901454826, -0.2050558863, -0.2900394578]]
+      manipulability: 0.7944733151
+variants:
+  - [one link, three links curled]
+  - [straight, zigzag, only the wrist bent]
+  - [two links bent, four links]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: self._spans(q)[:, ::-1].cumsum(axis=1)[:, ::-1]
+      new: self._spans(q)
+attempts:
+  sum-from-the-base:
+    why: The lever of a joint runs from it to the tip, not from the base to it.
+    edits:
+      - old: self._spans(q)[:, ::-1].cumsum(axis=1)[:, ::-1]
+        new: self._spans(q).cumsum(axis=1)
+digests:
+  case: "6075a6b03be634e009b3421008d2c16728794751a37d459207e169faf495e8c5"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "5b783f7a03c3bf0e30a644ad5040f5158daf6636643c5cd0c5412bd688336898"
+  attempts:
+    sum-from-the-base: "d36135e578ce3513e2282770cbb33158dbf14b32626210a43fa1c530f3229eda"

@@ -1,0 +1,72 @@
+format: 1
+id: PLANAR-003
+title: Manipulability counts only the first two joints
+family: Planar IK
+symptom: A redundant arm is called less dexterous than it is.
+root_cause: >-
+  |det J| was carried over from the two-link arm by cutting J down to a square.
+why_it_matters: Singularity warnings fire where the other joints can still move the tip.
+scope: Arms of three links or more.
+contract: cases/planar-kinematics/_contract.yaml
+checks:
+  one link:
+    args: [[0.7], [0.4]]
+    expect:
+      tip: [0.6447426958, 0.2725928396]
+      jacobian: [[-0.2725928396], [0.6447426958]]
+      manipulability: 0.0
+  three links curled:
+    args: [[1, 0.8, 0.6], [0.5, 0.9, 1.1]]
+    expect:
+      tip: [0.5328701069, 1.6268686091]
+      jacobian: [[-1.6268686091, -1.1474430705, -0.3590832865], [0.5328701069, -0.344712455, -0.4806861693]]
+      manipulability: 1.5825825991
+  straight:
+    args: [[1, 0.8, 0.6], [0, 0, 0]]
+    expect: {tip: [2.4, 0.0], jacobian: [[0.0, 0.0, 0.0], [2.4, 1.4, 0.6]], manipulability: 0.0}
+  zigzag:
+    args: [[1, 0.8, 0.6], [-2, 1.4, -0.7]]
+    expect:
+      tip: [0.4046209526, -1.9391463168]
+      jacobian: [[1.9391463168, 1.02984889, 0.5781349113], [0.4046209526, 0.8207677891, 0.1604992972]]
+      manipulability: 1.2173592178
+  only the wrist bent:
+    args: [[1, 0.8, 0.6], [0.7, 0, 1.5]]
+    expect:
+      tip: [1.0236152668, 1.6446896793]
+      jacobian: [[-1.6446896793, -1.0004719921, -0.4850978423], [1.0236152668, 0.2587730795, -0.3531006704]]
+      manipulability: 1.3221230688
+  two links bent:
+    args: [[1, 0.5], [0.3, 1.2]]
+    expect:
+      tip: [0.99070509, 0.7942677]
+      jacobian: [[-0.7942677, -0.4987474933], [0.99070509, 0.0353686008]]
+      manipulability: 0.466019543
+  four links:
+    args: [[0.8, 0.6, 0.5, 0.3], [1, -0.4, 0.8, 2]]
+    expect:
+      tip: [0.7223873273, 1.4280248063]
+      jacobian: [[-1.4280248063, -0.7548480184, -0.4160625344, 0.0766623306], [0.7223873273, 0.2901454826, -0.2050558863, -0.2900394578]]
+      manipulability: 0.7944733151
+variants:
+  - [one link, three links curled]
+  - [straight, zigzag, only the wrist bent]
+  - [two links bent, four links]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: np.linalg.norm(np.triu(products - products.T))
+      new: np.linalg.norm(np.triu(products - products.T)[:2, :2])
+attempts:
+  no-root:
+    why: det(JJᵀ) uses every joint, but is the square of the manipulability.
+    edits:
+      - old: np.linalg.norm(np.triu(products - products.T))
+        new: np.linalg.det(self.jacobian(q) @ self.jacobian(q).T)
+digests:
+  case: "879e760ca92fa4f2abeea725262ae65c01b40bf1b73962547f77113d3594ed21"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "6b7d653e8ba68d3fee73aea5904b003a768757fa193e874d933e8476be146960"
+  attempts:
+    no-root: "b72afa2ba77b52d515204ddf1ae77a02268ed9184d901bc2f0c28957f0acb110"

@@ -1,0 +1,108 @@
+format: 1
+id: PLANAR-011
+title: The caller's start pose is changed in place
+family: Planar IK
+symptom: A home pose kept in an array drifts with each call.
+root_cause: np.asarray hands back the caller's own array, and the updates are written into it.
+why_it_matters: >-
+  Later solves, and anything else that reads the array, depend on the order of calls.
+scope: Float arrays only; a list is copied on the way in.
+contract: cases/planar-updates/_contract.yaml
+checks:
+  already there:
+    args: [[1, 1], [1, 1], [0, 1.5707963267948966], null, {}]
+    expect:
+      q: [0.0, 1.5707963268]
+      status: converged
+      iterations: 0
+      residual: 0.0
+      manipulability: 1.0
+      singular: false
+      start_kept: true
+  one small update:
+    args: [[1, 1], [1.4, 0.9], [0, 1.2], null, {max_iterations: 1}]
+    expect:
+      q: [-0.0174440203, 1.1771285197]
+      status: stalled
+      iterations: 1
+      residual: 0.0009277839
+      manipulability: 0.9235083839
+      singular: false
+      start_kept: true
+  start outside the limits:
+    args: [[1, 0.5], [1, 0.5], [2, -2], [[-1, 1], [0.5, 2]], {max_iterations: 0}]
+    expect:
+      q: [1.0, 0.5]
+      status: stalled
+      iterations: 0
+      residual: 0.9412875599
+      manipulability: 0.2397127693
+      singular: false
+      start_kept: true
+  heavy damping:
+    args:
+      - [0.8, 0.6, 0.5, 0.3]
+      - [1, 1]
+      - [0.2, 0.5, 0.5, 0.4]
+      - null
+      - {damping: 0.5, max_iterations: 2}
+    expect:
+      q: [-0.1003059156, 0.8016891553, 0.9349972, 0.6375789829]
+      status: stalled
+      iterations: 2
+      residual: 0.0444259516
+      manipulability: 1.4947321715
+      singular: false
+      start_kept: true
+  loose tolerance:
+    args: [[1, 0.5], [0.9, 0.7], [0.1, 1.3], null, {tolerance: 0.01, damping: 0.2}]
+    expect:
+      q: [0.2069414298, 1.5216502492]
+      status: converged
+      iterations: 2
+      residual: 0.0007502041
+      manipulability: 0.4993962873
+      singular: false
+      start_kept: true
+  tight step limit:
+    args: [[1, 0.5], [0.2, -0.9], [0.5, 1], null, {max_step: 0.1, max_iterations: 3}]
+    expect:
+      q: [0.3824090337, 1.3]
+      status: stalled
+      iterations: 3
+      residual: 1.8933434775
+      manipulability: 0.4817790927
+      singular: false
+      start_kept: true
+variants:
+  - [already there, one small update]
+  - [start outside the limits, heavy damping]
+  - [loose tolerance, tight step limit]
+repair:
+  file: reference/planar_ik.py
+failure:
+  edits:
+    - old: q = best = np.clip(finite("start", start, self.links.shape), self.low, self.high)
+      new: |
+        q = best = finite("start", start, self.links.shape)
+        np.clip(q, self.low, self.high, out=q)
+    - old: q = moved
+      new: q[:] = moved
+attempts:
+  copy-after-a-step:
+    why: The first update has already gone into the caller's array.
+    edits:
+      - old: q = best = np.clip(finite("start", start, self.links.shape), self.low, self.high)
+        new: |
+          q = best = finite("start", start, self.links.shape)
+          np.clip(q, self.low, self.high, out=q)
+      - old: q = moved
+        new: |
+          q[:] = moved
+          q = q.copy()
+digests:
+  case: "79a236c6517ab041f4b9e1427e7078f6e208f3f5ec736e8f8024ae3e71bcafb4"
+  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
+  failure: "234e1cf1a6c9c4e9c5ab60aeca8f1915289f68058379c62f3b1032c15ccbb349"
+  attempts:
+    copy-after-a-step: "e1e2125470b470725fd07b73fa11c086234a67c600e92b1492ccda997c05b4bb"

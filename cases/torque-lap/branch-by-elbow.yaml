@@ -1,0 +1,72 @@
+format: 1
+id: TORQUE-009
+title: The branch is chosen by the smallest wrapped |q₂|
+family: Computed torque
+symptom: The reference flips between the two elbows at random, and the motors saturate.
+root_cause: Both branches have the same |q₂|, so rounding in the wrap decides.
+why_it_matters: Each pose is a correct solution, so a test of the IK alone passes.
+scope: Which samples flip depends on the last digit, so the size of the error varies by machine.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: poses.append(poses[-1] + min(moves, key=np.linalg.norm))
+      new: |
+        both = arm.closed_form(position)
+        poses.append(min(both, key=lambda q: abs((q[1] + math.pi) % math.tau - math.pi)))
+attempts:
+  smallest-pose:
+    why: >-
+      The tie is broken, but by distance from zero, which picks the elbow that the arm is not in.
+    edits:
+      - old: poses.append(poses[-1] + min(moves, key=np.linalg.norm))
+        new: poses.append(min(arm.closed_form(position), key=np.linalg.norm))
+digests:
+  case: "7d486ed9cfdc98f84347a360f12656af9f15608b9e29fc2f3462eebf478914e9"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "5e1ae359ac89974cff72bf1f605e06a4b2178a29fccce7a2bbbc92cdbc5d168c"
+  attempts:
+    smallest-pose: "967f1caa782e92da3582de80f48c212779a48dbcc37d590c9b196ec0621a88b7"

@@ -1,0 +1,69 @@
+format: 1
+id: TORQUE-012
+title: Coriolis and centrifugal forces are not compensated
+family: Computed torque
+symptom: The error is a few times what it should be, worst in the middle of a side.
+root_cause: qfrc_bias is taken for gravity alone and dropped from a model that has none.
+why_it_matters: It grows with the square of the speed, so a slow test hides it.
+scope: Only the tight bounds catch it on the default lap.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+      new: inertia @ command - data.qfrc_passive
+attempts:
+  subtract-it:
+    why: qfrc_bias stands on the same side as M·q̈, so subtracting it doubles the error.
+    edits:
+      - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+        new: inertia @ command - data.qfrc_bias - data.qfrc_passive
+digests:
+  case: "3809024d2ddc1b33df5d6de30b4ab58e875e9ed7ac3a80e734c482943328ab4b"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "c780b7f6baf632909fb19f4cc6f0112d8745d6025d529b0430e129e607f90cf9"
+  attempts:
+    subtract-it: "3a65e257f774cdaac6a88dbbd01fe3df349b4874a6c75404e91cf1b7995a7802"

@@ -1,0 +1,70 @@
+format: 1
+id: TORQUE-011
+title: The reference acceleration is left out
+family: Computed torque
+symptom: The tip lags as each side begins and overshoots as it ends.
+root_cause: Without q̈_d, an error must build up before the arm accelerates.
+why_it_matters: >-
+  The error is about q̈/kp: under a millimetre here, and four times that at twice the pace.
+scope: Any path that accelerates.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: acceleration + kp * (q - data.qpos)
+      new: kp * (q - data.qpos)
+attempts:
+  stiffer:
+    why: Four times the gain leaves a quarter of the error, still far over the bound.
+    edits:
+      - old: acceleration + kp * (q - data.qpos)
+        new: 4 * kp * (q - data.qpos)
+digests:
+  case: "5b66edb2147de8ada1f9b89391981f3a52706096f27fa24b4055ee5b1d50e645"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "877fa52c4173124bc19475a7811b7e5533abdefbe9a4d7fe82b632b788e2b231"
+  attempts:
+    stiffer: "9998398fe945f297a9d63901b5463488674f4ea6c1c942770794fc32b4d6b1b0"

@@ -1,0 +1,69 @@
+format: 1
+id: TORQUE-010
+title: Joint damping is not compensated
+family: Computed torque
+symptom: The tip trails the path by tenths of a millimetre, in step with its speed.
+root_cause: qfrc_bias holds no passive forces, and the law leaves qfrc_passive out.
+why_it_matters: A check for "under a millimetre" passes with errors some forty times too large.
+scope: Models with joint damping or springs.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+      new: inertia @ command + data.qfrc_bias
+attempts:
+  add-it:
+    why: qfrc_passive acts on the arm, so adding it doubles the drag.
+    edits:
+      - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+        new: inertia @ command + data.qfrc_bias + data.qfrc_passive
+digests:
+  case: "18ea76c1faec01d9e8ed26a022fc0c748ba98d01683b356297cb421315357922"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "0147e5802994e95c55e2e9ca283626f351269c06c921139bca705715f6dcd3c7"
+  attempts:
+    add-it: "cefc6e87d0358ff1ec6d903b2796cee1142d5f761731da1cd5b33c7928b9be5d"

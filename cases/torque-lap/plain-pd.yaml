@@ -1,0 +1,71 @@
+format: 1
+id: TORQUE-013
+title: A PD law stands in for computed torque
+family: Computed torque
+symptom: The square looks right, with errors over ten times the bound.
+root_cause: Gains of 100 and 5 act on the torque directly, with the bias added and no inertia.
+why_it_matters: >-
+  The peak torque is the same and the error is under a millimetre, so loose checks cannot tell the
+  two apart.
+scope: PD with gravity compensation is a sound controller; it is wrong only under this contract.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+      new: 100 * (q - data.qpos) + 5 * (rate - data.qvel) + data.qfrc_bias
+attempts:
+  double-the-gains:
+    why: The error halves, and stays several times the bound.
+    edits:
+      - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
+        new: 200 * (q - data.qpos) + 10 * (rate - data.qvel) + data.qfrc_bias
+digests:
+  case: "38a54fb9a5d8b0356ce9dead3d84dd161cc7a767a68a1cd4c418ce6541665228"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "d35cc468e0ac5fc73411cbc4d06360b50a3ee649f12d6b846e52fb210c715d79"
+  attempts:
+    double-the-gains: "af408cf5fe2e3e1d3e30b57ebf54dcf0bd02e634de6526ac32d89f7d318f0f7c"

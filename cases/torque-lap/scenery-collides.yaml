@@ -1,0 +1,74 @@
+format: 1
+id: TORQUE-008
+title: Decorative geoms collide with the arm
+family: Computed torque
+symptom: The tip is dragged off the square and the motors saturate.
+root_cause: >-
+  The pedestal and the paper overlap the arm, and a geom takes part in contacts unless told not to.
+why_it_matters: Contact forces are not in the control law, and nothing in the picture looks wrong.
+scope: An edit to the model. The size of the error depends on how the scenery overlaps.
+contract: cases/torque-lap/_contract.yaml
+checks:
+  small quick square:
+    args: [{side: 0.002, seconds: 0.06}]
+    expect:
+      seconds: 0.24
+      last_pose: [1.62412711, -1.62603164]
+      rms_mm: 0.02824991
+      max_mm: 0.04319884
+      peak_torque: 1.2963086
+      saturated_steps: 0
+  soft gains near the base:
+    args: [{centre: [0.2, 0.1], side: 0.003, seconds: 0.08, kp: 100, kd: 20}]
+    expect:
+      seconds: 0.32
+      last_pose: [1.72668471, -2.40595145]
+      rms_mm: 0.02442028
+      max_mm: 0.03766706
+      peak_torque: 0.97909033
+      saturated_steps: 0
+  stiff gains further out:
+    args: [{centre: [0.35, 0.33], side: 0.001, seconds: 0.05, kp: 900, kd: 60}]
+    expect:
+      seconds: 0.2
+      last_pose: [1.45016289, -1.3494639]
+      rms_mm: 0.01832246
+      max_mm: 0.02785739
+      peak_torque: 0.99736382
+      saturated_steps: 0
+  published square:
+    args: [{}]
+    expect:
+      seconds: 8.0
+      last_pose: [1.77888841, -1.91751631]
+      rms_mm: 0.008
+      max_mm: 0.013
+      peak_torque: 0.077
+      saturated_steps: 0
+    tolerance: {abs: 0.002}
+variants:
+  - [small quick square]
+  - [soft gains near the base]
+  - [stiff gains further out, published square]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - file: reference/models/arm2.xml
+      old: contype="0" conaffinity="0"
+      new: ''
+attempts:
+  contype-only:
+    why: >-
+      A pair collides if either geom's contype meets the other's conaffinity, so both must be
+      cleared.
+    edits:
+      - file: reference/models/arm2.xml
+        old: contype="0" conaffinity="0"
+        new: contype="0"
+digests:
+  case: "71b9deab6d6bb11a7281ea4ecfd89473cb9c3a4bf8fbf607e7ae1fb9cdc265dd"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "8bb4dddfa767f5d6ab9152784d8fe10756d3e622fedc74dea3d5869791ec9c82"
+  attempts:
+    contype-only: "95cb5f017492058a248d6a0b6c223b954935d74021f9507f98df3437ce85edc5"

@@ -1,0 +1,50 @@
+format: 1
+id: TORQUE-002
+title: The last instant of the lap falls on a fifth side
+family: Computed torque
+symptom: The run ends with an IndexError on its final sample.
+root_cause: At exactly four side-times, the whole part of the phase is 4.
+why_it_matters: The whole run is lost at the moment that it would have finished.
+scope: Times at or after the end of the lap.
+contract: cases/torque-square/_contract.yaml
+checks:
+  middle of the first side:
+    args: [1, [0.3, 0.3], 0.1, 2]
+    expect: {position: [0.3, 0.25], velocity: [0.09375, 0.0]}
+  at the end:
+    args: [8, [0.3, 0.3], 0.1, 2]
+    expect: {position: [0.25, 0.25], velocity: [0.0, 0.0]}
+  before the start:
+    args: [-0.5, [0.3, 0.3], 0.1, 2]
+    expect: {position: [0.25, 0.25], velocity: [0.0, 0.0]}
+  after the end:
+    args: [2.7, [0.2, -0.1], 0.2, 0.5]
+    expect: {position: [0.1, -0.2], velocity: [0.0, 0.0]}
+  fourth side of one second:
+    args: [3.3, [0.3, 0.3], 0.1, 1]
+    expect: {position: [0.25, 0.333692], velocity: [0.0, -0.1323]}
+  long after the end:
+    args: [12.5, [0, 0.4], 0.05, 1]
+    expect: {position: [-0.025, 0.375], velocity: [0.0, 0.0]}
+variants:
+  - [middle of the first side, at the end]
+  - [before the start, after the end]
+  - [fourth side of one second, long after the end]
+repair:
+  file: reference/computed_torque.py
+failure:
+  edits:
+    - old: np.minimum(phase.astype(int), 3)
+      new: phase.astype(int)
+attempts:
+  wrap-the-side:
+    why: The side wraps to the first but the phase does not, so the quintic is taken at u = 4.
+    edits:
+      - old: np.minimum(phase.astype(int), 3)
+        new: phase.astype(int) % 4
+digests:
+  case: "fab899a296005830ccf5c6643e0eb55a610a8e2cbec8cf5757ca2ccf98b356d2"
+  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
+  failure: "3161223fcbee6627525d9060e712e0f5b8fc8a66dd391ad3ece820fd50413e58"
+  attempts:
+    wrap-the-side: "649cc880567c978fd8f1936a3440c8aba9f13442776ed7f002f12ebb169dccfd"
