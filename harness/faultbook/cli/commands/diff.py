@@ -1,0 +1,29 @@
+"""`faultbook diff`"""
+
+from pathlib import Path
+
+import click
+
+from faultbook.cli import options
+from faultbook.errors import ExitCode
+from faultbook.reports.diffing import changes, read_report
+from faultbook.reports.text import counted, printable
+
+
+@click.command("diff")
+@click.argument("first", type=Path, metavar="A.json")
+@click.argument("second", type=Path, metavar="B.json")
+@options.json_option
+@options.root_option
+def command(first: Path, second: Path) -> ExitCode:
+    """Compare two reports of `check --json`."""
+    found = list(changes(read_report(first), read_report(second)))
+    significant = sum(each.significant for each in found)
+    options.write_json(
+        {"format": 1, "passed": not significant, "differences": list(map(vars, found))}
+    )
+    for each in found:
+        mark = click.style("changed", fg="red") if each.significant else "note   "
+        options.say(f"{mark} {printable(f'{each.case} {each.where}: {each.message}'.lstrip())}")
+    options.say(f"{counted(len(found), 'difference')}, {significant:,} significant")
+    return ExitCode.VIOLATED if significant else ExitCode.OK

@@ -1,0 +1,80 @@
+"""Finding a command, and turning how it ends into an exit code."""
+
+import io
+import os
+import pkgutil
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from faultbook import __version__
+from faultbook.cli import commands
+from faultbook.cli.options import root_option
+from faultbook.errors import ExitCode, FaultbookError
+from faultbook.reports.text import lines
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run. A trailing _ keeps a module's name off Python's own."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(each.name.rstrip("_") for each in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in (cmd_name, f"{cmd_name}_"):
+            if name.isidentifier() and os.path.exists(f"{commands.__path__[0]}/{name}.py"):
+                command = getattr(import_module(f"{commands.__name__}.{name}"), "command", None)
+                return command if isinstance(command, click.Command) else None
+        return None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="faultbook %(version)s")
+@root_option
+def faultbook() -> None:
+    """Prove that a test suite catches the bugs it claims to.
+
+    CASE is an id, a record's path or a folder; none means the whole catalogue. Records hold code
+    that is run with your rights: the limits on it are not a sandbox.
+    """
+
+
+def _complain(text: object) -> None:
+    click.echo("\n".join(lines(text)), err=True)
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with faultbook.make_context("faultbook", list(arguments)) as context:
+            return int(faultbook.invoke(context) or ExitCode.OK)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return ExitCode.BAD_INPUT
+    except KeyboardInterrupt:
+        _complain("Interrupted.")
+        return ExitCode.INTERRUPTED
+    except FaultbookError as error:
+        _complain(error)
+        return error.exit_code
+    except BrokenPipeError:
+        # The reader has gone. Python's own last flush must not complain about it too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitCode.HARNESS
+    except OSError as error:
+        _complain(f"Faultbook could not do its work: {error}")
+        return ExitCode.HARNESS
+    except Exception:
+        # Python's own exit code would be 1, which means a verdict.
+        _complain(f"{traceback.format_exc()}This is a fault in Faultbook, not a verdict.")
+        return ExitCode.HARNESS

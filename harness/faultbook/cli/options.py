@@ -1,0 +1,115 @@
+"""Options that commands share. Their values wait in the context until they are asked for."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+
+import click
+
+from faultbook.errors import InputError
+from faultbook.records.files import replacing
+from faultbook.records.project import Project, find_project
+from faultbook.reports.progress import Progress
+from faultbook.reports.text import printable
+
+if TYPE_CHECKING:
+    from faultbook.execution.engine import Engine
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _keep(context: click.Context, parameter: click.Parameter, value: Any) -> None:
+    if value is not None:
+        context.meta[f"faultbook.{parameter.name}"] = value
+
+
+def kept(name: str) -> Any:
+    return click.get_current_context().meta.get(f"faultbook.{name}")
+
+
+def shared(*names: str, **details: Any) -> Callable[[Function], Function]:
+    return click.option(*names, expose_value=False, callback=_keep, **details)
+
+
+class OutputFile(click.Path):
+    """A file that the command will replace."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, allow_dash=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # With its FILE forgotten, `--json` would take the next CASE and overwrite it.
+        if str(value).endswith((".yaml", ".yml", ".py", ".toml")) and os.path.exists(value):
+            self.fail(f"{value} is one of your own files. Name a file for the output.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+root_option = shared("--root", metavar="DIR", help="The project's root.")
+json_option = shared(
+    "--json",
+    type=OutputFile(),
+    help="Write the result as JSON to FILE, or to standard output for -.",
+)
+cases_argument = click.argument("cases", nargs=-1, metavar="[CASE]...")
+
+
+def engine_options(function: Function) -> Function:
+    jobs = shared("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Workers to use.")
+    cache = shared("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
+    return jobs(cache(function))
+
+
+def project() -> Project:
+    return find_project(kept("root"))
+
+
+@contextlib.contextmanager
+def open_engine(
+    project: Project, *outputs: str | Path | None, cache: bool = True
+) -> Iterator["Engine"]:
+    """`outputs` are the files and folders that the command writes, besides its `--json`."""
+    from faultbook.execution.engine import Engine
+
+    inside = []
+    for output in (kept("json"), *outputs):
+        with contextlib.suppress(InputError):
+            inside += [project.relative(output)] if output and output != "-" else []
+    engine = Engine(
+        project, jobs=kept("jobs"), cache=cache and not kept("no_cache"), outputs=inside
+    )
+    with engine:
+        yield engine
+    for warning in sorted(engine.warnings):
+        click.echo(f"warning: {printable(warning)}", err=True)
+
+
+def progress(what: str, total: int = 0) -> Progress:
+    return Progress(what, total, err=kept("json") == "-")
+
+
+def say(*lines: str) -> None:
+    """For a person. It goes to standard error while standard output is kept for JSON."""
+    for line in lines:
+        click.echo(line, err=kept("json") == "-")
+
+
+@contextlib.contextmanager
+def output_stream(target: str) -> Iterator[BinaryIO]:
+    if target == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with replacing(Path(target)) as stream:
+            yield stream
+
+
+def write_json(data: object) -> None:
+    """Does nothing without `--json`."""
+    from faultbook.gate.report import json_bytes
+
+    if target := kept("json"):
+        with output_stream(target) as stream:
+            stream.write(json_bytes(data) + b"\n")

@@ -1,0 +1,1 @@
+"""The one engine: workers, workspaces, limits, comparison and the cache."""

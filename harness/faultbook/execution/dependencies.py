@@ -1,0 +1,118 @@
+"""What a result depends on, and whether any of it has changed.
+
+A dependency is `file:PATH`, `list:FOLDER`, `env:NAME`, `native:` (compiled code ran, which may have
+read any data file) or `spawn:` (a subprocess ran, which may have read anything). Every result also
+depends on which files the project has, since code can ask whether one exists without opening it.
+"""
+
+import hashlib
+import os
+import site
+import stat
+import sys
+import time
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from pathlib import Path
+
+import faultbook
+from faultbook.execution.imports import declared_roots
+from faultbook.execution.tree import entries, is_record, project_files
+from faultbook.records.project import Project
+
+_MAX_HASHED = 16 * 2**20
+_PROSE = (".md", ".rst")
+_SETTINGS = ("PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_ALL")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
+def _stamps(folder: str) -> list[tuple[str, int]]:
+    if not os.path.isdir(folder):
+        return []
+    # A package folder's own time moves when Python adds __pycache__, so only its name counts.
+    return [
+        (
+            each.name,
+            0
+            if each.is_dir() and "." not in each.name
+            else each.stat(follow_symlinks=False).st_mtime_ns,
+        )
+        for each in entries(folder)
+    ]
+
+
+def environment(project: Project) -> str:
+    """Stands for the interpreter, the installed packages, the settings and Faultbook itself."""
+    packages = [_stamps(each) for each in (*site.getsitepackages(), site.getusersitepackages())]
+    own = []
+    for folder, _, names in os.walk(Path(faultbook.__file__).parent):
+        for name in sorted(names):
+            if name.endswith(".py"):
+                own.append(os.stat(os.path.join(folder, name)).st_mtime_ns)
+    settings = [os.environ.get(name) for name in _SETTINGS]
+    layout = (project.start_method, project.link, declared_roots(project))
+    return digest(sys.version, sys.executable, packages, sorted(own), settings, layout)
+
+
+class Dependencies:
+    """The state of each dependency, looked at once in a run."""
+
+    def __init__(self, project: Project, outputs: Collection[str]) -> None:
+        """`outputs` are files that Faultbook wrote; they count only for code that opens them."""
+        self._project, self._outputs = project, outputs
+        self._began = time.time_ns()
+        self._states: dict[str, str | None] = {}
+
+    def state(self, dependencies: Iterable[str]) -> str | None:
+        """A digest of them all, or None if one has changed since this run began."""
+        states = [self._one(each) for each in ("names:", *sorted(dependencies))]
+        return None if None in states else digest(states)
+
+    @cached_property
+    def _files(self) -> list[str]:
+        outputs = tuple(self._outputs)
+        return [
+            path
+            for path in project_files(self._project)
+            if not f"{path}/".startswith(outputs) and "/." not in f"/{path}"
+        ]
+
+    def _one(self, dependency: str) -> str | None:
+        if dependency not in self._states:
+            self._states[dependency] = self._look(*dependency.split(":", 1))
+        return self._states[dependency]
+
+    def _look(self, kind: str, subject: str) -> str | None:
+        if kind == "env":
+            return repr(os.environ.get(subject))
+        if kind == "names":
+            return digest([path for path in self._files if not is_record(path)])
+        if kind == "spawn":
+            return self.state(f"file:{path}" for path in self._files)
+        if kind == "native":
+            data = (path for path in self._files if not path.endswith((".py", *_PROSE)))
+            return self.state(f"file:{path}" for path in data if not is_record(path))
+        path = os.path.join(self._project.root, subject)
+        try:
+            if kind == "list":
+                prefix = f"{subject}/" if subject else ""
+                names = [each.name for each in entries(path)]
+                return digest([name for name in names if f"{prefix}{name}/" not in self._outputs])
+            return self._file(path)
+        except (OSError, ValueError):
+            return "absent"
+
+    def _file(self, path: str) -> str | None:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return "special"
+        # The job may have seen the file as it was before, so neither state can vouch for it.
+        if status.st_ctime_ns >= self._began:
+            return None
+        if status.st_size > _MAX_HASHED:
+            return digest(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        with open(path, "rb") as stream:
+            return hashlib.sha256(stream.read()).hexdigest()[:32]

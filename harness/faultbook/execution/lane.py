@@ -1,0 +1,92 @@
+"""A lane: a process that takes batches of tasks, and runs their jobs with a runner of its own."""
+
+import _thread
+import contextlib
+import os
+import queue
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from faultbook.errors import FaultbookError, HarnessError
+from faultbook.execution.runner import Runner
+from faultbook.execution.worker.wire import receive, send
+
+Task = Callable[[Runner, Any], Any]
+
+
+@dataclass
+class Done:
+    value: Any
+    dependencies: frozenset[str] | None
+    """None if the value must not be cached."""
+    warnings: frozenset[str]
+
+
+def perform(runner: Runner, task: Task, items: Sequence[Any]) -> list[Done]:
+    done = []
+    for item in items:
+        runner.dependencies, runner.faulted = set(), False
+        value = task(runner, item)
+        dependencies = None if runner.faulted else frozenset(runner.dependencies)
+        done.append(Done(value, dependencies, frozenset(runner.warnings)))
+    return done
+
+
+class _Lane:
+    def __init__(self) -> None:
+        self.inbox, self.outbox = os.dup(0), os.dup(1)
+        os.dup2(2, 1)
+        self.requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self.busy = False
+
+    def listen(self) -> None:
+        """Runs beside the work, so that the lane notices at once when the command has gone."""
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                try:
+                    self.requests.put(receive(self.inbox))
+                except (ImportError, AttributeError) as error:
+                    send(self.outbox, HarnessError(f"a task can't be sent to a lane: {error}"))
+        self.requests.put(None)
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    def interrupt(self, *_: object) -> None:
+        if self.busy:
+            self.busy = False
+            raise KeyboardInterrupt
+
+    def serve(self, runner: Runner) -> None:
+        task: Any = None
+        self.busy = True
+        while request := self.requests.get():
+            task = request[0] or task
+            try:
+                reply: object = perform(runner, task, request[1])
+            except FaultbookError as error:
+                reply = error
+            except Exception:
+                reply = HarnessError(f"Faultbook itself failed:\n{traceback.format_exc()}")
+            send(self.outbox, reply)
+        self.busy = False
+
+
+def main() -> None:
+    lane = _Lane()
+    with contextlib.suppress(EOFError):
+        runner = Runner(receive(lane.inbox))
+        signal.signal(signal.SIGINT, lane.interrupt)
+        signal.signal(signal.SIGTERM, lane.interrupt)
+        threading.Thread(target=lane.listen, daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+            lane.serve(runner)
+        lane.busy = False
+        runner.close()
+    os._exit(0)

@@ -1,0 +1,236 @@
+"""Starting a job's process by fork or by spawn, hearing from it, and ending it."""
+
+import contextlib
+import io
+import os
+import pickle
+import queue
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+from faultbook.errors import HarnessError
+from faultbook.execution.worker.wire import HEADER, frame
+
+MAX_MESSAGE = 64 * 2**20
+_START_SECONDS = 600
+WORKER = (sys.executable, "-P", "-c", "from faultbook.execution.worker.main import main; main()")
+
+Message = tuple[Any, ...]
+
+
+class WorkerLost(HarnessError):
+    """Worth one more try."""
+
+
+class Garbled(Exception):
+    """The code under test wrote to the channel."""
+
+
+class TooLarge(Exception):
+    pass
+
+
+class _DataOnly(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise Garbled
+
+
+class Channel:
+    """Messages from a process that is not trusted."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def _chunk(self, timeout: float) -> bytes | None:
+        raise NotImplementedError
+
+    def receive(self, timeout: float) -> Message | None:
+        """None if nothing is complete in time. Raises EOFError at the end."""
+        buffer = self._buffer
+        while True:
+            if len(buffer) >= HEADER:
+                size = int.from_bytes(buffer[:HEADER], "big")
+                if size > MAX_MESSAGE:
+                    raise TooLarge if size < 2**40 else Garbled
+                if len(buffer) >= HEADER + size:
+                    body = io.BytesIO(buffer[HEADER : HEADER + size])
+                    del buffer[: HEADER + size]
+                    try:
+                        return tuple(_DataOnly(body).load())
+                    except Exception:
+                        raise Garbled from None
+            chunk = self._chunk(timeout)
+            if chunk is None:
+                return None
+            if not chunk:
+                raise EOFError
+            buffer += chunk
+
+
+class SocketChannel(Channel):
+    def __init__(self, end: socket.socket) -> None:
+        super().__init__()
+        self.socket = end
+
+    def _chunk(self, timeout: float) -> bytes | None:
+        if self.socket.gettimeout() != timeout:
+            self.socket.settimeout(timeout)
+        try:
+            return self.socket.recv(1 << 16)
+        except (TimeoutError, BlockingIOError):
+            return None
+        except ConnectionError:
+            return b""
+
+
+class PipeChannel(Channel):
+    """Read by a thread, since Windows can't wait on a pipe with a timeout."""
+
+    def __init__(self, pipe: Any) -> None:
+        super().__init__()
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._pump, args=[pipe], daemon=True).start()
+
+    def _pump(self, pipe: Any) -> None:
+        with pipe:
+            while chunk := pipe.read(1 << 16):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def _chunk(self, timeout: float) -> bytes | None:
+        try:
+            return self._chunks.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+
+class Worker:
+    """A started worker process. `safe` is false if its preloading must not be relied on."""
+
+    process: subprocess.Popen[bytes]
+    channel: Channel
+    """Of the job that is running."""
+
+    def _launch(self, command: Sequence[str], environment: Mapping[str, str], stream: Any) -> None:
+        self._errors = tempfile.TemporaryFile(dir=environment["TMPDIR"])  # noqa: SIM115
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=stream,
+                stdout=stream,
+                stderr=self._errors,
+                env=environment,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._errors.close()
+            raise HarnessError(f"a worker could not start: {error}") from None
+
+    def _await_ready(self, channel: Channel) -> None:
+        with self._errors:
+            try:
+                message = channel.receive(_START_SECONDS)
+            except (EOFError, Garbled, TooLarge):
+                message = None
+            except BaseException:
+                self.process.kill()
+                self.close()
+                raise
+            if not message:
+                self.process.kill()
+                self.close()
+                self._errors.seek(0)
+                said = self._errors.read().decode(errors="replace").strip().splitlines()
+                raise WorkerLost(f"a worker could not start{': ' + said[-1] if said else '.'}")
+        self.safe: bool = message[1]
+        self.touches: list[tuple[str, str]] = message[2]
+
+    def end_job(self) -> int:
+        """Ends the job and all that it started. Gives its exit code, or minus its signal."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+
+class ForkingWorker(Worker):
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
+        ours, theirs = socket.socketpair()
+        self._control = SocketChannel(ours)
+        with theirs:
+            try:
+                self._launch(command, environment, theirs)
+            except HarnessError:
+                ours.close()
+                raise
+        with contextlib.suppress(ConnectionError):
+            ours.sendall(frame(setup))
+        self._await_ready(self._control)
+
+    def start_job(self, job: Any) -> None:
+        ours, theirs = socket.socketpair()
+        self.channel = SocketChannel(ours)
+        # If the worker is gone, the channel ends before the job says that it started.
+        with contextlib.suppress(ConnectionError):
+            with theirs:
+                socket.send_fds(self._control.socket, [b"f"], [theirs.fileno()])
+            ours.sendall(frame(job))
+
+    def end_job(self) -> int:
+        try:
+            self._control.socket.sendall(b"e")
+            message = self._control.receive(_START_SECONDS)
+        except (ConnectionError, EOFError):
+            message = None
+        if not message:
+            raise WorkerLost("a worker was lost while it ran a job.")
+        return int(message[1])
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError), self._control.socket as control:
+            control.sendall(b"q")
+        try:
+            self.process.wait(10)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+class SpawnedWorker(Worker):
+    """Runs the one job that its setup holds."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
+        self._launch(command, environment, subprocess.PIPE)
+        assert self.process.stdin
+        self.channel = PipeChannel(self.process.stdout)
+        with contextlib.suppress(OSError):
+            data = memoryview(frame(setup))
+            while data:
+                data = data[self.process.stdin.write(data) :]
+        self._await_ready(self.channel)
+
+    def end_job(self) -> int:
+        import psutil
+
+        if self.process.returncode is None:
+            with contextlib.suppress(psutil.Error):
+                for descendant in psutil.Process(self.process.pid).children(recursive=True):
+                    with contextlib.suppress(psutil.Error):
+                        descendant.kill()
+            if sys.platform == "win32":
+                self.process.kill()
+            else:
+                with contextlib.suppress(OSError):
+                    os.killpg(self.process.pid, 9)
+        assert self.process.stdin
+        self.process.stdin.close()
+        return self.process.wait()
+
+    def close(self) -> None:
+        self.end_job()

@@ -1,0 +1,55 @@
+"""How long each check may take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Program
+from faultbook.execution.observations import Run, steps, with_tests
+from faultbook.records.model import Check, Limits
+
+REPAIR_SECONDS = 60.0
+FLOOR_SECONDS = 2.0
+FACTOR = 10
+# Starting pytest, or an interpreter's first imports, can take this long with nothing wrong.
+LOAD_FLOOR_SECONDS = 5.0
+
+
+def cost(outcome: Outcome) -> float:
+    """CPU seconds; or, for a check that sleeps or waits on a subprocess, that time."""
+    return outcome.cpu + outcome.waited
+
+
+@dataclass
+class Timing:
+    """The limits for a case: the repair's, and after `learn` those of what is set against it."""
+
+    limits: Limits
+    load: float | None = None
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    def learn(self, runs: Iterable[Run]) -> None:
+        """Takes the repair's times."""
+        for run in runs:
+            self.load = max(self.load or 0.0, cost(run.load))
+            for each in run.observations:
+                label = each.check.label
+                spent = 0.0 if each.outcome.kind == "timeout" else cost(each.outcome)
+                self.seconds[label] = max(self.seconds.get(label, 0.0), spent)
+
+    def job(self, program: Program, checks: Sequence[Check], floor: float = FLOOR_SECONDS) -> Job:
+        configured = self.limits.seconds
+        if self.load is None:
+            seconds = [configured or REPAIR_SECONDS] * len(checks)
+            load = max(configured, LOAD_FLOOR_SECONDS) if configured else REPAIR_SECONDS
+        else:
+            times = (self.seconds.get(check.label, 0.0) for check in checks)
+            seconds = [configured or max(floor, FACTOR * each) for each in times]
+            load = max(LOAD_FLOOR_SECONDS, configured or 0.0, FACTOR * self.load)
+        return Job(
+            with_tests(program, checks),
+            steps(checks, seconds),
+            load_seconds=load,
+            memory_mb=self.limits.memory_mb or DEFAULT_MEMORY_MB,
+            # One hang settles the repair's verdict, so no further one is worth a minute.
+            seconds_after_timeout=FLOOR_SECONDS if self.load is None and not configured else None,
+        )

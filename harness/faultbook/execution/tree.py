@@ -1,0 +1,44 @@
+"""Which of a project's files are its own, and which only lie there."""
+
+import os
+from collections.abc import Iterator
+
+from faultbook.records.project import CACHE, Project, is_yaml
+
+_SKIPPED = ("__pycache__", CACHE)
+
+
+def entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        found = [entry for entry in os.scandir(folder) if entry.name not in _SKIPPED]
+    except PermissionError:
+        return []
+    return sorted(found, key=lambda entry: entry.name)
+
+
+def is_foreign(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
+    """A folder that is never copied or searched: a tool's, an environment, or listed in `link`."""
+    marks = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+    return (
+        entry.name.startswith(".")
+        or entry.name == "node_modules"
+        or path in project.link
+        or (
+            not path.startswith("cases/")
+            and any(os.path.lexists(os.path.join(entry.path, mark)) for mark in marks)
+        )
+    )
+
+
+def is_record(path: str) -> bool:
+    return path.startswith(("cases/", "mutants/")) and is_yaml(path)
+
+
+def project_files(project: Project, folder: str = "") -> Iterator[str]:
+    """Every file outside foreign folders, by path from the root. Links are not followed."""
+    for entry in entries(os.path.join(project.root, folder)):
+        path = folder + entry.name
+        if not entry.is_dir(follow_symlinks=False):
+            yield path
+        elif not is_foreign(project, path, entry):
+            yield from project_files(project, f"{path}/")

@@ -1,0 +1,79 @@
+"""The warm process from which jobs are forked, and which ends all that they start."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import gc
+import os
+import signal
+import socket
+import sys
+
+from faultbook.execution.worker.wire import send
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+FORK, END, QUIT = b"f", b"e", b"q"
+_DIE_WITH_PARENT, _ADOPT_ORPHANS = 1, 36
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: 0
+
+
+def serve(control: int, scratch: str, run: Callable[[int], object]) -> NoReturn:
+    """For each FORK, calls `run` in a new process with the job's channel; END reaps it."""
+    _prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
+    requests = socket.socket(fileno=control)
+    # The collector would otherwise touch, and so copy, every page in every fork.
+    gc.freeze()
+    child = 0
+    while True:
+        try:
+            request, channels, _, _ = socket.recv_fds(requests, 1, 1)
+        except OSError:
+            request = b""
+        if request == FORK:
+            try:
+                child = os.fork()
+            except OSError:
+                os._exit(1)
+            if not child:
+                try:
+                    os.setpgid(0, 0)
+                    _prctl(_DIE_WITH_PARENT, int(signal.SIGKILL), 0, 0, 0)
+                    os.close(requests.detach())
+                    os.set_inheritable(channels[0], False)
+                    run(channels[0])
+                finally:
+                    os._exit(1)
+            os.close(channels[0])
+            continue
+        status = _end(child) if child else 0
+        child = 0
+        if request == END:
+            with contextlib.suppress(OSError):
+                send(control, ("ended", status))
+            continue
+        if request != QUIT:  # the harness was killed, and can't clean up
+            import shutil
+
+            shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
+
+def _end(child: int) -> int:
+    for kill in (os.kill, os.killpg):
+        with contextlib.suppress(OSError):
+            kill(child, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    # Processes that left the job's group were adopted, and are children of this one now.
+    with contextlib.suppress(OSError):
+        while True:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                with open(f"/proc/self/task/{os.getpid()}/children", "rb") as orphans:
+                    for orphan in orphans.read().split():
+                        os.kill(int(orphan), signal.SIGKILL)
+                os.waitpid(-1, 0)
+    return status

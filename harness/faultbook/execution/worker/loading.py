@@ -1,0 +1,90 @@
+"""Importing the implementation from the workspace, and proving that it came from there."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+
+from faultbook.execution.worker.outcomes import INLINE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+
+class WrongModule(BaseException):
+    """The name led to other code than the workspace's. A harness fault, not the code's."""
+
+
+class NoEntry(Exception):
+    pass
+
+
+def enter(job: dict[str, Any]) -> None:
+    """Makes the workspace the project that imports, paths and subprocesses see."""
+    os.chdir(job["workspace"])
+    sys.path[:0] = job["roots"]
+    sys.path += job["beside"]
+    sys.dont_write_bytecode = not job["copied"]
+    if job["copied"]:
+        paths = [*job["roots"], *job["beside"], *filter(None, [job["pythonpath"]])]
+        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    if any(name in sys.modules for name in job["local"]):
+        for name in list(sys.modules):
+            if name.partition(".")[0] in job["local"]:
+                del sys.modules[name]
+
+
+def load(job: dict[str, Any]) -> Any:
+    """The entry, if the job has one."""
+    if job["file"]:
+        module = _live(job["module"], job["file"]) if job["module"] else None
+    elif job["source"] is not None:
+        module = _inline(job)
+    if not job["entry"]:
+        return None
+    probe, _, name = job["entry"].rpartition(":")
+    found: Any = import_module(probe) if probe else module
+    for part in name.split("."):
+        if not hasattr(found, part):
+            raise NoEntry(f'{probe or "it"} has no entry "{name}"')
+        found = getattr(found, part)
+    if not callable(found):
+        raise NoEntry(f'the entry "{name}" is not a function')
+    return found
+
+
+def _inline(job: dict[str, Any]) -> ModuleType:
+    module = sys.modules[INLINE] = module_from_spec(ModuleSpec(INLINE, None))
+    module.__file__ = f"{job['workspace']}{os.sep}{INLINE}.py"
+    source = job["source"]
+    if isinstance(source, bytes):
+        code = marshal.loads(source)
+    else:
+        code = compile(source, f"{INLINE}.py", "exec", dont_inherit=True)
+    exec(code, vars(module))
+    return module
+
+
+def _live(name: str, file: str) -> ModuleType:
+    if "." not in name and name not in sys.modules and not file.endswith("__init__.py"):
+        spec = spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
+        assert spec and spec.loader
+        module = sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+    try:
+        module = import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name and f"{name}.".startswith(f"{error.name}."):
+            raise WrongModule(f"another {name.partition('.')[0]} package hides {file}") from None
+        raise
+    origin = getattr(module, "__file__", file)
+    if origin != file and not (origin and os.path.samefile(origin, file)):
+        raise WrongModule(f"importing {name} gives {origin}, not {file}")
+    return module

@@ -1,0 +1,40 @@
+"""An exception as the fields of an outcome."""
+
+from __future__ import annotations
+
+import os
+
+from faultbook.execution.worker.limits import release_memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+INLINE = "implementation"
+"""The module name of an inline source."""
+MAX_DETAIL = 1000
+
+
+def raised(error: BaseException, workspace: str) -> dict[str, Any]:
+    if isinstance(error, MemoryError):
+        release_memory()
+        return {"kind": "memory"}
+    kind = type(error)
+    try:
+        text = str.__str__(str(error))[:MAX_DETAIL]
+    except BaseException:
+        text = "(its message can't be shown)"
+    place = ""
+    trace = error.__traceback__
+    while trace and not isinstance(error, RecursionError):  # that one strikes anywhere
+        file = trace.tb_frame.f_code.co_filename
+        if file == f"{INLINE}.py":
+            place = f" (line {trace.tb_lineno})"
+        elif file.startswith(workspace + os.sep):
+            place = f" ({file}:{trace.tb_lineno})"
+        trace = trace.tb_next
+    return {
+        "kind": "raised",
+        "classes": [str.__str__(base.__name__) for base in type.mro(kind)],
+        "detail": f"{kind.__name__}{': ' if text else ''}{text}{place}",
+    }

@@ -1,0 +1,62 @@
+"""A warm process that has collected a test suite once; each fork patches in its own mutant."""
+
+from __future__ import annotations
+
+import os
+import random
+import stat
+import threading
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from faultbook.execution.worker import loading
+from faultbook.execution.worker.job import Execution, take_snapshot
+from faultbook.execution.worker.patching import Patcher
+from faultbook.execution.worker.suite import Suite
+from faultbook.execution.worker.touches import Touches
+from faultbook.execution.worker.wire import receive
+
+Serve = Callable[[bool, Callable[[int], object]], NoReturn]
+
+
+def _shared_files() -> int:
+    """Open files and sockets, whose positions all forks would share."""
+    count = 0
+    for name in os.listdir("/dev/fd"):
+        try:
+            status = os.fstat(int(name))
+        except OSError:
+            continue
+        count += not stat.S_ISCHR(status.st_mode)
+    return count
+
+
+def park(base: dict[str, Any], touches: Touches, serve: Serve) -> None:
+    """Calls `serve` with whether forking is safe here, and with what a fork does."""
+    files, effects = _shared_files(), touches.effects
+
+    def collected(suite: Suite) -> NoReturn:
+        loading.load(base)
+        touches.sink = None
+        patcher = Patcher(base["workspace"])
+        for file in base["patchable"]:
+            patcher.prepare(file)
+        snapshot = take_snapshot(base, suite)
+        seed = random.getstate()
+
+        def run(channel: int) -> None:
+            random.setstate(seed)  # forking reseeds it, but a conftest may have chosen the seed
+            execution = Execution(receive(channel), channel, touches)
+            if not all(map(patcher.apply, execution.job["changed"])):
+                execution.report("retry", "fresh")
+                os._exit(0)
+            execution.snapshot = snapshot
+            execution.begin()
+            execution.proceed(suite)
+
+        alone = threading.active_count() == 1
+        untouched = (_shared_files(), touches.effects) == (files, effects)
+        serve(alone and untouched and not suite.errors, run)
+
+    loading.enter(base)
+    Suite(base["workspace"], collected).open(base["tests"])

@@ -1,0 +1,109 @@
+"""Running a case's implementations on its variants."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from faultbook.execution.observations import Observation, Run, observe, program, variant_checks
+from faultbook.execution.runner import Runner
+from faultbook.execution.timing import Timing
+from faultbook.records.builds import Build, BuildError, build
+from faultbook.records.model import Case, Check, Implementation
+
+
+@dataclass
+class Evidence:
+    """By implementation name; runs also by variant number."""
+
+    builds: dict[str, Build] = field(default_factory=dict)
+    errors: dict[str, BuildError] = field(default_factory=dict)
+    runs: dict[str, dict[int, Run]] = field(default_factory=dict)
+    relapse: str | None = None
+    """The bad implementation that a failing repair has turned back into."""
+
+
+class Bench:
+    """A case, ready to have builds run against it."""
+
+    def __init__(self, runner: Runner, case: Case, variants: Collection[int] | None = None) -> None:
+        self.runner, self.case = runner, case
+        numbered = enumerate(variant_checks(case), 1)
+        self.variants = {n: checks for n, checks in numbered if variants is None or n in variants}
+        self.timing = Timing(case.limits, load=0.0 if case.repair.withheld else None)
+
+    def build(self, implementation: Implementation) -> Build:
+        return build(implementation, self.case.repair, self.runner.read)
+
+    def run_repair(self, repair: Build) -> dict[int, Run]:
+        """Also sets the limits of what is run after it."""
+        runs = self.run(repair, repair)
+        self.timing.learn(runs.values())
+        return runs
+
+    def run(self, built: Build, repair: Build | None) -> dict[int, Run]:
+        loaded = program(built, repair or built, self.case.contract.entry, self.runner.read)
+        runs = {}
+        for number, checks in self.variants.items():
+            run = runs[number] = observe(self.runner, self.timing.job(loaded, checks), checks)
+            if not run.loaded or (built is repair and hung(run)):
+                break
+        return runs
+
+
+def hung(run: Run) -> bool:
+    return any(each.outcome.kind == "timeout" for each in run.observations)
+
+
+def as_observed(run: Run, checks: Sequence[Check]) -> Run:
+    """A run that did not load, as one that failed each check for that reason."""
+    if run.loaded:
+        return run
+    outcome = replace(run.load, detail=f"while loading: {run.load.detail}")
+    return Run(run.load, [Observation(check, outcome, False) for check in checks])
+
+
+def examine(runner: Runner, case: Case, variants: Collection[int] | None = None) -> Evidence:
+    """Raises `HarnessError`."""
+    bench, evidence = Bench(runner, case, variants), Evidence()
+    for name, implementation in case.implementations.items():
+        try:
+            evidence.builds[name] = bench.build(implementation)
+        except BuildError as error:
+            evidence.errors[name] = error
+            if name == "repair":
+                return evidence
+    repair = evidence.builds.get("repair")
+    runs = evidence.runs["repair"] = bench.run_repair(repair) if repair else {}
+    # Without a repair that loads and ends, there is nothing to set the others against.
+    if all(run.loaded and not hung(run) for run in runs.values()):
+        for name, built in evidence.builds.items():
+            if built != repair:
+                evidence.runs[name] = bench.run(built, repair)
+    if repair and any(each.caught for run in runs.values() for each in run.observations):
+        found = (bad.name for bad in case.bad if _is_back(bench, bad, repair, evidence))
+        evidence.relapse = next(found, None)
+    return evidence
+
+
+def _is_back(bench: Bench, bad: Implementation, repair: Build, evidence: Evidence) -> bool:
+    if evidence.builds.get(bad.name) == repair:
+        return True
+    if bad.name in evidence.runs:
+        return (
+            _actuals(evidence.runs[bad.name]) == _actuals(evidence.runs["repair"]) and not bad.edits
+        )
+    if bad.name not in evidence.errors or not bad.edits:
+        return False
+    sealed = bench.case.digests
+    if sealed and sealed.implementations.get(bad.name) == repair.digest:
+        return True
+    # Its edits no longer apply. If undoing them mends the repair, they have been made to it.
+    undo = tuple(replace(edit, old=edit.new, new=edit.old) for edit in reversed(bad.edits))
+    try:
+        mended = bench.build(replace(bad, edits=undo))
+    except BuildError:
+        return False
+    return all(run.passed for run in bench.run(mended, repair).values())
+
+
+def _actuals(runs: Mapping[int, Run]) -> object:
+    return [run.to_json() for run in runs.values()]

@@ -1,0 +1,101 @@
+"""A `check` report. Entries wait on disk, so that memory does not grow with the catalogue."""
+
+import datetime
+import json
+import os
+import platform
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, BinaryIO, Self
+
+from faultbook.errors import ExitCode, InputError
+from faultbook.gate.verdicts import Entry, exit_code
+
+
+def recorded_at() -> str:
+    """Now, or SOURCE_DATE_EPOCH."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        now = datetime.datetime.now(datetime.UTC)
+        moment = datetime.datetime.fromtimestamp(int(epoch), datetime.UTC) if epoch else now
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f'SOURCE_DATE_EPOCH must be seconds since 1970, not "{epoch}".') from None
+    return moment.isoformat(timespec="seconds")
+
+
+def json_bytes(data: object) -> bytes:
+    """Strict JSON. A lone surrogate, which UTF-8 can't hold, becomes its JSON escape."""
+    return json.dumps(data, ensure_ascii=False, allow_nan=False).encode("utf-8", "backslashreplace")
+
+
+class CheckReport:
+    def __init__(self, *, locked: bool = False) -> None:
+        self.locked = locked
+        self.python = platform.python_version()
+        self.recorded_at = recorded_at()
+        self.exit_code = ExitCode.OK
+        self.verdicts: Counter[str] = Counter()
+        self.mutants: list[Entry] = []
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        self._places: dict[str, tuple[bool, str, str, int, int]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._places
+
+    def add(self, entry: Entry) -> None:
+        data = json_bytes(entry)
+        start = self._spool.seek(0, os.SEEK_END)
+        self._spool.write(data)
+        name, path = entry["id"], entry["path"]
+        self._places[path] = (name is None, name or "", path, start, len(data))
+        self.verdicts[entry["verdict"]] += 1
+        self._count(entry)
+
+    def add_mutant(self, entry: Entry) -> None:
+        self.mutants.append(entry)
+        self._count(entry)
+
+    def _count(self, entry: Entry) -> None:
+        self.exit_code = max(self.exit_code, exit_code(entry["verdict"], locked=self.locked))
+
+    def _read(self, path: str) -> bytes:
+        *_, start, size = self._places[path]
+        self._spool.seek(start)
+        return self._spool.read(size)
+
+    def _paths(self) -> list[str]:
+        return sorted(self._places, key=self._places.__getitem__)
+
+    def entry(self, path: str) -> Entry:
+        entry: Entry = json.loads(self._read(path))
+        return entry
+
+    def cases(self) -> Iterator[Entry]:
+        """In id order."""
+        return map(self.entry, self._paths())
+
+    def header(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "python": self.python,
+            "recorded_at": self.recorded_at,
+            "passed": self.exit_code == ExitCode.OK,
+            "locked": self.locked,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.header(), "cases": list(self.cases()), "mutants": self.mutants}
+
+    def write(self, stream: BinaryIO) -> None:
+        """`to_json`, with each case on a line of its own."""
+        stream.write(json_bytes(self.header())[:-1] + b', "cases": [')
+        for at, path in enumerate(self._paths()):
+            stream.write((b",\n" if at else b"\n") + self._read(path))
+        stream.write(b'\n], "mutants": ' + json_bytes(self.mutants) + b"}\n")

@@ -1,0 +1,147 @@
+"""The gate's rules: pure functions from what was observed to problems."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from faultbook.execution.observations import Observation, Run
+from faultbook.gate.evidence import Evidence
+from faultbook.records.digests import case_digest
+from faultbook.records.model import Case, Digests, Implementation
+
+ROT = ("NameError", "ImportError", "AttributeError", "TypeError")
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    message: str
+    line: int | None = None
+    implementation: str | None = None
+    variant: int | None = None
+    """With `implementation`, the run that shows it."""
+
+    def to_json(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+def title(name: str) -> str:
+    return f"the {name}" if name in ("repair", "failure") else f'the attempt "{name}"'
+
+
+def run_problems(case: Case, evidence: Evidence) -> list[Problem]:
+    """Rules 1 to 4, the repair's problems first."""
+    problems = list(_repair(case, evidence))
+    for name, implementation in case.implementations.items():
+        runs = evidence.runs.get(name, {})
+        if error := evidence.errors.get(name):
+            problems.append(Problem(error.code, f"{title(name)}: {error}", error.line))
+        elif unloaded := next((run for run in runs.values() if not run.loaded), None):
+            message = f"{title(name)} does not load: {unloaded.load.detail}"
+            problems.append(Problem("broken-implementation", message, implementation.line))
+        elif name != "repair" and name in evidence.builds:
+            if evidence.builds[name] == evidence.builds.get("repair"):
+                message = f"{title(name)} is the same as the repair."
+                problems.append(Problem("broken-implementation", message, implementation.line))
+            else:
+                problems += _bad(case, implementation, runs)
+    return problems
+
+
+def _repair(case: Case, evidence: Evidence) -> Iterator[Problem]:
+    runs = evidence.runs.get("repair", {})
+    observed = [
+        (n, each) for n, run in runs.items() for each in run.observations if not each.passed
+    ]
+    if failed := [(number, each) for number, each in observed if each.caught]:
+        number, first = failed[0]
+        others = len({each.check.label for _, each in failed}) - 1
+        place = f" in {case.repair.file}" if case.repair.file else ""
+        message = (
+            f'the repair{place} fails "{first.check.label}" in variant {number}'
+            f"{f' and {others} more of its checks' if others else ''}: {first.reason()}"
+        )
+        if evidence.relapse:
+            message = (
+                f"the known bug is back: the code is now {title(evidence.relapse)}. T{message[1:]}"
+            )
+        yield Problem("repair-fails", message, first.check.line, "repair", number)
+    idle = {each.check.label: (n, each) for n, each in reversed(observed) if not each.caught}
+    for label, (number, each) in reversed(idle.items()):
+        message = f'"{label}" did not run on the repair: {each.outcome.detail}'
+        yield Problem("check-not-run", message, each.check.line, "repair", number)
+
+
+def rot(bad: Implementation, observations: Iterable[Observation]) -> str | None:
+    """Why a failure is no catch: the implementation has fallen behind the live code."""
+    declared = (bad.raises or "").rpartition(".")[2]
+    for each in observations:
+        classes = each.outcome.classes
+        if each.caught and declared not in classes and any(name in classes for name in ROT):
+            return (
+                f'raised {each.outcome.detail} on "{each.check.label}", so it may no longer fit '
+                f"the live code. If that is the bug itself, declare `raises: {classes[0]}`."
+            )
+    return None
+
+
+def _bad(case: Case, bad: Implementation, runs: Mapping[int, Run]) -> Iterator[Problem]:
+    who = title(bad.name)
+    for number, run in runs.items():
+        if case.repair.file and (reason := rot(bad, run.observations)):
+            yield Problem("broken-implementation", f"{who} {reason}", bad.line, bad.name, number)
+            return
+    for number, run in runs.items():
+        if not any(each.caught for each in run.observations):
+            message = f"{who} fails no check of variant {number}. Add one that it fails."
+            yield Problem("not-caught", message, bad.line, bad.name, number)
+    for label in bad.caught_by:
+        for number, run in runs.items():
+            if any(each.check.label == label and not each.caught for each in run.observations):
+                message = f'{who} should be caught by "{label}", but is not in variant {number}.'
+                yield Problem("not-caught", message, bad.line, bad.name, number)
+                break
+
+
+def current_digests(case: Case, evidence: Evidence) -> Digests:
+    return Digests(case_digest(case), {name: each.digest for name, each in evidence.builds.items()})
+
+
+def seal_problems(case: Case, now: Digests, *, locked: bool) -> tuple[list[Problem], list[str]]:
+    """Rule 5: problems, and notes on what only `locked` makes a problem."""
+    sealed = case.digests
+    if sealed is None:
+        note = "the record is unsealed. `faultbook seal` adds its digests."
+        return ([Problem("unsealed", note, 1)], []) if locked else ([], [note])
+    again = "If that is intended, run `faultbook seal`."
+    if sealed.case != now.case:
+        message = f"the record has changed since it was sealed. {again}"
+        return [Problem("digest-mismatch", message, sealed.line)], []
+    if sealed.implementations.keys() != case.implementations.keys():
+        message = f"the digests do not name the record's implementations. {again}"
+        return [Problem("digest-mismatch", message, sealed.line)], []
+    problems, moved = [], set()
+    for name, digest in now.implementations.items():
+        if digest != sealed.implementations[name]:
+            files = _live_files(case, case.implementations[name])
+            # An edit's result moves with the repair; if the repair has not moved, it is not why.
+            if name != "repair" and now.implementations.get("repair") == sealed.implementations.get(
+                "repair"
+            ):
+                files -= {case.repair.file}
+            moved |= files
+            if not files:
+                message = f"{title(name)} does not match its digest. {again}"
+                problems.append(Problem("digest-mismatch", message, sealed.line))
+    if not moved:
+        return problems, []
+    note = (
+        f"{' or '.join(sorted(map(str, moved)))} has changed since the record was sealed. {again}"
+    )
+    if locked:
+        return [*problems, Problem("digest-mismatch", note, sealed.line)], []
+    return problems, [note]
+
+
+def _live_files(case: Case, implementation: Implementation) -> set[str | None]:
+    files = {implementation.file, *(edit.file for edit in implementation.edits)}
+    return (files | {case.repair.file if implementation.edits else None}) - {None}

@@ -1,0 +1,100 @@
+"""Each case and variant as a pytest test."""
+
+import contextlib
+import tomllib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+import pytest
+
+from faultbook.errors import InputError
+from faultbook.execution.runner import Runner
+from faultbook.gate.verdicts import Entry, verify
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.project import Project, find_project, is_yaml
+from faultbook.reports.terminal import problem_lines
+from faultbook.reports.text import printable
+
+
+def register(config: pytest.Config) -> None:
+    settings = {}
+    with contextlib.suppress(ValueError):
+        settings = tomllib.loads((config.rootpath / "pyproject.toml").read_text("utf-8-sig"))
+    if "faultbook" not in settings.get("tool", {}):
+        return
+    try:
+        plugin = Cases(find_project(config.rootpath))
+    except InputError as error:
+        raise pytest.UsageError(str(error)) from None
+    config.pluginmanager.register(plugin, "faultbook-cases")
+    config.addinivalue_line("markers", "faultbook: a variant of a Faultbook case")
+    config.add_cleanup(plugin.runner.close)
+    # `testpaths` says where the tests are; it should not hide the catalogue.
+    cases = config.rootpath / "cases"
+    if config.args_source == pytest.Config.ArgsSource.TESTPATHS and cases.is_dir():
+        covered = any(cases.is_relative_to(config.rootpath / each) for each in config.args)
+        config.args += [] if covered else [str(cases)]
+
+
+class Cases:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.runner = Runner(project)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.project)
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "Record | None":
+        if is_yaml(file_path.name) and file_path.is_relative_to(parent.config.rootpath):
+            path = file_path.relative_to(parent.config.rootpath).as_posix()
+            if path in self.catalogue.ids:
+                return Record.from_parent(parent, path=file_path, cases=self, record=path)
+        return None
+
+
+class Record(pytest.File):
+    def __init__(self, *, cases: Cases, record: str, **details: Any) -> None:
+        super().__init__(**details)
+        self.cases, self.record = cases, record
+
+    def collect(self) -> Iterator["Variant"]:
+        try:
+            case = self.cases.catalogue.load(self.record)
+        except InputError as error:
+            # A failing test, not a collection error, which would keep the other cases from running.
+            yield Variant.from_parent(self, name="invalid", record=self, number=0, error=error)
+            return
+        for number in range(1, len(case.variants) + 1):
+            name = f"{printable(case.id)}[variant-{number}]"
+            yield Variant.from_parent(self, name=name, record=self, number=number)
+
+
+class Variant(pytest.Item):
+    def __init__(
+        self, *, record: Record, number: int, error: InputError | None = None, **details: Any
+    ) -> None:
+        super().__init__(**details)
+        self._record, self._number, self._error = record, number, error
+        self._entry: Entry = {}
+        self.add_marker("faultbook")
+
+    def setup(self) -> None:
+        """What is not a verdict fails here, so that pytest calls it an error."""
+        if self._error:
+            pytest.fail(printable(self._error), pytrace=False)
+        runner, path = self._record.cases.runner, self._record.record
+        self._entry = verify(runner, path, variants=[self._number])
+        if self._entry["verdict"] in ("invalid", "error"):
+            self.runtest()
+
+    def runtest(self) -> None:
+        entry, self._entry = self._entry, {}
+        if entry["problems"]:
+            pytest.fail(click.unstyle("\n".join(problem_lines(entry))), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""Values, YAML in and out, validation, digests and the catalogue."""

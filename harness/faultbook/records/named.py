@@ -1,0 +1,72 @@
+"""Named mutants, controls and accepted equivalents: the files in `mutants/`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from faultbook.records import parts, tags
+from faultbook.records.model import Implementation, Limits, Reader
+from faultbook.records.nodes import Node
+
+
+@dataclass(frozen=True)
+class NamedMutant:
+    implementation: Implementation
+    survives: bool = False
+
+
+@dataclass(frozen=True)
+class Equivalent:
+    reason: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class MutantSet:
+    path: str
+    file: str
+    tests: tuple[str, ...]
+    mutants: Mapping[str, NamedMutant]
+    equivalent: Mapping[str, Equivalent]
+    limits: Limits
+
+
+def load_mutant_set(path: str, read: Reader) -> MutantSet:
+    document = parts.read_document(path, read)
+    what = "a file of named mutants"
+    parts.check_format(document, what)
+    fields = document.fields(what, ["format", "file"], ["tests", "mutants", "equivalent", "limits"])
+    given = parts.present(fields)
+    tests = given["tests"].entries("tests") if "tests" in given else []
+    mutants = given["mutants"].named("mutants") if "mutants" in given else {}
+    accepted = given["equivalent"].named("equivalent") if "equivalent" in given else {}
+    return MutantSet(
+        path,
+        parts.clean_path(parts.project_path(fields["file"], "file")),
+        tuple(parts.clean_path(parts.project_path(each, "a test path")) for each in tests),
+        {name: _mutant(name, *pair) for name, pair in mutants.items()},
+        {
+            name: Equivalent(parts.words(node, f"the reason for {name}"), path, key.line)
+            for name, (key, node) in accepted.items()
+        },
+        parts.read_limits(given.get("limits")),
+    )
+
+
+def _mutant(name: str, key: Node, node: Node) -> NamedMutant:
+    what = f'the mutant "{name}"'
+    fields = node.fields(what, ["edits"], ["why", "caught_by", "survives", "raises"])
+    given = parts.present(fields)
+    survives = tags.flag(given.get("survives"), "survives")
+    names = given["caught_by"].entries("caught_by") if "caught_by" in given else []
+    if survives and names:
+        key.fail(f"{what} can't both survive and be caught.")
+    implementation = Implementation(
+        name,
+        edits=parts.read_edits(fields["edits"], what),
+        why=parts.optional(fields, "why"),
+        caught_by=tuple(parts.words(each, "a name in caught_by") for each in names),
+        raises=parts.exception_name(given["raises"]) if "raises" in given else None,
+        line=key.line,
+    )
+    return NamedMutant(implementation, survives)

@@ -1,0 +1,90 @@
+"""Readers for the fields that records and named mutants share."""
+
+import posixpath
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+
+from faultbook.errors import InputError
+from faultbook.records import tags
+from faultbook.records.model import FORMAT, Edit, Limits, Reader
+from faultbook.records.nodes import Node, parse_bytes
+
+
+def read_document(path: str, read: Reader) -> Node:
+    try:
+        return parse_bytes(read(path), path)
+    except OSError as error:
+        raise InputError(f"the file can't be read: {error.strerror}.", path) from None
+
+
+def check_format(document: Node, what: str) -> None:
+    """Comes first, since a newer format may have fields that this release does not know."""
+    if entry := document.named(what).get("format"):
+        written = entry[1].text("format")
+        if written.isdecimal() and written != str(FORMAT) and written.strip("0"):
+            entry[1].fail(
+                f"format {written} is newer than this Faultbook, which reads format {FORMAT}. "
+                "Upgrade Faultbook."
+            )
+        if written != str(FORMAT):
+            entry[1].fail(f'format must be {FORMAT}, but it is "{written}".')
+
+
+def words(node: Node, what: str) -> str:
+    text = node.text(what)
+    if not text.strip():
+        node.fail(f"{what} is empty.")
+    return text
+
+
+def present(fields: Mapping[str, Node]) -> dict[str, Node]:
+    """An optional field that was left empty counts as absent."""
+    return {name: node for name, node in fields.items() if not node.empty}
+
+
+def optional(fields: Mapping[str, Node], name: str) -> str | None:
+    return fields[name].text(name) if name in fields and not fields[name].empty else None
+
+
+def clean_path(written: str) -> str:
+    return posixpath.normpath(written.replace("\\", "/"))
+
+
+def escapes_root(written: str) -> bool:
+    clean = clean_path(written)
+    return bool(PureWindowsPath(clean).anchor) or clean.split("/")[0] == ".." or "\0" in clean
+
+
+def project_path(node: Node, what: str) -> str:
+    written = words(node, what)
+    if escapes_root(written):
+        node.fail(f'{what} "{written}" is outside the project. Give a path from its root.')
+    return written
+
+
+def exception_name(node: Node) -> str:
+    name = words(node, "raises")
+    if not all(part.isidentifier() for part in name.split(".")):
+        node.fail(f'raises takes a class name, such as ValueError, but it is "{name}".')
+    return name
+
+
+def read_edits(node: Node, owner: str) -> tuple[Edit, ...]:
+    edits = []
+    for entry in node.entries(f"the edits of {owner}"):
+        fields = entry.fields("an edit", ["old", "new"], ["file", "all"])
+        file = project_path(fields["file"], "file") if "file" in fields else None
+        old, new = words(fields["old"], "old"), fields["new"].text("new")
+        edits.append(Edit(old, new, file, tags.flag(fields.get("all"), "all"), entry.line))
+    if not edits:
+        node.fail(f"{owner} has an empty list of edits.")
+    return tuple(edits)
+
+
+def read_limits(node: Node | None) -> Limits:
+    fields = node.fields("limits", [], ["seconds", "memory_mb"]) if node else {}
+    found = {name: tags.number(item, name) for name, item in fields.items()}
+    for name, number in found.items():
+        if number > 1e7:
+            fields[name].fail(f"{name} can be at most 10,000,000.")
+    return Limits(**found)

@@ -1,0 +1,125 @@
+"""Changing a record in place, keeping its comments, order and line ends."""
+
+import codecs
+import re
+import textwrap
+from dataclasses import replace
+
+from faultbook.errors import InputError
+from faultbook.records.digests import case_digest
+from faultbook.records.document import digests_document
+from faultbook.records.model import Case, Digests, Reader
+from faultbook.records.nodes import Node, decode_text, parse
+from faultbook.records.reader import read_case
+from faultbook.records.writer import block_yaml, flow_yaml
+
+
+class RecordText:
+    """A record's text, edited by splicing at the positions of its nodes."""
+
+    def __init__(self, data: bytes, path: str) -> None:
+        self.path = path
+        self.text = decode_text(data, path)
+        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        ending = re.search(r"\r\n|\r|\n", self.text)
+        self._newline = ending[0] if ending else "\n"
+
+    def data(self) -> bytes:
+        return self._mark + self.text.encode()
+
+    def root(self) -> Node:
+        return parse(self.text, self.path)
+
+    def case(self, read: Reader) -> Case:
+        return read_case(self.root(), read)
+
+    def splice(self, start: int, end: int, new: str) -> None:
+        self.text = self.text[:start] + new.replace("\n", self._newline) + self.text[end:]
+
+    def add(self, collection: Node, addition: dict[str, object] | list[object]) -> None:
+        """Appends entries to a mapping or list, which must come from a fresh `root()`."""
+        if collection.flow:
+            start = self.text.rindex("]" if collection.kind == "list" else "}", 0, collection.end)
+            entries = flow_yaml(addition)[1:-1]
+            if not collection.items:
+                self.splice(start, start, entries)
+            else:
+                start = self._content_end(collection, inside=True)
+                self.splice(start, start, f", {entries}")
+            return
+        line_start = re.compile(r"^ *(?=-)", re.M) if collection.kind == "list" else None
+        dash = line_start and line_start.search(self.text, self._line_start(collection.start))
+        indent = dash[0] if dash else " " * collection.items[0].column
+        start = self._line_end(self._content_end(collection, inside=True))
+        lines = textwrap.indent(block_yaml(addition), indent)
+        if self.text[start - 1] not in "\r\n":
+            self._keep_last_value(collection, start)
+            start, lines = len(self.text), f"\n{lines}"
+        self.splice(start, start, lines)
+
+    def seal(self, digests: Digests, read: Reader) -> None:
+        before = self.case(read)
+        written = digests_document(digests)
+        root = self.root()
+        entry = root.named("a record").get("digests")
+        if entry is None:
+            self.add(root, {"digests": written})
+        elif before.digests and list(before.digests.implementations) == list(
+            digests.implementations
+        ):
+            self._update(entry[1], written)
+        else:
+            key, old = entry
+            end = self._content_end(old)
+            lines = (
+                flow_yaml({"digests": written})[1:-1]
+                if root.flow
+                else block_yaml({"digests": written})
+            )
+            comments = re.findall(
+                r"#[^\r\n]*", re.sub(r'"[^"\n]*"', "", self.text[key.start : end])
+            )
+            new = "\n".join([*comments, lines.rstrip("\n")]).replace("\n", "\n" + " " * key.column)
+            self.splice(key.start, end, new)
+        after = self.case(read)
+        sealed = after.digests and replace(after.digests, line=digests.line)
+        if sealed != digests or case_digest(after) != case_digest(before):
+            raise InputError("the digests can't be placed in this layout of YAML.", self.path)
+
+    def _update(self, node: Node, written: dict[str, object]) -> None:
+        # From the last value back, so that the positions of earlier ones stay right.
+        for name, (_, item) in reversed(node.named("digests").items()):
+            new = written.get(name)
+            if isinstance(new, dict) and item.kind == "mapping":
+                self._update(item, new)
+            elif isinstance(new, str):
+                self.splice(item.start, item.end, f'"{new}"')
+
+    def _keep_last_value(self, node: Node, end: int) -> None:
+        """A `|` text that ends the file would gain the line end that we are about to add."""
+        while node.kind != "scalar" and node.items:
+            node = node.items[-1]
+        header = re.compile(r"(?:[&!]\S*\s+)*[|>]\d?([-+]?)").match(self.text, node.start)
+        if header and node.end == end and not node.raw.endswith("\n"):
+            self.splice(*header.span(1), "-")
+
+    def _content_end(self, node: Node, *, inside: bool = False) -> int:
+        """Where the node's last value ends, before any comments that follow it."""
+        if not node.items or (node.flow and not inside):
+            return node.end
+        last = node.items[-1]
+        floor = max([node.start, *(item.start for item in node.items[:-1])])
+        if last.start > floor or (last.start == floor and len(node.items) == 1 and not node.flow):
+            return self._content_end(last)
+        # An alias: its node stands elsewhere, so find it in the text.
+        aliases = re.finditer(r"#[^\r\n]*|(\*[^\s,\[\]{}]+)", self.text[: node.end])
+        return max(found.end() for found in aliases if found[1])
+
+    def _line_start(self, position: int) -> int:
+        return self.text.rfind(self._newline[-1], 0, position) + 1
+
+    def _line_end(self, position: int) -> int:
+        if self.text[position - 1] in "\r\n":
+            return position
+        found = self.text.find(self._newline[-1], position)
+        return len(self.text) if found < 0 else found + 1

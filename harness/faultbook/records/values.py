@@ -1,0 +1,224 @@
+"""Plain values, and the JSON form in which they leave a worker and enter a report.
+
+Standard library only, and light: workers load this module, and exported programs embed it.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+MAX_DEPTH = 150
+MAX_ELEMENTS = 1_000_000
+# Python refuses to print or parse integers of more than 4,300 digits.
+_LONG = 10**4000
+_INFINITY = float("inf")
+
+
+class Array:
+    """A NumPy array, without NumPy."""
+
+    def __init__(self, data: Any, shape: Iterable[int], dtype: str | None = None) -> None:
+        self.data, self.shape, self.dtype = data, tuple(shape), dtype
+
+    def __repr__(self) -> str:
+        return f"array({self.data!r})"
+
+
+class Unsupported:
+    """Stands for a result that has no plain form. It matches nothing."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __repr__(self) -> str:
+        return f"<{self.reason}>"
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def encode(value: Any, *, arrays: bool = True) -> Any:
+    """Any value as strict JSON data. Without `arrays`, an array becomes its nested lists."""
+    try:
+        return _Encoder(arrays).encode(value, 0)
+    except _TooLarge as error:
+        return {"$unsupported": str(error)}
+
+
+def to_json(value: Any) -> Any:
+    """The form that reports show."""
+    return encode(value, arrays=False)
+
+
+def _is(kind: type, module: str, name: str) -> bool:
+    # A module that was never imported has no instances.
+    base = getattr(sys.modules.get(module), name, None)
+    return isinstance(base, type) and issubclass(kind, base)
+
+
+class _Encoder:
+    """Reads subclasses through their base type, so no overridden method is trusted."""
+
+    def __init__(self, arrays: bool) -> None:
+        self.arrays = arrays
+        self.left = MAX_ELEMENTS
+
+    def spend(self, count: int) -> None:
+        self.left -= count
+        if self.left < 0:
+            raise _TooLarge(f"an endless value, or one of more than {MAX_ELEMENTS:,} elements")
+
+    def each(self, items: Iterable[Any], depth: int) -> list[Any]:
+        if depth >= MAX_DEPTH:
+            raise _TooLarge(f"a cyclic value, or one nested more than {MAX_DEPTH} deep")
+        encoded = []
+        for item in items:
+            self.spend(1)
+            encoded.append(self.encode(item, depth + 1))
+        return encoded
+
+    def mapping(self, keys: Iterable[Any], values: Iterable[Any], depth: int) -> Any:
+        pairs = list(zip(self.each(keys, depth), self.each(values, depth), strict=True))
+        if all(type(key) is str and key[:1] != "$" for key, _ in pairs):
+            return dict(pairs)
+        return {"$dict": [list(pair) for pair in pairs]}
+
+    def encode(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if value is None or kind is bool or kind is str:
+            return value
+        if kind is int:
+            if -_LONG < value < _LONG:
+                return value
+            from decimal import Decimal
+
+            return {"$int": str(Decimal(value))}
+        if kind is float:
+            return value if -_INFINITY < value < _INFINITY else {"$float": repr(value)}
+        if kind is list:
+            return self.each(value, depth)
+        if _is(kind, "enum", "Enum"):
+            return self.each([value._value_], depth)[0]
+        if issubclass(kind, list):
+            return self.each(list.__iter__(value), depth)
+        if issubclass(kind, tuple):
+            return {"$tuple": self.each(tuple.__iter__(value), depth)}
+        if issubclass(kind, dict):
+            return self.mapping(dict.keys(value), dict.values(value), depth)
+        if issubclass(kind, (set, frozenset)):
+            items = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
+            return {"$set": sorted(self.each(items, depth), key=repr)}
+        if issubclass(kind, str):
+            return str.__str__(value)
+        if issubclass(kind, int):
+            return self.encode(int.__int__(value), depth)
+        if issubclass(kind, float):
+            return self.encode(float.__float__(value), depth)
+        if issubclass(kind, complex):
+            number = complex.__complex__(value)
+            return {"$complex": self.each([number.real, number.imag], depth)}
+        if issubclass(kind, (bytes, bytearray)):
+            return {"$bytes": memoryview(value).hex()}
+        return self.library_value(kind, value, depth)
+
+    def library_value(self, kind: type, value: Any, depth: int) -> Any:
+        if kind is Unsupported:
+            return {"$unsupported": value.reason}
+        if kind is Array:
+            return self.array(value.data, value.shape, value.dtype, depth)
+        if _is(kind, "numpy", "ndarray"):
+            if value.size > MAX_ELEMENTS:
+                self.spend(value.size)
+            return self.array(value.tolist(), value.shape, None, depth)
+        if _is(kind, "numpy", "longdouble"):
+            return self.encode(float(value), depth)
+        if _is(kind, "numpy", "generic"):
+            return self.each([value.item()], depth)[0]
+        if _is(kind, "decimal", "Decimal"):
+            return {"$decimal": sys.modules["decimal"].Decimal.__str__(value)}
+        if _is(kind, "fractions", "Fraction"):
+            return {"$fraction": self.each([value.numerator, value.denominator], depth)}
+        for name in ("datetime", "date"):
+            if _is(kind, "datetime", name):
+                return {f"${name}": getattr(sys.modules["datetime"], name).isoformat(value)}
+        if hasattr(kind, "__dataclass_fields__"):
+            from dataclasses import fields
+
+            names = [field.name for field in fields(value)]
+            return self.mapping(names, (getattr(value, name) for name in names), depth)
+        if hasattr(kind, "__next__") and hasattr(kind, "__iter__"):
+            return self.each(value, depth)
+        return {"$unsupported": f"an object of type {kind.__qualname__}"}
+
+    def array(self, data: Any, shape: Iterable[int], dtype: str | None, depth: int) -> Any:
+        nested = self.each([data], depth)[0]
+        if not self.arrays:
+            return nested
+        return {"$array": [nested, list(shape), *([dtype] if dtype else [])]}
+
+
+def decode(data: Any, array: Callable[..., Any] = Array) -> Any:
+    """The plain value of `encode`'s form. `array` builds arrays from data, shape and dtype."""
+    kind = type(data)
+    if kind is list:
+        return [decode(item, array) for item in data]
+    if kind is not dict:
+        return data
+    tag = next(iter(data), "")
+    if tag[:1] != "$":
+        return {key: decode(item, array) for key, item in data.items()}
+    body = decode(data[tag], array)
+    try:
+        if tag == "$set":
+            return {hashable(item) for item in body}
+        if tag == "$dict":
+            return {hashable(key): item for key, item in body}
+    except TypeError:
+        return Unsupported("a set or dict whose keys have no plain form")
+    return array(*body) if tag == "$array" else _scalar(tag, body)
+
+
+def hashable(value: Any) -> Any:
+    """The value as a set member or dict key, where a set has to be frozen."""
+    if type(value) is set:
+        return frozenset(value)
+    return tuple(map(hashable, value)) if type(value) is tuple else value
+
+
+def _scalar(tag: str, body: Any) -> Any:
+    if tag == "$tuple":
+        return tuple(body)
+    if tag == "$float":
+        return float(body)
+    if tag == "$complex":
+        return complex(*body)
+    if tag == "$bytes":
+        return bytes.fromhex(body)
+    if tag == "$unsupported":
+        return Unsupported(body)
+    if tag in ("$int", "$decimal"):
+        from decimal import Decimal
+
+        return int(Decimal(body)) if tag == "$int" else Decimal(body)
+    if tag == "$fraction":
+        from fractions import Fraction
+
+        return Fraction(*body)
+    if tag in ("$date", "$datetime"):
+        import datetime
+
+        return getattr(datetime, tag[1:]).fromisoformat(body)
+    raise ValueError(f"{tag} is not the form of any value")
+
+
+def numpy_array(data: Any, shape: list[int], dtype: str | None = None) -> Any:
+    """For `decode`, where arguments are handed to real code."""
+    import numpy
+
+    return numpy.array(data, dtype=dtype).reshape(shape)

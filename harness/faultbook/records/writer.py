@@ -1,0 +1,135 @@
+"""Plain values as YAML that reads back the same, here and in a YAML 1.1 reader."""
+
+import base64
+import datetime
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import yaml
+
+from faultbook.records.document import case_document
+from faultbook.records.model import Case
+from faultbook.records.tags import resolve
+from faultbook.records.values import Array
+
+_TAG = "tag:yaml.org,2002:"
+_DIGEST = re.compile("[0-9a-f]{64}")
+
+
+class Flow:
+    """Asks for a value on one line."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _text(text: str, flow: bool) -> yaml.Node:
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise ValueError("YAML can't hold a lone surrogate")
+    style = None
+    if any(character in text for character in "\r\x85\u2028\u2029"):
+        style = '"'
+    elif "\n" in text:
+        # `|+` would swallow the blank lines that follow it in a record.
+        style = '"' if flow or text.endswith("\n\n") or not text.strip() else "|"
+    elif text == "<<" or _DIGEST.fullmatch(text) or not isinstance(resolve(text[:5000]), str):
+        style = '"'
+    return yaml.ScalarNode(f"{_TAG}str", text, style=style)
+
+
+def _float(number: float) -> str:
+    text = repr(number)
+    if text in ("nan", "inf", "-inf"):
+        return text.replace("nan", ".nan").replace("inf", ".inf")
+    return text if "." in text else text.replace("e", ".0e")
+
+
+def _node(value: Any, flow: bool) -> yaml.Node:
+    if isinstance(value, Flow):
+        return _node(value.value, True)
+    if isinstance(value, str):
+        return _text(value, flow)
+    if isinstance(value, Mapping):
+        pairs = [(_node(key, True), _node(item, flow)) for key, item in value.items()]
+        return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=flow)
+    if isinstance(value, list):
+        items = [_node(item, flow) for item in value]
+        return yaml.SequenceNode(f"{_TAG}seq", items, flow_style=flow)
+    if isinstance(value, tuple | set | frozenset):
+        members = list(value) if isinstance(value, tuple) else sorted(value, key=flow_yaml)
+        return _tagged("!tuple" if isinstance(value, tuple) else "!set", members)
+    if isinstance(value, Array):
+        if value.shape and all(value.shape) and not value.dtype:
+            return _tagged("!array", value.data)
+        dtype = {"dtype": value.dtype} if value.dtype else {}
+        return _tagged("!array", {"data": value.data, "shape": list(value.shape), **dtype})
+    return yaml.ScalarNode(*_scalar(value))
+
+
+def _tagged(tag: str, value: Any) -> yaml.Node:
+    node = _node(value, True)
+    node.tag = tag
+    return node
+
+
+def _scalar(value: Any) -> tuple[str, str]:
+    if value is None:
+        return f"{_TAG}null", "null"
+    if isinstance(value, bool):
+        return f"{_TAG}bool", str(value).lower()
+    if isinstance(value, int):
+        return f"{_TAG}int", str(Decimal(value))
+    if isinstance(value, float):
+        return f"{_TAG}float", _float(value)
+    if isinstance(value, bytes):
+        return f"{_TAG}binary", base64.b64encode(value).decode()
+    if isinstance(value, datetime.date):
+        return "!datetime" if isinstance(value, datetime.datetime) else "!date", value.isoformat()
+    for kind, tag in ((complex, "!complex"), (Decimal, "!decimal"), (Fraction, "!fraction")):
+        if isinstance(value, kind):
+            return tag, str(value).strip("()")
+    raise ValueError(f"a record can't hold {value!r}")
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def block_yaml(value: Any) -> str:
+    """Indented lines. Raises ValueError for a value that no record can hold."""
+    text: str = yaml.serialize(
+        _node(value, False), Dumper=_Dumper, allow_unicode=True, width=1 << 30
+    )
+    return text
+
+
+def flow_yaml(value: Any) -> str:
+    """One line."""
+    return block_yaml(Flow([value])).strip()[1:-1]
+
+
+def record_yaml(case: Case, comments: Mapping[str, str] | None = None) -> str:
+    """A whole record. `comments` go above the top-level fields that they name."""
+    document = case_document(case)
+    contract = document["contract"]
+    if "tolerance" in contract:
+        contract["tolerance"] = Flow(contract["tolerance"])
+    if "inputs" in contract:
+        contract["inputs"] = [Flow(schema) for schema in contract["inputs"]]
+    document["contract"] = case.contract.path or contract
+    document["checks"] = {label: Flow(check) for label, check in document["checks"].items()}
+    if "variants" in document:
+        document["variants"] = [Flow(labels) for labels in document["variants"]]
+    for bad in (document["failure"], *document.get("attempts", {}).values()):
+        if "caught_by" in bad:
+            bad["caught_by"] = Flow(bad["caught_by"])
+    pieces = []
+    for name, value in document.items():
+        for line in (comments or {}).get(name, "").splitlines():
+            pieces.append(f"# {''.join(filter(str.isprintable, line))}\n")
+        pieces.append(block_yaml({name: value}))
+    return "".join(pieces)

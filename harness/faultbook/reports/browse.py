@@ -1,0 +1,79 @@
+"""A case as `list` and `show` present it."""
+
+import difflib
+from collections.abc import Iterator
+
+import click
+
+from faultbook.execution.compare import show
+from faultbook.records.builds import BuildError, build
+from faultbook.records.model import PROSE, Case, Check, Implementation, Reader
+from faultbook.reports.text import lines, printable, table
+
+
+def listing_entry(case: Case) -> dict[str, object]:
+    return {
+        "id": case.id,
+        "path": case.path,
+        "title": case.title,
+        "family": case.family,
+        "evaluation_group": case.evaluation_group,
+        "checks": len(case.checks),
+        "variants": len(case.variants),
+        "attempts": len(case.attempts),
+        "sealed": case.digests is not None,
+    }
+
+
+def diff_lines(before: str, after: str, context: int = 1) -> Iterator[str]:
+    """A unified diff without its file header."""
+    rows = difflib.unified_diff(before.split("\n"), after.split("\n"), lineterm="", n=context)
+    for row in list(rows)[2:]:
+        yield click.style(printable(row.expandtabs(4)), fg={"-": "red", "+": "green"}.get(row[0]))
+
+
+def _heading(text: str) -> list[str]:
+    return ["", click.style(printable(text), bold=True)]
+
+
+def _check_row(case: Case, check: Check) -> list[str]:
+    keywords = (f"{name}={show(value)}" for name, value in check.kwargs.items())
+    call = check.pytest or ", ".join([*map(show, check.args), *keywords])
+    expected = f"raises {check.raises}" if check.raises else show(check.expect, 60)
+    numbers = (str(n) for n, labels in enumerate(case.variants, 1) if check.label in labels)
+    return [check.label, call[:100], "passes" if check.pytest else expected, " ".join(numbers)]
+
+
+def case_lines(case: Case, read: Reader) -> Iterator[str]:
+    yield click.style(printable(f"{case.id}  {case.title}"), bold=True)
+    yield printable(f"{case.family}; {case.path}; {'sealed' if case.digests else 'unsealed'}")
+    for name in PROSE:
+        if text := getattr(case, name):
+            yield from _heading(name.replace("_", " ").capitalize()) + lines(text, "  ")
+    yield from _heading(f"Contract of {case.contract.entry}" if case.contract.entry else "Contract")
+    yield from lines(case.contract.statement, "  ")
+    yield from _heading("Checks")
+    rows = [_check_row(case, check) for check in case.checks.values()]
+    yield from table(["check", "input", "expected", "variants"], rows, "  ")
+    yield from _heading("Repair")
+    yield from lines(case.repair.file or case.repair.source or "withheld", "  ")
+    for bad in case.bad:
+        yield from _heading("Failure" if bad is case.failure else f"Attempt {bad.name}")
+        yield from lines(bad.why, "  ") if bad.why else ()
+        yield from (f"  {row}" for row in _change(case, bad, read))
+
+
+def _change(case: Case, bad: Implementation, read: Reader) -> Iterator[str]:
+    if bad.edits:
+        for edit in bad.edits:
+            yield from [printable(f"in {edit.file}:")] if edit.file else ()
+            yield from (click.style(row, fg="red") for row in lines(edit.old, "- "))
+            yield from (click.style(row, fg="green") for row in lines(edit.new, "+ "))
+    elif case.repair.withheld:
+        yield from lines(bad.source)
+    else:
+        try:
+            repair, built = (build(each, case.repair, read) for each in (case.repair, bad))
+            yield from diff_lines(repair.source, built.source)
+        except BuildError as error:
+            yield printable(error)

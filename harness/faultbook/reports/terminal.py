@@ -1,0 +1,80 @@
+"""The gate's results as lines for a person."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import click
+
+from faultbook.execution.compare import show
+from faultbook.gate.report import CheckReport
+from faultbook.gate.verdicts import Entry
+from faultbook.records.values import decode
+from faultbook.reports.text import counted, lines, printable, table
+
+_COLOURS = {"verified": "green", "sealed": "green", "unchanged": "green", "unproven": "yellow"}
+_MAX_ROWS = 12
+
+
+def observation_row(observation: Mapping[str, Any], width: int = 48) -> list[str]:
+    """Check, actual, expected and outcome."""
+    outcome, expected = observation.get("outcome"), observation["expected"]
+    actual = show(decode(observation["actual"]), width)
+    if outcome:
+        actual = observation["detail"].strip().partition("\n")[0][: 2 * width]
+    raises = isinstance(expected, dict) and list(expected) == ["raises"]
+    wanted = f"raises {expected['raises']}" if raises else show(decode(expected), width)
+    verdict = "passed" if observation["passed"] else outcome or "failed"
+    return [observation["check"], actual, wanted, verdict]
+
+
+def observation_table(observations: Sequence[Mapping[str, Any]], indent: str = "") -> list[str]:
+    """A long table keeps to the checks that failed."""
+    rows = list(observations)
+    if len(rows) > _MAX_ROWS:
+        rows = ([each for each in rows if not each["passed"]] or rows)[:_MAX_ROWS]
+    shown = table(
+        ["check", "actual", "expected", "outcome"], list(map(observation_row, rows)), indent
+    )
+    hidden = len(observations) - len(rows)
+    return shown + [f"{indent}… and {counted(hidden, 'more check')}"] * bool(hidden)
+
+
+def entry_name(entry: Entry) -> str:
+    """Of a case or a named mutant."""
+    if "name" in entry:
+        return f"{entry['path']}::{entry['name']}" if entry["name"] else str(entry["path"])
+    return str(entry["id"] or entry["path"])
+
+
+def problem_lines(entry: Entry) -> Iterator[str]:
+    """What went wrong, each problem with the run that shows it."""
+    runs = {(run["implementation"], run["variant"]): run for run in entry.get("runs", ())}
+    shown = set()
+    for problem in entry["problems"]:
+        place = ":".join(str(part) for part in (entry["path"], problem.get("line")) if part)
+        prefix = "" if problem["code"] == "invalid" else f"{place}: {problem['code']}: "
+        yield from lines(prefix + problem["message"], "  ")
+        name = problem.get("implementation")
+        if name not in shown and (run := runs.get((name, problem.get("variant")))):
+            shown.add(name)
+            yield from observation_table(run["observations"], "    ")
+
+
+def entry_lines(entry: Entry, word: str | None = None) -> Iterator[str]:
+    """`word` replaces the verdict."""
+    word = word or entry["verdict"]
+    status = click.style(f"{word:<9}", fg=_COLOURS.get(word, "red"))
+    yield f"{status} {printable(entry_name(entry))}  {printable(entry.get('title') or '')}".rstrip()
+    yield from problem_lines(entry)
+    yield from (f"  note: {printable(note)}" for note in entry.get("notes", ()))
+
+
+def summary(report: CheckReport) -> str:
+    parts = [f"{count:,} {verdict}" for verdict, count in sorted(report.verdicts.items())]
+    text = f"{counted(report.verdicts.total(), 'case')}{': ' if parts else ''}{', '.join(parts)}"
+    if report.mutants:
+        held = sum(each["verdict"] == "verified" for each in report.mutants)
+        text += f"; {held} of {counted(len(report.mutants), 'named mutant')} verified"
+    if report.exit_code:
+        return f"{click.style('FAILED', fg='red', bold=True)}  {text}"
+    return f"{click.style('PASSED', fg='green', bold=True)}  {text}"
