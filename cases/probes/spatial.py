@@ -37,11 +37,6 @@ def twist(arm: str, joints: Numbers, rates: Numbers) -> Array:
     return problem.jacobian(q) @ np.array((rates + [0] * len(q))[: len(q)], dtype=np.float64)
 
 
-def damped_step(gains: Numbers, error: Numbers, damping: float) -> Array:
-    """The step for a diagonal Jacobian, whose singular values are `gains`."""
-    return spatial_ik.damped_step(np.diag(gains), np.array(error, dtype=float), damping)
-
-
 def null_step(arm: str, joints: Numbers, pull: Numbers) -> dict[str, float]:
     """The site's speed along the projected pull, and the length of pull that is kept."""
     model = load(arm)

@@ -1,0 +1,55 @@
+format: 1
+id: SPATIAL-022
+title: A failed search returns its last restart
+family: Restarts
+evaluation_group: spatial-ik
+symptom: For a target out of reach, the arm is sent to an arbitrary pose.
+root_cause: Each restart overwrites the result, whether or not it came nearer.
+why_it_matters: >-
+  Callers use the nearest pose to reach towards a target, or to report the shortfall.
+scope: Targets on which no descent converges.
+contract: cases/spatial-search/_contract.yaml
+checks:
+  out of reach on seven joints:
+    args: [arm7, [-1.1, 0.3, 0.9, 1.5, -1.2, 0.1, -0.3], [], 2, 2, [1, -0.3, 0.4]]
+    expect: {success: false, joints: [2.822049, -1.124847, -1.6534158, -0.0032882, -1.4119357, 0.5607275, -1.3481147], iterations: 49}
+  half a millimetre beyond reach:
+    args: [elbow3, [0, 0, 0], [], 2, 0, [0.0005, 0, 0]]
+    expect: {success: true, joints: [0.0004833, -0.0010935, 0.0006102], iterations: 70}
+  out of reach with offset joints:
+    args: [offset6, [-0.4, 1.1, 0.6, 1.3, 0.7, 1.2], [], 3, 8, [0.7, -0.9, -0.5]]
+    expect: {success: false, joints: [-0.693591, 1.7, 0.2486648, 1.533241, 0.8017377, 0.8004254], iterations: 60}
+  a start that collides:
+    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0, 0, null, null, null, true]
+    expect: {success: false, joints: [0, 1.9, 0, 2.1, 0, 1.2, 0], iterations: 0}
+  out of reach of the rail:
+    args: [rail7, [3.9, -1.5, -0.3, -0.6, 0.4, -2.7, 1.8], [], 2, 1, [0.5, -0.8, 0.4]]
+    expect: {success: false, joints: [4, -1.7380511, -1.3661383, -0.0083112, 0.8747602, -2.5108963, 1.8587042], iterations: 79}
+  far along the track:
+    args: [workcell, [12, 0.5, -1, -0.2, 2], [], 0, 0]
+    expect: {success: true, joints: [11.9569694, -0.2229195, 0.5924509, -0.2, 1.1304686, 0, 0], iterations: 15}
+variants:
+  - [out of reach on seven joints, half a millimetre beyond reach]
+  - [out of reach with offset joints, a start that collides]
+  - [out of reach of the rail, far along the track]
+repair:
+  file: reference/spatial_ik.py
+failure:
+  edits:
+    - old: |-
+        if found.rank < best.rank:
+            best = found
+      new: best = found
+  caught_by: [out of reach on seven joints]
+attempts:
+  successes-only:
+    why: With no success at all, the first descent is kept even when a restart came nearer.
+    edits:
+      - old: "if found.rank < best.rank:"
+        new: "if found.success:"
+digests:
+  case: "2b470ef112222850f4fc88b4212ee89d2239938d349b6612b10c3b043fbac2f0"
+  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
+  failure: "92dd93b7b54b2bbfa78a7afe7dfb7d19d41ae53cb9c74eb31fcaae4c3f81e185"
+  attempts:
+    successes-only: "58ed70551413eec9b705a7b120a19849292193438a9a32f080909eee6a3e236a"

@@ -1,0 +1,58 @@
+format: 1
+id: SPATIAL-018
+title: Any contact counts as a self-collision
+family: Collisions
+evaluation_group: spatial-ik
+symptom: With collisions rejected, no target is solved while a part rests on the floor.
+root_cause: The test is whether the scene has contacts, not whether two geoms of the arm overlap.
+why_it_matters: A grasp has to touch something.
+scope: The option reject_collisions. Obstacles are the caller's concern.
+contract: cases/spatial-solve/_contract.yaml
+checks:
+  in free space:
+    args: [arm7, [0.4], [], 0, null, null, null, true]
+    expect: &solved {success: true, on_target: true, in_limits: true, start_kept: true}
+  a hand on the floor:
+    args: [arm7, [0, 1.7, 0, 1, 0, 0.4, 0], [0, 1.7, 0, 1, 0, 0.4, 0], 0, null, null, null, true]
+    expect: *solved
+  a hand in the base:
+    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0, null, null, null, true]
+    expect: &rejected {success: false, on_target: true, in_limits: true, start_kept: true}
+  fingers 4 mm apart:
+    args: [workcell, [0, -0.5, 1.2, -0.1, 0], [], 0, null, null, null, true]
+    expect: *solved
+  fingers through each other:
+    args: [workcell, [0, -0.5, 1.2, -0.1, 0], [0, -0.5, 1.2, -0.1, 0, -0.004, -0.004], 0, null, null, null, true]
+    expect: *rejected
+  fingers on the part:
+    args: [workcell, [0, 0, 0, -0.33, 0], [], 0, [-0.15, 0.3, 0], null, null, true]
+    expect: *solved
+  a collision that is allowed:
+    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0]
+    expect: *solved
+  a forearm through the floor:
+    args: [arm7, [2, 1.9, 0, 1.2, 0, 0, 0], [2, 1.8, 0, 1.1, 0, 0, 0], 0, null, null, null, true]
+    expect: *solved
+variants:
+  - [in free space, a hand on the floor, a hand in the base]
+  - [fingers 4 mm apart, fingers through each other, fingers on the part]
+  - [a collision that is allowed, a forearm through the floor]
+repair:
+  file: reference/spatial_ik.py
+failure:
+  edits:
+    - old: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].all(axis=1).any())
+      new: len(contacts) > 0
+  caught_by: [a hand on the floor]
+attempts:
+  either-geom:
+    why: A touch between the arm and the floor or a part still counts.
+    edits:
+      - old: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].all(axis=1).any())
+        new: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].any())
+digests:
+  case: "ba8142570bcd7d467d8b2aad814e7c14c844e0454f6842a02c98a83464bb096b"
+  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
+  failure: "0e7dc3425e14dcbeabbb308d99e3f482a3016698efa2392c20d1679b33cd6b6f"
+  attempts:
+    either-geom: "f5d0d9f36ba8a2f66c088093bd1ed66ff87b9091bc2159a8aaed0b3623a80772"
