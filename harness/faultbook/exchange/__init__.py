@@ -1,0 +1,1 @@
+"""Benchmarks in and out: import, export, splits and grading."""
