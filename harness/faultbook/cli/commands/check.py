@@ -1,5 +1,6 @@
 """`faultbook check`"""
 
+import os
 from collections.abc import Sequence
 
 import click
@@ -9,6 +10,8 @@ from faultbook.errors import ExitCode
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
+from faultbook.reports.github import announce_check
+from faultbook.reports.junit import write_junit
 from faultbook.reports.terminal import entry_lines, summary
 
 
@@ -17,23 +20,31 @@ from faultbook.reports.terminal import entry_lines, summary
 @click.option(
     "--locked", is_flag=True, help="Also fail on unsealed records and changed live files."
 )
+@click.option("--junit", type=options.OutputFile(), help="Write the result as JUnit XML to FILE.")
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(cases: Sequence[str], locked: bool) -> ExitCode:
+def command(cases: Sequence[str], locked: bool, junit: str | None) -> ExitCode:
     """Prove that each repair passes and each known-bad version fails."""
+    target = options.kept("json")
+    if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
+        raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
     project = options.project()
     selection = Selection(Catalogue(project), cases)
     with CheckReport(locked=locked) as report:
         with (
-            options.open_engine(project) as engine,
+            options.open_engine(project, junit) as engine,
             options.progress("cases", len(selection.records)) as progress,
         ):
             for entry in check_catalogue(engine, selection, report):
                 progress.echo(*entry_lines(entry))
                 progress.advance()
-        if target := options.kept("json"):
+        if target:
             with options.output_stream(target) as stream:
                 report.write(stream)
+        if junit:
+            with options.output_stream(junit) as stream:
+                write_junit(report, stream)
+        announce_check(report, project.root, err=target == "-")
         options.say(summary(report) + f" ({engine.reused:,} cached)" * bool(engine.reused))
         return report.exit_code

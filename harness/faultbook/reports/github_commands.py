@@ -1,0 +1,86 @@
+"""What GitHub Actions reads: workflow commands and the step summary, within its limits."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultbook.reports.text import lines, printable
+
+MAX_ANNOTATIONS = 10
+"""Of each level, in one step."""
+_MAX_MESSAGE = 4096
+_MAX_TITLE = 255
+_DATA = "%\r\n"
+_PROPERTY = _DATA + ":,"
+_MAX_SUMMARY = 2**20 - 1024
+_CUT = "\n_The rest is left out, to keep within GitHub's limit for a summary._\n"
+# What starts markup or a link. An underscore inside a word starts none.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.I)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    level: str
+    title: str
+    message: str
+    path: str | None = None
+    """From the project's root."""
+    line: int | None = None
+
+
+def active() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def _escaped(text: str, limit: int, special: str) -> str:
+    text = re.sub(f"[{special}]", lambda found: f"%{ord(found[0]):02X}", text[: limit + 1])
+    return text if len(text) <= limit else re.sub("%.?$", "", text[: limit - 1]) + "…"
+
+
+def _repository_prefix(root: Path) -> Path:
+    """The way from the repository's top down to the project's root."""
+    folders = (root, *root.parents)
+    # A checkout may lie below the workspace, or have come without its .git.
+    top = next((each for each in folders if (each / ".git").exists()), None)
+    if top is None and (workspace := os.environ.get("GITHUB_WORKSPACE")):
+        top = Path(workspace).resolve()
+    return root.relative_to(top) if top and top in folders else Path()
+
+
+def commands(annotations: Sequence[Annotation], root: Path) -> Iterator[str]:
+    prefix = _repository_prefix(root)
+    for each in annotations:
+        properties = {
+            "file": each.path and (prefix / each.path).as_posix(),
+            "line": each.line,
+            "title": printable(each.title),
+        }
+        written = ",".join(
+            f"{name}={_escaped(str(value), _MAX_TITLE if name == 'title' else 4096, _PROPERTY)}"
+            for name, value in properties.items()
+            if value
+        )
+        message = _escaped("\n".join(lines(each.message)), _MAX_MESSAGE, _DATA)
+        yield f"::{each.level} {written}::{message}"
+
+
+def markdown(text: object) -> str:
+    """One line that stays text in a heading, a table or a `<pre>`."""
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(text))
+
+
+def append_summary(blocks: Iterable[str]) -> None:
+    """Whole blocks, for as long as they fit beside what the step has written already."""
+    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+        return
+    with open(path, "ab") as stream:
+        room = _MAX_SUMMARY - os.fstat(stream.fileno()).st_size
+        for block in blocks:
+            data = f"{block}\n".encode()
+            room -= len(data)
+            if room < 0:
+                stream.write(_CUT.encode() * (room + len(data) >= 0))
+                return
+            stream.write(data)
