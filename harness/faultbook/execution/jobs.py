@@ -74,6 +74,8 @@ class Outcome:
     """Seconds of sleeping or waiting on others, or a little more on a busy machine."""
     lines: Mapping[str, Sequence[int]] | None = None
     """By path, with "" for an inline source. None if unknown."""
+    work: int = 0
+    """How many of those lines ran, counting repeats."""
     inert: bool = False
     """Known to have left all state as it was."""
 

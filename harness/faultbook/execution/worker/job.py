@@ -46,11 +46,14 @@ class Execution:
 
     def touched(self, kind: str, subject: str) -> None:
         job = self.job
-        if not job["copied"] and (
-            kind == "spawn" or (kind == "write" and subject.startswith(job["workspace"]))
-        ):
+        # After a chdir through a link, relative paths lead into the project itself.
+        ours = kind == "write" and subject.startswith((job["workspace"], job["root"] + os.sep))
+        if not job["copied"] and (kind == "spawn" or ours):
             # This workspace only links to the user's files.
             self.report("retry", "copied")
+            _exit(0)
+        if ours and os.getpid() == self.pid and (path := _linked(job, subject)):
+            self.report("linked", path)
             _exit(0)
         self.report("touch", kind, subject)
 
@@ -118,7 +121,7 @@ class Execution:
     def _measure(self, outcome: dict[str, Any]) -> None:
         outcome["cpu"], outcome["waited"] = self.clock.stop()
         if self.tracer:
-            outcome["lines"] = self.tracer.take()
+            outcome["work"], outcome["lines"] = self.tracer.work, self.tracer.take()
 
     def _step(self, index: int, entry: Any) -> dict[str, Any]:
         action, seconds, mode = self.steps[index]
@@ -166,6 +169,18 @@ class Execution:
         self.clock.start(seconds)
         outcome: dict[str, Any] = suite.run(name, items, following[0] if following else None)
         return outcome
+
+
+def _linked(job: dict[str, Any], subject: str) -> str | None:
+    """The path from the root, if a link that the workspace made leads it to the user's files."""
+    place, start = subject, len(job["workspace"])
+    while place.startswith(job["workspace"] + os.sep):
+        with contextlib.suppress(OSError, ValueError):
+            leads_out = os.readlink(place) == job["root"] + place[start:]
+            if leads_out and (os.path.isdir(place) or os.path.isfile(place)):
+                return subject[start + 1 :].replace(os.sep, "/")
+        place = os.path.dirname(place)
+    return None
 
 
 def take_snapshot(job: dict[str, Any], suite: Suite | None) -> Snapshot:

@@ -20,6 +20,7 @@ class Tracer:
 
         self._lines: dict[str, set[int]] = {name: set() for name in files.values()}
         self._files = files
+        self.work = 0
         self._tracers: dict[str, Any] = {}
         self._touches = touches
         self._unseen = touches.unseen_runs
@@ -43,10 +44,10 @@ class Tracer:
             self._tracers[file] = name and self._line_tracer(self._lines[name])
         return self._tracers[file]
 
-    @staticmethod
-    def _line_tracer(lines: set[int]) -> Any:
+    def _line_tracer(self, lines: set[int]) -> Any:
         def trace(frame: FrameType, event: str, argument: object) -> Any:
             lines.add(frame.f_lineno)
+            self.work += 1
             return trace
 
         return trace
@@ -57,6 +58,7 @@ class Tracer:
         found = {name: sorted(filter(None, lines)) for name, lines in self._lines.items() if lines}
         for lines in self._lines.values():
             lines.clear()
+        self.work = 0
         if sys.gettrace() is not self._hook:
             sys.settrace(self._hook)
         self._unseen = self._touches.unseen_runs

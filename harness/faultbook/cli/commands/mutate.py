@@ -1,0 +1,51 @@
+"""`faultbook mutate`"""
+
+from typing import Any
+
+import click
+
+from faultbook.cli import options
+from faultbook.errors import ExitCode
+from faultbook.mutation import stryker
+from faultbook.mutation.request import Request, mutate
+from faultbook.reports.mutation import mutation_lines
+
+
+@click.command("mutate")
+@options.cases_argument
+@click.option("--source", multiple=True, metavar="PATH", help="Mutate this file or folder instead.")
+@click.option("--tests", multiple=True, metavar="PATH", help="The pytest tests for --source.")
+@click.option(
+    "--operators",
+    type=click.Choice(["all", "mutmut"]),
+    default="all",
+    help="Use Faultbook's and mutmut's operators, or mutmut's alone.",
+)
+@click.option("--matrix", is_flag=True, help="Find every check that kills each mutant.")
+@click.option("--fail-under", type=float, metavar="N", help="Exit 1 if the score is under N.")
+@click.option(
+    "--since", metavar="REV", help="Only code that changed since REV, or whose checks did."
+)
+@click.option("--survivors", is_flag=True, help="Only the survivors of earlier runs.")
+@click.option("--mutant", multiple=True, metavar="ID", help="Only this mutant.")
+@click.option(
+    "--shortcuts/--no-shortcuts",
+    default=True,
+    help="Without shortcuts, every mutant is imported afresh and meets every check.",
+)
+@options.json_option
+@options.engine_options
+@options.root_option
+def command(**given: Any) -> ExitCode:
+    """Find the bugs that the checks would miss."""
+    request = Request(**given)
+    with options.open_engine(options.project()) as engine, options.progress("mutants") as progress:
+
+        def advance(done: int, added: int) -> None:
+            progress.total += added
+            progress.advance(done)
+
+        report = mutate(engine, request, advance)
+    options.write_json(report)
+    options.say("\n".join(mutation_lines(report, every=bool(request.mutant))))
+    return stryker.exit_code(report)

@@ -1,0 +1,1 @@
+"""Mutants of a repair, and which of them its checks detect."""

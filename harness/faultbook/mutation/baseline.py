@@ -1,0 +1,82 @@
+"""The repair on its own checks: it must pass, and its run shows which shortcuts are safe."""
+
+from dataclasses import replace
+from typing import Any
+
+from faultbook.errors import BaselineError
+from faultbook.execution.jobs import Job, Outcome
+from faultbook.execution.observations import Run, observe
+from faultbook.execution.runner import Runner
+from faultbook.execution.timing import Timing, cost
+from faultbook.gate.pooling import Variant, case_variants, suite_variant
+from faultbook.mutation.subjects import Subject
+
+WORTH_SKIPPING_SECONDS = 0.01
+"""Checks that take less than this in all are quicker run than reasoned about."""
+_TRACED_SLOWDOWN = 10
+
+Profile = dict[str, Any]
+"""One variant's run, as JSON: `load` and `checks` (each with cost, lines, work and inert), whether
+it is `patchable`, and for a suite its `tests`."""
+
+
+def measure(runner: Runner, subject: Subject, shortcuts: bool) -> dict[str, Any]:
+    """Profiles of the subject's variants, then of its suite. Raises `BaselineError`."""
+    for path in () if subject.inline else subject.sources:
+        runner.read(path)
+    variants = case_variants(subject.cases)
+    if subject.tests:
+        variants.append(suite_variant(runner, subject.program, subject.tests, subject.limits))
+    profiles = [_profile(runner, subject, variant, shortcuts) for variant in variants]
+    return {"profiles": profiles, "dependencies": sorted(runner.dependencies)}
+
+
+def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:
+    checks = variant.checks
+    job = Timing(variant.limits).job(variant.program(subject.program), checks)
+    plain = observe(runner, job, checks, fail_fast=True)
+    _require(plain, variant)
+    outcomes = [plain.load, *(each.outcome for each in plain.observations)]
+
+    def repeats(other: Job) -> list[Outcome] | None:
+        """A changed way of running is relied on only if it gives what the plain way gave."""
+        run = observe(runner, other, checks, fail_fast=True)
+        same = [each.passed for each in run.observations] == [e.passed for e in plain.observations]
+        return [run.load, *(each.outcome for each in run.observations)] if same else None
+
+    seen = None
+    if shortcuts:
+        watch = sum(map(cost, outcomes[1:])) > WORTH_SKIPPING_SECONDS
+        steps = [
+            replace(
+                step, seconds=step.seconds * _TRACED_SLOWDOWN, mode="measure" if watch else "run"
+            )
+            for step in job.steps
+        ]
+        seen = repeats(replace(job, steps=steps, trace=True))
+    forking = shortcuts and job.program.tests and runner.project.start_method == "fork"
+    entries = [
+        {"cost": cost(timed), "lines": each.lines, "work": each.work, "inert": each.inert}
+        for timed, each in zip(outcomes, seen or outcomes, strict=True)
+    ]
+    return {
+        "load": entries[0],
+        "checks": entries[1:],
+        "patchable": bool(forking and seen and repeats(replace(job, patch=True))),
+        "tests": [check.label for check in checks] if variant.tests else None,
+    }
+
+
+def _require(run: Run, variant: Variant) -> None:
+    who = f"the repair of {variant.case}" if variant.case else "the unchanged code"
+    ending = "\nNothing was mutated, and there is no score."
+    if not run.loaded:
+        raise BaselineError(f"{who} does not load: {run.load.detail}{ending}")
+    for each in run.observations:
+        if each.caught or (variant.case and not each.passed):
+            code = "repair-fails" if each.caught else "check-not-run"
+            raise BaselineError(
+                f'{code}: {who} fails "{each.check.label}": {each.reason()}{ending}'
+            )
+    if not any(each.passed for each in run.observations):
+        raise BaselineError(f"check-not-run: every test was skipped.{ending}")

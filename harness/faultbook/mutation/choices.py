@@ -1,0 +1,85 @@
+"""Narrowing a run to some of its mutants."""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from pathlib import PurePosixPath
+
+from faultbook.execution.git import Changes
+from faultbook.execution.tree import is_record
+from faultbook.mutation.campaign import Choice
+from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.plan import Plan
+
+
+def by_id(ids: Collection[str]) -> Choice:
+    return lambda plan, dependencies, key, mutants: [each for each in mutants if each.id in ids]
+
+
+def since(changes: Changes) -> Choice:
+    """The mutants in functions that changed, and all those of a file whose checks changed."""
+
+    def choose(
+        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
+    ) -> Sequence[Mutant]:
+        if any(_affects(changes, path, plan, dependencies, key) for path in changes.paths):
+            return mutants
+        if key not in changes.paths:
+            return []
+        lines = _changed_lines(changes.before(key), plan.subject.sources[key])
+        return [m for m in mutants if any(m.function[0] <= line <= m.function[1] for line in lines)]
+
+    return choose
+
+
+def _changed_lines(before: str, after: str) -> set[int]:
+    matcher = difflib.SequenceMatcher(None, before.split("\n"), after.split("\n"), autojunk=False)
+    rows = after.split("\n")
+    lines = set()
+    for kind, _, _, start, end in matcher.get_opcodes():
+        if kind == "delete":  # counts for the lines on both sides of it
+            lines |= {start, start + 1}
+        elif kind != "equal":
+            lines |= {at + 1 for at in range(start, end) if rows[at].strip()}
+    return lines
+
+
+def _affects(
+    changes: Changes, path: str, plan: Plan, dependencies: Sequence[str], key: str
+) -> bool:
+    """Whether a change to `path` may change what the checks of the file `key` detect."""
+    subject = plan.subject
+    if path in subject.sources:
+        return False
+    if any(path in (case.path, case.contract.path) for case in subject.cases):
+        return True
+    if is_record(path):  # one that was removed or now guards other code, or a file in mutants/
+        return key in changes.before(path) + changes.now(path)
+    name = PurePosixPath(path)
+    in_suite = any(name.is_relative_to(each) for each in subject.tests)
+    if in_suite and name.suffix == ".py" and re.search("^test_|_test$", name.stem):
+        return _tests(changes, path, plan, key)
+    unseen = "spawn:" in dependencies or ("native:" in dependencies and name.suffix != ".py")
+    prose = name.suffix in (".md", ".rst")
+    return (
+        in_suite
+        or f"file:{path}" in dependencies
+        or (unseen and not prose and path in changes.tracked)
+    )
+
+
+def _tests(changes: Changes, path: str, plan: Plan, key: str) -> bool:
+    """Whether a test file runs the file `key`, or may have done so before."""
+    if len(plan.subject.sources) == 1:
+        return True
+    for route in plan.routes:
+        for check, entry in zip(route.variant.checks, route.profile["checks"], strict=True):
+            if check.label.startswith(f"{path}::") and key in (entry["lines"] or {key: []}):
+                return True
+    before = changes.before(path)
+    imports = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)
+    imported = set(re.findall(r"\w+", " ".join(imports.findall(before))))
+    # Tests that are gone can't be traced. If they named none of the files, they may have run any.
+    named = {each for each in plan.subject.sources if PurePosixPath(each).stem in imported}
+    removed = not set(before.split("\n")) <= set(changes.now(path).split("\n"))
+    return removed and (key in named or not named)

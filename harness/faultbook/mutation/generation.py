@@ -1,0 +1,180 @@
+"""A source's mutants. Importing this module costs most of a second."""
+
+import hashlib
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
+from types import CodeType
+
+import libcst as cst
+
+from faultbook.errors import InputError
+from faultbook.mutation import borrowed
+from faultbook.mutation.mutants import Mutant, Operators
+from faultbook.mutation.numerical import Numerical
+from faultbook.mutation.syntax import Site, Syntax
+
+_NEVER = (cst.Annotation, cst.Decorator, cst.Import, cst.ImportFrom, cst.TypeAlias, cst.Global)
+_GUARDS = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__=='__main__'")
+_SCOPE_CHANGING = re.compile(r"\byield\b|\bawait\b|:=")
+_PLAIN_DECORATOR = re.compile(
+    r"@\s*(\w+\.)*(property|[sg]etter|deleter|staticmethod|classmethod|cached_property|cache"
+    r"|lru_cache|wraps|contextmanager|abstractmethod|overload|override|singledispatch|register)\b"
+)
+_PIECES = re.compile(r"[\w.]+|[-+*/%<>=!&|^@]+|\s+|.", re.DOTALL)
+_LAYOUT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\s+|#.*|\\\n""")
+
+
+def generate(source: str, path: str = "repair.py", operators: Operators = "all") -> list[Mutant]:
+    """In the order of the text, without those that compile to the original or to each other."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, path, "exec", dont_inherit=True)
+            return _Generator(Syntax(source), path, operators).mutants()
+    except SyntaxError as error:
+        raise InputError(f"this is not valid Python: {error.msg}.", path, error.lineno) from None
+    except cst.ParserSyntaxError as error:
+        raise InputError(
+            f"LibCST can't parse this: {error.message}", path, error.raw_line
+        ) from None
+    except RecursionError:
+        raise InputError("an expression is nested too deeply to be mutated.", path) from None
+
+
+def _bare(text: str) -> str:
+    """Without spacing and comments."""
+    return _LAYOUT.sub(lambda found: found[1] or "", text)
+
+
+def _behaviour(code: CodeType) -> object:
+    """Equal for code that differs only in where it was written."""
+    constants = (_behaviour(c) if isinstance(c, CodeType) else repr(c) for c in code.co_consts)
+    names = (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
+    return code.co_code, tuple(constants), names, code.co_flags, code.co_exceptiontable
+
+
+class _Generator:
+    def __init__(self, syntax: Syntax, path: str, operators: Operators) -> None:
+        self.syntax, self.source, self.path = syntax, syntax.source, path
+        self.own = Numerical(syntax) if operators == "all" else None
+        self.excluded = borrowed.excluded_lines(syntax, path)
+        self._behaviours: dict[Site, set[object]] = {}
+        self._statements: dict[Site, tuple[str, str]] = {}
+        self._repeats: Counter[tuple[str, str]] = Counter()
+
+    def mutants(self) -> list[Mutant]:
+        sites = list(self._sites())
+        # mutmut's come first, so that where two operators agree, its mutant is the one kept.
+        found = [(site, *each) for site in sites for each in borrowed.mutations(self.syntax, site)]
+        if self.own:
+            found += [(site, *each) for site in sites for each in self.own.mutations(site)]
+        mutants = {m.id: m for each in found if (m := self._mutant(*each))}
+        return sorted(mutants.values(), key=lambda mutant: (mutant.start, mutant.end))
+
+    def _sites(self) -> Iterator[Site]:
+        skipped: set[Site] = set()
+        for site in self.syntax.sites[1:]:
+            if site.parent in skipped or self._left_alone(site):
+                skipped.add(site)
+            elif not isinstance(site.node, cst.SimpleStatementLine | cst.Comment | cst.Semicolon):
+                if isinstance(site.node, cst.BaseSmallStatement | cst.BaseCompoundStatement):
+                    self._identify(site)
+                yield site
+
+    def _left_alone(self, site: Site) -> bool:
+        node, text = site.node, self.syntax.text
+        parent = site.parent.node if site.parent else None
+        if isinstance(parent, cst.If) and node is not parent.orelse:
+            return text(parent.test).replace(" ", "").replace('"', "'") in _GUARDS
+        if isinstance(node, cst.Expr):  # a docstring
+            return isinstance(node.value, cst.SimpleString | cst.ConcatenatedString)
+        if isinstance(node, cst.Assign):
+            return text(node.targets[0].target) in ("__all__", "__slots__", "TYPE_CHECKING")
+        if isinstance(node, cst.AnnAssign):
+            return text(node.annotation.annotation).endswith("TypeAlias")
+        if isinstance(parent, cst.Call) and parent.args and node is parent.args[0]:
+            return text(parent.func) in ("cast", "typing.cast", "TypeVar")
+        return isinstance(node, (*_NEVER, cst.Nonlocal, cst.TypeParameters))
+
+    def _identify(self, statement: Site) -> tuple[str, str]:
+        """Its scope's name, and a text that stays the same when other statements are edited."""
+        if statement not in self._statements:
+            owners = (each.node for each in statement.lineage())
+            names = [n.name.value for n in owners if isinstance(n, cst.FunctionDef | cst.ClassDef)]
+            start, end = self.syntax.head(statement)
+            key = (".".join(reversed(names)) or "module", _bare(self.source[start:end]))
+            self._repeats[key] += 1
+            self._statements[statement] = (key[0], f"{key[1]} {self._repeats[key]}")
+        return self._statements[statement]
+
+    def _mutant(self, site: Site, operator: str, text: str) -> Mutant | None:
+        source, line = self.source, self.syntax.line
+        original = source[site.start : site.end]
+        if source[site.start - 1 : site.start].isalnum() and text[:1].isalnum():
+            text = f" {text}"  # `return(a)+b` must not become `returnb`
+        if source[site.end : site.end + 1].isalnum() and text[-1:].isalnum():
+            text = f"{text} "
+        start, end, replacement = _narrowed(site.start, original, text)
+        touched = range(line(start), line(max(start, end - 1)) + 1)
+        if not self.excluded.isdisjoint(touched) or not self._is_new(site, start, end, replacement):
+            return None
+        statement = site.statement
+        scope, context = self._identify(statement)
+        head_start, head_end = self.syntax.head(statement)
+        change = (_bare(source[head_start : site.start]), _bare(text))
+        digest = hashlib.sha256(repr((self.path, scope, context, change)).encode()).hexdigest()
+        function = site.function or statement
+        return Mutant(
+            f"{scope}:{operator}:{digest[:8]}",
+            operator,
+            start,
+            end,
+            replacement,
+            line(head_start),
+            line(head_end),
+            (line(function.start), line(function.end - 1)),
+            wide=operator == "match"
+            or _SCOPE_CHANGING.findall(original) != _SCOPE_CHANGING.findall(text),
+            hidden=self._hidden(site),
+        )
+
+    def _hidden(self, site: Site) -> bool:
+        functions = [each.node for each in site.lineage() if isinstance(each.node, cst.FunctionDef)]
+        decorators = (self.syntax.text(each) for node in functions for each in node.decorators)
+        unknown = not all(map(_PLAIN_DECORATOR.search, decorators))
+        return unknown or bool(functions and "numba" in self.source)
+
+    def _is_new(self, site: Site, start: int, end: int, replacement: str) -> bool:
+        """Compiles only the outermost function or statement around the change, to be quick."""
+        lineage = list(site.lineage())[:-1]
+        functions = [each for each in lineage if isinstance(each.node, cst.FunctionDef)]
+        unit = functions[-1] if functions else lineage[-1]
+        opening = "class _:\n" if unit.indents else ""
+        before, after = opening + self.source[unit.start : start], self.source[end : unit.end]
+        if unit not in self._behaviours:
+            self._behaviours[unit] = {_compiled(before + self.source[start:end] + after)}
+        behaviour = _compiled(before + replacement + after)
+        if behaviour is None or behaviour in self._behaviours[unit]:
+            return False
+        self._behaviours[unit].add(behaviour)
+        return True
+
+
+def _compiled(text: str) -> object:
+    try:
+        return _behaviour(compile(text, "", "exec", dont_inherit=True, optimize=0))
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _narrowed(start: int, original: str, text: str) -> tuple[int, int, str]:
+    """The span and replacement, without the whole words at either end that do not change."""
+    old, new = _PIECES.findall(original), _PIECES.findall(text)
+    # One piece always stays, so that the span is never empty.
+    head = min(sum(takewhile(bool, map(eq, old, new))), len(old) - 1)
+    tail = sum(takewhile(bool, map(eq, old[:head:-1], new[head:][::-1])))
+    before, after = len("".join(old[:head])), len("".join(old[len(old) - tail :]))
+    return start + before, start + len(original) - after, text[before : len(text) - after]

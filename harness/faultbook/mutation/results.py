@@ -1,0 +1,64 @@
+"""What became of each mutant, and the score."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.subjects import Subject
+
+DETECTED = ("Killed", "Timeout")
+UNDETECTED = ("Survived", "NoCoverage")
+
+
+@dataclass
+class Verdict:
+    mutant: Mutant
+    status: str
+    reason: str = ""
+    killed_by: Sequence[str] = ()
+    """Checks as `CASE: label`, tests by their id. Complete only with the matrix."""
+    covered_by: Sequence[str] | None = None
+    accepted: bool = False
+    """Listed as equivalent in `mutants/`."""
+
+
+@dataclass
+class FileResult:
+    key: str
+    subject: Subject
+    verdicts: list[Verdict]
+    checks: Mapping[str, Sequence[str]]
+    """The names of its checks, by the record or test file that holds them."""
+    matrix: bool
+    stale: Mapping[str, str] = field(default_factory=dict)
+    """Accepted equivalents that match no mutant: where each is written, by its id."""
+
+    @property
+    def source(self) -> str:
+        return self.subject.sources[self.key]
+
+    @property
+    def survivors(self) -> list[Mutant]:
+        return [each.mutant for each in self.verdicts if each.status in UNDETECTED]
+
+
+def score(statuses: Iterable[str]) -> float | None:
+    """None if no mutant counts."""
+    counts = Counter(statuses)
+    detected, missed = (sum(counts[name] for name in group) for group in (DETECTED, UNDETECTED))
+    return 100 * detected / (detected + missed) if detected + missed else None
+
+
+def subsuming(killers: Mapping[str, Sequence[str]]) -> set[str]:
+    """Of these mutants, few enough that any checks which kill them kill all the others too."""
+    bits: dict[str, int] = {}
+    first: dict[int, str] = {}
+    for mutant, names in killers.items():
+        if names:
+            first.setdefault(sum({bits.setdefault(n, 1 << len(bits)) for n in names}), mutant)
+    hardest: list[int] = []
+    for mask in sorted(first, key=int.bit_count):
+        if not any(other & mask == other for other in hardest):
+            hardest.append(mask)
+    return {first[mask] for mask in hardest}
