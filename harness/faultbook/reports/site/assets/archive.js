@@ -1,0 +1,113 @@
+// Search and filters over CASES, kept in the address. Only one page of rows is ever in the document.
+"use strict";
+{
+  const PAGE = 100;
+  const FACETS = ["family", "group", "verdict"];
+  const $ = (id) => document.getElementById(id);
+  const form = $("filters");
+  const fields = ["q", ...FACETS].map((name) => form.elements[name]);
+  const number = (count) => count.toLocaleString("en");
+  const fold = (text) => text.normalize("NFKD").replace(/\p{Diacritic}/gu, stripped).toLowerCase();
+  // ^ and ` are diacritics too, but people search for them.
+  const stripped = (mark) => (mark < "\x80" ? mark : "");
+  const cases = CASES.map(([folder, id, title, family, group, verdict, symptom]) => (
+    { folder, id, title, family, group, verdict, symptom, text: null }
+  ));
+  let page = 1;
+
+  function element(tag, className, ...children) {
+    const made = Object.assign(document.createElement(tag), { className });
+    made.append(...children);
+    return made;
+  }
+
+  function row(each) {
+    const link = element(
+      "a", "",
+      element("span", "id", each.id),
+      element("span", "what", element("b", "", each.title), element("span", "quiet", each.symptom)),
+      element("span", "family", each.family),
+      element("span", `badge ${each.verdict}`, each.verdict),
+    );
+    link.href = `case/${each.folder}/index.html`;
+    return element("li", "", link);
+  }
+
+  function matching() {
+    const words = fold(form.elements.q.value).split(/\s+/).filter(Boolean);
+    const chosen = FACETS.map((name) => [name, form.elements[name].value]).filter(([, v]) => v);
+    return cases.filter((each) => {
+      if (!chosen.every(([name, value]) => each[name] === value)) return false;
+      if (!words.length) return true;
+      each.text ??= fold([each.id, each.title, each.symptom, each.family, each.group].join(" "));
+      return words.every((word) => each.text.includes(word));
+    });
+  }
+
+  function show() {
+    const found = matching();
+    const pages = Math.max(1, Math.ceil(found.length / PAGE));
+    page = Math.min(Math.max(page, 1), pages);
+    const filtered = fields.some((field) => field.value);
+    const all = `${number(cases.length)} ${cases.length === 1 ? "case" : "cases"}`;
+    $("count").textContent = filtered ? `${number(found.length)} of ${all}` : all;
+    $("clear").hidden = !filtered;
+    $("cases").replaceChildren(...found.slice((page - 1) * PAGE, page * PAGE).map(row));
+    if (!found.length) $("cases").append(element("li", "empty", "No case matches."));
+    $("pages").hidden = pages === 1;
+    $("page").textContent = `Page ${number(page)} of ${number(pages)}`;
+    $("previous").disabled = page === 1;
+    $("next").disabled = page === pages;
+  }
+
+  function update(wanted) {
+    page = wanted;
+    show();
+    const query = new URLSearchParams(fields.filter((f) => f.value).map((f) => [f.name, f.value]));
+    if (page > 1) query.set("page", page);
+    const address = new URL(location.href);
+    address.search = query;
+    history.replaceState(null, "", address);
+  }
+
+  function turn(step) {
+    update(page + step);
+    $("count").focus();
+  }
+
+  const query = new URLSearchParams(location.search);
+  for (const name of FACETS) {
+    const counts = new Map();
+    // A value that this site lacks is offered too, so that an old link finds nothing, not all.
+    if (query.get(name)) counts.set(query.get(name), 0);
+    for (const each of cases) if (each[name]) counts.set(each[name], (counts.get(each[name]) ?? 0) + 1);
+    const options = document.createDocumentFragment();
+    for (const value of [...counts.keys()].sort(new Intl.Collator("en", { numeric: true }).compare)) {
+      options.append(new Option(`${value} (${number(counts.get(value))})`, value));
+    }
+    form.elements[name].append(options);
+  }
+  for (const field of fields) field.value = query.get(field.name) ?? "";
+  page = parseInt(query.get("page"), 10) || 1;
+  form.hidden = false;
+  show();
+
+  form.addEventListener("input", () => update(1));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    $("cases").querySelector("a")?.focus();
+  });
+  $("clear").addEventListener("click", () => {
+    form.reset();
+    update(1);
+    form.elements.q.focus();
+  });
+  $("previous").addEventListener("click", () => turn(-1));
+  $("next").addEventListener("click", () => turn(1));
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && !event.target.closest("input, select")) {
+      event.preventDefault();
+      form.elements.q.focus();
+    }
+  });
+}

@@ -1,0 +1,82 @@
+"""The whole site, from a finished gate report, one case at a time."""
+
+import contextlib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from importlib.resources import files
+
+from faultbook.exchange.tiers import exposures, open_case
+from faultbook.execution.engine import Engine
+from faultbook.gate.checking import Selection
+from faultbook.gate.report import CheckReport
+from faultbook.records.model import Case
+from faultbook.reports.site.archive import Archive
+from faultbook.reports.site.case_page import Site, case_page
+from faultbook.reports.site.folder import SiteFolder
+from faultbook.reports.site.html import distinct_names, render
+from faultbook.reports.site.mutation_data import MutatedFile
+from faultbook.reports.site.mutation_pages import MutationPages
+
+_ASSETS = ("site.css", "archive.js", "page.js")
+
+
+def write_site(
+    folder: SiteFolder,
+    engine: Engine,
+    selection: Selection,
+    report: CheckReport,
+    *,
+    tier: str,
+    mutated: Sequence[MutatedFile],
+    note: Callable[[str], None],
+    advance: Callable[[], None],
+) -> int:
+    """Publishes the site, and gives the number of cases in it."""
+    catalogue, full = selection.catalogue, tier == "full"
+    root = catalogue.project.root
+    mutation = MutationPages(mutated if full else (), root, note)
+    has_mutation = full and bool(mutated or report.mutants)
+    site = Site(root.name, tier, report.python, report.recorded_at, has_mutation)
+
+    def label(path: str) -> str:
+        return (not catalogue.duplicate(path) and catalogue.ids.get(path)) or path
+
+    names = distinct_names(map(label, selection.records))
+    items = ((names[label(entry["path"])], entry) for entry in report.cases())
+    repaired: dict[str, Collection[str]] = {}
+    with contextlib.closing(Archive()) as archive:
+        task = partial(case_page, site=site, mutated=mutation.pages)
+        for (name, entry), page in engine.map(task, items):
+            for file, data in page.files.items():
+                folder.write(f"case/{name}/{file}", [data])
+            if page.listing:
+                archive.add(page.listing)
+                if not full:
+                    repaired[page.listing.id] = tuple(page.repaired)
+            else:
+                note(f"{label(entry['path'])} is left out of the open tier: {page.left_out}")
+            advance()
+        for warning in exposures(repaired, _published(selection, repaired)):
+            note(warning)
+        _write_archive(folder, archive, site)
+    if has_mutation:
+        mutation.write(folder, site, report.mutants, names)
+    folder.publish()
+    return archive.verdicts.total()
+
+
+def _published(selection: Selection, ids: Collection[str]) -> Iterator[Case]:
+    catalogue = selection.catalogue
+    for path in selection.records if ids else ():
+        case = catalogue.ids.get(path)
+        if case in ids:
+            yield open_case(catalogue.load(path), catalogue.project.read)
+
+
+def _write_archive(folder: SiteFolder, archive: Archive, site: Site) -> None:
+    for name in _ASSETS:
+        asset = files(__name__.rpartition(".")[0]) / "assets" / name
+        folder.write(f"assets/{name}", [asset.read_bytes()])
+    folder.write("assets/cases.js", archive.script())
+    folder.write("index.html", render("archive.html", site=site, top="", verdicts=archive.verdicts))
+    folder.write("all.html", render("all.html", site=site, top="", cases=archive.listings()))

@@ -1,0 +1,116 @@
+"""One record's folder of the site: its page and its downloads. The engine's task."""
+
+import io
+import zipfile
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from faultbook.errors import InputError
+from faultbook.exchange.tiers import NotOpen, open_case, open_entry, repaired_lines
+from faultbook.execution.runner import Runner
+from faultbook.gate.report import json_bytes
+from faultbook.gate.verdicts import Entry
+from faultbook.records.digests import case_digest
+from faultbook.records.document import case_document
+from faultbook.records.model import Case, Reader
+from faultbook.records.parts import clean_path
+from faultbook.records.reader import load_case
+from faultbook.records.values import encode
+from faultbook.reports.site.archive import Listing
+from faultbook.reports.site.case_view import CaseView, Shown
+from faultbook.reports.site.html import render
+
+
+@dataclass(frozen=True)
+class Site:
+    """What every page says of the whole."""
+
+    name: str
+    tier: str
+    python: str
+    recorded_at: str
+    mutation: bool = False
+    """Whether there is a mutation page to go to."""
+
+
+@dataclass
+class CasePage:
+    listing: Listing | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    left_out: str | None = None
+    """Why it has no place in the open tier."""
+    repaired: Collection[str] = ()
+
+
+def file_key(case: Case) -> str:
+    """The name of its repair in a mutation report."""
+    return clean_path(case.repair.file) if case.repair.file else f"{case.id}/repair.py"
+
+
+def case_page(
+    runner: Runner, item: tuple[str, Entry], *, site: Site, mutated: Mapping[str, str]
+) -> CasePage:
+    """`item` is the folder's name and the gate's entry. `mutated` has each file key's page."""
+    folder, entry = item
+    if entry["verdict"] == "invalid":
+        if site.tier == "open":
+            return CasePage(left_out="the record can't be read.")
+        listing = Listing(folder, entry["id"] or "", entry["path"], "", "", "invalid", "")
+        page = render("invalid.html", site=site, top="../../", entry=entry)
+        return CasePage(listing, {"index.html": b"".join(page)})
+    case = load_case(entry["path"], runner.read)
+    _require(entry["digest"] in (None, case_digest(case)), case)
+    repaired: Collection[str] = ()
+    if site.tier == "open":
+        try:
+            case, repaired = open_case(case, runner.read), repaired_lines(case, runner.read)
+        except NotOpen as reason:
+            return CasePage(left_out=str(reason))
+        entry = open_entry(entry, case)
+    files = _files(case, entry, runner.read, site, mutated.get(file_key(case)))
+    group, symptom = case.evaluation_group or "", case.symptom or ""
+    listing = Listing(folder, case.id, case.title, case.family, group, entry["verdict"], symptom)
+    return CasePage(listing, files, repaired=repaired)
+
+
+def _require(unchanged: bool, case: Case) -> None:
+    """A page never sets one version's source beside another's results."""
+    if not unchanged:
+        raise InputError("this case changed while the report was made. Run it again.", case.path)
+
+
+def _files(
+    case: Case, entry: Entry, read: Reader, site: Site, mutation: str | None
+) -> dict[str, bytes]:
+    view = CaseView(case, entry, read)
+    digests = {each.name: each.digest for each in view.shown}
+    _require(all(digests[run["implementation"]] == run["sha256"] for run in entry["runs"]), case)
+    data = {
+        "format": 1,
+        "tier": site.tier,
+        "python": site.python,
+        "recorded_at": site.recorded_at,
+        "record": encode(case_document(case)),
+        "result": entry,
+        "sources": {each.name: _downloads(each) for each in view.shown},
+    }
+    files = {"case.json": json_bytes(data) + b"\n"}
+    for each in view.shown:
+        files |= {f.download: f.text.encode("utf-8", "surrogatepass") for f in each.files}
+    page = render("case.html", site=site, top="../../", view=view, mutation=mutation)
+    return files | {"source.zip": _bundle(files), "index.html": b"".join(page)}
+
+
+def _downloads(shown: Shown) -> list[dict[str, Any]]:
+    return [{"download": file.download, "path": file.path} for file in shown.files]
+
+
+def _bundle(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as bundle:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)  # its fixed date keeps the site reproducible
+            member.external_attr = 0o644 << 16
+            bundle.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

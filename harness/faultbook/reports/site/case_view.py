@@ -1,0 +1,113 @@
+"""What a case's page shows, arranged for its template."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+
+from faultbook.gate.verdicts import Entry
+from faultbook.records.builds import Build, BuildError, build, is_python, read_text
+from faultbook.records.model import Case, Check, Implementation, Reader
+from faultbook.reports.site.code import Change, Row
+from faultbook.reports.site.html import distinct_names
+from faultbook.reports.site.values import call_text, observed
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    actual: Markup
+    expected: Markup
+    outcome: str
+    """`passed`, `failed`, or how the check ended without a value."""
+
+    @property
+    def tone(self) -> str:
+        return {"passed": "good", "not-run": "warn"}.get(self.outcome, "bad")
+
+
+@dataclass(frozen=True)
+class Run:
+    passed: bool
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class File:
+    path: str | None
+    text: str
+    download: str
+    change: Change
+    rows: list[Row]
+
+
+@dataclass
+class Shown:
+    """An implementation. Without `digest`, it could not be built."""
+
+    implementation: Implementation
+    anchor: str
+    runs: dict[int, Run]
+    digest: str | None = None
+    files: list[File] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.implementation.name
+
+    @property
+    def role(self) -> str:
+        return self.name if self.name in ("repair", "failure") else "attempt"
+
+    def result(self, variant: int, index: int) -> Result | None:
+        results = self.runs[variant].results if variant in self.runs else []
+        return results[index] if index < len(results) else None
+
+
+class CaseView:
+    def __init__(self, case: Case, entry: Entry, read: Reader) -> None:
+        self.case, self.entry, self._read = case, entry, read
+        self.calls = {
+            label: call_text(case.contract.entry, check) for label, check in case.checks.items()
+        }
+        self._builds: dict[str, Build] = {}
+        for name, implementation in case.implementations.items():
+            try:
+                self._builds[name] = build(implementation, case.repair, read)
+            except BuildError:  # the entry's problems say why
+                continue
+        self.base = "failure" if case.repair.withheld else "repair"
+        """What the others are set against."""
+        stems = {name: f"attempt-{stem}" for name, stem in distinct_names(case.attempts).items()}
+        order = [*case.bad, *[case.repair] * (not case.repair.withheld)]
+        self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
+
+    def _show(self, implementation: Implementation, stem: str) -> Shown:
+        name = implementation.name
+        runs = [run for run in self.entry["runs"] if run["implementation"] == name]
+        shown = Shown(implementation, stem, {run["variant"]: self._run(run) for run in runs})
+        if built := self._builds.get(name):
+            base = self._builds.get(self.base, built)
+            shown.digest = built.digest
+            main = stem + (".py" if is_python(built.path or ".py") else ".txt")
+            shown.files = [self._file(built.path, built.source, base.source, main)]
+            for at, (path, text) in enumerate(built.others.items(), 1):
+                original = read_text(path, self._read, python=is_python(path))
+                # As .txt, a browser shows a changed HTML or XML file and does not obey it.
+                shown.files.append(self._file(path, text, original, f"other-{at}-{stem}.txt"))
+        return shown
+
+    def _file(self, path: str | None, text: str, base: str, download: str) -> File:
+        change = Change(text, base, path)
+        rows = list(change.rows(base_first=self.base == "failure"))
+        return File(path, text, download, change, rows)
+
+    def _run(self, run: Mapping[str, Any]) -> Run:
+        results = []
+        for each in run["observations"]:
+            check = self.case.checks[each["check"]]
+            actual, expected = observed(each, check, self.case.tolerance(check))
+            outcome = "passed" if each["passed"] else each.get("outcome", "failed")
+            results.append(Result(check, actual, expected, outcome))
+        return Run(run["passed"], results)

@@ -1,0 +1,161 @@
+"""Source text as highlighted lines, and two texts as the few lines in which they differ."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from markupsafe import Markup
+from pygments.lexer import Lexer
+from pygments.lexers import PythonLexer, TextLexer, get_lexer_for_filename
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.util import ClassNotFound
+
+from faultbook.reports.site.html import text_html
+
+Line = Sequence[tuple[str, str]]
+"""Pieces of text, each after its CSS class."""
+Span = tuple[int, int]
+
+_CLASSES = (
+    *((kind, "c") for kind in (Comment, String.Doc)),
+    *((kind, "k") for kind in (Keyword, Operator.Word, Name.Tag)),
+    *((kind, "f") for kind in (Name.Function, Name.Class, Name.Decorator, Name.Attribute)),
+    (String, "s"),
+    (Number, "n"),
+)
+_WORDS = re.compile(r"\d+\.\d+|\w+|\s+|.")
+_CONTEXT = 2
+_MAX_LEXED = 500_000
+_MAX_WORDS = 1000
+
+
+@lru_cache(maxsize=32)
+def _lexer(path: str | None) -> Lexer:
+    lexer: Lexer
+    try:
+        lexer = get_lexer_for_filename(path) if path and path[-3:] != ".py" else PythonLexer()
+    except ClassNotFound:
+        lexer = TextLexer()
+    return lexer
+
+
+@lru_cache(maxsize=256)
+def _class(token: object) -> str:
+    return next((name for kind, name in _CLASSES if token in kind), "")  # type: ignore[operator]
+
+
+def split(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
+
+
+@lru_cache(maxsize=16)
+def lexed(text: str, path: str | None) -> Sequence[Line]:
+    """One entry for each line of `split`. A file without a path is Python."""
+    rows = split(text)
+    lines: list[list[tuple[str, str]]] = [[]]
+    lexer = _lexer(path) if len(text) <= _MAX_LEXED else TextLexer()
+    for _, token, value in lexer.get_tokens_unprocessed("\n".join(rows) + "\n"):
+        name = _class(token)
+        for at, piece in enumerate(value.split("\n")):
+            if at:
+                lines.append([])
+            if lines[-1] and lines[-1][-1][0] == name:
+                piece = lines[-1].pop()[1] + piece
+            lines[-1].append((name, piece))
+    return lines[: len(rows)]
+
+
+def line_html(line: Line, marks: Sequence[Span] = ()) -> Markup:
+    """`marks` are ranges of columns, in order."""
+    out: list[str] = []
+    at = 0
+    edges = [edge for span in marks if span[0] < span[1] for edge in span]
+    tags = ["<mark>", "</mark>"] * (len(edges) // 2)
+
+    def put(name: str, text: str) -> None:
+        if text:
+            out.append(f'<i class="{name}">{text_html(text)}</i>' if name else text_html(text))
+
+    for name, text in line:
+        while edges and edges[0] <= at + len(text):
+            cut = max(edges.pop(0) - at, 0)
+            put(name, text[:cut])
+            out.append(tags.pop(0))
+            text, at = text[cut:], at + cut
+        put(name, text)
+        at += len(text)
+    return Markup("".join(out + tags))
+
+
+@dataclass(frozen=True)
+class Row:
+    sign: str
+    """`-`, `+`, a space, or nothing for lines that are left out."""
+    number: int
+    html: Markup
+
+
+def _changed_words(old: Sequence[str], new: Sequence[str]) -> list[list[list[Span]]]:
+    """For each side and line, the columns that differ. None where most of both does."""
+    words = [[_WORDS.findall(row) for row in side] for side in (old, new)]
+    flat = [[word for row in side for word in row if not word.isspace()] for side in words]
+    marks: list[list[list[Span]]] = [[[] for _ in side] for side in words]
+    if max(map(len, flat)) > _MAX_WORDS:
+        return marks
+    blocks = SequenceMatcher(None, flat[0], flat[1], autojunk=False).get_matching_blocks()
+    if 2 * sum(block.size for block in blocks) <= min(map(len, flat)):
+        return marks
+    for side, rows in enumerate(words):
+        kept = {block[side] + step for block in blocks for step in range(block.size)}
+        index = 0
+        for row, spans in zip(rows, marks[side], strict=True):
+            column, joined = 0, False
+            for word in row:
+                if not word.isspace():
+                    if index not in kept:
+                        spans.append((spans.pop()[0] if joined else column, column + len(word)))
+                    joined, index = index not in kept, index + 1
+                column += len(word)
+    return marks
+
+
+class Change:
+    """How `text` differs from `base`, which many implementations share and is lexed once."""
+
+    def __init__(self, text: str, base: str, path: str | None) -> None:
+        self._rows, self._base_rows = split(text), split(base)
+        self._matcher = SequenceMatcher(None, self._rows, self._base_rows)
+        self._base = lexed(base, path)
+        self._lines: list[Line] = []
+        self._changed: set[int] = set()
+        for kind, start, end, base_start, base_end in self._matcher.get_opcodes():
+            if kind == "equal":
+                self._lines += self._base[base_start:base_end]
+            elif start < end:
+                self._lines += lexed("\n".join(self._rows[start:end]) + "\n", path)
+                self._changed.update(range(start, end))
+
+    def source(self) -> Iterator[tuple[bool, Markup]]:
+        """Each line of the text, after whether it is one that differs."""
+        return ((at in self._changed, line_html(line)) for at, line in enumerate(self._lines))
+
+    def rows(self, *, base_first: bool = False) -> Iterator[Row]:
+        """The text's own lines have a `-` and the base's a `+`, or the reverse."""
+        for index, group in enumerate(self._matcher.get_grouped_opcodes(_CONTEXT)):
+            if index:
+                yield Row("", 0, Markup())
+            for kind, start, end, base_start, base_end in group:
+                if kind == "equal":
+                    yield from (
+                        Row(" ", at + 1, line_html(self._lines[at])) for at in range(start, end)
+                    )
+                    continue
+                marks = _changed_words(self._rows[start:end], self._base_rows[base_start:base_end])
+                sides = [(self._lines, start, marks[0]), (self._base, base_start, marks[1])]
+                for sign, (lines, first, spans) in zip(
+                    "-+", sides[::-1] if base_first else sides, strict=True
+                ):
+                    for at, each in enumerate(spans, first):
+                        yield Row(sign, at + 1, line_html(lines[at], each))

@@ -1,0 +1,155 @@
+"""What a mutated file's page shows: its source with the survivors, and its kill matrix."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import ceil
+
+from markupsafe import Markup
+
+from faultbook.reports.site.code import Line, Row, lexed, line_html, split
+from faultbook.reports.site.mutation_data import DETECTED, UNDETECTED, Mutant, MutatedFile
+
+_MAX_COLUMNS = 48
+_MAX_ROWS = 1000
+_SHADES = 5
+
+
+@dataclass(frozen=True)
+class Score:
+    statuses: Counter[str]
+
+    @property
+    def detected(self) -> int:
+        return sum(self.statuses[each] for each in DETECTED)
+
+    @property
+    def undetected(self) -> int:
+        return sum(self.statuses[each] for each in UNDETECTED)
+
+    def __str__(self) -> str:
+        total = self.detected + self.undetected
+        # Rounded down, so that 100% means no survivor.
+        return f"{1000 * self.detected // total / 10:.1f}%" if total else "no score"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A mutant that no check caught: a survivor, or an accepted equivalent."""
+
+    anchor: str
+    mutant: Mutant
+    old: str
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    number: int
+    html: Markup
+    detected: int
+    standing: list[Standing]
+
+    @property
+    def survivors(self) -> list[Standing]:
+        return [each for each in self.standing if each.mutant.status in UNDETECTED]
+
+
+@dataclass(frozen=True)
+class Column:
+    mutants: Sequence[Mutant]
+
+    @property
+    def first(self) -> int:
+        return self.mutants[0].start[0]
+
+    @property
+    def title(self) -> str:
+        last = self.mutants[-1].start[0]
+        place = f"line {last}" if last == self.first else f"lines {self.first} to {last}"
+        return f"{place}, mutant {self.mutants[0].id}" if len(self.mutants) == 1 else place
+
+    def shade(self, count: int) -> int:
+        return ceil(_SHADES * count / len(self.mutants))
+
+
+@dataclass(frozen=True)
+class HeatRow:
+    name: str
+    counts: list[int]
+    alone: int = 0
+
+
+def _columns(mutants: list[Mutant]) -> list[Column]:
+    """One a mutant where they fit, and otherwise one for each run of lines."""
+    if len(mutants) <= _MAX_COLUMNS:
+        return [Column([each]) for each in mutants]
+    lines = [list(group) for _, group in groupby(mutants, lambda each: each.start[0])]
+    bands: dict[int, list[Mutant]] = {}
+    for at, line in enumerate(lines):
+        bands.setdefault(at * _MAX_COLUMNS // len(lines), []).extend(line)
+    return [Column(band) for band in bands.values()]
+
+
+class MutationView:
+    def __init__(self, file: MutatedFile) -> None:
+        self.file, self.score = file, Score(file.statuses)
+        # A mutant may start at the very end, after the last line feed.
+        self._rows = [*split(file.source), ""]
+        self._lexed = [*lexed(file.source, file.key), ()]
+        self.standing = [
+            self._standing(f"mutant-{at}", mutant)
+            for at, mutant in enumerate(file.mutants, 1)
+            if mutant.status in (*UNDETECTED, "Ignored")
+        ]
+        self.survivors = [each for each in self.standing if each.mutant.status in UNDETECTED]
+        scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
+        self.columns = _columns(scored)
+        self.missed = [sum(m.status in UNDETECTED for m in c.mutants) for c in self.columns]
+        rows = sorted(self._heat(), key=lambda row: (-sum(row.counts), row.name))
+        self.heat, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
+
+    def _standing(self, anchor: str, mutant: Mutant) -> Standing:
+        (first, start), (last, end) = mutant.start, mutant.end
+        old = "\n".join(self._rows[first - 1 : last])
+        head, tail = old[: start - 1], self._rows[last - 1][end - 1 :]
+        new = head + mutant.replacement + tail
+        sides = (
+            ("-", old, self._lexed[first - 1 : last]),
+            ("+", new, lexed(f"{new}\n", self.file.key)),
+        )
+        rows = [
+            Row(sign, first + at, html)
+            for sign, text, lines in sides
+            for at, html in enumerate(_marked(text, lines, len(head), len(text) - len(tail)))
+        ]
+        return Standing(anchor, mutant, old[len(head) : len(old) - len(tail)], rows)
+
+    def lines(self) -> Iterator[SourceLine]:
+        detected = Counter(m.start[0] for m in self.file.mutants if m.status in DETECTED)
+        standing: dict[int, list[Standing]] = {}
+        for each in self.standing:
+            standing.setdefault(each.mutant.start[0], []).append(each)
+        for number, line in enumerate(self._lexed, 1):
+            if number < len(self._lexed) or number in standing:
+                yield SourceLine(
+                    number, line_html(line), detected[number], standing.get(number, [])
+                )
+
+    def _heat(self) -> Iterator[HeatRow]:
+        counts = {test: [0] * len(self.columns) for test in self.file.tests}
+        alone: Counter[str] = Counter()
+        for at, column in enumerate(self.columns):
+            for mutant in column.mutants:
+                for test in mutant.killed_by:
+                    counts[test][at] += 1
+                    alone[test] += len(mutant.killed_by) == 1
+        return (HeatRow(name, counts[test], alone[test]) for test, name in self.file.tests.items())
+
+
+def _marked(text: str, lines: Sequence[Line], start: int, end: int) -> Iterator[Markup]:
+    for row, line in zip(text.split("\n"), lines, strict=True):
+        indent = len(row) - len(row.lstrip())
+        yield line_html(line, [(max(start, indent), min(end, len(row)))])
+        start, end = start - len(row) - 1, end - len(row) - 1
