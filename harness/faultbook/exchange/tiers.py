@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from faultbook.records.builds import BuildError, build, unix_lines
@@ -17,13 +18,18 @@ class NotOpen(Exception):
     """Why a case has no place in the open tier. The reason quotes no code."""
 
 
+@lru_cache(maxsize=4096)
 def _flat(text: str) -> str:
-    return " ".join(text.split())
+    """Whole lines of ASCII, so that neither a margin nor a file's encoding hides a text."""
+    lines = (line.strip() for line in text.encode("ascii", "ignore").decode().splitlines())
+    return "".join(f"\n{line}" for line in lines if line) + "\n"
 
 
-def holds(text: str, repair: str) -> bool:
-    """Whether `text` has the whole repair in it, however it is spaced."""
-    return bool(repair.strip()) and f" {_flat(repair)} " in f" {_flat(text)} "
+def holder(text: str, repairs: Mapping[str, str]) -> str | None:
+    """Of the ids given by their repair's source, one whose whole repair is in a file's `text`."""
+    flat = _flat(text)
+    found = (name for source, name in repairs.items() if source.strip() and _flat(source) in flat)
+    return next(found, None)
 
 
 def open_case(case: Case, read: Reader) -> Case:
@@ -32,14 +38,14 @@ def open_case(case: Case, read: Reader) -> Case:
     Publish from this case alone: it has no edit, and no digest that depends on the repair.
     """
     if case.repair.withheld:
-        return case
+        return replace(case, contract=replace(case.contract, path=None))
     try:
         repair = build(case.repair, case.repair, read)
         builds = {bad.name: build(bad, case.repair, read) for bad in case.bad}
     except BuildError as error:
         raise NotOpen(f"an implementation can't be built ({error.code}).") from None
     for name, built in builds.items():
-        if holds(built.source, repair.source):
+        if f"\n{repair.source.rstrip()}\n" in f"\n{built.source.rstrip()}\n":
             raise NotOpen(f'"{name}" would ship {repair.path or "the repair"} unchanged.')
         if built.others:
             raise NotOpen(f'"{name}" also edits {min(built.others)}, so it is not one source.')
@@ -100,7 +106,8 @@ def exposures(repaired: Mapping[str, Iterable[str]], opened: Iterable[Case]) -> 
             showing.setdefault(name, []).append(case.id)
     for name, others in sorted(showing.items()):
         more = f" and {len(others) - _NAMED:,} more" if len(others) > _NAMED else ""
-        yield f"a repaired line of {name} shows in the source of {', '.join(others[:_NAMED])}{more}."
+        named = ", ".join(others[:_NAMED])
+        yield f"a repaired line of {name} shows in the source of {named}{more}."
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """One runner's scratch folder, workspaces and warm workers."""
 
+import contextlib
 import os
 import shutil
 import tempfile
@@ -9,6 +10,7 @@ from typing import Any
 
 from faultbook.execution.imports import Import
 from faultbook.execution.processes import WORKER, ForkingWorker, SpawnedWorker, Worker
+from faultbook.execution.sandbox import PartialWorkspace, SandboxedWorker, empty_folder
 from faultbook.execution.workspace import Workspace
 from faultbook.records.project import Project
 
@@ -22,6 +24,8 @@ class Workers:
         self._workspaces: dict[bool, Workspace] = {}
         self._warm: dict[object, ForkingWorker] = {}
         self._unsafe: set[object] = set()
+        self._visible: frozenset[str] | None = None
+        self._spawning = project.start_method == "spawn" and not project.sandbox
 
     @cached_property
     def scratch(self) -> Path:
@@ -40,7 +44,19 @@ class Workers:
             "TMPDIR": str(self.scratch / "tmp"),
         }
 
+    def confine(self, files: frozenset[str] | None) -> None:
+        """Leaves the jobs that follow only these of the project's files. None lifts that."""
+        self._visible = files
+
+    @cached_property
+    def _partial(self) -> PartialWorkspace:
+        shutil.rmtree(self.scratch / "partial", ignore_errors=True)  # what a failed try left
+        return PartialWorkspace(self.project, self.scratch / "partial")
+
     def workspace(self, *, copied: bool) -> Workspace:
+        if self.project.sandbox or self._visible is not None:
+            self._partial.show(self._visible)
+            return self._partial
         if copied not in self._workspaces:
             folder = self.scratch / ("copy" if copied else "links")
             shutil.rmtree(folder, ignore_errors=True)  # what a failed try left
@@ -48,14 +64,15 @@ class Workers:
         return self._workspaces[copied]
 
     def clean_temporary_files(self) -> None:
-        shutil.rmtree(self.scratch / "tmp", ignore_errors=True)
         (self.scratch / "tmp").mkdir(exist_ok=True)
+        with contextlib.suppress(OSError):
+            empty_folder(self.scratch / "tmp")
 
     def _setup(self, preload: tuple[Import, ...], job: dict[str, Any]) -> dict[str, Any]:
         return {
             "root": str(self.project.root),
             "scratch": str(self.scratch),
-            "start_method": self.project.start_method,
+            "start_method": "spawn" if self._spawning else "fork",
             "preload": preload,
             "pytest": bool(job["tests"]),
             "park": None,
@@ -64,7 +81,7 @@ class Workers:
 
     def start(self, job: dict[str, Any], preload: tuple[Import, ...]) -> Worker:
         """A process that has begun the job in fresh state."""
-        if self.project.start_method == "spawn":
+        if self._spawning:
             # Libraries load in the job itself here, as they would without Faultbook.
             setup = {**self._setup((), job), "job": job}
             return SpawnedWorker(WORKER, self._environment, setup)
@@ -78,7 +95,7 @@ class Workers:
     def parked(self, job: dict[str, Any], preload: tuple[Import, ...]) -> ForkingWorker | None:
         """A worker that has collected the job's tests, if one can be forked safely."""
         key = (tuple(job["tests"]), job["file"], job["entry"], tuple(job["patchable"]))
-        if self.project.start_method == "spawn" or key in self._unsafe:
+        if self._spawning or key in self._unsafe:
             return None
         if key not in self._warm:
             self.workspace(copied=True).apply({})
@@ -87,7 +104,7 @@ class Workers:
     def _forking(self, key: object, setup: Any, *, required: bool = False) -> ForkingWorker | None:
         if key in self._unsafe:
             return None
-        worker = self._warm.pop(key, None) or ForkingWorker(WORKER, self._environment, setup)
+        worker = self._warm.pop(key, None) or self._launch(setup)
         if not worker.safe and not required:
             self._unsafe.add(key)
             worker.close()
@@ -96,6 +113,11 @@ class Workers:
         if len(self._warm) > _MAX_WARM:
             self._warm.pop(next(iter(self._warm))).close()
         return worker
+
+    def _launch(self, setup: Any) -> ForkingWorker:
+        if self.project.sandbox:
+            return SandboxedWorker(self._partial, self._environment, setup)
+        return ForkingWorker(WORKER, self._environment, setup)
 
     def stop(self) -> None:
         while self._warm:

@@ -1,0 +1,50 @@
+"""`faultbook grade`"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+import click
+
+from faultbook.cli import options
+from faultbook.errors import ExitCode, InputError
+from faultbook.exchange.grading import grade
+from faultbook.reports.exchange import grade_lines
+
+
+@click.command("grade")
+@click.argument("samples", metavar="SAMPLES.jsonl")
+@click.option(
+    "--k",
+    "-k",
+    "ks",
+    multiple=True,
+    type=click.IntRange(min=1),
+    metavar="K",
+    help="Give pass@K; may be repeated. [default: 1, 2, 5, 10, 100]",
+)
+@click.option("--sandbox", is_flag=True, help="Run all code inside bubblewrap.")
+@options.json_option
+@options.engine_options
+@options.root_option
+def command(samples: str, ks: Sequence[int], sandbox: bool) -> ExitCode:
+    """Judge candidate repairs, given as one {"id", "source"} a line.
+
+    Without --sandbox, candidates run with your rights and can read the catalogue.
+    """
+    if (
+        os.path.realpath(options.kept("json") or "-") == os.path.realpath(samples)
+        and samples != "-"
+    ):
+        raise InputError("--json would replace the samples. Name another file.", samples)
+    project = replace(options.project(), sandbox=sandbox)
+    with options.open_engine(project) as engine, options.progress("candidates") as progress:
+
+        def advance(total: int) -> None:
+            progress.total = total
+            progress.advance()
+
+        report = grade(engine, samples, ks=ks, advance=advance)
+    options.write_json(report)
+    options.say(*grade_lines(report))
+    return ExitCode.OK

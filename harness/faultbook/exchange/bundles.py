@@ -1,0 +1,120 @@
+"""All that an export holds of one case."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from faultbook.exchange import tiers
+from faultbook.exchange.needs import NotPortable, named_files, needed_files
+from faultbook.exchange.programs import program_texts
+from faultbook.execution.runner import Runner
+from faultbook.gate.evidence import Evidence, examine
+from faultbook.gate.verdicts import Entry, judge
+from faultbook.records.document import check_document
+from faultbook.records.files import file_name
+from faultbook.records.model import PROSE, Case
+from faultbook.records.nodes import decode_text
+from faultbook.records.reader import load_case
+from faultbook.records.values import to_json
+from faultbook.records.writer import record_yaml
+
+
+@dataclass
+class Bundle:
+    id: str
+    skipped: str | None = None
+    violated: bool = False
+    entry: Entry = field(default_factory=dict)
+    row: dict[str, Any] = field(default_factory=dict)
+    programs: list[dict[str, Any]] = field(default_factory=list)
+    """As the manifest lists them, each with its `text`."""
+    files: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def bundle(runner: Runner, path: str, *, tier: str) -> Bundle:
+    """The engine's task for one record. Raises `InputError` and `HarnessError`."""
+    case = shown = load_case(path, runner.read)
+    evidence = examine(runner, case)
+    entry = judge(case, evidence)
+    if problems := entry["problems"]:
+        codes = ", ".join(dict.fromkeys(each["code"] for each in problems))
+        reason = f"it does not pass the gate ({codes}). `faultbook check` says why."
+        return Bundle(case.id, reason, violated=True)
+    try:
+        if tier == "open":
+            shown = tiers.open_case(case, runner.read)
+            entry = tiers.open_entry(entry, shown)
+        files = set(needed_files(runner, case, evidence))
+    except (tiers.NotOpen, NotPortable) as reason:
+        return Bundle(case.id, str(reason))
+    repair = evidence.builds.get("repair")
+    if tier == "open":
+        files -= {repair and repair.path}
+    made = Bundle(case.id, entry=entry)
+    for name in shown.implementations:
+        made.programs += _programs(runner, case, name, evidence, files)
+    if any(check.pytest for check in case.checks.values()):
+        made.notes.append("a variant with pytest checks has no program, since it needs pytest.")
+    if tier == "open":
+        record = record_yaml(shown)
+    else:
+        record = decode_text(runner.read(path), path)
+        files |= named_files(case) | set(filter(None, [case.contract.path]))
+    made.files = sorted(files)
+    made.row = _row(shown, evidence, entry) | {"tier": tier, "path": path, "record": record}
+    return made
+
+
+def _programs(
+    runner: Runner, case: Case, name: str, evidence: Evidence, files: set[str]
+) -> list[dict[str, Any]]:
+    runs = {
+        number: run
+        for number, run in evidence.runs[name].items()
+        if not any(each.check.pytest for each in run.observations)
+    }
+    built = evidence.builds[name]
+    builds = built, evidence.builds.get("repair", built)
+    texts = program_texts(runner.project, case, name, builds, list(runs.items()), files)
+    stem = name if name in ("repair", "failure") else f"attempt-{file_name(name)}"
+    return [
+        {
+            "implementation": name,
+            "variant": number,
+            "path": f"programs/{file_name(case.id)}/{stem}-v{number}.py",
+            "exit_code": 0 if runs[number].passed else 1,
+            "text": text,
+        }
+        for number, text in texts.items()
+    ]
+
+
+def json_text(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, allow_nan=False)
+
+
+def _row(case: Case, evidence: Evidence, entry: Entry) -> dict[str, Any]:
+    """Every column is text and never null, so that a loader infers one type for all rows."""
+    builds = {name: evidence.builds[name] for name in case.implementations}
+    checks = [
+        {"check": label, **{key: to_json(value) for key, value in check_document(check).items()}}
+        for label, check in case.checks.items()
+    ]
+    return {
+        "id": case.id,
+        "title": case.title,
+        "family": case.family,
+        **{name: getattr(case, name) or "" for name in PROSE},
+        "statement": case.contract.statement,
+        "entry": case.contract.entry or "",
+        "repair": builds["repair"].source if "repair" in builds else "",
+        "failure": builds["failure"].source,
+        "attempts": json_text({name: builds[name].source for name in case.attempts}),
+        "changed_files": json_text({name: b.others for name, b in builds.items() if b.others}),
+        "checks": json_text(checks),
+        "tolerances": json_text(entry["tolerances"]),
+        "variants": json_text(case.variants),
+        "digest": entry["digest"],
+        "verdict": entry["verdict"],
+    }

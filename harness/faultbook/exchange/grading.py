@@ -1,0 +1,98 @@
+"""Grading candidate repairs, and their pass@k."""
+
+import math
+import platform
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from faultbook.errors import InputError
+from faultbook.exchange.candidates import Candidate, baseline, grade_candidate
+from faultbook.exchange.samples import open_samples, read_samples
+from faultbook.execution.engine import Engine
+from faultbook.execution.sandbox import bubblewrap
+from faultbook.gate.report import recorded_at
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.digests import text_digest
+
+DEFAULT_KS = (1, 2, 5, 10, 100)
+
+
+def grade(
+    engine: Engine,
+    samples: str,
+    *,
+    ks: Sequence[int] = (),
+    advance: Callable[[int], object] = lambda total: None,
+) -> dict[str, Any]:
+    """The report on the file `samples`. `advance` hears the total after each candidate.
+
+    Raises `InputError`, `BaselineError` and `HarnessError`.
+    """
+    if any(k < 1 for k in ks):
+        raise InputError(f"k must be 1 or more, but it is {min(ks)}.")
+    project = engine.project
+    if project.sandbox:
+        bubblewrap(project)
+    header = {
+        "format": 1,
+        "python": platform.python_version(),
+        "recorded_at": recorded_at(),
+        "sandbox": project.sandbox,
+    }
+    catalogue = Catalogue(project)
+    paths = {name: path for path, name in catalogue.ids.items() if name is not None}
+    with open_samples(samples) as stream:
+        # The whole file is read once before any work, so that a bad last line costs none.
+        results: list[dict[str, Any]] = [
+            {"id": each.id, "line": each.line} for each in read_samples(stream, samples, paths)
+        ]
+        if not results:
+            raise InputError("the file has no samples.", samples)
+        used = sorted({paths[each["id"]] for each in results})
+        if error := next(filter(None, map(catalogue.duplicate, used)), None):
+            raise error
+        baselines = {each.case.id: each for _, each in engine.map(baseline, used)}
+        candidates = (
+            Candidate(baselines[each.id], each.source, index)
+            for index, each in enumerate(read_samples(stream, samples, paths))
+        )
+        for candidate, result in engine.map(grade_candidate, candidates, key=_key):
+            results[candidate.index] |= result
+            advance(len(results))
+    scores = summarise(results, ks)
+    scores["notes"] += [note for name in sorted(baselines) for note in baselines[name].notes]
+    return header | scores | {"results": results}
+
+
+def _key(candidate: Candidate) -> str:
+    return f"grade {candidate.baseline.digest} {text_digest(candidate.source)}"
+
+
+def pass_at_k(candidates: int, passed: int, k: int) -> float:
+    """The chance that k of the candidates, drawn without replacement, include one that passed."""
+    draws = math.comb(candidates, k)
+    return (draws - math.comb(candidates - passed, k)) / draws
+
+
+def summarise(results: Iterable[Mapping[str, Any]], ks: Sequence[int] = ()) -> dict[str, Any]:
+    """The report's `pass_at_k`, `cases` and `notes`, for at least one result."""
+    counts = Counter((each["id"], each["passed"]) for each in results)
+    cases = {
+        name: (counts[name, True] + counts[name, False], counts[name, True])
+        for name in sorted({name for name, _ in counts})
+    }
+    fewest, sparse = min((total, name) for name, (total, _) in cases.items())
+    return {
+        "pass_at_k": {
+            str(k): math.fsum(pass_at_k(*each, k) for each in cases.values()) / len(cases)
+            for k in sorted(set(ks or DEFAULT_KS))
+            if k <= fewest
+        },
+        "cases": {name: {"candidates": n, "passed": c} for name, (n, c) in cases.items()},
+        "notes": [
+            f"pass@{k} needs {k} candidates for every case, but {sparse} has {fewest}."
+            for k in sorted(set(ks))
+            if k > fewest
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Readers of other formats. They parse, and never run, what they read."""

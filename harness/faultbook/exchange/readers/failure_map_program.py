@@ -1,0 +1,126 @@
+"""A Failure Map program, parted into its implementation and its checks."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from faultbook.exchange.readers.found import Unusable, add_check, excerpt, literal, parse_python
+from faultbook.records.model import Check
+
+OPENING = '"""Failure Map'
+_HARNESS = ("N", "observations", "fixtures", "check")
+
+
+@dataclass
+class Program:
+    source: str
+    entry: str = ""
+    checks: dict[str, Check] = field(default_factory=dict)
+    variants: list[tuple[str, ...]] = field(default_factory=list)
+
+    def same_checks(self, other: "Program") -> bool:
+        return (self.entry, self.checks, self.variants) == (
+            other.entry,
+            other.checks,
+            other.variants,
+        )
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _is_harness(node: ast.stmt) -> bool:
+    match node:
+        case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]) if name in _HARNESS:
+            return True
+        case ast.Expr(ast.Constant(str(text))):
+            return text.startswith(OPENING[3:])
+        case ast.For() | ast.Expr() | ast.Raise():
+            return bool(_names(node) & {"check", "observations"})
+    return False
+
+
+def implementation(text: str) -> str:
+    """The program without its harness. Raises `Unusable`."""
+    body = parse_python(text, "the program").body
+    own = [node for node in body if not _is_harness(node)]
+    used = {name for node in own for name in _names(node)}
+    nodes = [each for node in own for each in ast.walk(node)]
+    bound = {each.arg for each in nodes if isinstance(each, ast.arg)}
+    bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    bound |= {each.name for each in nodes if isinstance(each, ast.FunctionDef)}
+    if entangled := sorted(used.intersection(_HARNESS) - bound):
+        raise Unusable(f"its code uses `{entangled[0]}`, a part of the program's harness.")
+    dropped = {
+        number
+        for node in body
+        if node not in own or (excerpt(node) == "import json" and "json" not in used)
+        for number in range(node.lineno, (node.end_lineno or node.lineno) + 1)
+    }
+    lines = (line for number, line in enumerate(text.split("\n"), 1) if number not in dropped)
+    return "\n".join(lines).strip("\n") + "\n"
+
+
+def read_program(text: str) -> Program:
+    """Raises `Unusable`."""
+    program = Program(implementation(text))
+    for calls in _variants(parse_python(text, "the program").body):
+        labels = tuple(add_check(program.checks, _check(program, *each)) for each in calls)
+        program.variants += [labels] if labels else []
+    if not program.checks:
+        raise Unusable("it has no checks.")
+    return program
+
+
+Calls = list[tuple[ast.expr, dict[str, Any]]]
+"""Each call of `check`, with the values of the loop's variables."""
+
+
+def _variants(body: list[ast.stmt]) -> Iterator[Calls]:
+    fixtures: Any = None
+    direct, loops = [], []
+    for node in filter(_is_harness, body):
+        match node:
+            case ast.Assign([ast.Name("fixtures")], value):
+                fixtures = literal(value)
+            case ast.Expr(ast.Call(ast.Name("check")) as call):
+                direct.append(call)
+            case ast.For():
+                loops.append(node)
+    match loops:
+        case []:
+            yield [(call, {}) for call in direct]
+        case [ast.For(ast.Tuple(targets), rows, [ast.Expr(each)], [])] if not direct and (
+            excerpt(rows) in ("fixtures[N - 1]", "fixtures")
+        ):
+            names = list(map(excerpt, targets))
+            try:
+                for variant in [fixtures] if excerpt(rows) == "fixtures" else fixtures:
+                    yield [(each, dict(zip(names, row, strict=True))) for row in variant]
+            except (TypeError, ValueError):
+                raise Unusable(f"its fixtures are not rows of {', '.join(names)}.") from None
+        case _:
+            raise Unusable("its checks are neither literal calls nor one loop over `fixtures`.")
+
+
+def _check(program: Program, call: ast.expr, bound: dict[str, Any]) -> Check:
+    def value(node: ast.expr) -> Any:
+        return bound[node.id] if isinstance(node, ast.Name) and node.id in bound else literal(node)
+
+    match call:
+        case ast.Call(
+            ast.Name("check"), [label, ast.Call(ast.Name(entry), given, []), expected], []
+        ):
+            if entry != (program.entry or entry):
+                raise Unusable(f"its checks call both {program.entry} and {entry}.")
+            program.entry = entry
+            args: list[Any] = []
+            for node in given:
+                items = value(node.value) if isinstance(node, ast.Starred) else [value(node)]
+                if not isinstance(items, list | tuple):
+                    raise Unusable(f"`{excerpt(node)}` is not a list of arguments.")
+                args += items
+            return Check(str(value(label)), args, expect=value(expected))
+    raise Unusable(f"`{excerpt(call)}` is not of the form check(label, function(…), expected).")

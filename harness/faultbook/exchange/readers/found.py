@@ -1,0 +1,92 @@
+"""What a reader finds in a file: things to write, and things passed over."""
+
+import ast
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from faultbook.errors import InputError
+from faultbook.records.digests import canonical
+from faultbook.records.files import file_name
+from faultbook.records.model import Case, Check
+from faultbook.records.nodes import parse_bytes
+from faultbook.records.reader import read_case
+from faultbook.records.values import encode
+from faultbook.records.writer import flow_yaml, record_yaml
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A file for the project, at `path` from its root, made from `file` at `line`."""
+
+    kind: Literal["case", "mutants", "file"]
+    path: str
+    data: bytes
+    file: str
+    line: int | None = None
+    id: str | None = None
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Skip:
+    file: str
+    line: int | None
+    what: str
+    reason: str
+
+
+class Unusable(Exception):
+    """Why a part of a file is passed over."""
+
+
+def parse_python(source: str, what: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Unusable(f"{what} is not valid Python: {error}.") from None
+
+
+def literal(node: ast.expr) -> Any:
+    """A value that is spelt out, and that a record can hold."""
+    try:
+        value = ast.literal_eval(node)
+        flow_yaml(value)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError):
+        raise Unusable(f"`{excerpt(node)}` is not a literal.") from None
+    return value
+
+
+def excerpt(node: ast.AST, width: int = 70) -> str:
+    try:
+        text = " ".join(ast.unparse(node).split())
+    except (ValueError, RecursionError):
+        return "…"
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def add_check(checks: dict[str, Check], check: Check) -> str:
+    """Gives its label, which is numbered if another check has taken it."""
+
+    def meaning(each: Check) -> object:
+        return canonical(encode([each.args, each.kwargs, each.expect])), each.tolerance
+
+    label, number = check.label, 1
+    while meaning(checks.setdefault(label, replace(check, label=label))) != meaning(check):
+        number += 1
+        label = f"{check.label} ({number})"
+    return label
+
+
+def case_draft(case: Case, file: str, line: int | None, notes: Sequence[str] = ()) -> Draft:
+    """Proved to read back."""
+    path = f"cases/{file_name(case.id)}.yaml"
+    try:
+        data = record_yaml(case).encode()
+        read_case(parse_bytes(data, path), lambda _: data)
+    except (ValueError, InputError) as error:
+        reason = error.message if isinstance(error, InputError) else f"{error}."
+        raise Unusable(f"it makes no valid record: {reason}") from None
+    return Draft("case", path, data, file, line, case.id, notes)

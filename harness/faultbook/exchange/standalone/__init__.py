@@ -1,0 +1,1 @@
+"""What exported programs run. Faultbook only copies these modules' text into them."""

@@ -1,0 +1,65 @@
+"""The process of an exported program that makes the calls. It is told no expected value."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NoReturn
+
+from faultbook.execution.worker import limits, loading
+from faultbook.execution.worker.outcomes import raised
+from faultbook.execution.worker.wire import send
+from faultbook.records.values import decode, encode, numpy_array
+
+
+def serve(job: dict[str, Any]) -> NoReturn:
+    """Reports that it is ready, then the outcome of the load, then that of each call."""
+    channel, pid, nothing = os.dup(1), os.getpid(), os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+
+    def report(outcome: dict[str, Any]) -> None:
+        try:
+            if os.getpid() == pid:
+                send(channel, outcome)
+        except OSError:
+            os._exit(70)
+        if outcome["kind"] in ("memory", "fault"):
+            os._exit(0)
+
+    limits.prepare()
+    for name, members in job["libraries"]:  # as in Faultbook, outside the limits
+        try:
+            __import__(name, fromlist=members)
+        except BaseException as error:
+            if name in job["required"]:
+                report({"kind": "fault", "detail": f"it needs {name}: {error}"})
+    loading.enter(job)
+    report({"kind": "ready"})
+    limits.limit_memory(job["memory_mb"])
+    clock = limits.Clock()
+    clock.start(job["load_seconds"])
+    entry: Any = None
+    outcome: dict[str, Any] = {"kind": "returned"}
+    try:
+        entry = loading.load(job)
+    except loading.WrongModule as error:
+        outcome = {"kind": "fault", "detail": str(error)}
+    except loading.NoEntry as error:
+        outcome = {"kind": "raised", "detail": str(error)}
+    except BaseException as error:
+        outcome = raised(error, job["workspace"])
+    clock.stop()
+    report(outcome)
+    for call, seconds in job["steps"] if entry is not None else ():
+        try:
+            args, kwargs = decode(call, numpy_array)
+        except (ImportError, TypeError, ValueError) as error:
+            report({"kind": "fault", "detail": f"an !array argument can't be built: {error}"})
+        clock.start(seconds)
+        try:
+            outcome = {"kind": "returned", "value": encode(entry(*args, **kwargs))}
+        except BaseException as error:
+            outcome = raised(error, job["workspace"])
+        clock.stop()
+        report(outcome)
+    os._exit(0)

@@ -1,0 +1,122 @@
+"""An exported program's run: its checks in, the observations line and an exit code out."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from faultbook.exchange.standalone.process import Process
+from faultbook.execution.compare import difference
+from faultbook.records.values import decode, to_json
+
+_START_SECONDS = 600
+_ENDING = ("timeout", "memory", "crashed")
+
+
+class _Fault(Exception):
+    """The checks could not be run, which is no verdict."""
+
+
+def main(program: dict[str, Any]) -> int:
+    """`program` holds the globals of the exported file."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    checks = program["CHECKS"]
+    outcomes: list[dict[str, Any]] = []
+    try:
+        while len(outcomes) < len(checks):
+            outcomes += _outcomes(program, len(outcomes))
+    except (_Fault, OSError) as error:
+        print(f"The checks could not be run: {error}", file=sys.stderr)
+        return 3
+    except KeyboardInterrupt:
+        return 130
+    observations = list(map(_observation, checks, outcomes))
+    passed = all(each["passed"] for each in observations)
+    line = json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False)
+    sys.stdout.buffer.write(line.encode("utf-8", "backslashreplace") + b"\n")
+    return 0 if passed else 1
+
+
+def _observation(check: dict[str, Any], outcome: dict[str, Any]) -> dict[str, Any]:
+    kind, actual = outcome["kind"], decode(outcome.get("value"))
+    if "raises" in check:
+        expected = {"raises": check["raises"]}
+        passed = check["raises"].rpartition(".")[2] in outcome.get("classes", ())
+    else:
+        wanted = decode(check["expect"])
+        expected = to_json(wanted)
+        passed = kind == "returned" and not difference(actual, wanted, **check.get("tolerance", {}))
+    seen = {"check": check["check"], "actual": to_json(actual), "expected": expected}
+    why = {} if kind == "returned" else {"outcome": kind, "detail": outcome["detail"]}
+    return {**seen, "passed": passed, **why}
+
+
+def _outcomes(program: dict[str, Any], start: int) -> Iterator[dict[str, Any]]:
+    """From the check at `start`, in a new process and folder, until a check ends that process."""
+    with tempfile.TemporaryDirectory(prefix="program-", ignore_cleanup_errors=True) as folder:
+        scratch = os.path.realpath(folder)
+        job = _job(program, start, scratch)
+        process = Process(program["CALLER"], job, os.path.join(scratch, "tmp"))
+
+        def following(seconds: float) -> dict[str, Any]:
+            outcome = process.outcome(seconds)
+            if outcome["kind"] == "fault":
+                raise _Fault(outcome["detail"])
+            full = f"it needed more than {job['memory_mb']:g} MB (limits.memory_mb)"
+            text = outcome.get("detail", full if outcome["kind"] == "memory" else "")
+            text = text.replace(job["workspace"] + os.sep, "").replace(job["workspace"], ".")
+            text = re.sub(r"(?<= at )0x[0-9a-fA-F]{6,}", "0x…", text.replace(scratch, "…"))
+            return {**outcome, "detail": text}
+
+        try:
+            if following(_START_SECONDS)["kind"] != "ready":
+                raise _Fault("a process could not start.")
+            load = following(job["load_seconds"])
+            if load["kind"] != "returned":
+                if not start:  # every exported implementation loaded when it was recorded
+                    raise _Fault(f"the implementation does not load here: {load['detail']}")
+                yield from [load] * len(job["steps"])
+                return
+            for _, seconds in job["steps"]:
+                yield (outcome := following(seconds))
+                if outcome["kind"] in _ENDING:
+                    return
+        finally:
+            process.end()
+
+
+def _job(program: dict[str, Any], start: int, scratch: str) -> dict[str, Any]:
+    setup = program["SETUP"]
+    workspace = Path(scratch, "project")
+    workspace.mkdir()
+    Path(scratch, "tmp").mkdir()
+    for path in [*setup["files"], *program["CHANGED"]]:
+        target = workspace / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if path in program["CHANGED"]:
+            text, encoding = program["CHANGED"][path]
+            target.write_bytes(text.encode(encoding))
+        else:
+            shutil.copy(Path(program["__file__"]).resolve().parents[2] / "project" / path, target)
+    return {
+        **setup,
+        "workspace": str(workspace),
+        "roots": [str(workspace / each) for each in setup["roots"]],
+        "beside": [str(workspace / each) for each in setup["beside"]],
+        "file": setup["file"] and str(workspace / setup["file"]),
+        "source": program["SOURCE"],
+        "copied": True,
+        "pythonpath": os.environ.get("PYTHONPATH"),
+        "steps": [
+            ([check["args"], check.get("kwargs", {})], check["seconds"])
+            for check in program["CHECKS"][start:]
+        ],
+    }

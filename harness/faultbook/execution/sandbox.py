@@ -1,0 +1,156 @@
+"""Workers inside bubblewrap: no network, read-only files, and only those that a case needs."""
+
+import contextlib
+import os
+import shutil
+import site
+import sys
+import sysconfig
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, cast
+
+import faultbook
+from faultbook.errors import HarnessError
+from faultbook.execution.processes import WORKER, ForkingWorker, WorkerLost
+from faultbook.execution.tree import is_record, project_files
+from faultbook.execution.workspace import MAX_COPIED_FILE, Workspace
+from faultbook.records.project import Project
+
+_SYSTEM = (
+    *("/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64"),
+    *("/usr/libexec", "/usr/local/lib", "/usr/share/zoneinfo", "/usr/share/locale"),
+    *("/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime"),
+)
+_VARIABLES = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "LD_LIBRARY_PATH")
+_ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+
+
+def empty_folder(folder: str | Path) -> None:
+    """Keeps the folder itself, which a running sandbox has mounted."""
+    for path in list(Path(folder).iterdir()):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)
+
+
+class PartialWorkspace(Workspace):
+    """Copies of some of the project's files, and no link to the others."""
+
+    def __init__(self, project: Project, folder: Path) -> None:
+        self._visible: frozenset[str] | None = frozenset()
+        super().__init__(project, folder, copied=False)  # so that it links to no neighbour
+        self.copied = True
+
+    def show(self, files: frozenset[str] | None) -> None:
+        """None stands for all but the records, hidden files and large files."""
+        if files != self._visible:
+            empty_folder(self.path)
+            self._visible = files
+            try:
+                self._build()
+            except BaseException:
+                self._visible = frozenset({""})  # equal to no request, so the next one starts over
+                raise
+
+    def _ordinary(self, path: str) -> bool:
+        file = self.project.root / path
+        hidden = is_record(path) or file.name.startswith(".")
+        return not hidden and file.is_file() and file.stat().st_size <= MAX_COPIED_FILE
+
+    def _inside(self, path: str) -> str:
+        return path
+
+    def _fill(self, folder: str, *, copy: bool) -> None:
+        visible = self._visible
+        if visible is None:
+            visible = frozenset(filter(self._ordinary, project_files(self.project)))
+        for path in visible:
+            target = Path(self.path, path)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(self.project.root / path, target)
+            status = target.lstat()
+            self._files[path] = status.st_size, status.st_mtime_ns, status.st_mode
+            self._files |= dict.fromkeys(each.as_posix() for each in Path(path).parents[:-1])
+
+
+def _readable() -> list[str]:
+    """The system's libraries, the interpreter, installed packages, and Faultbook's own."""
+    prefixes = {sys.prefix, sys.base_prefix}
+    places = [
+        *_SYSTEM,
+        *(f"{prefix}/{name}" for prefix in prefixes for name in ("bin", "lib", "pyvenv.cfg")),
+        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
+        *site.getsitepackages(),
+        *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []),
+        os.path.dirname(faultbook.__file__),
+    ]
+    link = Path(sys.executable)
+    while link.is_symlink():  # an environment's interpreter is often a chain of links
+        link = link.parent / link.readlink()
+        places.append(os.path.abspath(link))
+    mounted: list[str] = []
+    for place in sorted(set(filter(os.path.exists, places))):
+        if not any(Path(place).is_relative_to(each) for each in mounted):
+            mounted.append(place)
+    return mounted
+
+
+def bubblewrap(project: Project) -> str:
+    """The program's path. Raises `HarnessError` where a sandbox would not hold."""
+    if sys.platform != "linux":
+        raise HarnessError("--sandbox needs bubblewrap, which runs only on Linux.")
+    found = shutil.which("bwrap")
+    if not found:
+        raise HarnessError("--sandbox needs bubblewrap, but `bwrap` is not on PATH. Install it.")
+    for place in _readable():
+        if project.root.is_relative_to(os.path.realpath(place)):
+            raise HarnessError(
+                f"--sandbox can't hide a project that is inside {place}, which Python needs. "
+                "Move the project."
+            )
+    return found
+
+
+class _Inner:
+    """Bubblewrap's process, under the id of the worker in it: the watchdog looks at that one."""
+
+    def __init__(self, outer: Any) -> None:
+        import psutil
+
+        self.wait, self.kill, self.pid = outer.wait, outer.kill, outer.pid
+        with contextlib.suppress(psutil.Error, IndexError):  # a lost worker is noticed in its job
+            self.pid = psutil.Process(outer.pid).children()[0].pid
+
+
+class SandboxedWorker(ForkingWorker):
+    """Process 1 of its sandbox, so no job can kill it, and every job ends with it."""
+
+    def __init__(self, workspace: Workspace, environment: Mapping[str, str], setup: Any) -> None:
+        temporary = environment["TMPDIR"]
+        command = [
+            *(bubblewrap(workspace.project), *_ISOLATION, "--as-pid-1"),
+            *("--proc", "/proc", "--dev", "/dev"),
+            *(
+                part
+                for path in [*_readable(), workspace.path]
+                for part in ("--ro-bind", path, path)
+            ),
+            *("--bind", temporary, temporary, "--chdir", "/"),
+            *("--remount-ro", "/dev", "--remount-ro", "/", "--", *WORKER),
+        ]
+        kept = {
+            name: value
+            for name, value in environment.items()
+            if name in _VARIABLES or name.startswith("PYTHON") or name.endswith("_NUM_THREADS")
+        }
+        kept |= {"HOME": temporary, "PYTHONUSERBASE": site.getuserbase()}
+        try:
+            super().__init__(command, kept, setup)
+        except WorkerLost as error:
+            raise WorkerLost(
+                f"the sandbox does not run here: {error}\nBubblewrap needs user namespaces, "
+                "which some systems and most containers turn off."
+            ) from None
+        self.process = cast(Any, _Inner(self.process))

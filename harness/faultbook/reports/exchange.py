@@ -1,0 +1,70 @@
+"""What import, export, split and grade did, for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from faultbook.reports.text import counted, printable, table
+
+Report = Mapping[str, Any]
+
+
+def import_lines(report: Report) -> Iterator[str]:
+    for each in report["imported"]:
+        yield printable(f"{each['status']} {each['path']}")
+        yield from (printable(f"  {note}") for note in each["notes"])
+    for each in report["skipped"]:
+        place = ":".join(str(part) for part in (each["file"], each["line"]) if part)
+        yield printable(f"skipped {each['what']} ({place}): {each['reason']}")
+    kinds = Counter(each["kind"] for each in report["imported"])
+    done = [counted(kinds["case"], "case")]
+    done += [f"{counted(kinds['mutants'], 'file')} of named mutants"] * bool(kinds["mutants"])
+    done += [counted(kinds["file"], "project file")] * bool(kinds["file"])
+    if report["imported"]:
+        yield (
+            f"Imported {', '.join(done)}; skipped {len(report['skipped']):,}. "
+            "No code was run: read it, then run `faultbook check`."
+        )
+    else:
+        yield "Nothing was imported."
+
+
+def export_lines(manifest: Report, out: str) -> Iterator[str]:
+    cases = manifest["cases"]
+    for case in cases:
+        yield from (printable(f"note: {case['id']}: {note}") for note in case["notes"])
+    for each in manifest["skipped"]:
+        yield printable(f"skipped {each['id']}: {each['reason']}")
+    programs = counted(sum(len(case["programs"]) for case in cases), "program")
+    files = counted(len({path for case in cases for path in case["files"]}), "project file")
+    yield printable(
+        f"Exported {counted(len(cases), 'case')} to {out} ({manifest['tier']} tier): "
+        f"{programs}, {files}; skipped {len(manifest['skipped']):,}."
+    )
+
+
+def split_lines(report: Report) -> Iterator[str]:
+    rows = [
+        (name, f"{len(ids):,}", f"{report['shares'][name]:.1%}", f"{report['ratios'][name]:.1%}")
+        for name, ids in report["splits"].items()
+    ]
+    yield from table(("split", "cases", "share", "asked"), rows)
+    groups = report["groups"]
+    largest = counted(max(map(len, groups)), "case")
+    yield f"{counted(len(groups), 'group')} that can't be parted; the largest has {largest}."
+    yield from (printable(f"note: {note}") for note in report["notes"])
+
+
+def grade_lines(report: Report) -> Iterator[str]:
+    results = report["results"]
+    known = Counter(each["id"] for each in results if each["behaves_as"])
+    unloaded = Counter(each["id"] for each in results if not each["loaded"])
+    rows = [
+        (name, counts["candidates"], counts["passed"], known[name], unloaded[name])
+        for name, counts in report["cases"].items()
+    ]
+    yield from table(("case", "candidates", "passed", "as a known bug", "did not load"), rows)
+    passed = sum(each["passed"] for each in results)
+    yield f"{passed:,} of {counted(len(results), 'candidate')} passed."
+    yield "  ".join(f"pass@{k} {share:.4f}" for k, share in report["pass_at_k"].items())
+    yield from (printable(f"note: {note}") for note in report["notes"])
