@@ -31,6 +31,7 @@ def command(cases: Sequence[str], locked: bool, junit: str | None) -> ExitCode:
         raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
     project = options.project()
     selection = Selection(Catalogue(project), cases)
+    cached = 0
     with CheckReport(locked=locked) as report:
         with (
             options.open_engine(project, junit) as engine,
@@ -39,6 +40,7 @@ def command(cases: Sequence[str], locked: bool, junit: str | None) -> ExitCode:
             for entry in check_catalogue(engine, selection, report):
                 progress.echo(*entry_lines(entry))
                 progress.advance()
+                cached = engine.reused if "id" in entry else cached
         if target:
             with options.output_stream(target) as stream:
                 report.write(stream)
@@ -46,5 +48,5 @@ def command(cases: Sequence[str], locked: bool, junit: str | None) -> ExitCode:
             with options.output_stream(junit) as stream:
                 write_junit(report, stream)
         announce_check(report, project.root, err=target == "-")
-        options.say(summary(report) + f" ({engine.reused:,} cached)" * bool(engine.reused))
+        options.say(summary(report) + f" ({cached:,} cached)" * bool(cached))
         return report.exit_code

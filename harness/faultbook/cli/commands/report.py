@@ -2,21 +2,52 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from faultbook.cli import options
-from faultbook.errors import ExitCode
+from faultbook.errors import BaselineError, ExitCode, InputError
 from faultbook.exchange.tiers import TIERS
+from faultbook.execution.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.reports.terminal import entry_lines, summary
 from faultbook.reports.text import counted, printable
 
+if TYPE_CHECKING:
+    from faultbook.reports.site.mutation_data import MutatedFile
+
 
 def _note(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
+
+
+def _mutate(
+    engine: Engine, cases: Sequence[str], code: ExitCode
+) -> tuple[list["MutatedFile"], ExitCode]:
+    """A catalogue that can't be mutated still gets its site, which shows why."""
+    from faultbook.mutation import stryker
+    from faultbook.mutation.request import Request, mutate
+    from faultbook.reports.mutation import mutation_summary
+    from faultbook.reports.site.mutation_data import mutated_files
+
+    with options.progress("mutants") as progress:
+
+        def advance(done: int, added: int) -> None:
+            progress.total += added
+            progress.advance(done)
+
+        try:
+            result = mutate(engine, Request(cases, matrix=True), advance)
+        except (BaselineError, InputError) as error:
+            _note(f"the mutation was not run: {error}")
+            return [], max(code, error.exit_code)
+    for text in result["notes"]:
+        _note(text)
+    options.say(mutation_summary(result))
+    return mutated_files(result), max(code, stryker.exit_code(result))
 
 
 @click.command("report")
@@ -70,10 +101,15 @@ def command(
                 if entry["problems"]:
                     progress.echo(*entry_lines(entry))
                 progress.advance()
-        options.say(summary(report) + f" ({engine.reused:,} cached)" * bool(engine.reused))
+        options.say(summary(report))
+        code = report.exit_code
+        if mutate and selection.records:
+            mutated, code = _mutate(engine, selection.records if cases else (), code)
         if tier == "full" and not mutation:
             only = selection.records if cases else None
-            mutated = latest_results(selection.catalogue, only, _note)
+            fresh = {each.key for each in mutated}
+            earlier = latest_results(selection.catalogue, only, _note)
+            mutated += [each for each in earlier if each.key not in fresh]
         with options.progress("pages", len(selection.records)) as progress:
             count = write_site(
                 folder,
@@ -87,10 +123,10 @@ def command(
             )
         index = str(out / "index.html")
         keys = [each.key for each in mutated]
-        passed = not report.exit_code
+        passed = not code
         options.write_json(
             {"format": 1, "index": index, "passed": passed, "cases": count, "mutated": keys}
         )
         files = f", {counted(len(keys), 'mutated file')}" * bool(keys)
         options.say(f"wrote {printable(index)}: {counted(count, 'case')}{files}")
-        return report.exit_code
+        return code

@@ -36,7 +36,7 @@ def write_site(
     root = catalogue.project.root
     mutation = MutationPages(mutated if full else (), root, note)
     has_mutation = full and bool(mutated or report.mutants)
-    site = Site(root.name, tier, report.python, report.recorded_at, has_mutation)
+    site = Site(tier, report.python, report.recorded_at, has_mutation)
 
     def label(path: str) -> str:
         return (not catalogue.duplicate(path) and catalogue.ids.get(path)) or path

@@ -26,7 +26,6 @@ from faultbook.reports.site.html import render
 class Site:
     """What every page says of the whole."""
 
-    name: str
     tier: str
     python: str
     recorded_at: str

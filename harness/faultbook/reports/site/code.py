@@ -98,7 +98,7 @@ class Row:
 
 
 def _changed_words(old: Sequence[str], new: Sequence[str]) -> list[list[list[Span]]]:
-    """For each side and line, the columns that differ. None where most of both does."""
+    """For each side and line, the columns to mark. Texts with little in common get none."""
     words = [[_WORDS.findall(row) for row in side] for side in (old, new)]
     flat = [[word for row in side for word in row if not word.isspace()] for side in words]
     marks: list[list[list[Span]]] = [[[] for _ in side] for side in words]
@@ -146,8 +146,12 @@ class Change:
         for index, group in enumerate(self._matcher.get_grouped_opcodes(_CONTEXT)):
             if index:
                 yield Row("", 0, Markup())
-            for kind, start, end, base_start, base_end in group:
+            for place, (kind, start, end, base_start, base_end) in enumerate(group, 1):
                 if kind == "equal":
+                    while place == 1 and start < end and not self._rows[start].strip():
+                        start += 1
+                    while place == len(group) and start < end and not self._rows[end - 1].strip():
+                        end -= 1
                     yield from (
                         Row(" ", at + 1, line_html(self._lines[at])) for at in range(start, end)
                     )

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.errors import InputError
+from faultbook.mutation.results import DETECTED, UNDETECTED
 from faultbook.records.builds import unix_lines
 from faultbook.records.digests import text_digest
 from faultbook.records.nodes import decode_text
 
-DETECTED = ("Killed", "Timeout")
-UNDETECTED = ("Survived", "NoCoverage")
 _STATUSES = (*DETECTED, *UNDETECTED, "Ignored", "CompileError", "RuntimeError", "Pending")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "a boolean"}
 _WITNESS = ("case", "call", "repair", "mutant")
@@ -112,7 +111,14 @@ def _mutant(data: _Json, lines: int) -> Mutant:
 
 
 def read_mutation(path: Path) -> list[MutatedFile]:
-    report = _Json.load(path)
+    return _files(_Json.load(path))
+
+
+def mutated_files(report: Mapping[str, Any]) -> list[MutatedFile]:
+    return _files(_Json(report, "the mutation report"))
+
+
+def _files(report: _Json) -> list[MutatedFile]:
     names = {
         test.get("id").to(str): test.get("name").to(str)
         for _, file in report.get("testFiles", {}).members()

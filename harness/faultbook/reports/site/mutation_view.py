@@ -8,8 +8,10 @@ from math import ceil
 
 from markupsafe import Markup
 
+from faultbook.mutation.results import DETECTED, UNDETECTED, score
+from faultbook.reports.mutation import percent
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
-from faultbook.reports.site.mutation_data import DETECTED, UNDETECTED, Mutant, MutatedFile
+from faultbook.reports.site.mutation_data import Mutant, MutatedFile
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000
@@ -29,9 +31,7 @@ class Score:
         return sum(self.statuses[each] for each in UNDETECTED)
 
     def __str__(self) -> str:
-        total = self.detected + self.undetected
-        # Rounded down, so that 100% means no survivor.
-        return f"{1000 * self.detected // total / 10:.1f}%" if total else "no score"
+        return percent(score(self.statuses.elements()))
 
 
 @dataclass(frozen=True)
