@@ -19,7 +19,7 @@ from faultbook.mutation.subjects import Subject
 from faultbook.records.model import Check
 
 CALL_FLOOR_SECONDS = 0.1
-TEST_FLOOR_SECONDS = 0.5
+TEST_FLOOR_SECONDS = 0.2
 REST = Check("tests that only the mutant has", pytest="*")
 
 
