@@ -14,7 +14,7 @@ from faultbook.errors import HarnessError
 from faultbook.execution.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.jobs import Job, Outcome, Program, Result
 from faultbook.execution.processes import WorkerLost
-from faultbook.execution.supervision import LOAD, Retry, Supervision
+from faultbook.execution.supervision import LOAD, Linked, Retry, Supervision
 from faultbook.execution.worker.outcomes import INLINE
 from faultbook.execution.workers import Workers
 from faultbook.execution.workspace import Workspace
@@ -72,6 +72,8 @@ class Runner:
                 # A kill from outside, by a user or for want of memory, does not come twice.
                 if second_try or not suspect:
                     return result
+            except Linked:
+                continue
             except Retry as retry:
                 if copied and not job.patch:
                     self.faulted = True
@@ -118,9 +120,14 @@ class Runner:
             worker = parked or self._workers.start(message, imports.preload)
             supervision = Supervision(worker, message, record)
             try:
-                resume = supervision.follow()
-            finally:
-                self._note(job.program, workspace, [*worker.touches, *supervision.touches])
+                try:
+                    resume = supervision.follow()
+                finally:
+                    self._note(job.program, workspace, [*worker.touches, *supervision.touches])
+            except Linked as linked:
+                if not workspace.allow_writing(str(linked)):
+                    raise HarnessError(f"the code writes to {linked}, which is a link.") from None
+                raise
             suspect |= supervision.killed_from_outside
             if not supervision.memory_limited:
                 self.warnings.add(_NO_MEMORY_LIMIT)
@@ -142,6 +149,7 @@ class Runner:
         own = {place(path): path for path in filter(None, [program.path, *program.sources])}
         inline = program.source is not None
         return {
+            "root": str(self.project.root),
             "workspace": workspace.path,
             "scratch": str(self._workers.scratch),
             "copied": workspace.copied,

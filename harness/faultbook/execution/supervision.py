@@ -19,6 +19,7 @@ from faultbook.execution.processes import (
     WorkerLost,
 )
 from faultbook.execution.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
+from faultbook.records.parts import escapes_root
 from faultbook.records.values import decode
 
 LOAD = -1
@@ -28,6 +29,10 @@ _KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
 
 class Retry(Exception):
     """The job needs another kind of worker: `copied` or `fresh`."""
+
+
+class Linked(Exception):
+    """The job is about to write to this path from the root, which its workspace only links to."""
 
 
 @dataclass
@@ -88,6 +93,8 @@ class Supervision:
                         return out_of_memory(self.job["memory_mb"])
                     case ("retry", str(need)):
                         raise Retry(need)
+                    case ("linked", str(path)) if not escapes_root(path):
+                        raise Linked(path)
                     case ("fault", text):
                         raise HarnessError(self._portable(str(text)))
                     case _:

@@ -46,6 +46,7 @@ class Workspace:
         self._stash = folder / f".{project.root.name}.originals"
         # Bytecode is reused when a source's size and second match, so no two writes share one.
         self._second = 400_000_000
+        self._written: list[str] = []
         folder.mkdir()
         if copied and os.name != "nt":
             # For code that reaches beside the project, as in `../data`.
@@ -61,6 +62,8 @@ class Workspace:
         self._stash.mkdir(exist_ok=True)
         os.makedirs(self.path, exist_ok=True)
         self._fill("", copy=self.copied)
+        for path in self._written:
+            self._detach(path)
 
     def _fill(self, folder: str, *, copy: bool) -> None:
         for entry in entries(os.path.join(self.project.root, folder)):
@@ -119,16 +122,33 @@ class Workspace:
                 self._write(real, data)
                 self._replaced[path] = (real, original, data)
 
-    def _set_aside(self, path: str) -> Path:
-        parts = path.split("/")
-        for depth in range(1, len(parts)):
-            # Never write through a link: behind it are the user's own files.
-            folder = "/".join(parts[:depth])
-            if os.path.islink(place := os.path.join(self.path, folder)):
-                os.unlink(place)
+    def allow_writing(self, path: str) -> bool:
+        """Makes a linked file or folder private, for all later jobs. False if it is no link."""
+        self._written.append(path)
+        return self._detach(path)
+
+    def _detach(self, path: str) -> bool:
+        """Never write through a link: behind it are the user's own files."""
+        parts, changed = path.split("/"), False
+        for depth in range(1, len(parts) + 1):
+            part = "/".join(parts[:depth])
+            place = os.path.join(self.path, part)
+            if not os.path.islink(place) or not os.path.exists(place):
+                continue
+            changed, is_folder = True, os.path.isdir(place)
+            os.unlink(place)
+            if is_folder:
                 os.mkdir(place)
-                self._files[folder] = None
-                self._fill(f"{folder}/", copy=False)
+                self._files[part] = None
+                self._fill(f"{part}/", copy=False)
+            else:
+                shutil.copy2(self.project.root / part, place)
+                self._files[part] = _stamp(place)
+        return changed
+
+    def _set_aside(self, path: str) -> Path:
+        if folder := path.rpartition("/")[0]:
+            self._detach(folder)
         original = self._stash / str(len(self._replaced))
         target = os.path.join(self.path, path)
         os.replace(target, original)

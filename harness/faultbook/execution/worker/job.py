@@ -46,8 +46,8 @@ class Execution:
 
     def touched(self, kind: str, subject: str) -> None:
         job = self.job
-        # After a chdir through a link, relative paths lead into the project itself.
-        ours = kind == "write" and subject.startswith((job["workspace"], job["root"] + os.sep))
+        # After entering a link, relative paths would lead into the project itself.
+        ours = kind in ("write", "enter") and subject.startswith(job["workspace"])
         if not job["copied"] and (kind == "spawn" or ours):
             # This workspace only links to the user's files.
             self.report("retry", "copied")

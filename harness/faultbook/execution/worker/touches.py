@@ -19,6 +19,7 @@ _KINDS = {
     "open": "read",
     "import": "native",
     "ctypes.dlopen": "native",
+    "os.chdir": "enter",
     "os.listdir": "list",
     "os.scandir": "list",
     "sqlite3.connect": "database",
@@ -98,6 +99,9 @@ class Touches:
 
     def _file(self, kind: str, path: str, flags: int, importer: bool) -> None:
         if path.startswith(self._ignored) or (kind == "list" and importer):
+            return
+        if kind == "enter":
+            self.note(kind, path)
             return
         if kind in ("write", "move", "database") or flags & _WRITING:
             if "__pycache__" in path:
