@@ -95,7 +95,8 @@ def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool
     ):
         # As floats, large or long numbers would round to the same one.
         got, want = Fraction(actual), Fraction(expected)
-        return abs(got - want) <= max(Fraction(relative) * max(abs(got), abs(want)), absolute)
+        gap = abs(got - want)
+        return gap <= absolute or gap <= Fraction(relative) * max(abs(got), abs(want))
     try:
         return cmath.isclose(actual, expected, rel_tol=relative, abs_tol=absolute)
     except OverflowError:

@@ -87,9 +87,14 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
     if not python:
         return before + (edit.new if matched == edit.old else edit.new.strip()) + after
     new = edit.new.strip()
+    line = before[before.rfind("\n") + 1 :]
+    if new and line and line == _margin(edit.old.strip("\n")):
+        # `old` holds its line's indentation, so `new` can move the line into or out of a block.
+        moved = before.removesuffix(line) + edit.new.strip("\n").rstrip() + after
+        if _margin(edit.new.strip("\n")) and _compiles(moved):
+            return moved
     if "\n" not in new:
         return before + new + after
-    line = before[before.rfind("\n") + 1 :]
     indent, margin = _margin(line), _margin(edit.new.strip("\n"))
     first, *rest = new.split("\n")
     shifted = "\n".join([first, *(row and indent + row.removeprefix(margin) for row in rest)])

@@ -5,12 +5,13 @@ import json
 import os
 import time
 import zlib
+from itertools import islice
 
 import yaml
 
 from faultbook.errors import InputError
 from faultbook.records.files import write_file
-from faultbook.records.nodes import LOADER, MAX_BYTES, MAX_DEPTH
+from faultbook.records.nodes import LOADER, MAX_BYTES, MAX_DEPTH, MAX_NODES
 from faultbook.records.parts import read_document
 from faultbook.records.project import CACHE, Project
 
@@ -53,7 +54,7 @@ def _scan(project: Project, path: str) -> str | None:
     """Parses only as far as the id."""
     try:
         depth, place, wanted = 0, 0, False
-        for event in yaml.parse(project.read(path)[:MAX_BYTES], LOADER):
+        for event in islice(yaml.parse(project.read(path)[:MAX_BYTES], LOADER), MAX_NODES):
             if depth == 1 and isinstance(event, yaml.NodeEvent):
                 if wanted and isinstance(event, yaml.ScalarEvent):
                     return str(event.value)

@@ -55,6 +55,10 @@ class Node:
     def empty(self) -> bool:
         return self.plain and not self.raw and not self.tag
 
+    @property
+    def null(self) -> bool:
+        return self.plain and self.raw in NULLS and not self.tag
+
     def text(self, what: str) -> str:
         """A scalar exactly as written, so `no` and `0.10` stay so."""
         self.expect("scalar", what)

@@ -38,12 +38,12 @@ def words(node: Node, what: str) -> str:
 
 
 def present(fields: Mapping[str, Node]) -> dict[str, Node]:
-    """An optional field that was left empty counts as absent."""
-    return {name: node for name, node in fields.items() if not node.empty}
+    """An optional field that was left empty, or is null, counts as absent."""
+    return {name: node for name, node in fields.items() if not node.null}
 
 
 def optional(fields: Mapping[str, Node], name: str) -> str | None:
-    return fields[name].text(name) if name in fields and not fields[name].empty else None
+    return fields[name].text(name) if name in fields and not fields[name].null else None
 
 
 def clean_path(written: str) -> str:
@@ -73,16 +73,17 @@ def read_edits(node: Node, owner: str) -> tuple[Edit, ...]:
     edits = []
     for entry in node.entries(f"the edits of {owner}"):
         fields = entry.fields("an edit", ["old", "new"], ["file", "all"])
-        file = project_path(fields["file"], "file") if "file" in fields else None
+        given = present(fields)
+        file = project_path(given["file"], "file") if "file" in given else None
         old, new = words(fields["old"], "old"), fields["new"].text("new")
-        edits.append(Edit(old, new, file, tags.flag(fields.get("all"), "all"), entry.line))
+        edits.append(Edit(old, new, file, tags.flag(given.get("all"), "all"), entry.line))
     if not edits:
         node.fail(f"{owner} has an empty list of edits.")
     return tuple(edits)
 
 
 def read_limits(node: Node | None) -> Limits:
-    fields = node.fields("limits", [], ["seconds", "memory_mb"]) if node else {}
+    fields = present(node.fields("limits", [], ["seconds", "memory_mb"])) if node else {}
     found = {name: tags.number(item, name) for name, item in fields.items()}
     for name, number in found.items():
         if number > 1e7:

@@ -107,7 +107,7 @@ def _tolerance(node: Node | None) -> Tolerance | None:
         return None
     if node.kind == "scalar":
         node.fail(f"a tolerance says which kind it is: write {{abs: {node.raw}}} or use rel.")
-    fields = node.fields("a tolerance", [], ["abs", "rel"])
+    fields = parts.present(node.fields("a tolerance", [], ["abs", "rel"]))
     return Tolerance(**{name: tags.number(item, name, zero=True) for name, item in fields.items()})
 
 
@@ -121,7 +121,9 @@ def _checks(node: Node, repair: Implementation) -> dict[str, Check]:
 def _check(key: Node, node: Node, repair: Implementation) -> Check:
     label = parts.words(key, "a check's label")
     what = f'the check "{label}"'
-    fields = node.fields(what, [], [*_CALL, "pytest", "origin"])
+    written = node.fields(what, [], [*_CALL, "pytest", "origin"])
+    # Null is a value that a check can expect.
+    fields = {name: item for name, item in written.items() if name == "expect" or not item.null}
     origin = parts.optional(fields, "origin")
     if "pytest" in fields:
         if extra := [name for name in _CALL if name in fields]:
@@ -134,16 +136,15 @@ def _check(key: Node, node: Node, repair: Implementation) -> Check:
         return Check(label, pytest=test, origin=origin, line=key.line)
     if ("expect" in fields) == ("raises" in fields):
         key.fail(f"{what} needs either expect or raises, and not both.")
-    given = parts.present(fields)
-    args = given["args"].entries(f"the args of {what}") if "args" in given else []
-    kwargs = given["kwargs"].named(f"the kwargs of {what}") if "kwargs" in given else {}
+    args = fields["args"].entries(f"the args of {what}") if "args" in fields else []
+    kwargs = fields["kwargs"].named(f"the kwargs of {what}") if "kwargs" in fields else {}
     return Check(
         label,
         args=[tags.value(item) for item in args],
         kwargs={name: tags.value(item) for name, (_, item) in kwargs.items()},
         expect=tags.value(fields["expect"]) if "expect" in fields else None,
         raises=parts.exception_name(fields["raises"]) if "raises" in fields else None,
-        tolerance=_tolerance(given.get("tolerance")),
+        tolerance=_tolerance(fields.get("tolerance")),
         origin=origin,
         line=key.line,
     )
@@ -181,7 +182,7 @@ def _form(node: Node, what: str, fields: Mapping[str, Node], forms: tuple[str, .
 
 def _repair(node: Node) -> Implementation:
     forms = ("source", "file", "withheld")
-    fields = node.fields("the repair", [], forms)
+    fields = parts.present(node.fields("the repair", [], forms))
     withheld = tags.flag(fields.get("withheld"), "withheld")
     if not withheld:
         fields.pop("withheld", None)
