@@ -1,8 +1,7 @@
 """Each case and variant as a pytest test."""
 
-import contextlib
-import tomllib
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,11 +19,6 @@ from faultbook.reports.text import printable
 
 
 def register(config: pytest.Config) -> None:
-    settings = {}
-    with contextlib.suppress(ValueError):
-        settings = tomllib.loads((config.rootpath / "pyproject.toml").read_text("utf-8-sig"))
-    if "faultbook" not in settings.get("tool", {}):
-        return
     try:
         plugin = Cases(find_project(config.rootpath))
     except InputError as error:
@@ -47,6 +41,20 @@ class Cases:
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.project)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder.as_posix() for path in self.catalogue.ids for folder in Path(path).parents}
+
+    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
+        """`norecursedirs` must not hide the records in a folder such as cases/build."""
+        if not collection_path.is_relative_to(config.rootpath / "cases"):
+            return None
+        if collection_path.relative_to(config.rootpath).as_posix() not in self._folders:
+            return None
+        hidden = any(fnmatch(collection_path.name, each) for each in config.getini("norecursedirs"))
+        ignored = {Path(each).absolute() for each in config.getoption("ignore") or ()}
+        return False if hidden and collection_path not in ignored else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "Record | None":
         if is_yaml(file_path.name) and file_path.is_relative_to(parent.config.rootpath):

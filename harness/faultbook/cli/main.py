@@ -53,8 +53,9 @@ def run(arguments: Sequence[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    color = False if os.environ.get("NO_COLOR") else None
     try:
-        with faultbook.make_context("faultbook", list(arguments)) as context:
+        with faultbook.make_context("faultbook", list(arguments), color=color) as context:
             return int(faultbook.invoke(context) or ExitCode.OK)
     except click.exceptions.Exit as done:
         return done.exit_code

@@ -65,6 +65,7 @@ class _Trial:
     def __init__(self, runner: Runner, mutants: MutantSet, mutant: NamedMutant) -> None:
         self.runner, self.mutants, self.mutant = runner, mutants, mutant
         self.failed: list[Observation] = []
+        self.ran = False
 
     def problems(self, records: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Each code with its message."""
@@ -138,6 +139,7 @@ class _Trial:
             named = [each for each in before.observations if _is_named(each.check, name)]
             if named and not any(each.passed for each in named):
                 return "check-not-run", f'"{name}" did not run: {named[0].outcome.detail}'
+        self.ran |= any(each.passed for each in before.observations)
         timing.learn([before])
         after = observe(self.runner, timing.job(variant.program(changed), checks), checks)
         if not after.loaded:
@@ -154,6 +156,8 @@ class _Trial:
     def _judge(self) -> Iterator[tuple[str, str]]:
         if reason := rot(self.mutant.implementation, self.failed):
             yield "broken-implementation", f"it {reason}"
+        elif not self.ran:
+            yield "check-not-run", f"every test of {self.mutants.file} was skipped."
         elif self.mutant.survives:
             for each in self.failed[:1]:
                 yield (

@@ -26,6 +26,7 @@ class _Facts:
 
     verdict: str
     tolerances: Mapping[str, tuple[float, float]]
+    runs: Mapping[tuple[str, int], bool]
     observations: Mapping[tuple[str, int, str, int], tuple[bool, str | None, Any, Any]]
 
 
@@ -57,16 +58,19 @@ def read_report(path: Path) -> Report:
 
 def _facts(entry: Mapping[str, Any]) -> _Facts:
     observations: dict[Any, Any] = {}
+    runs = {}
     for run in entry.get("runs", ()):
+        name = (str(run["implementation"]), int(run["variant"]))
+        runs[name] = bool(run["passed"])
         for each in run["observations"]:
-            key = (str(run["implementation"]), int(run["variant"]), str(each["check"]), 0)
+            key = (*name, str(each["check"]), 0)
             while key in observations:  # a variant may repeat a check
                 key = (*key[:3], key[3] + 1)
             actual = each["actual"]
             observations[key] = (bool(each["passed"]), each.get("outcome"), decode(actual), actual)
     given = entry.get("tolerances", {})
     tolerances = {label: (abs(each["abs"]), abs(each["rel"])) for label, each in given.items()}
-    return _Facts(str(entry["verdict"]), tolerances, observations)
+    return _Facts(str(entry["verdict"]), tolerances, runs, observations)
 
 
 def changes(first: Report, second: Report) -> Iterator[Change]:
@@ -81,6 +85,10 @@ def changes(first: Report, second: Report) -> Iterator[Change]:
             continue
         if one.verdict != other.verdict:
             yield Change(name, "verdict", f"{one.verdict} → {other.verdict}", True)
+        for run, passed in one.runs.items():
+            if other.runs.get(run, passed) != passed:
+                flip = f"{_word(passed)} → {_word(not passed)}"
+                yield Change(name, f"{run[0]}, variant {run[1]}", flip, True)
         for key in {**one.observations, **other.observations}:
             if found := _observation(key, one, other):
                 yield Change(name, f'{key[0]}, variant {key[1]}, "{key[2]}"', *found)
