@@ -339,3 +339,43 @@ def luhn(number):
         value = int(digit) * (2 if place % 2 else 1)
         total += value - 9 if value > 9 else value
     return total % 10 == 0
+
+
+@checked([[[1, 2, 3], [4, 5, 6], [7, 8, 9]]], [[[1, 2]]], [[]])
+def spiral(grid):
+    found, top, left = [], 0, 0
+    bottom, right = len(grid) - 1, len(grid[0]) - 1 if grid else -1
+    while top <= bottom and left <= right:
+        found += grid[top][left : right + 1]
+        found += [grid[row][right] for row in range(top + 1, bottom + 1)]
+        if top < bottom and left < right:
+            found += [grid[bottom][col] for col in range(right - 1, left - 1, -1)]
+            found += [grid[row][left] for row in range(bottom - 1, top, -1)]
+        top, bottom, left, right = top + 1, bottom - 1, left + 1, right - 1
+    return found
+
+
+@checked([[1, 2, 3]], [[3, 2, 1]], [[1, 5, 8, 4, 7, 6, 5, 3, 1]])
+def next_permutation(items):
+    items, i = list(items), len(items) - 2
+    while i >= 0 and items[i] >= items[i + 1]:
+        i -= 1
+    if i < 0:
+        return None
+    j = len(items) - 1
+    while items[j] <= items[i]:
+        j -= 1
+    items[i], items[j] = items[j], items[i]
+    return items[: i + 1] + items[:i:-1]
+
+
+@checked(["ababcab"], ["aaaa"], [""], ["abacabab"])
+def borders(text):
+    table, length = [0] * len(text), 0
+    for i in range(1, len(text)):
+        while length > 0 and text[i] != text[length]:
+            length = table[length - 1]
+        if text[i] == text[length]:
+            length += 1
+        table[i] = length
+    return table

@@ -160,6 +160,9 @@ class Worker:
 
 
 class ForkingWorker(Worker):
+    staying: float | None = None
+    """The memory limit of a process that waits for another pure job, if one does."""
+
     def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
         ours, theirs = socket.socketpair()
         self._control = SocketChannel(ours)
@@ -174,6 +177,16 @@ class ForkingWorker(Worker):
         self._await_ready(self._control)
 
     def start_job(self, job: Any) -> None:
+        staying, self.staying = self.staying, None
+        if staying is not None:
+            assert isinstance(self.channel, SocketChannel)
+            if job["pure"] and job["memory_mb"] == staying:
+                self.channel.socket.settimeout(_START_SECONDS)
+                with contextlib.suppress(ConnectionError):
+                    self.channel.socket.sendall(frame(job))
+                return
+            self.channel.socket.close()
+            self.end_job()
         ours, theirs = socket.socketpair()
         self.channel = SocketChannel(ours)
         # If the worker is gone, the channel ends before the job says that it started.
@@ -193,6 +206,8 @@ class ForkingWorker(Worker):
         return int(message[1])
 
     def close(self) -> None:
+        if self.staying is not None and isinstance(self.channel, SocketChannel):
+            self.channel.socket.close()
         with contextlib.suppress(OSError), self._control.socket as control:
             control.sendall(b"q")
         try:

@@ -167,6 +167,7 @@ class Runner:
             "diverged": False,
             "fail_fast": fast,
             "listing": job.listing,
+            "pure": job.pure and inline and not program.files,
             "load_seconds": job.load_seconds,
             "memory_mb": job.memory_mb,
             "trace": ({f"{INLINE}.py": ""} if inline else own) if job.trace else None,

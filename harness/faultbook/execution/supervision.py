@@ -1,7 +1,9 @@
 """Following one job's process from its start to its end."""
 
+import contextlib
 import re
 import signal
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +25,7 @@ from faultbook.records.parts import escapes_root
 from faultbook.records.values import decode
 
 LOAD = -1
+_STAY_SECONDS = 0.008
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
 _KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
 
@@ -50,14 +53,13 @@ class Supervision:
     def follow(self) -> int | None:
         """The step at which a new process has to carry on, if any."""
         try:
-            try:
-                ending = self._listen()
-            finally:
-                status = self.worker.end_job()
-                self._drain()
-        finally:
-            if isinstance(self.worker.channel, SocketChannel):
-                self.worker.channel.socket.close()
+            ending = self._listen()
+            if ending is False and self._stays():
+                return None
+        except BaseException:
+            self._end()
+            raise
+        status = self._end()
         if ending is False:
             return None
         if self._current is None:
@@ -65,6 +67,29 @@ class Supervision:
         stop = self.record(self._current, ending or self._death(status))
         more = not stop and LOAD < self._current < len(self.job["steps"]) - 1
         return self._current + 1 if more else None
+
+    def _end(self) -> int:
+        try:
+            status = self.worker.end_job()
+            self._drain()
+        finally:
+            if isinstance(self.worker.channel, SocketChannel):
+                self.worker.channel.socket.close()
+        return status
+
+    def _stays(self) -> bool:
+        """Keeps a pure job's process for the next, unless its remaining steps outlast a fork."""
+        if not self.job["pure"] or not isinstance(self.worker, ForkingWorker):
+            return False
+        deadline = time.monotonic() + _STAY_SECONDS
+        with contextlib.suppress(EOFError, Garbled, TooLarge):
+            while message := self.worker.channel.receive(_STAY_SECONDS):
+                if message[0] == "idle":
+                    self.worker.staying = self.job["memory_mb"]
+                    return True
+                if time.monotonic() > deadline:
+                    break
+        return False
 
     def _listen(self) -> Any:
         """False when the job is over; else how the current step ended, or None if it died."""

@@ -1,6 +1,8 @@
 """The repair on its own checks: it must pass, and its run shows which shortcuts are safe."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from faultbook.errors import BaselineError
@@ -9,7 +11,9 @@ from faultbook.execution.observations import Run, observe
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing, cost
 from faultbook.gate.pooling import Variant, case_variants, suite_variant
+from faultbook.mutation.purity import is_pure
 from faultbook.mutation.subjects import Subject
+from faultbook.records.builds import read_text
 
 WORTH_SKIPPING_SECONDS = 0.01
 """Checks that take less than this in all are quicker run than reasoned about."""
@@ -28,7 +32,23 @@ def measure(runner: Runner, subject: Subject, shortcuts: bool) -> dict[str, Any]
     if subject.tests:
         variants.append(suite_variant(runner, subject.program, subject.tests, subject.limits))
     profiles = [_profile(runner, subject, variant, shortcuts) for variant in variants]
-    return {"profiles": profiles, "dependencies": sorted(runner.dependencies)}
+    pure = shortcuts and _stands_alone(runner, subject, variants)
+    return {"profiles": profiles, "pure": pure, "dependencies": sorted(runner.dependencies)}
+
+
+def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant]) -> bool:
+    """Whether the repair is a pure module, called directly, that needs nothing of its project."""
+    checks = (check for variant in variants for check in variant.checks)
+    if any(check.pytest for check in checks) or any(":" in str(each.entry) for each in variants):
+        return False
+    ((key, source),) = subject.sources.items()
+    packages = {f"{folder}/__init__.py" for folder in PurePosixPath(key).parents}
+    read = {each[5:] for each in runner.dependencies if each.startswith("file:")} - {key}
+    if not read <= packages:
+        return False
+    return all(
+        map(is_pure, [source, *(read_text(each, runner.read, python=True) for each in read)])
+    )
 
 
 def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:

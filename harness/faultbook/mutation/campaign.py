@@ -110,9 +110,8 @@ class _Round:
         self.plans, self.dependencies, self.states = [], [], []
         for at, subject in enumerate(subjects):
             own = [number for number, (owner, _) in enumerate(parts) if owner == at]
-            self.plans.append(
-                Plan(subject, [each for n in own for each in measured[n]["profiles"]])
-            )
+            profiles = [each for n in own for each in measured[n]["profiles"]]
+            self.plans.append(Plan(subject, profiles, pure=all(measured[n]["pure"] for n in own)))
             self.dependencies.append(sorted({d for n in own for d in measured[n]["dependencies"]}))
             # Checks that a trial skips are in its verdict too, so it depends on all that they read.
             state = engine.state(self.dependencies[-1])

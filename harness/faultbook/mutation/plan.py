@@ -123,8 +123,10 @@ class Route:
 
 
 class Plan:
-    def __init__(self, subject: Subject, profiles: Sequence[Profile]) -> None:
-        self.subject = subject
+    def __init__(
+        self, subject: Subject, profiles: Sequence[Profile], *, pure: bool = False
+    ) -> None:
+        self.subject, self.pure = subject, pure
         variants = case_variants(subject.cases)
         if subject.tests:
             checks = [Check(name, pytest=name) for name in profiles[-1]["tests"]]

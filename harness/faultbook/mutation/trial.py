@@ -32,7 +32,11 @@ def mutant_program(subject: Subject, key: str, mutant: Mutant) -> Program:
 def try_mutant(plans: Sequence[Plan], matrix: bool, runner: Runner, trial: Trial) -> list[Any]:
     """The engine's task. Gives the status, its reason, and the checks that kill the mutant."""
     plan = plans[trial.plan]
-    program = mutant_program(plan.subject, trial.key, trial.mutant)
+    if plan.pure:
+        source = plan.subject.sources[trial.key]
+        program = Program(source=trial.mutant.apply(source), like=source)
+    else:
+        program = mutant_program(plan.subject, trial.key, trial.mutant)
     routes = plan.reaching(trial.key, trial.mutant)
     first: tuple[Outcome, str] | None = None
     killers: dict[str, None] = {}
@@ -44,7 +48,7 @@ def try_mutant(plans: Sequence[Plan], matrix: bool, runner: Runner, trial: Trial
         if skippable == route.everything or whole in passed:
             continue
         job, checks = route.job(program, reach, skippable, settle=place + 1 < len(routes))
-        run = observe(runner, job, checks, fail_fast=not matrix)
+        run = observe(runner, replace(job, pure=plan.pure), checks, fail_fast=not matrix)
         failed = [
             each for each in run.observations if each.caught or each.outcome.kind == "uncollected"
         ]

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
+import sys
 from _pickle import loads
 from os import _exit
 
 from faultbook.execution.worker import loading
 from faultbook.execution.worker.limits import Clock, limit_memory
-from faultbook.execution.worker.outcomes import raised
+from faultbook.execution.worker.outcomes import INLINE, raised
 from faultbook.execution.worker.state import Snapshot
 from faultbook.execution.worker.tracing import Tracer
-from faultbook.execution.worker.wire import send
+from faultbook.execution.worker.wire import receive, send
 from faultbook.records.values import decode, encode, numpy_array
 
 TYPE_CHECKING = False
@@ -34,6 +36,7 @@ class Execution:
         self.tracer: Tracer | None = None
         self.snapshot: Snapshot | None = None
         self.diverged: bool = job["diverged"]
+        self.exhausted = False
         self.pid = os.getpid()
 
     def report(self, *message: object) -> None:
@@ -71,11 +74,28 @@ class Execution:
             suite_type(self.job["workspace"], self.proceed).open(self.job["tests"])
         self.proceed(None)
 
+    def _stay(self) -> None:
+        """Takes the next pure job in this process, since a fork costs more than most jobs do."""
+        self.snapshot = None
+        sys.modules.pop(INLINE, None)
+        gc.collect()
+        self.report("idle")
+        try:
+            self.job = receive(self.channel)
+        except (EOFError, OSError):
+            _exit(0)
+        self.steps, self.diverged = self.job["steps"], self.job["diverged"]
+        self.report("started", True)
+        self.clock.start(self.job["load_seconds"])
+
     def proceed(self, suite: Suite | None) -> NoReturn:
         """Never returns, so that nothing the code registered runs at exit."""
         try:
             self.suite = suite
             self._steps()
+            while self.job["pure"] and not self.exhausted:
+                self._stay()
+                self._steps()
         except loading.WrongModule as error:
             self.report("fault", str(error))
         except MemoryError as error:
@@ -111,7 +131,7 @@ class Execution:
                     self.suite.tear_down()
                 self.clock.stop()
             self.report("step", index, outcome, following)
-            index = len(self.steps) if outcome["kind"] == "memory" else following
+            index = len(self.steps) if self.exhausted else following
 
     def _next(self, index: int) -> int:
         while not self.diverged and index < len(self.steps) and self.steps[index][2] == "skip":
@@ -120,6 +140,7 @@ class Execution:
 
     def _measure(self, outcome: dict[str, Any]) -> None:
         outcome["cpu"], outcome["waited"] = self.clock.stop()
+        self.exhausted |= outcome["kind"] == "memory"
         if self.tracer:
             outcome["work"], outcome["lines"] = self.tracer.work, self.tracer.take()
 
