@@ -68,7 +68,8 @@ def commands(annotations: Sequence[Annotation], root: Path) -> Iterator[str]:
 
 def markdown(text: object) -> str:
     """One line that stays text in a heading, a table or a `<pre>`."""
-    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(text))
+    shown = printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", shown)
 
 
 def append_summary(blocks: Iterable[str]) -> None:
