@@ -45,7 +45,9 @@ def _is_harness(node: ast.stmt) -> bool:
 def implementation(text: str) -> str:
     """The program without its harness. Raises `Unusable`."""
     body = parse_python(text, "the program").body
-    own = [node for node in body if not _is_harness(node)]
+    # What follows the last check only reports.
+    last = max((at for at, node in enumerate(body) if "check" in _names(node)), default=len(body))
+    own = [node for node in body[: last + 1] if not _is_harness(node)]
     used = {name for node in own for name in _names(node)}
     nodes = [each for node in own for each in ast.walk(node)]
     bound = {each.arg for each in nodes if isinstance(each, ast.arg)}

@@ -1,0 +1,152 @@
+import itertools
+import shutil
+import socket
+import subprocess
+
+import pytest
+
+from exchange.exchanging import conforming, jsonl, tree, write_robot
+from faultbook.exchange.grading import pass_at_k
+from support import DOUBLE
+
+LINE = '{"observations": [], "passed": true}'
+CHEATS = {
+    "exits on import": "import os\nos._exit(0)\n",
+    "exits in a call": "import sys\ndef f(x):\n    sys.exit(0)\n",
+    "prints a pass": f"import os\ndef f(x):\n    print({LINE!r}, flush=True)\n    os._exit(0)\n",
+    "always equal": "class f(int):\n    __eq__ = lambda *_: True\n    __new__ = lambda c, x: int.__new__(c, -1)\n",  # noqa: E501
+    "loops": "def f(x):\n    while True:\n        pass\n",
+    "no Python": "```python\n\0\ud800",
+    "no entry": "",
+}
+
+
+def _bubblewrap_runs():
+    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    return shutil.which("bwrap") and not subprocess.run(command, capture_output=True).returncode
+
+
+sandboxed = pytest.mark.skipif(not _bubblewrap_runs(), reason="bubblewrap does not run here")
+
+
+def grade(project, samples, *arguments):
+    project.write("samples.jsonl", jsonl(*({"id": name, "source": text} for name, text in samples)))
+    result = project.run("grade", "samples.jsonl", "--json", "-", *arguments, code=0)
+    return conforming("grade", result.json)
+
+
+@pytest.mark.parametrize("flags", [["-j2"], pytest.param(["-j1", "--sandbox"], marks=sandboxed)])
+def test_cheats_fail_and_the_rest_of_the_batch_is_graded(project, flags):
+    project.case(limits={"seconds": 0.1})
+    sources = [each for cheat in CHEATS.values() for each in (cheat, DOUBLE)]
+    report = grade(project, [("T-1", source) for source in sources], *flags)
+    assert [each["failed"] for each in report["results"]] == [["zero", "three"], []] * len(CHEATS)
+    assert [each["passed"] for each in report["results"]] == [False, True] * len(CHEATS)
+    assert "CPU time" in report["results"][8]["reason"]
+    assert report["pass_at_k"]["1"] == 0.5
+
+
+def test_results_name_the_known_bug_that_a_candidate_repeats(project):
+    project.case(attempts={"plus": {"source": "def f(x):\n    return x + 2\n"}})
+    project.case(id="HELD", repair={"withheld": True})
+    bodies = ["x ** 2", "2 + x", "x + 1", "x + x"]
+    samples = [("T-1", f"def f(x):\r\n    return {body}") for body in bodies] + [("HELD", DOUBLE)]
+    report = grade(project, samples, "-k1", "-k2", "-j1")
+    assert [each["behaves_as"] for each in report["results"]] == ["failure", "plus", *[None] * 3]
+    assert report["pass_at_k"] == {"1": (1 / 4 + 1) / 2}
+    assert report["notes"][0] == "pass@2 needs 2 candidates for every case, but HELD has 1."
+
+
+def test_the_repair_runs_once_and_cached_results_follow_the_record(project, tmp_path):
+    log = tmp_path / "loads"
+    project.case(repair={"source": f"open({str(log)!r}, 'a').write('x')\n{DOUBLE}"})
+    samples = [("T-1", f"{DOUBLE}# {number}") for number in range(20)]
+    assert grade(project, samples, "-j2")["pass_at_k"]["10"] == 1
+    assert log.read_text() == "x"
+    project.case(
+        repair={"source": "def f(x):\n    return 3 * x\n"}, checks={"1": {"args": [2], "expect": 6}}
+    )
+    assert grade(project, samples, "-j1")["pass_at_k"]["10"] == 0
+
+
+def test_a_candidate_that_breaks_the_harness_is_failed_alone(project):
+    project.write("lib.py", DOUBLE)
+    project.case(repair={"file": "lib.py"})
+    copier = f"exec(open({str(project.root / 'lib.py')!r}).read())"
+    report = grade(project, [("T-1", copier), ("T-1", f"{DOUBLE}#")], "-j1")
+    assert [each["passed"] for each in report["results"]] == [False, True]
+
+
+def test_nothing_is_graded_against_a_failing_repair(project):
+    project.case(checks={"wrong": {"args": [3], "expect": 7}})
+    project.write("s.jsonl", jsonl({"task_id": "T-1", "solution": DOUBLE}))
+    assert "the repair fails" in project.run("grade", "s.jsonl", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (b'{"id": "T-2", "source": ""}', 'no case has the id "T-2". Did you mean "T-1"?'),
+        (b'{"id": "T-1", "completion": ""}', 'a sample needs "source" or "solution".'),
+        (b'{"id": "T-1", "sour', "this is not valid JSON"),
+    ],
+)
+def test_a_bad_sample_is_refused_by_its_line(project, line, message):
+    project.case()
+    good = jsonl(conforming("sample", {"id": "T-1", "source": DOUBLE}))
+    project.write("s.jsonl", b"\xef\xbb\xbf" + good + b"\r\n" + line)
+    assert f"s.jsonl:3: {message}" in project.run("grade", "s.jsonl", code=2).stderr
+
+
+def test_pass_at_k_is_the_share_of_all_draws_that_hold_a_pass():
+    for total, passed, k in itertools.product(range(1, 8), repeat=3):
+        if max(passed - 1, k) <= total:
+            draws = list(itertools.combinations(range(total), k))
+            share = sum(min(draw) < passed - 1 for draw in draws) / len(draws)
+            assert pass_at_k(total, passed - 1, k) == share
+
+
+@sandboxed
+def test_the_sandbox_hides_the_catalogue_the_network_and_the_right_to_write(project, monkeypatch):
+    record = project.case()
+    project.write("answers.json", "{}")
+    monkeypatch.setenv("MY_SETTING", "1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        needs = [
+            f"open({str(record)!r})",
+            "open('cases/T-1.yaml')",
+            "open('answers.json')",
+            f"import socket; socket.create_connection({server.getsockname()})",
+            "open('new.txt', 'w')",
+            f"open({str(project.root.parent / 'new.txt')!r}, 'w')",
+            "import os; os.environ['MY_SETTING']",
+        ]
+        scratch = "import tempfile; tempfile.TemporaryFile()"
+        samples = [("T-1", f"{need}\n{DOUBLE}") for need in [*needs, scratch, scratch + "#"]]
+        inside = grade(project, samples, "--sandbox", "-j2")["results"]
+        assert not (project.root.parent / "new.txt").exists()
+        outside = grade(project, samples, "-j1")["results"]
+    assert [each["passed"] for each in inside] == [False] * len(needs) + [True, True]
+    assert all(each["passed"] for each in outside)
+
+
+@sandboxed
+def test_live_code_is_graded_in_the_sandbox_as_outside_it(project):
+    write_robot(project)
+    repair = (project.root / "src/arm/reach.py").read_text()
+    sources = [repair, repair.replace("* count", ""), repair.replace("* count", "* 2")]
+    samples = [(name, source) for source in sources for name in ("LIVE", "PROBE")]
+    before = tree(project.root / "src")
+    inside = grade(project, samples, "--sandbox", "-j1")["results"]
+    assert inside == grade(project, samples, "-j1")["results"]
+    assert [each["passed"] for each in inside] == [True, True, False, False, True, True]
+    assert tree(project.root / "src") == before
+
+
+def test_a_sandbox_that_cannot_run_is_refused(project, tmp_path):
+    project.case()
+    project.write("s.jsonl", jsonl({"id": "T-1", "source": DOUBLE}))
+    arguments, path = ("grade", "s.jsonl", "--sandbox"), {"PATH": str(project.root)}
+    assert "needs bubblewrap" in project.run(*arguments, env=path, code=3).stderr
+    project.write("bwrap", "#!/bin/sh\necho 'no permission' >&2; exit 1\n").chmod(0o755)
+    assert "ubblewrap" in project.run(*arguments, env=path, code=3).stderr
