@@ -1,0 +1,71 @@
+"""Adding generated checks to a record's text."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from faultbook.authoring.calls import is_long
+from faultbook.authoring.witnesses import PORTABLE, Grade, Witness, as_check, differs
+from faultbook.records.document import check_document
+from faultbook.records.model import Check, Tolerance
+from faultbook.records.nodes import Node
+from faultbook.records.rewrite import RecordText
+from faultbook.records.writer import Flow, block_yaml, flow_yaml
+
+
+def free_name(stem: str, taken: Collection[str]) -> str:
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def checks_for(witnesses: Sequence[Witness], stem: str, taken: Collection[str]) -> list[Check]:
+    """The check of the call that these witnesses share, after any that must come before it."""
+    first = witnesses[0]
+    edge = any(each.grade == Grade.EDGE for each in witnesses)
+    checks: list[Check] = []
+    for call, outcome in (*first.before, (first.call, first.expected)):
+        label = free_name(stem + " on an edge" * edge, [*taken, *(c.label for c in checks)])
+        checks.append(as_check(label, call, outcome))
+    exact = first.subject.tolerance == Tolerance()
+    if exact and is_long(first.expected.value):
+        roomy = all(differs(each.expected, each.actual, PORTABLE) for each in witnesses)
+        checks[-1] = replace(checks[-1], tolerance=PORTABLE if roomy else None)
+    return checks
+
+
+def field(record: RecordText, name: str) -> Node | None:
+    entry = record.root().named("a record").get(name)
+    return entry[1] if entry else None
+
+
+def add_checks(record: RecordText, checks: Sequence[Check]) -> None:
+    node = field(record, "checks")
+    assert node
+    record.add(node, {check.label: Flow(check_document(check)) for check in checks})
+
+
+def add_to_variants(record: RecordText, labels: Sequence[str], numbers: Iterable[int]) -> None:
+    """At their ends, where a check can take no catch away from those before it."""
+    for number in numbers:
+        variants = field(record, "variants")
+        if variants and variants.items:
+            record.add(variants.items[number - 1], list(labels))
+
+
+def add_entries(record: RecordText, name: str, entries: dict[str, object]) -> None:
+    """To a top-level mapping that may be absent or left empty. A new one goes above the digests."""
+    root = record.root()
+    fields = root.named("a record")
+    key, node = fields.get(name) or fields.get("digests") or (None, None)
+    if name in fields and node and node.kind == "mapping":
+        record.add(node, entries)
+    elif name in fields and key and node:
+        record.splice(key.start, max(node.end, key.end + 1), flow_yaml({name: entries})[1:-1])
+    elif key and not root.flow and not key.column:
+        # Above the comments that introduce the digests, too.
+        start = re.search(r"(^#.*\n)*\Z", record.text[: key.start], re.MULTILINE)
+        assert start
+        record.splice(start.start(), start.start(), block_yaml({name: entries}))
+    else:
+        record.add(root, {name: entries})

@@ -1,0 +1,229 @@
+"""`attempts`: changes around the fault that mend some of it, and stay wrong."""
+
+import difflib
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations, islice
+
+from faultbook.authoring import additions
+from faultbook.authoring.differences import edits_between, hunks, patched, same_code
+from faultbook.authoring.search import Finding, Ground, Search
+from faultbook.authoring.shrinking import shrink
+from faultbook.authoring.strengthening import calls_of
+from faultbook.authoring.subject import TRIAL_SECONDS, Subject
+from faultbook.authoring.witnesses import Grade, Rival, Witness
+from faultbook.errors import BaselineError, InputError
+from faultbook.execution.observations import observe, program
+from faultbook.execution.runner import Runner
+from faultbook.gate.evidence import Bench, examine
+from faultbook.gate.rules import rot, run_problems
+from faultbook.gate.sealing import seal_text
+from faultbook.mutation.generation import generate
+from faultbook.records.builds import Build, is_python, read_text
+from faultbook.records.document import implementation_document
+from faultbook.records.files import rewrite_file
+from faultbook.records.model import Case, Edit, Implementation
+from faultbook.records.rewrite import RecordText
+
+_MAX_CANDIDATES = 400
+
+
+@dataclass
+class Proposal:
+    build: Build
+    operator: str
+    reach: int
+    """Lines between its change and the fault."""
+    distance: float
+    """How much text lies between it and the nearer of the failure and the repair."""
+    mends: list[str] = field(default_factory=list)
+    """The checks that the failure fails, and it passes."""
+    fails: list[str] = field(default_factory=list)
+    breaks: list[str] = field(default_factory=list)
+    """Those of `fails` that the failure passes."""
+    misses: list[int] = field(default_factory=list)
+    """The variants that don't catch it."""
+    witness: Witness | None = None
+    """Set for a hole, which passes every check."""
+    name: str = ""
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def why(self) -> str:
+        if self.witness:
+            call = self.witness.call.text(self.witness.subject.entry, 60)
+            return f"It passes the checks that catch the failure, but is wrong on {call}."
+        return f'It mends "{self.mends[0]}", but fails "{self.fails[0]}".'
+
+
+def _near(source: str, other: str, path: str) -> Iterator[tuple[str, str, int]]:
+    """The mutants of `source` that lie 0 or 1 lines from where it differs from `other`."""
+    lines = {n for a, b, _ in hunks(source, other) for n in range(a + (a < b), b + 1 + (a == b))}
+    for mutant in generate(source, path):
+        for reach in (0, 1):
+            if lines.intersection(range(mutant.first_line - reach, mutant.last_line + reach + 1)):
+                yield mutant.operator, mutant.apply(source), reach
+                break
+
+
+def _candidates(runner: Runner, repair: Build, failure: Build) -> Iterator[Proposal]:
+    """Parts of the fix, changes to the failure, and slips in the fix."""
+    files: dict[str | None, tuple[str, str]] = {
+        name: (read_text(name, runner.read, python=is_python(name)), text)
+        for name, text in failure.others.items()
+    }
+    if repair.source != failure.source:
+        files[None] = repair.source, failure.source
+    for path, (fixed, broken) in files.items():
+        steps = hunks(broken, fixed)
+        some = (list(c) for n in range(1, len(steps)) for c in combinations(steps, n))
+        found = [("partial", patched(broken, each), 0) for each in islice(some, 30)]
+        found += [("partial", fixed, 0)] * (len(files) > 1)
+        if path is None or is_python(path):
+            found += [*_near(broken, fixed, "failure.py"), *_near(fixed, broken, "repair.py")]
+        for operator, text, reach in found:
+            distance = min(_distance(text, broken), _distance(text, fixed) + 2)
+            if path is None:
+                yield Proposal(replace(failure, source=text), operator, reach, distance)
+            else:
+                others = {**failure.others, path: text}
+                others = {p: each for p, each in others.items() if each != files[p][0]}
+                yield Proposal(replace(failure, others=others), operator, reach, distance)
+
+
+def _distance(one: str, other: str) -> float:
+    """Characters that differ. Dropping code or putting None in is a poor imitation of a fix."""
+    total = 0.0
+    for start, end, new in hunks(other, one):
+        old, text = "\n".join(other.split("\n")[start:end]), "\n".join(new)
+        steps = difflib.SequenceMatcher(None, old[:500], text[:500]).get_opcodes()
+        total += sum(max(b - a, d - c) for step, a, b, c, d in steps if step != "equal")
+        total += 30 * sum(text.count(word) > old.count(word) for word in ("None", "XX", "pass"))
+    return total
+
+
+def _judge(bench: Bench, repair: Build, proposal: Proposal, failing: set[str]) -> bool:
+    """Fills in how it does on the checks. False if it is no attempt at all."""
+    case, runner = bench.case, bench.runner
+    loaded = program(proposal.build, repair, case.contract.entry, runner.read)
+    failed: set[str] = set()
+    for number, checks in bench.variants.items():
+        job = bench.timing.job(loaded, checks, TRIAL_SECONDS)
+        run = observe(runner, replace(job, seconds_after_timeout=0.02), checks)
+        # One that hangs would cost the gate seconds, and one that is mistyped fools nobody.
+        ends = all(each.outcome.kind != "timeout" for each in run.observations)
+        if not run.loaded or not ends or rot(Implementation(""), run.observations):
+            return False
+        caught = {each.check.label for each in run.observations if each.caught}
+        proposal.misses += [] if caught else [number]
+        failed |= caught
+    proposal.fails = [label for label in case.checks if label in failed]
+    proposal.mends = [label for label in case.checks if label in failing - failed]
+    proposal.breaks = [label for label in proposal.fails if label not in failing]
+    return bool(proposal.mends)
+
+
+def _edits(runner: Runner, repair: Build, built: Build) -> tuple[Edit, ...]:
+    found = [edits_between(repair.source, built.source)]
+    for path, text in built.others.items():
+        live = read_text(path, runner.read, python=is_python(path))
+        found.append(edits_between(live, text, path))
+    return () if None in found else tuple(edit for each in found for edit in each or ())
+
+
+def propose(
+    runner: Runner, case: Case, *, limit: int, budget: float, seed: int
+) -> tuple[list[Proposal], list[Finding]]:
+    """Best first: holes, then those that mend most and break least. No two behave alike."""
+    evidence = examine(runner, case)
+    if problems := run_problems(case, evidence):
+        raise BaselineError(f"{case.id} fails the gate: {problems[0].code}: {problems[0].message}")
+    repair, bench = evidence.builds["repair"], Bench(runner, case)
+    bench.timing.learn(evidence.runs["repair"].values())
+    failures = (each for run in evidence.runs["failure"].values() for each in run.observations)
+    failing = {each.check.label for each in failures if each.caught}
+    known, kept = list(evidence.builds.values()), []
+    candidates = sorted(
+        _candidates(runner, repair, evidence.builds["failure"]),
+        key=lambda each: (each.reach, each.distance),
+    )
+    for proposal in candidates[:_MAX_CANDIDATES]:
+        built = proposal.build
+        if not any(b.others == built.others and _alike(b.source, built.source) for b in known):
+            known.append(built)
+            kept += [proposal] if _judge(bench, repair, proposal, failing) else []
+    findings = _find_holes(runner, case, repair, [p for p in kept if not p.fails], budget, seed)
+    wrong = [each for each in kept if each.fails or each.witness]
+    wrong.sort(key=lambda p: (not p.witness, p.reach, bool(p.breaks), len(p.fails), p.distance))
+    chosen: dict[object, Proposal] = {}
+    for proposal in wrong:
+        behaviour = proposal.witness.call.key if proposal.witness else tuple(proposal.fails)
+        if behaviour not in chosen and len(chosen) < limit:
+            proposal.edits = _edits(runner, repair, proposal.build)
+            stem = f"{'hole' if proposal.witness else 'near-miss'}-{proposal.operator}"
+            taken = [name.replace(f"{stem}-", f"{stem} ") for name in case.attempts]
+            taken += [each.name.replace(f"{stem}-", f"{stem} ") for each in chosen.values()]
+            proposal.name = additions.free_name(stem, taken).replace(" ", "-")
+            chosen |= {behaviour: proposal} if proposal.edits else {}
+    return list(chosen.values()), findings
+
+
+def _alike(one: str, other: str) -> bool:
+    """The cheap test first: most candidates differ in more than spacing."""
+    return one == other or (
+        "".join(one.split()) == "".join(other.split()) and same_code(one, other)
+    )
+
+
+def _find_holes(
+    runner: Runner, case: Case, repair: Build, passing: Sequence[Proposal], budget: float, seed: int
+) -> list[Finding]:
+    if not passing or not (known := calls_of([case])):
+        return []
+    subject = Subject(runner, repair, case.contract, known, limits=case.limits, path=case.path)
+    ground, began = Ground(subject, seed, patience=2.5), time.monotonic()
+    rivals = [Rival(str(at), each.build) for at, each in enumerate(passing)]
+    for rival in rivals:
+        rival.focus = (
+            rival.focus if rival.build.others else subject.instrumented.focus(rival.build.source)
+        )
+    Search([ground], rivals).run(began + 0.8 * budget, rounds=30)
+    for proposal, rival in zip(passing, rivals, strict=True):
+        if rival.witness and rival.witness.grade < Grade.UNSTABLE and not rival.witness.hangs:
+            shrink(ground.examiner, [rival], began + budget)
+            proposal.witness = rival.witness
+    return list(ground.findings())
+
+
+def _add(record: RecordText, case: Case, proposal: Proposal) -> None:
+    if proposal.witness:
+        checks = additions.checks_for([proposal.witness], f"exposes {proposal.name}", case.checks)
+        additions.add_checks(record, checks)
+        labels = [check.label for check in checks]
+    else:
+        labels = proposal.fails[:1]
+    additions.add_to_variants(record, labels, proposal.misses)
+    attempt = Implementation(proposal.name, edits=proposal.edits, why=proposal.why)
+    entry: dict[str, object] = {proposal.name: implementation_document(attempt)}
+    additions.add_entries(record, "attempts", entry)
+
+
+def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str]:
+    """Adds those with which the record still passes the gate, and gives their names."""
+    before = data = runner.read(case.path)
+    written = []
+    for proposal in proposals:
+        record = RecordText(data, case.path)
+        try:
+            _add(record, record.case(runner.read), proposal)
+            holds = not seal_text(runner, record)["problems"]
+        except InputError as error:
+            raise InputError(
+                f"the attempts can't be placed here: {error.message}", case.path
+            ) from None
+        if holds:
+            data = record.data()
+            written.append(proposal.name)
+    rewrite_file(runner.project.root / case.path, before, data)
+    return written

@@ -1,0 +1,36 @@
+"""The fewest sets that between them hold everything."""
+
+from collections.abc import Hashable, Mapping, Set
+from typing import TypeVar
+
+Name = TypeVar("Name", bound=Hashable)
+
+_MAX_STEPS = 20_000
+
+
+def smallest_cover(sets: Mapping[Name, Set[Hashable]]) -> tuple[list[Name], bool]:
+    """Names in their given order, and whether no smaller cover exists. Earlier names win ties."""
+    bits: dict[Hashable, int] = {}
+    masks = {
+        name: sum(bits.setdefault(each, 1 << len(bits)) for each in sorted(members, key=repr))
+        for name, members in sets.items()
+    }
+    holders = {bit: [name for name in masks if masks[name] & bit] for bit in bits.values()}
+    scarcest = sorted(holders, key=lambda bit: len(holders[bit]))
+    best: list[Name] | None = None
+    steps = 0
+    # Depth first, the largest gain first, so that the first cover found is a greedy one.
+    stack: list[tuple[int, list[Name]]] = [(sum(holders), [])]
+    while stack and (best is None or steps < _MAX_STEPS):
+        left, chosen = stack.pop()
+        steps += 1
+        if best is not None and len(chosen) + bool(left) >= len(best):
+            continue
+        if not left:
+            best = chosen
+            continue
+        options = holders[next(bit for bit in scarcest if bit & left)]
+        rests = {left & ~masks[name]: name for name in reversed(options)}
+        ranked = sorted(rests, key=lambda rest: (rest.bit_count(), options.index(rests[rest])))
+        stack += [(rest, [*chosen, rests[rest]]) for rest in reversed(ranked)]
+    return [name for name in sets if name in (best or ())], not stack

@@ -1,0 +1,80 @@
+"""The difference between two texts, as the `old` → `new` edits of a record."""
+
+import ast
+import difflib
+import textwrap
+from collections.abc import Iterator
+
+from faultbook.authoring.clues import parse
+from faultbook.records.builds import is_python
+from faultbook.records.edits import StaleEdit, apply_edit
+from faultbook.records.model import Edit
+
+_MAX_CONTEXT = 12
+
+Hunk = tuple[int, int, list[str]]
+"""A range of the old lines, and the lines that take its place."""
+
+
+def hunks(old: str, new: str) -> list[Hunk]:
+    ours, theirs = old.split("\n"), new.split("\n")
+    steps = difflib.SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    return [(a, b, theirs[c:d]) for step, a, b, c, d in steps if step != "equal"]
+
+
+def patched(text: str, chosen: list[Hunk]) -> str:
+    lines = text.split("\n")
+    for start, end, new in reversed(chosen):
+        lines[start:end] = new
+    return "\n".join(lines)
+
+
+def same_code(one: str, other: str) -> bool:
+    """Whether they differ only in layout and comments."""
+    tree = parse(one)
+    return one == other or (bool(tree.body) and ast.dump(tree) == ast.dump(parse(other)))
+
+
+def edits_between(old: str, new: str, file: str | None = None) -> tuple[Edit, ...] | None:
+    """Edits that give `new`, or for Python the same code. None if no edits can."""
+    python = file is None or is_python(file)
+    found = hunks(old, new)
+    if not found:
+        return ()
+    start, end = found[0][0], found[-1][1]
+    lines = new.split("\n")
+    whole = (start, end, lines[start : len(lines) - (old.count("\n") + 1 - end)])
+    for plan in (found, [whole]):
+        text, edits = old, []
+        # From the end back, so that the line numbers of the earlier ones stay right.
+        for hunk in reversed(plan):
+            wanted = patched(text, [hunk])
+            if python and same_code(text, wanted):
+                continue
+            for edit in _phrasings(text.split("\n"), hunk, file):
+                try:
+                    result = apply_edit(text, edit, python=python)
+                except StaleEdit:
+                    continue
+                if result == wanted or (python and same_code(result, wanted)):
+                    edits.append(edit)
+                    text = wanted
+                    break
+            else:
+                break
+        else:
+            return tuple(edits)
+    return None
+
+
+def _phrasings(lines: list[str], hunk: Hunk, file: str | None) -> Iterator[Edit]:
+    """With ever more of the lines around the change."""
+    start, end, new = hunk
+    for context in range(_MAX_CONTEXT):
+        for above in range(min(context, start), -1, -1):
+            head, tail = lines[start - above : start], lines[end : end + context - above]
+            pair = "\n".join(head + lines[start:end] + tail), "\n".join(head + new + tail)
+            if pair[0].strip():
+                tidy = [textwrap.dedent(each).strip("\n") for each in pair]
+                yield Edit(tidy[0], tidy[1], file)
+                yield Edit(pair[0], pair[1], file)

@@ -1,0 +1,88 @@
+"""Batches of inputs from Hypothesis, which reaches what small changes to known inputs miss."""
+
+import contextlib
+import math
+import re
+import tempfile
+import warnings
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import HypothesisException
+
+from faultbook.authoring.calls import Call
+from faultbook.authoring.domain import Domain
+from faultbook.authoring.shapes import Shape, Slot
+
+_LETTERS = st.characters(codec="utf-8", max_codepoint=0x24F, exclude_categories=["Cc"])
+
+
+def draw_calls(domain: Domain, model: Call, count: int, number: int) -> list[Call]:
+    """Calls with the arguments of `model`, or those of the schemas. `number` is the seed."""
+    found: list[Call] = []
+    # Left to itself, Hypothesis keeps files in the working directory.
+    with tempfile.TemporaryDirectory() as home, warnings.catch_warnings(action="ignore"):
+        set_hypothesis_home_dir(home)
+        # What it can't draw from, variation still can.
+        with contextlib.suppress(HypothesisException, re.error):
+            arguments = {name: _slot(domain.slots.get(name, []), domain) for name in model.data}
+            if domain.schemas:
+                arguments = {
+                    at: _schema(each, domain, at) for at, each in enumerate(domain.schemas)
+                }
+
+            @seed(number)
+            @settings(
+                max_examples=count,
+                database=None,
+                deadline=None,
+                phases=[Phase.generate],
+                suppress_health_check=list(HealthCheck),
+                verbosity=Verbosity.quiet,
+            )
+            @given(st.fixed_dictionaries(arguments))
+            def collect(data: dict[Any, Any]) -> None:
+                found.append(Call(data))
+
+            collect()
+        set_hypothesis_home_dir(None)
+    return [domain.conform(call, inferred=True) for call in found]
+
+
+def _schema(schema: Any, domain: Domain, at: int) -> st.SearchStrategy[Any]:
+    from hypothesis_jsonschema import from_schema
+
+    if "prefixItems" in repr(schema):  # newer than the drafts that it knows
+        return _slot(domain.slots[at], domain)
+    return from_schema(schema)
+
+
+def _slot(slot: Slot, domain: Domain) -> st.SearchStrategy[Any]:
+    return st.one_of([_shape(each, domain) for each in slot]) if slot else st.integers(-9, 9)
+
+
+def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
+    kind = shape.kind
+    low, high = (each if math.isfinite(each) else None for each in (shape.low, shape.high))
+    longest = int(min(shape.longest, shape.shortest + 8))
+    if shape.choices:
+        return st.sampled_from(shape.choices)
+    if kind is int:
+        return st.integers(low and math.ceil(low), high and math.floor(high))  # type: ignore[arg-type]
+    if kind is float:
+        return st.floats(low, high, allow_nan=False, allow_infinity=False, allow_subnormal=False)
+    if kind is str:
+        matching = [st.from_regex(each, alphabet=_LETTERS) for each in domain.constants.patterns]
+        return st.one_of(st.text(shape.alphabet or _LETTERS), st.text(_LETTERS), *matching)
+    if kind is dict and shape.fields:
+        return st.fixed_dictionaries({k: _slot(v, domain) for k, v in shape.fields.items()})
+    if kind is dict and all(each.kind in (str, int) for each in shape.keys):
+        return st.dictionaries(_slot(shape.keys, domain), _slot(shape.items, domain), max_size=6)
+    if kind in (list, tuple) and shape.fields:
+        return st.tuples(*(_slot(each, domain) for each in shape.fields.values())).map(kind)
+    if kind in (list, tuple):
+        items = _slot(shape.items, domain)
+        return st.lists(items, min_size=shape.shortest, max_size=longest).map(kind)
+    return st.booleans() if kind is bool else st.sampled_from(shape.samples or [None])

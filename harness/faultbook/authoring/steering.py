@@ -1,0 +1,109 @@
+"""Moving one number of a call until a comparison has come out both ways, and exactly equal."""
+
+import math
+import struct
+from collections.abc import Generator, Iterable, Sequence
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from faultbook.authoring.calls import Call, Path, is_number
+from faultbook.authoring.shapes import Shape
+from faultbook.authoring.subject import Trial
+
+Steering = Generator[list[Call], Sequence[Trial | None], None]
+"""Yields calls, and is sent their trials, so that many can share each job."""
+
+_STEPS = 24
+
+
+def steer(start: Trial, site: int, path: Path, value: Any, shape: Shape, rng: Random) -> Steering:
+    whole = shape.kind is int
+    gaps: dict[Any, float] = {value: start.gaps[site]}
+    asked = {value}
+
+    def probe(numbers: Iterable[Any]) -> Generator[list[Call], Sequence[Trial | None], bool]:
+        fitted = (min(max(each, shape.low), shape.high) for each in numbers if is_number(each))
+        new = [n for n in dict.fromkeys(round(n) if whole else n for n in fitted) if n not in asked]
+        asked.update(new)
+        trials = (yield [start.call.changed({path: each}) for each in new]) if new else ()
+        for number, trial in zip(new, trials, strict=True):
+            if trial and site in trial.gaps:
+                gaps[number] = trial.gaps[site]
+        return bool(new)
+
+    gap = gaps[value]
+    yield from probe([value - gap, value + gap, value + 1 if whole else value * 1.01 or 0.01])
+    if len(set(gaps.values())) == 1 and gap and rng.random() < 0.7:
+        return  # this number seems not to reach the comparison
+    scanned = False
+    for _ in range(_STEPS):
+        line = sorted(gaps)
+        if exact := [each for each in line if not gaps[each]]:
+            edge = exact[0]
+            sides = (1, 2) if whole else (_ulp(edge), abs(edge) * 1e-6 or 1e-9, abs(edge) / 100)
+            yield from probe(edge + sign * each for each in sides for sign in (1, -1))
+            return
+        crossings = [(a, b) for a, b in pairwise(line) if (gaps[a] < 0) != (gaps[b] < 0)]
+        if crossings:
+            low, high = min(crossings, key=lambda pair: abs(pair[0] - value))
+            guess = _secant(low, high, gaps)
+            closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]
+            inside = [guess, _secant(closest[0], closest[1], gaps), _middle(low, high, whole)]
+            inside += [float(f"{guess:.{digits}g}") for digits in (3, 10)]
+            if not (yield from probe(each for each in inside if low < each < high)):
+                yield from _jitter(start.call.changed({path: low}), path, low, rng)
+                return
+            continue
+        closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]
+        guess = _secant(closest[0], closest[-1], gaps)
+        further = [guess, 2 * guess - closest[0]]
+        if not scanned:
+            unit = value or 1
+            further += [0, -value, *(unit * each for each in (1e-9, 1e-4, 0.1, 0.5, 2, 10, 1e4))]
+        best = abs(gaps[closest[0]])
+        yield from probe(further)
+        crossed = len({each < 0 for each in gaps.values()}) > 1
+        if scanned and not crossed and min(map(abs, gaps.values())) > 0.9 * best:
+            return
+        scanned = True
+
+
+def _ulp(number: float) -> float:
+    return math.ulp(number) if number else 1e-15
+
+
+def _secant(one: Any, other: Any, gaps: dict[Any, float]) -> Any:
+    """Where the line through two points meets zero."""
+    rise = gaps[other] - gaps[one]
+    if not rise:
+        return one
+    if all(type(each) is int for each in (one, other, gaps[one], rise)):
+        return one - gaps[one] * (other - one) // rise
+    return one - gaps[one] * ((other - one) / rise)
+
+
+def _middle(low: Any, high: Any, whole: bool) -> Any:
+    """Halfway, counted in floats, so that an edge near zero is found as soon as any."""
+    if whole:
+        return (low + high) // 2
+    if low < 0 < high:
+        return 0.0
+    near, far = sorted((abs(low), abs(high)))
+    ends = struct.unpack("2q", struct.pack("2d", near or far * 1e-12, far))
+    return math.copysign(struct.unpack("d", struct.pack("q", sum(ends) // 2))[0], low + high)
+
+
+def _jitter(call: Call, path: Path, edge: Any, rng: Random) -> Steering:
+    """The edge lies between two neighbouring floats; other roundings may land on it."""
+    others = [(place, each) for place, each in call.nodes if type(each) is float and each]
+    if type(edge) is float and len(others) > 1:
+        yield [
+            call.changed(
+                {
+                    place: each + rng.randint(-3, 3) * math.ulp(each)
+                    for place, each in (rng.choice(others), (path, edge))
+                }
+            )
+            for _ in range(8)
+        ]

@@ -1,0 +1,84 @@
+"""Variations of a text that tend to keep its structure: its words, numbers and brackets."""
+
+import re
+import string
+from collections.abc import Callable, Sequence
+from random import Random
+
+_TOKEN = re.compile(r"\d+|[^\W\d]+|\s+|.", re.DOTALL)
+_PAIRS = ("()", "[]", "{}", "<>", '""', "''")
+_WIDE = string.ascii_letters + string.digits + string.punctuation + " " * 12 + "\t\n\n_-.,éßÉ"
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+class Texts:
+    """`alphabet` is empty where any letter will do. `words` come from the source and the checks."""
+
+    def __init__(
+        self, rng: Random, alphabet: str, words: Sequence[str], number: Callable[[int], int]
+    ) -> None:
+        self.rng, self.alphabet, self.number = rng, alphabet or _WIDE, number
+        self.words = [each for each in words if each] or ["a"]
+
+    def letter(self, text: str = "") -> str:
+        rng = self.rng
+        return rng.choice(
+            rng.choice([text or self.alphabet, self.alphabet, rng.choice(self.words)])
+        )
+
+    def fresh(self) -> str:
+        rng = self.rng
+        if rng.random() < 0.4:
+            words = rng.choices(self.words, k=rng.choice([1, 1, 1, 2, 3, 4]))
+            return rng.choice(["", "", " "]).join(words)
+        letters = [self.letter() for _ in range(rng.choice([1, 2, 2, 3, 4, 8]))]
+        return "".join(rng.choices(letters, k=rng.choice([0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12])))
+
+    def vary(self, text: str) -> str:
+        rng = self.rng
+        if not text or rng.random() < 0.12:
+            return self.fresh()
+        units = tokens(text) if rng.random() < 0.55 else list(text)
+        start = rng.randrange(len(units))
+        end = min(len(units), start + rng.choice([1, 1, 1, 2, 2, 3, len(units)]))
+        before, chosen, after = map("".join, (units[:start], units[start:end], units[end:]))
+        match rng.randrange(16):
+            case 0 | 1:
+                chosen = ""
+            case 2:
+                chosen *= rng.choice([2, 2, 2, 3, 4, 10])
+            case 3:
+                return rng.choice([self.letter(text) + text, text + self.letter(text)])
+            case 4:
+                chosen = rng.choice([self.letter(text) + chosen, chosen + self.letter(text)])
+            case 5:
+                chosen = rng.choice([chosen, ""]) + rng.choice(self.words)
+            case 6:
+                chosen = rng.choice([str.upper, str.lower, str.title, str.swapcase])(chosen)
+            case 7:
+                pairs = [each for each in _PAIRS if each[0] in text + "".join(self.words)]
+                chosen = rng.choice([chosen, chosen, ""]).join(rng.choice(pairs or ["  "]))
+            case 8:
+                return rng.choice([chosen + before + after, before + after + chosen, text + chosen])
+            case 9:
+                gap = rng.choice([each for each in text if not each.isalnum()] or [""])
+                return text + rng.choice([text[::-1], text[-2::-1], gap + text, gap + chosen])
+            case 10:
+                chosen = rng.choice(units)
+            case 11:
+                return text.replace(chosen, self._like(chosen, text))
+            case _:
+                chosen = self._like(units[start], text) + "".join(units[start + 1 : end])
+        return before + chosen + after
+
+    def _like(self, unit: str, text: str) -> str:
+        if unit.isdecimal() and len(unit) < 20 and self.rng.random() < 0.8:
+            return str(abs(self.number(int(unit)))).zfill(
+                self.rng.choice([0, len(unit), len(unit)])
+            )
+        if len(unit) == 1:
+            return self.letter(text)
+        return self.rng.choice([self.fresh(), self.rng.choice(self.words), unit[1:], unit[0]])

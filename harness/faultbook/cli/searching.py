@@ -1,0 +1,36 @@
+"""Options that the commands which search for inputs share."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from faultbook.cli.options import Function
+from faultbook.reports.progress import Progress
+
+seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Make other random choices. The default is 0."
+)
+
+
+def _finite(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    if value is not None and not 0 < value < math.inf:
+        raise click.BadParameter(f"give a number of seconds above 0, not {value:g}.")
+    return value
+
+
+def budget_option(default: float | None, purpose: str) -> Callable[[Function], Function]:
+    return click.option(
+        "--budget", type=float, default=default, callback=_finite, metavar="SECONDS", help=purpose
+    )
+
+
+def advancing(progress: Progress) -> Callable[[int, int], None]:
+    """Takes the steps that are done, and those newly planned."""
+
+    def advance(done: int, added: int) -> None:
+        progress.total += added
+        progress.advance(done)
+
+    return advance
