@@ -18,6 +18,7 @@ from faultbook.execution.worker.wire import HEADER, frame
 
 MAX_MESSAGE = 64 * 2**20
 _START_SECONDS = 600
+_MARK = "FAULTBOOK_JOB"
 WORKER = (sys.executable, "-P", "-c", "from faultbook.execution.worker.main import main; main()")
 
 Message = tuple[Any, ...]
@@ -155,6 +156,9 @@ class Worker:
         """Ends the job and all that it started. Gives its exit code, or minus its signal."""
         raise NotImplementedError
 
+    def end_strays(self) -> None:
+        """After a job that started processes, ends any that `end_job` could not find."""
+
     def close(self) -> None:
         raise NotImplementedError
 
@@ -221,7 +225,8 @@ class SpawnedWorker(Worker):
     """Runs the one job that its setup holds."""
 
     def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
-        self._launch(command, environment, subprocess.PIPE)
+        self._mark = os.urandom(16).hex()
+        self._launch(command, {**environment, _MARK: self._mark}, subprocess.PIPE)
         assert self.process.stdin
         self.channel = PipeChannel(self.process.stdout)
         with contextlib.suppress(OSError):
@@ -246,6 +251,15 @@ class SpawnedWorker(Worker):
         assert self.process.stdin
         self.process.stdin.close()
         return self.process.wait()
+
+    def end_strays(self) -> None:
+        import psutil
+
+        # One that left the job's group and outlived it is known only by the mark it inherited.
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error, OSError):
+                if process.environ().get(_MARK) == self._mark:
+                    process.kill()
 
     def close(self) -> None:
         self.end_job()

@@ -72,6 +72,8 @@ class Supervision:
         try:
             status = self.worker.end_job()
             self._drain()
+            if ("spawn", "") in self.touches:
+                self.worker.end_strays()
         finally:
             if isinstance(self.worker.channel, SocketChannel):
                 self.worker.channel.socket.close()
