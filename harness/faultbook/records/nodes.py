@@ -202,6 +202,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str) -> InputErr
     line = "".join(text.splitlines()[number : number + 1])
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return InputError("a tab indents this line, but YAML needs spaces.", path, number + 1)
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit of its own
+        return InputError(_past_limit(0, 0), path, number + 1)
     message = f"this is not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
