@@ -30,7 +30,8 @@ from faultbook.records.model import Case, Contract
 from faultbook.records.rewrite import RecordText
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
-_PATIENCE = 1.25 * FLOOR_SECONDS
+_GLANCE = 0.2
+_PATIENCE = 1.5 * FLOOR_SECONDS
 """Longer than the gate waits, so that what counts as endless here does there too."""
 
 
@@ -108,9 +109,7 @@ class _Hunt:
                 f"no input that {pair.entry} takes was found. Give one with --example."
             )
         other = None if self.failure.others else Instrumented(self.failure.source)
-        self.ground = Ground(
-            subject(known), request.seed, wide=True, other=other, patience=_PATIENCE
-        )
+        self.ground = Ground(subject(known), request.seed, wide=True, other=other, patience=_GLANCE)
         # It may differ in many places, so no block is taken to be the way there.
         focus = self.ground.subject.instrumented.focus(self.failure.source)
         self.rival = Rival("failure", self.failure, replace(focus, block=None, edge=None))
@@ -146,6 +145,20 @@ def _in_place(runner: Runner, hunt: _Hunt, request: Request) -> _Hunt | None:
     return None
 
 
+def _polish(hunt: _Hunt, deadline: float, seconds: float) -> None:
+    """Shrinks the witness. A hang has had only a glance so far, and now gets its full time."""
+    examiner, rival = hunt.ground.examiner, hunt.rival
+    if found := rival.witness:
+        shrink(examiner, [rival], time.monotonic() + seconds)
+    if found and rival.witness and rival.witness.hangs:
+        examiner.patience = _PATIENCE
+        rival.witness = examiner.confirm(rival, rival.witness.trial)
+        if not rival.witness:  # it was only slow
+            Search([hunt.ground], [rival]).run(max(deadline, time.monotonic() + seconds))
+            if rival.witness and not rival.witness.hangs:
+                shrink(examiner, [rival], time.monotonic() + seconds)
+
+
 def _doubts(witness: Witness) -> list[str]:
     notes = []
     if witness.trial.stray > Stray.BORDER:
@@ -175,13 +188,14 @@ def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
 def create(runner: Runner, pair: Pair, request: Request) -> Creation:
     path = _destination(runner, request)
     _validate(pair, request)
-    hunt = _hunt(runner, pair, request, time.monotonic() + request.budget)
+    deadline = time.monotonic() + request.budget
+    hunt = _hunt(runner, pair, request, deadline)
+    _polish(hunt, deadline, max(request.budget / 4, 1))
     ground, rival = hunt.ground, hunt.rival
     made = Creation(request.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
     made.findings = list(ground.findings())
     if not rival.witness:
         return made
-    shrink(ground.examiner, [rival], time.monotonic() + max(request.budget / 4, 1))
     chosen = select(ground, rival, request.examples)
     case = drafting.draft(request.id, hunt.pair, ground.subject, chosen)
     record = RecordText(drafting.record_text(_in_order(runner, case, hunt.repair)), path)

@@ -117,6 +117,8 @@ class Search:
         witness, since = rival.witness, self._progress[rival].found_in
         if witness is None or since is None:
             return True
+        if witness.hangs and self._round > since:  # every further look costs a time limit
+            return False
         doubtful = witness.grade == Grade.UNSTABLE or witness.trial.stray > Stray.BORDER
         return any(witness.rank) and self._round - since < _PATIENCE * (3 if doubtful else 1)
 
@@ -178,7 +180,7 @@ class Search:
         def enough(_: int, outcome: Outcome) -> bool:
             nonlocal hangs
             hangs += outcome.kind in ("timeout", "memory")
-            return hangs > 1 or time.monotonic() > deadline
+            return hangs > bool(rival.witness) or time.monotonic() > deadline
 
         limits = [subject.limit(each, floor) for each in trials]
         outcomes = subject.run(rival.build, [t.call for t in trials], limits, enough).outcomes

@@ -14,7 +14,7 @@ from faultbook.gate.rules import ROT
 
 _VARIANTS = 3
 _CONTROLS = 4
-_MAX_HANGS = 6
+_MAX_HANGS = 4
 
 
 @dataclass

@@ -80,9 +80,10 @@ class Variation:
         path, model = self.rng.choice(lists)
         at, grow = self.rng.randrange(length(model)), self.rng.random() < 0.6
         level = len(path) if self.rng.random() < 0.6 else None
+        before = call
         for place, old in sorted(lists, key=lambda node: -len(node[0])):
             alike = (type(old) is str) == (type(model) is str) and length(old) == length(model)
-            shape = pick(self.domain.slot(call, place), old)
+            shape = pick(self.domain.slot(before, place), old)
             pinned = shape and shape.firm and shape.shortest == shape.longest
             if alike and level in (None, len(place)) and not pinned:
                 now = next((v for p, v in call.nodes if p == place), old)
