@@ -60,7 +60,7 @@ VALUES = st.recursive(
 @given(VALUES, VALUES)
 def test_a_value_reads_as_its_repr_and_is_marked_just_when_it_differs(actual, expected):
     shown = cells(actual, expected)
-    assert [plain(cell) for cell in shown] == [repr(actual), repr(expected)]
+    assert [plain(cell).replace("\n", "") for cell in shown] == [repr(actual), repr(expected)]
     assert any(map(marks, shown)) == bool(difference(actual, expected))
 
 

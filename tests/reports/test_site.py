@@ -101,15 +101,22 @@ def test_a_file_in_the_way_stops_the_report_and_nothing_changes(project, name, c
 
 
 def test_selectors_choose_the_pages_and_the_gates_cache_is_shared(project, tmp_path):
-    log = tmp_path / "log"
-    counting = f"open({str(log)!r}, 'a').write('.')\n{DOUBLE}"
-    project.write("cases/one.yaml", record(id="a", repair={"source": counting}))
+    project.write("cases/one.yaml", record(id="a"))
     project.write("cases/two.yaml", record(id="A"))
     project.case(id="B")
     project.run("report", "a", "A", "--out", tmp_path / "site", "-j1", code=0)
     folders = [each.name.lower() for each in (tmp_path / "site/case").iterdir()]
     assert len(set(folders)) == 2 and "b" not in folders
     assert "2 cached" in project.run("check", "-j1", code=0).stdout
+
+
+def test_the_grid_repeats_a_check_only_where_its_outcome_depends_on_the_variant(project):
+    tiring = "seen = []\ndef f(x):\n    seen.append(x)\n    return x * 2 + len(seen) // 2\n"
+    variants = [["zero", "three"], ["zero", "three"], ["three", "zero"]]
+    project.case(failure={"source": tiring}, variants=variants)
+    project.run("report", "--out", "site", code=0)
+    text = " ".join(text_of(project.root / "site/case/T-1/index.html").split())
+    assert "zero 1, 2 ✓ ✓ three 1, 2 ✕ ✓ three 3 ✓ ✓ zero 3 ✕ ✓" in text
 
 
 def test_live_code_shows_each_changed_file_and_named_mutants(project):

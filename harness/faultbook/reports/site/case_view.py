@@ -65,6 +65,16 @@ class Shown:
         return results[index] if index < len(results) else None
 
 
+@dataclass
+class GridRow:
+    """A check, with each implementation's result. `index` is its place in the first variant."""
+
+    label: str
+    index: int
+    results: list[Result | None]
+    variants: list[int] = field(default_factory=list)
+
+
 class CaseView:
     def __init__(self, case: Case, entry: Entry, read: Reader) -> None:
         self.case, self.entry, self._read = case, entry, read
@@ -82,6 +92,17 @@ class CaseView:
         stems = {name: f"attempt-{stem}" for name, stem in distinct_names(case.attempts).items()}
         order = [*case.bad, *[case.repair] * (not case.repair.withheld)]
         self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
+
+    def grid(self) -> list[GridRow]:
+        """A check has one row, unless its outcomes depend on the variant."""
+        rows: dict[tuple[str | None, ...], GridRow] = {}
+        for number, labels in enumerate(self.case.variants, 1):
+            for index, label in enumerate(labels):
+                results = [each.result(number, index) for each in self.shown]
+                key = (label, *(each.outcome if each else None for each in results))
+                row = rows.setdefault(key, GridRow(label, index, results))
+                row.variants += [number] * (number not in row.variants[-1:])
+        return list(rows.values())
 
     def _show(self, implementation: Implementation, stem: str) -> Shown:
         name = implementation.name

@@ -27,6 +27,7 @@ _CLASSES = (
 )
 _WORDS = re.compile(r"\d+\.\d+|\w+|\s+|.")
 _CONTEXT = 2
+_MAX_DEPTH = 5
 _MAX_LEXED = 500_000
 _MAX_WORDS = 1000
 
@@ -86,7 +87,10 @@ def line_html(line: Line, marks: Sequence[Span] = ()) -> Markup:
             text, at = text[cut:], at + cut
         put(name, text)
         at += len(text)
-    return Markup("".join(out + tags))
+    # The class makes a line that wraps hang further in than its own indentation.
+    start = "".join(text for _, text in line[:2]).expandtabs(4)
+    depth = min((len(start) - len(start.lstrip(" "))) // 4, _MAX_DEPTH)
+    return Markup(f'<code class="d{depth}">{"".join(out + tags)}</code>')
 
 
 @dataclass(frozen=True)

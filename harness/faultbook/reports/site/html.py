@@ -38,6 +38,11 @@ def distinct_names(texts: Iterable[str]) -> dict[str, str]:
     return names
 
 
+def _check_name(name: str) -> str:
+    """A test's id without its file."""
+    return re.sub(r"^\S+?\.py::", "", name)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -49,7 +54,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"counted": counted, "visible": visible}
+    environment.filters |= {"counted": counted, "visible": visible, "check_name": _check_name}
     environment.globals["version"] = __version__
     return environment
 

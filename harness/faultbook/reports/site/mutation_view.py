@@ -71,7 +71,9 @@ class Column:
         return f"{place}, mutant {self.mutants[0].id}" if len(self.mutants) == 1 else place
 
     def shade(self, count: int) -> int:
-        return ceil(_SHADES * count / len(self.mutants))
+        """The darkest is kept for all."""
+        total = len(self.mutants)
+        return _SHADES if count == total else ceil((_SHADES - 1) * count / total)
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,9 @@ class MutationView:
         scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
         self.columns = _columns(scored)
         self.missed = [sum(m.status in UNDETECTED for m in c.mutants) for c in self.columns]
+        self.unnamed = [
+            sum(m.status in DETECTED and not m.killed_by for m in c.mutants) for c in self.columns
+        ]
         rows = sorted(self._heat(), key=lambda row: (-sum(row.counts), row.name))
         self.heat, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
 

@@ -14,6 +14,7 @@ _WIDTH = 300
 _MAX_ITEMS = 12
 _MAX_ELEMENTS = 60
 _SHORT_TEXT = 40
+_ONE_LINE = 120
 _ABSENT = object()
 
 
@@ -76,10 +77,13 @@ class _Side:
             if partner is _ABSENT:
                 parts.append(_mark(name + show(item, 80)))
             else:
-                parts.append(f"{text_html(name)}{self.html(item, partner, 80)}")
+                parts.append(f"{text_html(name)}{self.html(item, partner, _WIDTH // 2)}")
         parts += [f'<i class="c">…{len(pairs) - end:,} more</i>'] * (end < len(pairs))
         ends = "[]" if kind is list else "()" if kind is tuple else "{}"
-        return f"{ends[0]}{', '.join(parts)}{',' * (kind is tuple and len(value) == 1)}{ends[1]}"
+        body = (",\n " if kind is dict and len(show(value, _WIDTH)) > _ONE_LINE else ", ").join(
+            parts
+        )
+        return f"{ends[0]}{body}{',' * (kind is tuple and len(value) == 1)}{ends[1]}"
 
 
 def _shared(one: str, other: str) -> int:
