@@ -176,6 +176,21 @@ def test_expected_values_are_not_in_the_process_that_runs_the_code(cases):
     assert actuals(cases["peek"], "failure") == [[[]]]
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_a_library_that_notes_the_working_directory_keeps_nothing_there(project, tmp_path, live):
+    project.write("../site/keeper.py", "import pathlib\nSTORE = pathlib.Path.cwd() / 'store'\n")
+    source = "import keeper\ndef f(x):\n    keeper.STORE.mkdir()\n    return x * 2\n"
+    project.write("mine.py", source)
+    project.case(
+        checks={"three": {"args": [3], "expect": 6}},
+        repair={"file": "mine.py"} if live else {"source": source},
+        failure=edit("* 2", "* 3"),
+    )
+    cases = project.check(env={"PYTHONPATH": str(tmp_path / "site")}, code=0)
+    assert actuals(cases["T-1"], "failure") == [[9]]
+    assert not (project.root / "store").exists()
+
+
 def test_an_edit_that_can_t_reach_the_code_is_an_error_not_a_verdict(project):
     path = os.fspath(project.write("gain.txt", "2"))
     source = f"f = lambda x: x * int(open({path!r}).read())"

@@ -43,6 +43,7 @@ def main() -> None:
 
         suite_type = suite.Suite
     _forget_project(setup["root"], touches.installed)
+    _leave_project(setup["root"], setup["scratch"])
     touches.seen.clear()
     _preload(setup["preload"])
     safe = not _project_modules(setup["root"], touches.installed)
@@ -67,6 +68,12 @@ def main() -> None:
     if setup["park"]:
         parking.park(setup["park"], touches, serve)
     serve(True, run)
+
+
+def _leave_project(root: str, scratch: str) -> None:
+    """A library may note the working directory on import, and write there later."""
+    copy = os.path.join(scratch, "copy", os.path.basename(root) or "root")
+    os.chdir(copy if os.path.isdir(copy) else os.path.join(scratch, "tmp"))
 
 
 def _preload(imports: list[tuple[str, tuple[str, ...]]]) -> None:
