@@ -66,6 +66,10 @@ def test_only_a_test_that_ran_is_a_pass_or_a_catch(cases, name):
     assert [problem["code"] for problem in cases[name]["problems"]] == CASES[name][1]
 
 
+def test_a_miss_says_which_test_did_not_run(cases):
+    assert '"test_skips_when_wrong" did not run' in cases["no-catch"]["problems"][0]["message"]
+
+
 def test_the_tests_after_one_that_ends_the_process_still_run(cases):
     observations = cases["exits"]["runs"][1]["observations"]
     found = [(each["passed"], each.get("outcome")) for each in observations]

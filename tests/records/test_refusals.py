@@ -42,6 +42,7 @@ BAD = {
     "unknown-catcher": (GOOD + "  caught_by: [thre]\n", 15, 'Did you mean "three"?'),
     "empty-variant": (changed("three]\n", "three]\n  - []\n"), 11, "variant 2 has no checks"),
     "tab": (changed("  three:", "\tthree:"), 8, "a tab indents"),
+    "no-break-space": (changed("title: ", "title:\xa0"), 3, "no-break space"),
     "newer-format": (changed("format: 1", "format: 2\nnovel: 1"), 1, "format 2 is newer"),
     "unquoted-colon": (changed("Doubling", "Doubling: wrong"), 3, "needs quotes"),
     "both-outcomes": (changed("expect: 6", "expect: 6, raises: E"), 8, "either expect or raises"),

@@ -92,7 +92,7 @@ def _bad(case: Case, bad: Implementation, runs: Mapping[int, Run]) -> Iterator[P
             return
     for number, run in runs.items():
         if not any(each.caught for each in run.observations):
-            message = f"{who} fails no check of variant {number}. Add one that it fails."
+            message = f"{who} fails no check of variant {number}. {_advice(run)}"
             yield Problem("not-caught", message, bad.line, bad.name, number)
     for label in bad.caught_by:
         for number, run in runs.items():
@@ -100,6 +100,13 @@ def _bad(case: Case, bad: Implementation, runs: Mapping[int, Run]) -> Iterator[P
                 message = f'{who} should be caught by "{label}", but is not in variant {number}.'
                 yield Problem("not-caught", message, bad.line, bad.name, number)
                 break
+
+
+def _advice(uncaught: Run) -> str:
+    for each in uncaught.observations:
+        if not each.passed:
+            return f'"{each.check.label}" did not run on it: {each.outcome.detail}'
+    return "Add one that it fails."
 
 
 def current_digests(case: Case, evidence: Evidence) -> Digests:

@@ -202,6 +202,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str) -> InputErr
     line = "".join(text.splitlines()[number : number + 1])
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return InputError("a tab indents this line, but YAML needs spaces.", path, number + 1)
+    for at, row in enumerate(text.splitlines()[max(number - 1, 0) : number + 1], max(number, 1)):
+        if row.lstrip(" ").startswith("\xa0") or ":\xa0" in row:
+            return InputError(
+                "a no-break space (U+00A0) stands where YAML needs a space.", path, at
+            )
     if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit of its own
         return InputError(_past_limit(0, 0), path, number + 1)
     message = f"this is not valid YAML: {error.problem}"
