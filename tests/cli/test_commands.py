@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import faultbook
-from support import COMMAND, Project
+from support import COMMAND, REPOSITORY, Project
 
 NASTY = "[red]x[/] \x1b[2J\n::error::y"
 
@@ -31,6 +31,12 @@ def test_init_writes_a_sealed_example_and_overwrites_only_with_force(project):
     project.run("init", "--force", cwd=demo, code=0)
     assert "EXAMPLE-001" in (demo / "cases/example.yaml").read_text()
     assert (demo / "pyproject.toml").read_text() == "# mine\n"
+
+
+def test_the_record_in_the_manual_verifies(project):
+    manual = (REPOSITORY / "docs/records.md").read_text(encoding="utf-8")
+    project.write("cases/manual.yaml", manual.split("```yaml")[1].split("```")[0])
+    project.run("check", code=0)
 
 
 def test_run_prints_the_observations_line(project):

@@ -74,6 +74,18 @@ def test_a_signal_leaves_no_process_and_no_changed_file(project, tmp_path, numbe
     assert os.listdir(scratch) == []
 
 
+def test_the_run_after_an_interruption_resumes(project, tmp_path):
+    signals = tmp_path / "signals"
+    project.case(id="A")
+    waiting_case(project, signals, "B")
+    with project.start("check", "--jobs", 1) as command:
+        wait_for(lambda: os.listdir(signals))
+        command.send_signal(signal.SIGINT)
+        command.communicate(timeout=60)
+    (signals / "go").touch()
+    assert "2 verified (1 cached)" in project.run("check", code=0).stdout
+
+
 def test_a_job_that_is_killed_from_outside_is_run_again(project, tmp_path):
     signals = tmp_path / "signals"
     waiting_case(project, signals)
