@@ -12,7 +12,9 @@ __all__ = [
     "InputError",
     "__version__",
     "check",
+    "grade",
     "load",
+    "mutate",
 ]
 
 TYPE_CHECKING = False
@@ -24,7 +26,9 @@ if TYPE_CHECKING:
         HarnessError,
         InputError,
         check,
+        grade,
         load,
+        mutate,
     )
 else:
 

@@ -2,36 +2,47 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputError
+from faultbook.exchange import grading
 from faultbook.execution.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
+from faultbook.mutation import request
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case
 from faultbook.records.project import find_project
 
-__all__ = ["BaselineError", "Case", "FaultbookError", "HarnessError", "InputError", "check", "load"]
+__all__ = ["BaselineError", "Case", "FaultbookError", "HarnessError", "InputError"]
+__all__ += ["check", "grade", "load", "mutate"]
 
 Place = str | os.PathLike[str]
 
 
 @contextmanager
-def _engine(root: Place | None, jobs: int | None, cache: bool) -> Iterator[Engine]:
+def _engine(
+    root: Place | None, jobs: int | None, cache: bool, *, sandbox: bool = False
+) -> Iterator[Engine]:
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, but it is {jobs}.")
-    with Engine(find_project(root), jobs=jobs, cache=cache) as engine:
+    with Engine(replace(find_project(root), sandbox=sandbox), jobs=jobs, cache=cache) as engine:
         yield engine
     for text in sorted(engine.warnings):
         warnings.warn(text, RuntimeWarning, stacklevel=4)
 
 
+def _paths(places: Place | Sequence[Place]) -> list[str]:
+    several = [places] if isinstance(places, str | os.PathLike) else places
+    return [os.fspath(each) for each in several]
+
+
 def load(*cases: Place, root: Place | None = None) -> list[Case]:
     """The named cases, or all, in id order. Runs none of their code. Raises `InputError`."""
-    return list(Catalogue(find_project(root)).cases([os.fspath(each) for each in cases]))
+    return list(Catalogue(find_project(root)).cases(_paths(cases)))
 
 
 def check(
@@ -43,7 +54,40 @@ def check(
 ) -> dict[str, Any]:
     """Runs the gate on the named cases, or on all. The report's `passed` says whether it holds."""
     with _engine(root, jobs, cache) as engine, CheckReport(locked=locked) as report:
-        selection = Selection(Catalogue(engine.project), [os.fspath(each) for each in cases])
+        selection = Selection(Catalogue(engine.project), _paths(cases))
         for _ in check_catalogue(engine, selection, report):
             pass
         return report.to_json()
+
+
+def mutate(
+    *cases: Place,
+    root: Place | None = None,
+    source: Place | Sequence[Place] = (),
+    tests: Place | Sequence[Place] = (),
+    operators: Literal["all", "mutmut"] = "all",
+    matrix: bool = False,
+    since: str | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+) -> dict[str, Any]:
+    """Mutation-tests the cases' repairs, or `source` under `tests`. Raises `BaselineError`."""
+    asked = request.Request(
+        _paths(cases), _paths(source), _paths(tests), operators, matrix, since=since
+    )
+    with _engine(root, jobs, cache) as engine:
+        return request.mutate(engine, asked)
+
+
+def grade(
+    samples: Place,
+    *,
+    root: Place | None = None,
+    k: Sequence[int] = (),
+    sandbox: bool = False,
+    jobs: int | None = None,
+    cache: bool = True,
+) -> dict[str, Any]:
+    """Judges the candidate repairs in a JSONL file."""
+    with _engine(root, jobs, cache, sandbox=sandbox) as engine:
+        return grading.grade(engine, os.fspath(samples), ks=k)

@@ -19,6 +19,10 @@ from faultbook.mutation.syntax import Site, Syntax
 
 _NEVER = (cst.Annotation, cst.Decorator, cst.Import, cst.ImportFrom, cst.TypeAlias, cst.Global)
 _GUARDS = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__=='__main__'")
+_METADATA = re.compile(
+    r"TYPE_CHECKING|__(all|slots|doc|version|author|(author_|maintainer_)?email|maintainer|license"
+    r"|copyright|credits|description|title|url)__"
+)
 _SCOPE_CHANGING = re.compile(r"\byield\b|\bawait\b|:=")
 _PLAIN_DECORATOR = re.compile(
     r"@\s*(\w+\.)*(property|[sg]etter|deleter|staticmethod|classmethod|cached_property|cache"
@@ -92,7 +96,7 @@ class _Generator:
         if isinstance(node, cst.Expr):  # a docstring
             return isinstance(node.value, cst.SimpleString | cst.ConcatenatedString)
         if isinstance(node, cst.Assign):
-            return text(node.targets[0].target) in ("__all__", "__slots__", "TYPE_CHECKING")
+            return bool(_METADATA.fullmatch(text(node.targets[0].target)))
         if isinstance(node, cst.AnnAssign):
             return text(node.annotation.annotation).endswith("TypeAlias")
         if isinstance(parent, cst.Call) and parent.args and node is parent.args[0]:

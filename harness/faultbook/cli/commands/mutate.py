@@ -8,6 +8,7 @@ from faultbook.cli import options
 from faultbook.errors import ExitCode
 from faultbook.mutation import stryker
 from faultbook.mutation.request import Request, mutate
+from faultbook.reports.github import announce_mutation
 from faultbook.reports.mutation import mutation_lines
 
 
@@ -48,4 +49,5 @@ def command(**given: Any) -> ExitCode:
         report = mutate(engine, request, advance)
     options.write_json(report)
     options.say("\n".join(mutation_lines(report, every=bool(request.mutant))))
+    announce_mutation(report, engine.project.root, err=options.kept("json") == "-")
     return stryker.exit_code(report)

@@ -31,15 +31,18 @@ _FIXED = frozenset(
     """code Pattern Struct _abc_data ellipsis NotImplementedType getset_descriptor ufunc
     member_descriptor method_descriptor wrapper_descriptor classmethod_descriptor _tuplegetter
     Decimal date datetime time timedelta timezone ReferenceType TypeVar ParamSpec TypeVarTuple
-    TypeAliasType GenericAlias UnionType Union _ArrayFunctionDispatcher""".split()  # noqa: SIM905
+    TypeAliasType GenericAlias frame UnionType Union _ArrayFunctionDispatcher""".split()  # noqa: SIM905
 )
 _OPEN = frozenset(
     """object dict list tuple set frozenset deque OrderedDict defaultdict cell partial property
     staticmethod classmethod method method-wrapper builtin_function_or_method builtin_method
     mappingproxy SimpleNamespace _local itemgetter attrgetter methodcaller slice Generic tzinfo
-    str int float bytes complex _lru_cache_wrapper""".split()  # noqa: SIM905
+    str int float bytes complex map filter zip chain""".split()  # noqa: SIM905
 )
 _PYTEST_DATA = ("Mark", "MarkDecorator", "ParameterSet", "FixtureFunctionDefinition")
+# What Python, pickle and unittest note on a module or class for themselves. The registry of
+# warnings lapses whenever the filters are touched, as pytest does around every test.
+_NOTES = frozenset({"__slotnames__", "tearDown_exceptions", "__warningregistry__"})
 _DEFAULTS = attrgetter("__defaults__", "__kwdefaults__", "__dict__")
 
 
@@ -76,6 +79,7 @@ class Snapshot:
         self._fixtures = fixtures
         self._containers: list[Any] = [vars(builtins)]
         self._dicts: list[Any] = []
+        self._owners: list[Any] = []
         self._functions: list[FunctionType] = []
         self._variables: list[Any] = []
         self._probes: list[tuple[Callable[[Any], Any], Any]] = []
@@ -110,6 +114,7 @@ class Snapshot:
     def _look(self) -> tuple[list[Any], list[Any]]:
         referents = gc.get_referents(*self._containers)
         referents += chain.from_iterable(map(dict.keys, self._dicts))
+        referents += chain.from_iterable(map(_attributes, self._owners))
         referents += chain.from_iterable(map(_DEFAULTS, self._functions))
         referents += [variable.get(None) for variable in self._variables]
         referents += self._fixtures()
@@ -120,7 +125,7 @@ class Snapshot:
         return referents, [values, sizes, _process_state()]
 
     def _walk(self, pending: list[Any]) -> None:
-        seen = {id(vars(builtins))}
+        seen = {id(vars(builtins)), *self._namespaces}
         while pending:
             item = pending.pop()
             if type(item) not in _ATOMS and id(item) not in seen:
@@ -136,11 +141,15 @@ class Snapshot:
             return [*_DEFAULTS(item), item.__closure__]
         if issubclass(kind, ModuleType):
             if id(vars(item)) in self._namespaces:
-                return [vars(item)]
+                self._owners.append(item)
+                return _attributes(item)
             self._containers.append(vars(item))  # a library: only what is set on it
             return []
         if issubclass(kind, type):
-            return gc.get_referents(item) if item.__module__ in self._modules else []
+            if item.__module__ not in self._modules:
+                return []
+            self._owners.append(item)
+            return [*_attributes(item), *item.__mro__, kind]
         home = str(kind.__module__)
         if home.startswith("_pytest") and kind.__name__ not in _PYTEST_DATA:
             return []
@@ -155,6 +164,11 @@ class Snapshot:
             return [item.get(None)]
         if base in ("lock", "RLock"):
             self._probes.append((repr, item))
+        elif base == "generator":
+            self._probes.append((_progress, item))
+            _progress(item)  # the first look makes its frame, which is one of its referents
+        elif base.endswith("iterator") and hasattr(kind, "__length_hint__"):
+            self._probes.append((kind.__length_hint__, item))
         elif base == "_lru_cache_wrapper":
             self._probes.append((kind.cache_info, item))
         elif base == "OrderedDict":
@@ -171,6 +185,15 @@ class Snapshot:
 def _namespace(module: object) -> dict[str, Any]:
     # Not `getattr`, which would wake a lazy module.
     return object.__getattribute__(module, "__dict__") if type(module) is ModuleType else {}
+
+
+def _attributes(owner: Any) -> list[Any]:
+    """Names and values in turn."""
+    return [part for pair in vars(owner).items() if pair[0] not in _NOTES for part in pair]
+
+
+def _progress(generator: Any) -> int | None:
+    return generator.gi_frame and generator.gi_frame.f_lasti  # type: ignore[no-any-return]
 
 
 def _logger_state(logger: Any) -> tuple[Any, ...]:

@@ -1,0 +1,290 @@
+"""Every shortcut gives the verdicts of the plain way: written out, a new process, every check."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+import faultbook
+from faultbook.mutation.purity import is_pure
+from mutation_support import DETECTED, mutants, mutate, mutated, statuses
+
+# Enough work that skipping a check is thought worthwhile.
+BURN = "sum(range(400_000))  # pragma: no mutate"
+PLAIN = """
+import json, signal, sys
+signal.setitimer(signal.ITIMER_PROF, 1)
+from subject import f
+for args, expected in json.loads(sys.argv[1]):
+    assert f(*args) == expected
+"""
+
+SAMPLES = {
+    "pure, with a loop that can be endless": (
+        """
+        def f(n):
+            steps = 0
+            while n > 1:
+                n -= 2
+                steps += 1
+            return steps
+        """,
+        [[([0], 0), ([5], 2)], [([4], 2)]],
+    ),
+    "a cache that a check which never reaches the change reads": (
+        f"""
+        SEEN = {{}}
+        def f(action, x):
+            {BURN}
+            if action == "get":  # pragma: no mutate
+                return SEEN.get(x)  # pragma: no mutate
+            SEEN[x] = x * 2
+        """,
+        [[(["get", 3], None), (["put", 3], None), (["get", 1], None), (["get", 3], 6)]],
+    ),
+    "state that only a mutant changes": (
+        f"""
+        ITEMS = [3, 1]  # pragma: no mutate
+        def f(x):
+            {BURN}
+            if x is None:  # pragma: no mutate
+                return ITEMS  # pragma: no mutate
+            own = ITEMS.copy()
+            own.append(x)
+            return max(own)
+        """,
+        [[([5], 5), ([None], [3, 1])], [([None], [3, 1]), ([5], 5), ([None], [3, 1])]],
+    ),
+    "a check that passes only after another": (
+        f"""
+        import functools
+        @functools.cache
+        def slow(x):
+            return x + 1
+        def f(x, first):
+            {BURN}
+            value = slow(x)
+            return value > 0 if first else value
+        """,
+        [[([1, True], True), ([1, False], 2)], [([1, True], True)]],
+    ),
+    "state outside the module, and a way out of the process": (
+        f"""
+        import os
+        def f(x):
+            {BURN}
+            if x < 0:
+                os._exit(0)
+            if x == 0:
+                return os.environ.get("KEPT")  # pragma: no mutate
+            os.environ["KEPT"] = str(x + 1)
+        """,
+        [[([0], None), ([1], None), ([0], "2")]],
+    ),
+    "a file that one check writes and another reads": (
+        f"""
+        import pathlib
+        NOTE = pathlib.Path("note.txt")  # pragma: no mutate
+        def f(x):
+            {BURN}
+            if not x:  # pragma: no mutate
+                return NOTE.exists() and NOTE.read_text()  # pragma: no mutate
+            NOTE.write_text(str(x * 2))
+        """,
+        [[([0], False), ([4], None), ([0], "8")]],
+    ),
+    "a generator whose yield is never reached": (
+        """
+        SCALE = 2
+        def f(x):
+            if x > SCALE * 5:
+                yield x
+        """,
+        [[([1], [])]],
+    ),
+}
+
+
+def plainly(folder, files, command):
+    shutil.rmtree(folder, ignore_errors=True)
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0"}
+    done = subprocess.run(
+        [sys.executable, *command], cwd=folder, env=environment, capture_output=True
+    )
+    return done
+
+
+def add_sample(project, name, path="subject.py"):
+    source, variants = SAMPLES[name]
+    project.write(path, source)
+    rows = {json.dumps(row): row for variant in variants for row in variant}
+    project.case(
+        id=path.removesuffix(".py"),
+        checks={label: {"args": args, "expect": value} for label, (args, value) in rows.items()},
+        variants=[[json.dumps(row) for row in variant] for variant in variants],
+        repair={"file": path},
+    )
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_record_checks_give_the_verdicts_of_the_plain_way(project, tmp_path, name):
+    add_sample(project, name)
+    file = mutate(project, "--jobs", "1")["files"]["subject.py"]
+    script = PLAIN.replace("f(*args)", "list(f(*args))") if "yield" in name else PLAIN
+    for mutant in file["mutants"]:
+        files = {"subject.py": mutated(file["source"], mutant)}
+        passed = all(
+            plainly(
+                tmp_path / "plain",
+                files,
+                ["-S", "-c", f"{script}print('end')", json.dumps(variant)],
+            ).stdout
+            for variant in SAMPLES[name][1]
+        )
+        assert (mutant["status"] in DETECTED) == (not passed), files["subject.py"]
+    assert {each["status"] for each in file["mutants"]} & set(DETECTED)
+    assert not (project.root / "note.txt").exists()
+
+
+SUITE = {
+    "src/shop/__init__.py": "from .prices import price, remember, recall\n",
+    "src/shop/prices.py": """\
+        RATE = 2
+        KEPT = []  # pragma: no mutate
+        def price(n):
+            return n * RATE
+        def remember(n):
+            KEPT.append(n + 1)
+        def recall():
+            return KEPT[-1:]  # pragma: no mutate
+        def make_scale(k):
+            return lambda n: n * k
+        TRIPLE = make_scale(3)  # pragma: no mutate
+        def unit():
+            return 1
+        def shown():
+            return 4
+        def unused():
+            return 7
+        """,
+    "conftest.py": """\
+        import sys, pytest
+        sys.path.insert(0, "src")
+        from shop.prices import unit
+        @pytest.fixture(scope="session")
+        def one():
+            return unit()
+        """,
+    "tests/test_shop.py": f"""\
+        import subprocess, sys, pytest
+        from shop import price, remember, recall
+        from shop.prices import RATE, TRIPLE
+        def test_fixture_is_made(one):
+            {BURN}
+        @pytest.mark.parametrize("n", range(RATE + 1))
+        def test_price(n):
+            assert n < 3 and price(n) == n * RATE
+        def test_remember():
+            remember(1)
+        def test_idle():
+            {BURN}
+        def test_recall():
+            assert recall() == [2]
+        def test_fixture_is_used(one):
+            assert one == 1
+        def test_closure():
+            assert TRIPLE(2) == 6
+        def test_subprocess():
+            code = "import sys; sys.path.insert(0, 'src'); import shop.prices as p; print(p.shown())"
+            assert subprocess.check_output([sys.executable, "-S", "-c", code]).strip() == b"4"
+        """,
+}
+
+
+def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
+    files = {path: textwrap.dedent(text) for path, text in SUITE.items()}
+    for path, text in files.items():
+        project.write(path, text)
+    report = mutate(project, "--source", "src", "--tests", "tests", "--operators", "mutmut")
+    file = report["files"]["src/shop/prices.py"]
+    for mutant in file["mutants"]:
+        text = mutated(file["source"], mutant)
+        done = plainly(
+            tmp_path / "plain", files | {"src/shop/prices.py": text}, ["-m", "pytest", "-x"]
+        )
+        assert (mutant["status"] in DETECTED) == bool(done.returncode), text
+    assert {"Killed", "Survived"} <= set(statuses(report).values())
+
+
+def test_no_shortcuts_the_matrix_and_spawning_all_agree(project):
+    for number, name in enumerate(list(SAMPLES)[:3]):
+        add_sample(project, name, f"subject{number}.py")
+    quick = statuses(mutate(project))
+
+    def detected(found):
+        return {name: status in DETECTED for name, status in found.items()}
+
+    matrix, plain = mutate(project, "--matrix"), mutate(project, "--matrix", "--no-shortcuts")
+    assert statuses(matrix) == quick
+    assert detected(statuses(plain)) == detected(quick)
+    assert [set(m["killedBy"]) for m in mutants(matrix)] == [
+        set(m["killedBy"]) for m in mutants(plain)
+    ]
+    spawned = statuses(mutate(project, "subject1", env={"FAULTBOOK_START_METHOD": "spawn"}))
+    assert spawned and spawned.items() <= quick.items()
+
+
+def test_ten_runs_beside_two_busy_loops_agree(project):
+    add_sample(project, next(iter(SAMPLES)))
+    script = "import time\nend = time.time() + 200\nwhile time.time() < end: pass"
+    loops = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(2)]
+    try:
+        runs = [
+            faultbook.mutate(root=project.root, operators="mutmut", jobs=1, cache=False)
+            for _ in range(10)
+        ]
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+    assert all(run["files"] == runs[0]["files"] for run in runs)
+    assert {"Killed", "Timeout"} <= set(statuses(runs[0]).values())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os",
+        "from . import sibling",
+        "import math\nmath.pi = 3",
+        "import math\nalias = math",
+        "import numpy as np\nnp.seterr(all='raise')",
+        "import numpy as np\nx = np.random.rand()",
+        "from fractions import Fraction\nFraction.cache = {}",
+        "from fractions import Fraction\nsetattr(Fraction, 'x', 1)",
+        "from typing import sys",
+        "def f(): return f.__globals__",
+        "def f(): return __builtins__",
+        "def f(g): return g.gi_frame",
+        "def f(): return open('x')",
+        "class A:\n def __del__(self): pass",
+        "def f():\n try: yield\n finally: pass",
+    ],
+)
+def test_a_module_that_can_reach_outside_itself_is_not_pure(source):
+    assert not is_pure(source)
+
+
+def test_a_module_with_only_state_of_its_own_is_pure():
+    assert is_pure(
+        "import math\nfrom functools import cache\nN = 0\n"
+        "class A:\n def f(self):\n  global N\n  N += 1\n  self.x = math.sqrt(N)\n"
+        "if __name__ == '__main__':\n open('x')\n"
+    )
