@@ -115,8 +115,8 @@ def test_the_grid_repeats_a_check_only_where_its_outcome_depends_on_the_variant(
     variants = [["zero", "three"], ["zero", "three"], ["three", "zero"]]
     project.case(failure={"source": tiring}, variants=variants)
     project.run("report", "--out", "site", code=0)
-    text = " ".join(text_of(project.root / "site/case/T-1/index.html").split())
-    assert "zero 1, 2 ✓ ✓ three 1, 2 ✕ ✓ three 3 ✓ ✓ zero 3 ✕ ✓" in text
+    text = "".join(text_of(project.root / "site/case/T-1/index.html").split())
+    assert "zero1,2✓✓three1,2✕✓three3✓✓zero3✕✓" in text
 
 
 def test_live_code_shows_each_changed_file_and_named_mutants(project):
