@@ -1,21 +1,29 @@
 """Grading's tasks: what is learnt once for a case, and one candidate set against it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from faultbook.errors import BaselineError, HarnessError
 from faultbook.exchange.needs import NotPortable, confined, needed_files
 from faultbook.execution.compare import difference
 from faultbook.execution.dependencies import digest
-from faultbook.execution.observations import Observation, Run
+from faultbook.execution.jobs import Job
+from faultbook.execution.observations import (
+    Observation,
+    Run,
+    observe,
+    program,
+    variant_checks,
+    with_tests,
+)
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
-from faultbook.gate.evidence import Bench, as_observed, examine
+from faultbook.gate.evidence import examine
 from faultbook.gate.rules import current_digests
 from faultbook.gate.verdicts import judge
 from faultbook.records.builds import Build
-from faultbook.records.model import Case, Tolerance
+from faultbook.records.model import Check, Tolerance
 from faultbook.records.reader import load_case
 
 Conduct = list[tuple[str, list[str], Any]]
@@ -24,10 +32,11 @@ Conduct = list[tuple[str, list[str], Any]]
 
 @dataclass(frozen=True)
 class Baseline:
-    case: Case
+    id: str
     like: Build
     """The repair or, where that is withheld, the failure."""
-    timing: Timing
+    jobs: tuple[tuple[Job, Sequence[Check]], ...]
+    """For each variant. A candidate changes only the job's program."""
     known: Mapping[str, Conduct]
     """Of the failure and the attempts, by name."""
     files: frozenset[str] | None
@@ -44,8 +53,8 @@ class Candidate:
     index: int
 
 
-def _observed(runs: Mapping[int, Run]) -> list[Observation]:
-    return [each for run in runs.values() for each in run.observations]
+def _observed(runs: Iterable[Run]) -> list[Observation]:
+    return [each for run in runs for each in run.observations]
 
 
 def baseline(runner: Runner, path: str) -> Baseline:
@@ -70,17 +79,19 @@ def baseline(runner: Runner, path: str) -> Baseline:
     known: dict[str, Conduct] = {
         bad.name: [
             (each.outcome.kind, list(each.outcome.classes[:1]), each.outcome.value)
-            for each in _observed(evidence.runs.get(bad.name, {}))
+            for each in _observed(evidence.runs.get(bad.name, {}).values())
         ]
         for bad in case.bad
     }
     notes = [f"{case.id} does not pass the gate: {each['message']}" for each in problems[:1]]
     if case.repair.withheld:
         notes.append(f"the repair of {case.id} is withheld, so its checks may be impossible.")
+    like = evidence.builds[name]
+    loaded = program(like, like, case.contract.entry, runner.read)
     return Baseline(
-        case,
-        evidence.builds[name],
-        timing,
+        case.id,
+        like,
+        tuple((timing.job(loaded, checks), checks) for checks in variant_checks(case)),
         known,
         files,
         tuple(notes),
@@ -89,27 +100,34 @@ def baseline(runner: Runner, path: str) -> Baseline:
     )
 
 
+def _runs(runner: Runner, base: Baseline, source: str) -> list[Run]:
+    """Up to the first variant in which it does not load."""
+    built, runs = Build(source, base.like.path), []
+    loaded = program(built, base.like, base.jobs[0][0].program.entry, runner.read)
+    for job, checks in base.jobs:
+        runs.append(observe(runner, replace(job, program=with_tests(loaded, checks)), checks))
+        if not runs[-1].loaded:
+            break
+    return runs
+
+
 def grade_candidate(runner: Runner, candidate: Candidate) -> dict[str, Any]:
     """Its entry in the report, without its id and line. Raises `HarnessError`."""
     base = candidate.baseline
     runner.dependencies |= base.dependencies
-    bench = Bench(runner, base.case)
-    bench.timing = base.timing
-    built = Build(candidate.source, base.like.path)
     with confined(runner, base.files):
         try:
-            runs = bench.run(built, base.like)
+            runs = _runs(runner, base, candidate.source)
         except HarnessError as error:
-            if not _is_its_doing(bench, built, base, error):
+            if not _is_its_doing(runner, candidate, error):
                 raise
-            reason = f"it breaks the harness each time, and known code does not: {error}"
-            return _failed(list(base.case.checks), False, None, reason)
-    observed = _observed({n: as_observed(run, bench.variants[n]) for n, run in runs.items()})
+            return _unloaded(base, f"it breaks the harness each time; known code does not: {error}")
+    if not runs[-1].loaded:
+        return _unloaded(base, runs[-1].load.detail)
+    observed = _observed(runs)
     failed = [each for each in observed if not each.passed]
     if not failed:
         return {"passed": True, "failed": [], "loaded": True, "behaves_as": None, "reason": None}
-    if unloaded := next((run for run in runs.values() if not run.loaded), None):
-        return _failed(list(base.case.checks), False, None, unloaded.load.detail)
     twin = next((name for name, known in base.known.items() if _alike(observed, known)), None)
     labels = list(dict.fromkeys(each.check.label for each in failed))
     return _failed(labels, True, twin, failed[0].reason())
@@ -125,13 +143,19 @@ def _failed(labels: list[str], loaded: bool, twin: str | None, reason: str) -> d
     }
 
 
-def _is_its_doing(bench: Bench, built: Build, base: Baseline, error: HarnessError) -> bool:
+def _unloaded(base: Baseline, reason: str) -> dict[str, Any]:
+    labels = dict.fromkeys(check.label for _, checks in base.jobs for check in checks)
+    return _failed(list(labels), False, None, reason)
+
+
+def _is_its_doing(runner: Runner, candidate: Candidate, error: HarnessError) -> bool:
     """One candidate must not end the batch; but a fault that is the machine's is no verdict."""
     if "disk is full" in str(error) or "could not" in str(error):
         return False
-    bench.run(base.like, base.like)
+    base = candidate.baseline
+    _runs(runner, base, base.like.source)
     try:
-        bench.run(built, base.like)
+        _runs(runner, base, candidate.source)
     except HarnessError as again:
         return str(again) == str(error)
     return False

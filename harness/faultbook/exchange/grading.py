@@ -52,7 +52,7 @@ def grade(
         used = sorted({paths[each["id"]] for each in results})
         if error := next(filter(None, map(catalogue.duplicate, used)), None):
             raise error
-        baselines = {each.case.id: each for _, each in engine.map(baseline, used)}
+        baselines = {each.id: each for _, each in engine.map(baseline, used)}
         candidates = (
             Candidate(baselines[each.id], each.source, index)
             for index, each in enumerate(read_samples(stream, samples, paths))

@@ -92,7 +92,7 @@ class _Reading:
             elif failure_map.is_page(text):
                 yield from failure_map.read_page(text, file, self.repair)
             elif OPENING in text[:1000]:
-                programs.append((file, text))
+                programs.append((file, text.strip() + "\n"))  # as a page's digest counts it
             else:
                 raise InputError(f"this is not a file that `import` reads: {_KINDS}.", file)
         yield from failure_map.read_programs(programs, self.repair)
