@@ -7,17 +7,18 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 
 from faultbook.authoring import additions
-from faultbook.authoring.differences import edits_between, hunks, patched, same_code
+from faultbook.authoring.differences import edits_between, hunks, patched
 from faultbook.authoring.search import Finding, Ground, Search
 from faultbook.authoring.shrinking import shrink
 from faultbook.authoring.strengthening import calls_of
 from faultbook.authoring.subject import TRIAL_SECONDS, Subject
-from faultbook.authoring.witnesses import Grade, Rival, Witness
+from faultbook.authoring.witnesses import Grade, Rival, Witness, rot_class
 from faultbook.errors import BaselineError, InputError
-from faultbook.execution.observations import observe, program
+from faultbook.execution.jobs import Outcome
+from faultbook.execution.observations import Observation, observe, program
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench, examine
-from faultbook.gate.rules import rot, run_problems
+from faultbook.gate.rules import run_problems
 from faultbook.gate.sealing import seal_text
 from faultbook.mutation.generation import generate
 from faultbook.records.builds import Build, is_python, read_text
@@ -103,17 +104,24 @@ def _distance(one: str, other: str) -> float:
     return total
 
 
-def _judge(bench: Bench, repair: Build, proposal: Proposal, failing: set[str]) -> bool:
+def _mishap(outcome: Outcome) -> str | None:
+    return "timeout" if outcome.kind == "timeout" else rot_class(outcome)
+
+
+def _judge(
+    bench: Bench, repair: Build, proposal: Proposal, failures: Sequence[Observation]
+) -> bool:
     """Fills in how it does on the checks. False if it is no attempt at all."""
     case, runner = bench.case, bench.runner
     loaded = program(proposal.build, repair, case.contract.entry, runner.read)
-    failed: set[str] = set()
+    failing, failed = {each.check.label for each in failures}, set[str]()
+    usual = {_mishap(each.outcome) for each in failures} | {None}
     for number, checks in bench.variants.items():
         job = bench.timing.job(loaded, checks, TRIAL_SECONDS)
         run = observe(runner, replace(job, seconds_after_timeout=0.02), checks)
-        # One that hangs would cost the gate seconds, and one that is mistyped fools nobody.
-        ends = all(each.outcome.kind != "timeout" for each in run.observations)
-        if not run.loaded or not ends or rot(Implementation(""), run.observations):
+        mishaps = {_mishap(each.outcome) for each in run.observations if each.caught}
+        # A hang or a mistyped name that the failure does not have fools nobody.
+        if not run.loaded or not mishaps <= usual:
             return False
         caught = {each.check.label for each in run.observations if each.caught}
         proposal.misses += [] if caught else [number]
@@ -141,18 +149,17 @@ def propose(
         raise BaselineError(f"{case.id} fails the gate: {problems[0].code}: {problems[0].message}")
     repair, bench = evidence.builds["repair"], Bench(runner, case)
     bench.timing.learn(evidence.runs["repair"].values())
-    failures = (each for run in evidence.runs["failure"].values() for each in run.observations)
-    failing = {each.check.label for each in failures if each.caught}
-    known, kept = list(evidence.builds.values()), []
+    runs = evidence.runs["failure"].values()
+    failures = [each for run in runs for each in run.observations if each.caught]
+    known, kept = set(map(_squeezed, evidence.builds.values())), []
     candidates = sorted(
         _candidates(runner, repair, evidence.builds["failure"]),
         key=lambda each: (each.reach, each.distance),
     )
     for proposal in candidates[:_MAX_CANDIDATES]:
-        built = proposal.build
-        if not any(b.others == built.others and _alike(b.source, built.source) for b in known):
-            known.append(built)
-            kept += [proposal] if _judge(bench, repair, proposal, failing) else []
+        if (text := _squeezed(proposal.build)) not in known:
+            known.add(text)
+            kept += [proposal] if _judge(bench, repair, proposal, failures) else []
     findings = _find_holes(runner, case, repair, [p for p in kept if not p.fails], budget, seed)
     wrong = [each for each in kept if each.fails or each.witness]
     wrong.sort(key=lambda p: (not p.witness, p.reach, bool(p.breaks), len(p.fails), p.distance))
@@ -169,11 +176,8 @@ def propose(
     return list(chosen.values()), findings
 
 
-def _alike(one: str, other: str) -> bool:
-    """The cheap test first: most candidates differ in more than spacing."""
-    return one == other or (
-        "".join(one.split()) == "".join(other.split()) and same_code(one, other)
-    )
+def _squeezed(built: Build) -> str:
+    return "".join(repr((built.source, sorted(built.others.items()))).split())
 
 
 def _find_holes(
@@ -204,7 +208,9 @@ def _add(record: RecordText, case: Case, proposal: Proposal) -> None:
     else:
         labels = proposal.fails[:1]
     additions.add_to_variants(record, labels, proposal.misses)
-    attempt = Implementation(proposal.name, edits=proposal.edits, why=proposal.why)
+    attempt = Implementation(
+        proposal.name, edits=proposal.edits, why=proposal.why, raises=case.failure.raises
+    )
     entry: dict[str, object] = {proposal.name: implementation_document(attempt)}
     additions.add_entries(record, "attempts", entry)
 

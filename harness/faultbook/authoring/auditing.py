@@ -32,11 +32,11 @@ def _audit_case(repeats: int, runner: Runner, path: str) -> dict[str, Any]:
 
 def _add_kills(entry: dict[str, Any], catches: dict[str, list[str]], result: FileResult) -> None:
     kills: dict[str, set[Hashable]] = {label: set(names) for label, names in catches.items()}
-    prefix = f"{entry['id']}: "
+    labels = {f"{entry['id']}: {label}": label for label in kills}
     for verdict in result.verdicts:
         for name in verdict.killed_by:
-            if name.startswith(prefix):
-                kills[name.removeprefix(prefix)].add(("mutant", verdict.mutant.id))
+            if name in labels:
+                kills[labels[name]].add(("mutant", verdict.mutant.id))
     # Where there is a choice, a check that was flagged is the one to go.
     flagged = {each["check"] for kind in ("fragile", "order_dependent") for each in entry[kind]}
     cover, proven = smallest_cover({x: kills[x] for x in sorted(kills, key=flagged.__contains__)})

@@ -53,7 +53,10 @@ def _dimensions(data: Any) -> tuple[int, ...]:
 def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     yield path, value
     for index, item in enumerate(parts(value)):
-        yield from walk(item, (*path, index))
+        if type(item) in (int, float, str):  # most are, and this is the search's inner loop
+            yield (*path, index), item
+        else:
+            yield from walk(item, (*path, index))
 
 
 def is_number(value: Any) -> bool:

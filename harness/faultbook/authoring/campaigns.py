@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -38,8 +39,8 @@ def strengthen(
     subjects = case_subjects(engine, selectors, notes)
     results = {r.key: r for r in run_campaign(engine, subjects, Settings(operators), progress)}
     needy = sorted((r for r in results.values() if r.survivors), key=lambda r: -len(r.survivors))
-    lanes = min(engine.jobs, len(needy))
-    seconds = SECONDS_A_REPAIR if budget is None else budget / -(-len(needy) // (lanes or 1) or -1)
+    turns = max(1, math.ceil(len(needy) / engine.jobs))
+    seconds = SECONDS_A_REPAIR if budget is None else budget / turns
     works = [
         Work(
             each.key,

@@ -34,11 +34,12 @@ _SAMPLES: dict[str, list[Any]] = {
 GUESSES: list[Any] = [3, [3, 1, 2], "abc", 1.5, [[1, 2], [3, 4]], {"a": 1, "b": 2}, ["b", "a"]]
 """For a parameter of which nothing is known."""
 
+_INSPECTS = r"\b(isinstance|type)\("
 # An input of another type is tried only where the code shows that it expects one.
 _ODDITIES: dict[str, list[Any]] = {
     r"\bis (not )?None\b|[=!]= None\b": [None],
     r"\b(isnan|isfinite|isinf|nan|inf)\b|\b(\w+) != \2\b": [math.nan, math.inf, -math.inf],
-    r"\b(isinstance|type)\(": [1.5, 2.0, "a", "1", True, None, 2, [1], (1,), {}],
+    _INSPECTS: [1.5, 2.0, "a", "1", True, None, 2, [1], (1,), {}],
     r"\b(round|int|float|floor|ceil|trunc)\(|\d\.\d": [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 2.75],
 }
 
@@ -156,6 +157,7 @@ class Constants:
     patterns: list[str] = field(default_factory=list)
     oddities: list[Any] = field(default_factory=list)
     """Values of other types than the known inputs have."""
+    inspects_types: bool = False
 
 
 def constants(sources: Sequence[str]) -> Constants:
@@ -163,6 +165,7 @@ def constants(sources: Sequence[str]) -> Constants:
     for tree in map(parse, sources):
         _gather(tree, found)
         code = ast.unparse(tree)
+        found.inspects_types |= bool(re.search(_INSPECTS, code))
         for sign, values in _ODDITIES.items():
             found.oddities += values if re.search(sign, code) else []
     found.numbers = list({repr(each): each for each in found.numbers}.values())

@@ -112,7 +112,9 @@ class _Hunt:
         self.ground = Ground(subject(known), request.seed, wide=True, other=other, patience=_GLANCE)
         # It may differ in many places, so no block is taken to be the way there.
         focus = self.ground.subject.instrumented.focus(self.failure.source)
-        self.rival = Rival("failure", self.failure, replace(focus, block=None, edge=None))
+        self.rival = Rival(
+            "failure", self.failure, replace(focus, block=None, edge=None, stepwise=True)
+        )
         self.search = Search([self.ground], [self.rival])
 
 
@@ -166,8 +168,12 @@ def _doubts(witness: Witness) -> list[str]:
             "the two differ only on inputs unlike the examples (in sign, order, length, letters "
             "or type). Make sure that the contract allows them."
         )
-    if witness.grade >= Grade.EDGE:
-        notes.append("the difference hangs on the last digits of a float, so it is fragile.")
+    if witness.grade == Grade.EDGE:
+        notes.append(
+            "the two differ only on an exact edge, so `audit` will call the check fragile."
+        )
+    if witness.grade == Grade.UNSTABLE:
+        notes.append("the difference hangs on rounding, and may not hold on another machine.")
     return notes
 
 
@@ -194,6 +200,11 @@ def create(runner: Runner, pair: Pair, request: Request) -> Creation:
     ground, rival = hunt.ground, hunt.rival
     made = Creation(request.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
     made.findings = list(ground.findings())
+    if ground.explorer.odd_result and not ground.explorer.usable:
+        made.notes.append(
+            f"the repair returns {ground.explorer.odd_result}, which no check can expect. "
+            "Name a probe that returns plain values."
+        )
     if not rival.witness:
         return made
     chosen = select(ground, rival, request.examples)

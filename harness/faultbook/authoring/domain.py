@@ -140,6 +140,8 @@ class Domain:
         if kind is dict and shape.fields:
             kept = set(shape.required) <= value.keys() <= shape.fields.keys()
             found.append(Stray.INSIDE if kept else Stray.BEYOND)
+        if shape.closed and shapes.loose_ends(value):
+            found.append(Stray.BEYOND)
         if shape.order and not shapes.is_ordered(items, shape.order):
             return max(Stray.BEYOND, *map(self._stray, items, shape.slots(value)))
         if shape.rectangular and not shapes.is_rectangular(items):
@@ -179,7 +181,10 @@ def _conform(value: Any, slot: Slot) -> Any:
     items = list(map(_conform, parts(value), shape.slots(value)))
     if shape.order and not shapes.is_ordered(items, shape.order):
         items.sort(reverse=shape.order < 0)
-    return rebuild(value, items)
+    value = rebuild(value, items)
+    if shape.closed:
+        value |= {each: shape.items[0].kind() for each in shapes.loose_ends(value)}
+    return value
 
 
 def within(number: Any, shape: Shape) -> Any:

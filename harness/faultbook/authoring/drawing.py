@@ -70,7 +70,7 @@ def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
     if shape.choices:
         return st.sampled_from(shape.choices)
     if kind is int:
-        return st.integers(low and math.ceil(low), high and math.floor(high))  # type: ignore[arg-type]
+        return st.integers(*(None if each is None else int(each) for each in (low, high)))
     if kind is float:
         return st.floats(low, high, allow_nan=False, allow_infinity=False, allow_subnormal=False)
     if kind is str:

@@ -13,6 +13,7 @@ from faultbook.authoring.shapes import Shape, pick
 from faultbook.authoring.steering import Steering, steer
 from faultbook.authoring.subject import Subject, Trial
 from faultbook.authoring.variation import Variation
+from faultbook.execution.compare import show
 from faultbook.execution.timing import cost
 
 _REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
@@ -33,7 +34,7 @@ def comparisons(trial: Trial, sites: Iterable[int]) -> Iterator[tuple[object, ..
     for site in sites:
         yield "side", site, trial.sides.get(site)
         if gap := trial.gaps.get(site):
-            yield "gap", site, gap < 0, max(-20, math.frexp(gap)[1] // 3)
+            yield "gap", site, gap < 0, max(-40, math.frexp(gap)[1] // 3)
 
 
 class Explorer:
@@ -47,6 +48,8 @@ class Explorer:
         self.spent = 0.0
         self.touches = False
         """Whether some call changed its arguments."""
+        self.odd_result = ""
+        """A result that no record can hold."""
         self.failures: dict[object, Trial] = {}
         """The simplest calls inside the domain on which the repair hung or crashed."""
         self.usable: list[Trial] = []
@@ -126,7 +129,9 @@ class Explorer:
         self.count += 1
         self.spent += cost(trial.outcome)
         if not trial.usable:
-            if trial.outcome.kind != "returned" and trial.stray <= Stray.BORDER:
+            if trial.outcome.kind == "returned":
+                self.odd_result = show(trial.outcome.value)
+            elif trial.stray <= Stray.BORDER:
                 kind = (trial.outcome.kind, *trial.outcome.classes[:1])
                 rivals = (trial, self.failures.get(kind, trial))
                 # The smallest call that runs out of fuel may only be slow, but it is checked later.
@@ -174,7 +179,7 @@ class Explorer:
         ]
         site = rng.choices(sites, weights)[0]
         self._steered[site] += 1
-        near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4]))
+        near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
         start = min(near, key=lambda each: (each.stray > Stray.BORDER, abs(each.gaps[site])))
         if numbers := [node for node in start.call.nodes if is_number(node[1])]:
             path, value = rng.choice(numbers)

@@ -1,12 +1,14 @@
 """A source that reports the blocks it runs, and how near each comparison comes to its edge."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from faultbook.authoring.clues import parse
 
 ENTRY = "_faultbook.trial"
+_STEPWISE = re.compile(r" % | // |\b(round|rint|floor|ceil|trunc|int|divmod|remainder|sign)\(")
 _STRICTNESS = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 
 
@@ -20,13 +22,13 @@ class Focus:
     """The comparisons that bear on it."""
     edge: int | None = None
     """The one comparison that differs, if it differs only where its sides are equal."""
+    stepwise: bool = False
+    """It rounds or takes a remainder, and so has edges that no comparison shows."""
 
 
 class Instrumented:
     def __init__(self, source: str) -> None:
         self._tree = parse(source)
-        self._blocks: dict[ast.AST, int] = {}
-        self._sites: dict[ast.AST, int] = {}
         copy = parse(source)
         marker = _Marker()
         twins = dict(zip(ast.walk(copy), ast.walk(self._tree), strict=True))
@@ -57,7 +59,7 @@ class Instrumented:
             statement if not hasattr(statement, "body") else getattr(statement, "test", changed)
         )
         sites = {n for node in ast.walk(inside) for n in self._numbers(node)}
-        names = {each.id for each in ast.walk(statement) if _is_stored(each)}  # type: ignore[attr-defined]
+        names = set(_stored_names(inside))
         for node in self._sites:
             if any(isinstance(each, ast.Name) and each.id in names for each in ast.walk(node)):
                 sites |= set(self._numbers(node))
@@ -67,15 +69,18 @@ class Instrumented:
             assert isinstance(compare, ast.Compare) and isinstance(changed_compare, ast.Compare)
             kinds = zip(compare.ops, changed_compare.ops, strict=True)
             edge = self._sites[compare] + [type(a) is type(b) for a, b in kinds].index(False)
-        return Focus(None if at_import else self._blocks.get(statement), frozenset(sites), edge)
+        block = None if at_import else self._blocks.get(statement)
+        return Focus(block, frozenset(sites), edge, bool(_STEPWISE.search(ast.unparse(inside))))
 
     def _numbers(self, node: ast.AST) -> range:
         first = self._sites.get(node)
         return range(0) if first is None else range(first, first + len(getattr(node, "ops", "1")))
 
 
-def _is_stored(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+def _stored_names(statement: ast.AST) -> Iterator[str]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
 
 
 def _preamble(tree: ast.Module) -> Iterator[ast.stmt]:
@@ -96,14 +101,20 @@ def _departure(one: ast.AST, other: ast.AST) -> list[tuple[ast.AST, ast.AST]]:
         ours, theirs = list(ast.iter_child_nodes(one)), list(ast.iter_child_nodes(other))
         if len(ours) != len(theirs):
             break
-        differing = [
-            (a, b) for a, b in zip(ours, theirs, strict=True) if ast.dump(a) != ast.dump(b)
-        ]
+        differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if not _same(a, b)]
         if len(differing) != 1:
             break
         one, other = differing[0]
         trail.append((one, other))
     return trail
+
+
+def _same(one: object, other: object) -> bool:
+    if isinstance(one, ast.AST) and type(one) is type(other):
+        return all(_same(getattr(one, name), getattr(other, name)) for name in one._fields)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return type(one) is type(other) and one == other
 
 
 def _report(method: str, number: int, *values: ast.expr) -> ast.expr:

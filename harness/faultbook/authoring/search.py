@@ -13,6 +13,7 @@ from faultbook.authoring.witnesses import (
     Examiner,
     Grade,
     Rival,
+    Witness,
     clarity,
     differs,
     outcome_text,
@@ -26,8 +27,6 @@ _SLICE_SECONDS = 0.25
 _BATCH = 120
 _STEPS = 6
 _DRAWS = 40
-_PATIENCE = 4
-"""Rounds that a rival stays in the search once it has a witness that could be bettered."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,6 @@ class Ground:
         reach = Stray.FOREIGN if far else Stray.BORDER
         self.explorer = Explorer(subject, seed, reach=reach, other=other)
         self.examiner = Examiner(subject, patience)
-        self.blocks: set[int] = set()
         self.rounds = 0
 
     @property
@@ -87,7 +85,6 @@ class Ground:
         for _ in range(_STEPS if number else 2):
             if time.monotonic() < deadline:
                 trials += explorer.step(self.batch, sites, deadline)
-        self.blocks.update(block for each in trials for block in each.blocks)
         return [each for each in trials if self.counts(each)]
 
     def findings(self) -> Iterator[Finding]:
@@ -108,6 +105,7 @@ class Search:
     def __init__(self, grounds: Sequence[Ground], rivals: Sequence[Rival]) -> None:
         self.grounds, self.rivals = grounds, rivals
         self._progress = {rival: _Progress() for rival in rivals}
+        self._effort = dict.fromkeys(grounds, 0.0)
         self._round = 0
 
     def open(self) -> list[Rival]:
@@ -117,10 +115,7 @@ class Search:
         witness, since = rival.witness, self._progress[rival].found_in
         if witness is None or since is None:
             return True
-        if witness.hangs and self._round > since:  # every further look costs a time limit
-            return False
-        doubtful = witness.grade == Grade.UNSTABLE or witness.trial.stray > Stray.BORDER
-        return any(witness.rank) and self._round - since < _PATIENCE * (3 if doubtful else 1)
+        return self._round - since < _patience(witness)
 
     def run(self, deadline: float, rounds: int | None = None) -> None:
         """Until every rival has a good witness, or the time or the `rounds` are used up."""
@@ -129,18 +124,26 @@ class Search:
         while self.open() and time.monotonic() < deadline and self._round != rounds and idle < 10:
             self._round += 1
             before = sum(ground.explorer.count for ground in self.grounds)
-            for ground in self.grounds:
-                self._visit(ground, deadline)
+            for _ in self.grounds:
+                self._take_turn(min(self.grounds, key=self._effort.__getitem__), deadline)
             idle = 0 if sum(g.explorer.count for g in self.grounds) > before else idle + 1
 
-    def _visit(self, ground: Ground, deadline: float) -> None:
+    def _take_turn(self, ground: Ground, deadline: float) -> None:
+        """A ground gets its next turn sooner the cheaper it is, and the more it has just found."""
+        began, lacking = time.monotonic(), sum(not each.witness for each in self.rivals)
+        jobs = self._visit(ground, deadline)
+        found = lacking - sum(not each.witness for each in self.rivals)
+        seconds = 0.5 + jobs / 50 if ground.batch == _BATCH else time.monotonic() - began
+        self._effort[ground] += seconds * (1 if jobs else 4) / (1 + found)
+
+    def _visit(self, ground: Ground, deadline: float) -> int:
+        """Gives the number of rivals that met new calls."""
         rivals = self.open()
-        near = [r for r in rivals if r.focus.block is None or r.focus.block in ground.blocks]
-        resting = not near and ground.rounds > 1 and self._round % 4 and len(self.grounds) > 1
-        if not rivals or resting or time.monotonic() > deadline:
-            return
+        if not rivals or time.monotonic() > deadline:
+            return 0
         trials = ground.explore({site for each in rivals for site in each.focus.sites}, deadline)
-        share = max(ground.batch // 2, 3 * len(trials) // max(len(near), 1))
+        rivals = [each for each in rivals if any(_reaches(each, trial) for trial in trials)]
+        share = max(ground.batch // 3, 3, 3 * len(trials) // max(len(rivals), 1))
         favoured: list[Trial] = []
         proven: list[Trial] = []
         for rival in rivals:
@@ -153,6 +156,7 @@ class Search:
             if rival.witness and rival.witness.trial in chosen:
                 proven.append(rival.witness.trial)
         ground.explorer.favour(favoured)
+        return len(rivals)
 
     def _choose(self, ground: Ground, rival: Rival, trials: list[Trial], share: int) -> list[Trial]:
         """Those that reach the rival's change, first the ones that meet it in a new way."""
@@ -206,6 +210,15 @@ class Search:
                 rival.witness, progress.found_in = witness, progress.found_in or self._round
             if time.monotonic() > deadline or (witness and witness.hangs):
                 break
+
+
+def _patience(witness: Witness) -> int:
+    """Rounds that go to looking for a better one."""
+    if witness.grade == Grade.UNSTABLE:
+        return 12
+    if witness.trial.stray > Stray.BORDER and not witness.trial.refused:
+        return 5
+    return 3 if witness.grade else int(any(witness.rank))
 
 
 def _reaches(rival: Rival, trial: Trial) -> bool:

@@ -8,9 +8,8 @@ from faultbook.authoring.calls import Call
 from faultbook.authoring.domain import Stray
 from faultbook.authoring.search import Ground
 from faultbook.authoring.subject import Trial
-from faultbook.authoring.witnesses import Rival, Witness, clarity, differs, rank
+from faultbook.authoring.witnesses import Rival, Witness, clarity, differs, rank, rot_class
 from faultbook.execution.jobs import Outcome
-from faultbook.gate.rules import ROT
 
 _VARIANTS = 3
 _CONTROLS = 4
@@ -24,10 +23,6 @@ class Selection:
     controls: list[tuple[Call, Outcome]] = field(default_factory=list)
     raises: str | None = None
     """What the failure raises, if the gate would otherwise take it for rot."""
-
-
-def _rot(outcome: Outcome) -> str | None:
-    return next((name for name in outcome.classes if name in ROT), None)
 
 
 def select(ground: Ground, rival: Rival, examples: Sequence[Call]) -> Selection:
@@ -50,14 +45,16 @@ def select(ground: Ground, rival: Rival, examples: Sequence[Call]) -> Selection:
     limits = [subject.limit(each, 0.03) for each in pool]
     outcomes = subject.run(rival.build, [each.call for each in pool], limits, enough).outcomes
     seen = [(trial, actual) for trial, actual in zip(pool, outcomes, strict=True) if actual]
-    chosen = Selection([first], raises=_rot(first.actual))
+    chosen = Selection([first], raises=rot_class(first.actual))
     agreeing, differing = [], []
     for trial, actual in seen:
         same = not differs(trial.outcome, actual, subject.tolerance)
         # The gate lets a failure declare one such error only.
-        if not same and _rot(actual) and subject.repair.path:
-            chosen.raises = chosen.raises or (_rot(actual) if trial.call.key in given else None)
-            if _rot(actual) != chosen.raises:
+        if not same and rot_class(actual) and subject.repair.path:
+            chosen.raises = chosen.raises or (
+                rot_class(actual) if trial.call.key in given else None
+            )
+            if rot_class(actual) != chosen.raises:
                 continue
         if trial.call.key in given:
             settled = ground.examiner.settle(trial)

@@ -12,6 +12,7 @@ from faultbook.records.values import Array
 
 SEQUENCES = (list, tuple, Array)
 CONTAINERS = (*SEQUENCES, set, frozenset, dict)
+_ADJACENT = (list, tuple, set, dict)
 _CLASSES = {string.ascii_lowercase: 10, string.ascii_uppercase: 10, string.digits: 4}
 
 
@@ -36,6 +37,8 @@ class Shape:
     distinct: bool = False
     rectangular: bool = False
     balanced: bool = False
+    closed: bool = False
+    """A graph: all that its values hold are among its keys."""
     alphabet: str = ""
     items: "Slot" = field(default_factory=list)
     keys: "Slot" = field(default_factory=list)
@@ -60,6 +63,8 @@ Slot = list[Shape]
 def pick(slot: Slot, value: Any) -> Shape | None:
     """The alternative that a value belongs to."""
     kind = type(value)
+    if len(slot) == 1 and slot[0].kind is kind:
+        return slot[0]
     fitting = [each for each in slot if each.kind is kind or (kind, each.kind) == (int, float)]
     if len(fitting) > 1 and kind in (list, tuple):
         nested = any(type(item) in CONTAINERS for item in value)
@@ -89,6 +94,12 @@ def is_distinct(items: Sequence[Any]) -> bool:
 
 def is_rectangular(items: Sequence[Any]) -> bool:
     return len({len(row) for row in items if type(row) in (list, tuple)}) <= 1
+
+
+def loose_ends(graph: dict[Any, Any]) -> list[Any]:
+    """What the values hold that is no key."""
+    held = (each for value in graph.values() if type(value) in _ADJACENT for each in value)
+    return [each for each in held if type(each) in (list, dict, set) or each not in graph]
 
 
 def is_balanced(text: str) -> bool:
@@ -161,10 +172,11 @@ def _collection(shape: Shape, rows: list[list[Any]], allowed: list[Any], calls: 
             column = [row[at] for row in rows]
             alike = [each for each in hinted if _family(each) in map(_family, column)]
             # Whole numbers beside floats are floats that were typed without a point.
-            reals = [0.5] * all(each.kind is float for each in shape.items)
+            reals = [0.5] * (shape.kind is not tuple and all(s.kind is float for s in shape.items))
             shape.fields[at] = infer(column, alike + reals, calls)
     if telling := [row for row in rows if not is_distinct(row) or len(row) > 1]:
-        varied = any(len(set(map(repr, row))) > 1 for row in telling)
+        # Any two items are in some order, so one such pair shows nothing.
+        varied = sum(len(set(map(repr, row))) - 1 for row in telling) > 1
         orders = (each for each in (1, -1) if all(is_ordered(row, each) for row in rows))
         shape.order = next(orders, 0) if varied else 0
         shape.distinct = all(map(is_distinct, rows))
@@ -177,11 +189,13 @@ def _mapping(shape: Shape, seen: list[Any], allowed: list[Any], calls: int) -> N
     keys = [key for each in seen for key in each]
     shape.keys = infer(keys, [key for each in allowed for key in each], calls)
     shape.items = infer(values, hinted, calls)
+    is_graph = any(values) and all(type(each) in _ADJACENT for each in values)
+    shape.closed = is_graph and not any(map(loose_ends, seen))
     shared = [key for key in dict.fromkeys(keys) if all(key in each for each in seen)]
     is_record = len(set(map(_family, values))) > 1 or (
         len(seen) > 1 and len(shared) == len(set(keys)) and all(len(str(k)) > 1 for k in shared)
     )
-    if is_record and all(type(key) is str for key in keys):
+    if is_record and not shape.closed and all(type(key) is str for key in keys):
         shape.required = shared
         for key in dict.fromkeys(keys):
             shape.fields[key] = infer([each[key] for each in seen if key in each], (), calls)

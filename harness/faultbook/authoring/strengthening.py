@@ -1,5 +1,6 @@
 """`strengthen` for one repair: witnesses for its survivors, as the fewest new checks."""
 
+import contextlib
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +15,10 @@ from faultbook.authoring.subject import Subject
 from faultbook.authoring.witnesses import Grade, Rival, Witness, differs, outcome_text
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench
+from faultbook.gate.rules import rot
 from faultbook.gate.sealing import seal_text
 from faultbook.mutation.mutants import Mutant, position
-from faultbook.records.builds import Build
+from faultbook.records.builds import Build, BuildError
 from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
 from faultbook.records.rewrite import RecordText
@@ -123,12 +125,27 @@ class _Placing:
         witnesses = [each.witness for each in rivals if each.witness]
         for case in cases[:3]:
             checks = additions.checks_for(witnesses, stem, case.checks)
+            if not self._suits(case, checks):
+                continue
             numbers = sorted(range(len(case.variants)), key=lambda at: len(case.variants[at]))
             for at in numbers[:3]:
                 if killed := self._kills(case, at, checks, rivals):
                     self._write(case, at, checks)
                     yield case, checks, killed
                     return
+
+    def _suits(self, case: Case, new: list[Check]) -> bool:
+        """Whether the case's bad versions meet the checks with no error that reads as rot."""
+        bench = Bench(
+            self.runner, replace(case, checks={c.label: c for c in new}, written_variants=None)
+        )
+        if not self.repair.path:
+            return True
+        bench.run_repair(self.repair)
+        with contextlib.suppress(BuildError):  # sealing reports it
+            runs = ((bad, bench.run(bench.build(bad), self.repair)[1]) for bad in case.bad)
+            return not any(rot(bad, run.observations) for bad, run in runs)
+        return True
 
     def _kills(self, case: Case, at: int, new: list[Check], rivals: Sequence[Rival]) -> list[Rival]:
         variant = (*case.variants[at], *(check.label for check in new))

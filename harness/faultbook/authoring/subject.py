@@ -151,7 +151,11 @@ class Subject:
         outcome.value = None
         if kind == "returned":
             text = repr(value)
-            outcome.value = decode(value) if len(text) < 4 * self.readable else Unsupported("large")
+            outcome.value = (
+                decode(value)
+                if len(text) < 4 * self.readable
+                else Unsupported("a very large value")
+            )
             trial.usable = len(text) < self.readable and is_plain(outcome.value, text)
         elif kind in ("raised", "refused"):
             outcome.kind, outcome.classes, trial.usable = "raised", value, trial.refused

@@ -18,6 +18,7 @@ from faultbook.records.values import Array
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
 _ANYTHING = infer([1, -2, "a"])
 _MAX_ITEMS = 120
+_MAX_LENGTH = 300
 
 
 class Variation:
@@ -54,9 +55,26 @@ class Variation:
             return self._resize_together(call)
         if roll > 0.74 and type(value) not in CONTAINERS:
             return self._change_together(call, path, value)
+        if roll > 0.68:
+            return call.changed({path: self._graft(value)})
+        if roll > 0.65 and type(value) in (list, tuple, str) and value:
+            return call.changed({path: self._stretched(value)})
         if self._reach >= Stray.FOREIGN and domain.constants.oddities and rng.random() < 0.5:
             return call.changed({path: rng.choice(domain.constants.oddities)})
         return call.changed({path: self.vary(value, domain.slot(call, path))})
+
+    def _graft(self, value: Any) -> Any:
+        """Another part of the call: so arguments come to agree, and trees grow deeper."""
+        far = self._reach >= Stray.FOREIGN and self.domain.constants.inspects_types
+        return self.rng.choice([each for each in self._nearby if far or type(each) is type(value)])
+
+    def _stretched(self, value: Any) -> Any:
+        """To about a length that the source names."""
+        known = [
+            n for n in self.domain.constants.numbers if type(n) is int and 0 < n <= _MAX_LENGTH
+        ]
+        size = self.rng.choice(known or [8, 16]) + self.rng.choice([0, 0, 1, -1])
+        return (value * (size // len(value) + 1))[:size]
 
     def _change_together(self, call: Call, path: Path, value: Any) -> Call:
         """Renames a value wherever it stands, or scales the numbers around it."""
@@ -204,7 +222,7 @@ class Variation:
             return value + datetime.timedelta(hours=hours)
         if kind is dict:
             return self._mapping(value, shape)
-        return self._collection(value, shape) if kind in CONTAINERS else self.draw(slot)
+        return self._collection(value, shape) if kind in CONTAINERS else value
 
     def _another(self, siblings: Sequence[Any], slot: Slot) -> Any:
         """An item to stand beside these: new, a copy of one, or a value from elsewhere."""

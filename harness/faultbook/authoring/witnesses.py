@@ -15,6 +15,7 @@ from faultbook.authoring.recorder import EQUAL
 from faultbook.authoring.subject import Subject, Trial
 from faultbook.execution.compare import difference, show
 from faultbook.execution.jobs import Outcome
+from faultbook.gate.rules import ROT
 from faultbook.records.builds import Build
 from faultbook.records.model import Check, Tolerance
 from faultbook.records.values import Array
@@ -31,7 +32,7 @@ class Grade(IntEnum):
     FAINT = 1
     """The difference is not far beyond the tolerance."""
     EDGE = 2
-    """The call sits exactly on the edge of a comparison."""
+    """The call sits exactly on the edge of a comparison, or on a step of `%` or rounding."""
     UNSTABLE = 3
     """The repair's result, or the difference, hangs on rounding."""
 
@@ -98,7 +99,16 @@ def clarity(subject: Subject, expected: Outcome, actual: Outcome) -> Grade:
         return Grade.CLEAR
     beyond = differs(expected, actual, _scaled(subject.tolerance, 1.01))
     exact = subject.tolerance == Tolerance()
-    return Grade.FAINT if beyond or (exact and not is_long(expected.value)) else Grade.UNSTABLE
+    return (
+        Grade.FAINT
+        if beyond or (exact and not is_long([expected.value, actual.value]))
+        else Grade.UNSTABLE
+    )
+
+
+def rot_class(outcome: Outcome) -> str | None:
+    """The error, if it is one that the gate takes for a sign of falling behind live code."""
+    return next((name for name in outcome.classes if name in ROT), None)
 
 
 def as_check(label: str, call: Call, outcome: Outcome, tolerance: Tolerance | None = None) -> Check:
@@ -167,8 +177,8 @@ class Examiner:
         expected, steady = settled
         grade = clarity(self.subject, expected, actual)
         if not steady:
-            sites = rival.focus.sites if rival.focus != Focus() else trial.sides
-            on_edge = any(trial.sides.get(site, 0) & EQUAL for site in sites)
+            on_edge = any(trial.sides.get(site, 0) & EQUAL for site in rival.focus.sites)
+            on_edge |= rival.focus.stepwise and not is_long(trial.call.data)
             grade = max(grade, Grade.EDGE) if on_edge else Grade.UNSTABLE
         return Witness(self.subject, trial, expected, actual, grade)
 

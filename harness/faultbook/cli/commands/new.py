@@ -43,13 +43,13 @@ def command(
     seed: int,
 ) -> ExitCode:
     """Write a verified record from a bug and its fix."""
-    from faultbook.authoring import creating, pairs, seeds
+    from faultbook.authoring import commits, creating, pairs, seeds
     from faultbook.authoring.calls import Call
     from faultbook.reports.authoring import creation_json, creation_lines
 
     project = options.project()
     if commit is not None and not (repair or failure or inline):
-        pair = pairs.from_commit(project, commit, entry)
+        pair = commits.from_commit(project, commit, entry)
     elif repair and failure and commit is None:
         pair = pairs.from_files(project, repair, failure, entry, inline=inline)
     else:
