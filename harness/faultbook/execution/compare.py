@@ -79,9 +79,13 @@ def difference(actual: Any, expected: Any, abs: float = 0, rel: float = 0) -> Di
 
 def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool:
     if type(actual) is Decimal and actual.is_nan():  # a signalling one can't even be compared
-        actual = float("nan")
-    if actual == expected or (actual != actual and expected != expected):
-        if complex not in (type(actual), type(expected)) or actual == expected:
+        actual = cmath.nan
+    if type(expected) is Decimal and expected.is_nan():
+        expected = cmath.nan
+    if actual == expected:
+        return True
+    if actual != actual and expected != expected:
+        if complex not in (type(actual), type(expected)):
             return True
         one, other = complex(actual), complex(expected)
         return all(
@@ -98,9 +102,13 @@ def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool
         gap = abs(got - want)
         return gap <= absolute or gap <= Fraction(relative) * max(abs(got), abs(want))
     try:
-        return cmath.isclose(actual, expected, rel_tol=relative, abs_tol=absolute)
+        one, other = complex(actual), complex(expected)
     except OverflowError:
         return False
+    # A decimal beyond the floats has just become infinity or zero, which it is not.
+    if cmath.isinf(one) or not (one or other or absolute):
+        return False
+    return cmath.isclose(one, other, rel_tol=relative, abs_tol=absolute)
 
 
 def _is_exact(number: Any) -> bool:
