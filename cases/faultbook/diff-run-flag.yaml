@@ -1,0 +1,35 @@
+format: 1
+id: SELF-003
+title: diff overlooks a run whose passed flag changed
+family: Faultbook
+symptom: Two reports that disagree on whether a run passed are found to be alike.
+root_cause: Verdicts and observations were compared, but each run's own flag was never read.
+scope: It shows only where no verdict and no shared observation changes with the flag.
+contract:
+  statement: Name each run that both reports hold and whose passed flag differs.
+  entry: cases.probes.faultbook_results:flipped
+checks:
+  alike: {args: [[true, false], [true, false]], expect: []}
+  now fails: {args: [[true, true], [true, false]], expect: ['failure, variant 2']}
+  now passes: {args: [[false], [true]], expect: ['failure, variant 1']}
+  only in the first: {args: [[true, true], [true]], expect: []}
+repair:
+  file: harness/faultbook/reports/diffing.py
+failure:
+  edits:
+    - old: runs[name] = bool(run["passed"])
+      new: ''
+  caught_by: [now fails, now passes]
+attempts:
+  regressions-only:
+    why: A bad implementation that starts to pass is the change that matters most.
+    edits:
+      - old: other.runs.get(run, passed) != passed
+        new: passed and not other.runs.get(run, passed)
+    caught_by: [now passes]
+digests:
+  case: "fdc9ded04ad9ada14b5db97af85006a70c0b8115cba77d789cd57f7420ab5c68"
+  repair: "df98327c771cb0102999a08c54948d41cae11f78740d8abe4986b9ff7da38a14"
+  failure: "d8d419c307fd6826d17bee23a5a52919fa8ae3540a9c0445ea69e28b03706de7"
+  attempts:
+    regressions-only: "051ea195b087d3af2983a1ef55a380c9f304ddc3ebe045472367fd88e5a4c89b"
