@@ -1,6 +1,6 @@
 """How often, and how soon, `faultbook new` turns a bug and its fix into a verified record.
 
-    python benchmarks/authoring.py [NAME ...] [--seed N]
+    python benchmarks/authoring.py [NAME ...] [--seed N] [--budget SECONDS]
 
 Each entry of pairs/*.yaml is named after its function. The failure is the `repair` with `old`
 replaced by `new`, and `example` is the one input given, on which both versions agree.
@@ -34,7 +34,7 @@ def _result(source: str, name: str, example: str) -> str:
     return repr((list(result) if hasattr(result, "__next__") else result, args))
 
 
-def attempt(name: str, pair: dict[str, str], seed: int) -> tuple[Cost, dict[str, Any]]:
+def attempt(name: str, pair: dict[str, str], options: list[str]) -> tuple[Cost, dict[str, Any]]:
     """The cost of `new`, and its report. Raises if what it wrote does not pass `check --locked`."""
     repair, example = pair["repair"], pair["example"]
     failure = repair.replace(pair["old"], pair["new"])
@@ -46,7 +46,7 @@ def attempt(name: str, pair: dict[str, str], seed: int) -> tuple[Cost, dict[str,
         (root / "fixed.py").write_text(repair)
         (root / "broken.py").write_text(failure)
         files = ["--repair", "fixed.py", "--failure", "broken.py", "--json", "new.json"]
-        given = ["--entry", name, "--example", example, "--seed", str(seed)]
+        given = ["--entry", name, "--example", example, *options]
         cost = measure(
             [*FAULTBOOK, "new", "PAIR", *files, *given], root, codes=(0, 1), memory=False
         )
@@ -59,12 +59,14 @@ def attempt(name: str, pair: dict[str, str], seed: int) -> tuple[Cost, dict[str,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only these pairs")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", default="0")
+    parser.add_argument("--budget", default="20", help="raise it on a busy machine")
     arguments = parser.parse_args()
+    options = ["--seed", arguments.seed, "--budget", arguments.budget]
     pairs = load_pairs()
     costs, written = [], 0
     for name in arguments.names or pairs:
-        cost, report = attempt(name, pairs[name], arguments.seed)
+        cost, report = attempt(name, pairs[name], options)
         costs.append(cost)
         written += bool(report["path"])
         found = report["witnesses"][0]["call"] if report["path"] else "NOT FOUND"

@@ -62,7 +62,8 @@ def audit(
     # Reads each repair, so that a missing file is reported as the user's to mend.
     subjects = list(case_subjects(engine, selectors))
     progress(0, len(paths))
-    entries, catches = {}, {}
+    entries: dict[str, dict[str, Any]] = {}
+    catches = {}
     unmeasured = {"kills": None, "minimal": None, "minimal_is_proven": False}
     for _, entry in engine.map(partial(_audit_case, repeats), paths):
         catches[entry["id"]] = entry.pop("catches")

@@ -1,16 +1,17 @@
 """Trying calls on the instrumented repair, and breeding from those that do something new."""
 
+import contextlib
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from random import Random
 
-from faultbook.authoring.calls import Call, is_number
+from faultbook.authoring.calls import Call
 from faultbook.authoring.domain import Stray
 from faultbook.authoring.instrument import Instrumented
 from faultbook.authoring.recorder import ABOVE, BELOW, EQUAL
 from faultbook.authoring.shapes import Shape, pick
-from faultbook.authoring.steering import Steering, steer
+from faultbook.authoring.steering import Steering, dials, steer
 from faultbook.authoring.subject import Subject, Trial
 from faultbook.authoring.variation import Variation
 from faultbook.execution.compare import show
@@ -56,6 +57,8 @@ class Explorer:
         """The known calls and the novel ones."""
         self._corpus: list[Trial] = []
         self._favoured: list[Trial] = []
+        self._diverging: list[Trial] = []
+        """Where the other source's comparisons went otherwise, which may yet reach the result."""
         self._holders: dict[object, Trial] = {}
         self._at_site: dict[int, list[Trial]] = {}
         self._sides: dict[int, int] = {}
@@ -116,6 +119,8 @@ class Explorer:
             twins = self.subject.trace([(t.call, t.stray) for t in usable], deadline, self._other)
             for trial, twin in zip(usable, twins, strict=False):
                 trial.touched |= twin.touched
+                if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
+                    self._diverging.append(trial)
                 for name in ("blocks", "sides", "gaps"):
                     theirs = {_OTHER + key: each for key, each in getattr(twin, name).items()}
                     setattr(trial, name, {**getattr(trial, name), **theirs})
@@ -158,10 +163,16 @@ class Explorer:
         rng, roll = self.rng, self.rng.random()
         if not self._corpus or roll < 0.2:
             return rng.choice(self.subject.known)
-        if self._favoured and roll < 0.5:
-            return rng.choice(self._favoured).call
+        if roll < 0.55 and (promising := self._promising()):
+            return promising.call
         pair = rng.choice(self._corpus), rng.choice(self._corpus)
         return min(pair, key=lambda each: (each.stray, len(each.call.key) // 40)).call
+
+    def _promising(self) -> Trial | None:
+        # Two sources that are built differently diverge everywhere, which points nowhere.
+        rare = self._diverging if len(self._diverging) < self.count / 3 else []
+        pool = rare or self._favoured
+        return min(self.rng.choices(pool, k=2), key=lambda each: each.stray) if pool else None
 
     def _breed(self) -> Call:
         reach = min(self.rng.choice(_REACHES), self._reach)
@@ -172,7 +183,7 @@ class Explorer:
         if not sites:
             return
         weights = [
-            (6 if site in wanted else 1)
+            (12 if site in wanted else 1)
             * (1 if self._sides.get(site) == BELOW | EQUAL | ABOVE else 6)
             / (8 + self._steered[site])
             for site in sites
@@ -181,11 +192,16 @@ class Explorer:
         self._steered[site] += 1
         near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
         start = min(near, key=lambda each: (each.stray > Stray.BORDER, abs(each.gaps[site])))
-        if numbers := [node for node in start.call.nodes if is_number(node[1])]:
-            path, value = rng.choice(numbers)
-            shape = pick(self.subject.domain.slot(start.call, path), value) or Shape(type(value))
-            if not self.subject.domain.schemas and rng.random() < 0.3:
+        if rng.random() < 0.4 and (promising := self._promising()) and site in promising.gaps:
+            start = promising
+        if choices := list(dials(start.call)):
+            dial, domain = rng.choice(choices), self.subject.domain
+            shape = pick(domain.slot(start.call, dial.path), dial.value) or Shape(type(dial.value))
+            if dial.around:
+                shape = Shape(int, low=0)
+            elif not domain.schemas and rng.random() < 0.3:
                 shape = Shape(shape.kind)  # the edge may lie past the signs seen so far
-            steerer = steer(start, site, path, value, shape, rng)
-            if not shape.choices and (calls := next(steerer, None)):
-                self._steerers.append((steerer, calls))
+            steerer = steer(start, site, dial, shape, rng)
+            with contextlib.suppress(OverflowError):
+                if not shape.choices and (calls := next(steerer, None)):
+                    self._steerers.append((steerer, calls))

@@ -122,6 +122,15 @@ def _report(method: str, number: int, *values: ast.expr) -> ast.expr:
     return ast.Call(function, [ast.Constant(number), *values], [])
 
 
+def _members(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.Constant(str(text)):
+            return [ast.Constant(each) for each in text[:64]]
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return [each for each in items if isinstance(each, ast.Constant)]
+    return []
+
+
 class _Marker(ast.NodeTransformer):
     """Operands are wrapped and left in place, so that the code does just what it did."""
 
@@ -163,6 +172,8 @@ class _Marker(ast.NodeTransformer):
         self.generic_visit(node)
         first = self.sites[node] = self._next(len(node.ops))
         if any(isinstance(each, ast.In | ast.NotIn | ast.Is | ast.IsNot) for each in node.ops):
+            if members := _members(node.comparators[0]):
+                node.left = _report("member", first, node.left, ast.Tuple(members, ast.Load()))
             return _report("truth", first, node)
         node.left = _report("left", first, node.left)
         for at, operand in enumerate(node.comparators):

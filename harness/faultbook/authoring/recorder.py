@@ -60,6 +60,12 @@ class Recorder:
             self._gaps[site] = gap
         return value
 
+    def member(self, site: int, value: Any, members: Any) -> Any:
+        """Each member of a literal that is tested with `in` counts as a block of its own."""
+        if type(value) in (int, str) and value in members:
+            self._blocks[-1 - site * 64 - members.index(value) % 64] = 1
+        return value
+
     def truth(self, site: int, value: Any) -> Any:
         if type(value) is bool:
             self._sides[site] = self._sides.get(site, 0) | (ABOVE if value else BELOW)

@@ -217,7 +217,8 @@ def _patience(witness: Witness) -> int:
     if witness.grade == Grade.UNSTABLE:
         return 12
     if witness.trial.stray > Stray.BORDER and not witness.trial.refused:
-        return 5
+        # Where the rival raises, the input may simply be one that it was never meant to take.
+        return 10 if witness.actual.kind == "raised" else 5
     return 3 if witness.grade else int(any(witness.rank))
 
 

@@ -157,7 +157,8 @@ def _alphabet(texts: list[str]) -> str:
     letters = set(joined)
     for members, few in _CLASSES.items():
         used = [each for each in joined if each in members]
-        if used and (len(set(used)) > few or len(used) < 2 * len(set(used))):
+        numerals = members == string.digits and not joined.isalnum()  # as in 10.0.0.1
+        if used and (numerals or len(set(used)) > few or len(used) < 2 * len(set(used))):
             letters |= set(members)
     return "".join(sorted(letters))
 

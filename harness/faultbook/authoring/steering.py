@@ -1,8 +1,10 @@
 """Moving one number of a call until a comparison has come out both ways, and exactly equal."""
 
 import math
+import re
 import struct
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -15,9 +17,32 @@ Steering = Generator[list[Call], Sequence[Trial | None], None]
 """Yields calls, and is sent their trials, so that many can share each job."""
 
 _STEPS = 24
+_DIGITS = re.compile("[0-9]{1,18}")
 
 
-def steer(start: Trial, site: int, path: Path, value: Any, shape: Shape, rng: Random) -> Steering:
+@dataclass(frozen=True)
+class Dial:
+    """A number in a call: a value of its own, or digits with the text `around` them."""
+
+    path: Path
+    value: Any
+    around: tuple[str, str] | None = None
+
+    def turned(self, call: Call, number: Any) -> Call:
+        return call.changed({self.path: str(number).join(self.around) if self.around else number})
+
+
+def dials(call: Call) -> Iterator[Dial]:
+    for path, value in call.nodes:
+        if is_number(value):
+            yield Dial(path, value)
+        elif type(value) is str:
+            for found in _DIGITS.finditer(value):
+                yield Dial(path, int(found[0]), (value[: found.start()], value[found.end() :]))
+
+
+def steer(start: Trial, site: int, dial: Dial, shape: Shape, rng: Random) -> Steering:
+    value = dial.value
     whole = shape.kind is int
     gaps: dict[Any, float] = {value: start.gaps[site]}
     asked = {value}
@@ -26,7 +51,7 @@ def steer(start: Trial, site: int, path: Path, value: Any, shape: Shape, rng: Ra
         fitted = (min(max(each, shape.low), shape.high) for each in numbers if is_number(each))
         new = [n for n in dict.fromkeys(round(n) if whole else n for n in fitted) if n not in asked]
         asked.update(new)
-        trials = (yield [start.call.changed({path: each}) for each in new]) if new else ()
+        trials = (yield [dial.turned(start.call, each) for each in new]) if new else ()
         for number, trial in zip(new, trials, strict=True):
             if trial and site in trial.gaps:
                 gaps[number] = trial.gaps[site]
@@ -52,7 +77,7 @@ def steer(start: Trial, site: int, path: Path, value: Any, shape: Shape, rng: Ra
             inside = [guess, _secant(closest[0], closest[1], gaps), _middle(low, high, whole)]
             inside += [float(f"{guess:.{digits}g}") for digits in (3, 10)]
             if not (yield from probe(each for each in inside if low < each < high)):
-                yield from _jitter(start.call.changed({path: low}), path, low, rng)
+                yield from _jitter(dial.turned(start.call, low), dial.path, low, rng)
                 return
             continue
         closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]

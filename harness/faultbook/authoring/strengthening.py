@@ -1,27 +1,23 @@
 """`strengthen` for one repair: witnesses for its survivors, as the fewest new checks."""
 
-import contextlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from faultbook.authoring import additions
 from faultbook.authoring.calls import Call
 from faultbook.authoring.cover import smallest_cover
+from faultbook.authoring.placing import Placing
 from faultbook.authoring.search import Ground, Search
 from faultbook.authoring.shrinking import shrink
 from faultbook.authoring.subject import Subject
 from faultbook.authoring.witnesses import Grade, Rival, Witness, differs, outcome_text
 from faultbook.execution.runner import Runner
-from faultbook.gate.evidence import Bench
-from faultbook.gate.rules import rot
 from faultbook.gate.sealing import seal_text
 from faultbook.mutation.mutants import Mutant, position
-from faultbook.records.builds import Build, BuildError
+from faultbook.records.builds import Build
 from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
-from faultbook.records.rewrite import RecordText
 from faultbook.records.values import to_json
 from faultbook.records.writer import flow_yaml
 
@@ -109,67 +105,6 @@ def _any(group: dict[Rival, Witness]) -> Witness:
     return next(iter(group.values()))
 
 
-class _Placing:
-    """Puts each new check where the repair passes it and its mutants fail it, by running them."""
-
-    def __init__(self, runner: Runner, repair: Build) -> None:
-        self.runner, self.repair = runner, repair
-        self.records: dict[str, tuple[bytes, RecordText]] = {}
-        self.cases: dict[str, Case] = {}
-
-    def place(self, homes: Sequence[Case], rivals: Sequence[Rival], stem: str) -> Iterator[Any]:
-        """Yields the case, its new checks and the rivals that they kill; or nothing."""
-        cases = sorted(
-            (self.cases.get(each.id, each) for each in homes), key=lambda c: len(c.checks)
-        )
-        witnesses = [each.witness for each in rivals if each.witness]
-        for case in cases[:3]:
-            checks = additions.checks_for(witnesses, stem, case.checks)
-            if not self._suits(case, checks):
-                continue
-            numbers = sorted(range(len(case.variants)), key=lambda at: len(case.variants[at]))
-            for at in numbers[:3]:
-                if killed := self._kills(case, at, checks, rivals):
-                    self._write(case, at, checks)
-                    yield case, checks, killed
-                    return
-
-    def _suits(self, case: Case, new: list[Check]) -> bool:
-        """Whether the case's bad versions meet the checks with no error that reads as rot."""
-        bench = Bench(
-            self.runner, replace(case, checks={c.label: c for c in new}, written_variants=None)
-        )
-        if not self.repair.path:
-            return True
-        bench.run_repair(self.repair)
-        with contextlib.suppress(BuildError):  # sealing reports it
-            runs = ((bad, bench.run(bench.build(bad), self.repair)[1]) for bad in case.bad)
-            return not any(rot(bad, run.observations) for bad, run in runs)
-        return True
-
-    def _kills(self, case: Case, at: int, new: list[Check], rivals: Sequence[Rival]) -> list[Rival]:
-        variant = (*case.variants[at], *(check.label for check in new))
-        checks = {**case.checks, **{check.label: check for check in new}}
-        bench = Bench(self.runner, replace(case, checks=checks, written_variants=(variant,)))
-        if not bench.run_repair(self.repair)[1].passed:
-            return []
-        return [
-            rival
-            for rival in rivals
-            if (rival.witness and rival.witness.hangs)
-            or not bench.run(rival.build, self.repair)[1].passed
-        ]
-
-    def _write(self, case: Case, at: int, checks: list[Check]) -> None:
-        if case.path not in self.records:
-            before = self.runner.read(case.path)
-            self.records[case.path] = before, RecordText(before, case.path)
-        record = self.records[case.path][1]
-        additions.add_checks(record, checks)
-        additions.add_to_variants(record, [check.label for check in checks], [at + 1])
-        self.cases[case.id] = record.case(self.runner.read)
-
-
 def strengthen_repair(runner: Runner, work: Work) -> dict[str, Any]:
     """The engine's task. Gives the file's part of the report, and `records` to rewrite."""
     began, source = time.monotonic(), work.repair.source
@@ -188,13 +123,14 @@ def strengthen_repair(runner: Runner, work: Work) -> dict[str, Any]:
         share = 2 * (deadline - time.monotonic()) / (len(groups) - at + 1)
         shrink(by_subject[group[0].witness.subject].examiner, group, time.monotonic() + share)
     mutants = {mutant.id: mutant for mutant in work.survivors}
-    placing, checks = _Placing(runner, work.repair), []
+    placing, checks = Placing(runner, work.repair), []
     killers: dict[Rival, tuple[str, str]] = {}
     for group in _fewest(list(grounds), exposed):
         assert group[0].witness
         homes = grounds[by_subject[group[0].witness.subject]]
         stem = f"guards {group[0].name.partition(':')[0]}"
-        for case, new, killed in placing.place(homes, group, stem):
+        if placed := placing.place(homes, group, stem):
+            case, new, killed = placed
             fragile = any(r.witness and r.witness.grade == Grade.EDGE for r in group)
             for check in new:
                 kills = [rival.name for rival in killed] if check is new[-1] else []
