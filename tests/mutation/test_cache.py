@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import textwrap
 import time
 
 import psutil
@@ -73,7 +74,16 @@ def test_another_interpreter_has_results_of_its_own(live, tmp_path):
 
 def test_a_file_that_was_only_asked_about_or_was_read_by_c_code_counts(project):
     project.write("data.bin", bytes([2]))
-    source = "import os, ctypes\nc = ctypes.CDLL('libc.so.6')\ndef f(x):\n    b = ctypes.create_string_buffer(1)\n    c.read(c.open(b'data.bin', 0), b, 1)\n    return x * b.raw[0] + os.path.exists('flag')\n"
+    source = textwrap.dedent(
+        """
+        import os, ctypes
+        c = ctypes.CDLL("libc.so.6")
+        def f(x):
+            buffer = ctypes.create_string_buffer(1)
+            c.read(c.open(b"data.bin", 0), buffer, 1)
+            return x * buffer.raw[0] + os.path.exists("flag")
+        """
+    )
     if sys.platform != "linux":
         pytest.skip("it calls Linux's C library")
     project.case(repair={"source": source})
@@ -89,7 +99,13 @@ def test_a_file_that_was_only_asked_about_or_was_read_by_c_code_counts(project):
 def test_cutting_a_fixture_file_or_weakening_conftest_revives_mutants(project):
     project.write("lib.py", "def f(x):\n    return x * 2\n")
     project.write("tests/rows.txt", "0 0\n1 2\n2 4\n3 6\n")
-    conftest = "import pytest\n@pytest.fixture\ndef rows():\n    with open('tests/rows.txt') as s:\n        return [list(map(int, row.split())) for row in s]\n"
+    conftest = """
+        import pytest
+        @pytest.fixture
+        def rows():
+            with open("tests/rows.txt") as s:
+                return [list(map(int, row.split())) for row in s]
+        """
     project.write("tests/conftest.py", conftest)
     test = "from lib import f\ndef test(rows):\n    for x, y in rows:\n        assert f(x) == y\n"
     project.write("tests/test_lib.py", test)

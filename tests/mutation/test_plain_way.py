@@ -97,6 +97,17 @@ SAMPLES = {
         """,
         [[([0], False), ([4], None), ([0], "8")]],
     ),
+    "variants that share checks, and mutants that start to keep state": (
+        f"""
+        SEEN = set()  # pragma: no mutate
+        def f(x):
+            {BURN}
+            if x > 4:
+                SEEN.add(x)  # pragma: no mutate
+            return x < 3 or bool(SEEN)
+        """,
+        [[([0], True)], [([1], True), ([0], True)], [([4], False), ([1], True)], [([3], False)]],
+    ),
     "a generator whose yield is never reached": (
         """
         SCALE = 2
@@ -115,10 +126,9 @@ def plainly(folder, files, command):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text)
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0"}
-    done = subprocess.run(
+    return subprocess.run(
         [sys.executable, *command], cwd=folder, env=environment, capture_output=True
     )
-    return done
 
 
 def add_sample(project, name, path="subject.py"):
@@ -202,7 +212,7 @@ SUITE = {
         def test_closure():
             assert TRIPLE(2) == 6
         def test_subprocess():
-            code = "import sys; sys.path.insert(0, 'src'); import shop.prices as p; print(p.shown())"
+            code = "import sys; sys.path += ['src']; import shop.prices as p; print(p.shown())"
             assert subprocess.check_output([sys.executable, "-S", "-c", code]).strip() == b"4"
         """,
 }

@@ -66,7 +66,9 @@ def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool
 
     seen = None
     if shortcuts:
-        watch = sum(map(cost, outcomes[1:])) > WORTH_SKIPPING_SECONDS
+        # With a large library loaded, the forks that skipping saves cost more than the checks.
+        heavy = "native:" in runner.dependencies
+        watch = heavy or sum(map(cost, outcomes[1:])) > WORTH_SKIPPING_SECONDS
         steps = [
             replace(
                 step, seconds=step.seconds * _TRACED_SLOWDOWN, mode="measure" if watch else "run"

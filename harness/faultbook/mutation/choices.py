@@ -2,10 +2,12 @@
 
 import difflib
 import re
+import zlib
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from faultbook.execution.git import Changes
+from faultbook.execution.shards import Shard
 from faultbook.execution.tree import is_record
 from faultbook.mutation.campaign import Choice
 from faultbook.mutation.mutants import Mutant
@@ -14,6 +16,23 @@ from faultbook.mutation.plan import Plan
 
 def by_id(ids: Collection[str]) -> Choice:
     return lambda plan, dependencies, key, mutants: [each for each in mutants if each.id in ids]
+
+
+def first_shard(key: str) -> int:
+    """Where the dealing of a file's mutants starts, so that small files don't all favour one."""
+    return zlib.crc32(ascii(key).encode())
+
+
+def in_shard(shard: Shard, offered: dict[str, list[str]]) -> Choice:
+    """The last choice. It notes in `offered` the ids that all the shards share out, by file."""
+
+    def choose(
+        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
+    ) -> Sequence[Mutant]:
+        offered[key] = [each.id for each in mutants]
+        return shard.take(mutants, first_shard(key))
+
+    return choose
 
 
 def since(changes: Changes) -> Choice:
@@ -74,7 +93,8 @@ def _tests(changes: Changes, path: str, plan: Plan, key: str) -> bool:
         return True
     for route in plan.routes:
         for check, entry in zip(route.variant.checks, route.profile["checks"], strict=True):
-            if check.label.startswith(f"{path}::") and key in (entry["lines"] or {key: []}):
+            lines = entry["lines"]
+            if check.label.startswith(f"{path}::") and (lines is None or key in lines):
                 return True
     before = changes.before(path)
     imports = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)

@@ -26,7 +26,7 @@ _WRAPPERS = {
     "transpose": "transpose.drop",
 }
 _BOUNDS = ("min", "max", "minimum", "maximum", "fmin", "fmax")
-_SYMMETRIC = (*_BOUNDS, "hypot", "gcd", "lcm", "isclose", "allclose", "array_equal")
+_SYMMETRIC = (*_BOUNDS, "hypot", "dist", "gcd", "lcm", "isclose", "allclose", "array_equal")
 _LIBRARIES = ("math", "cmath", "np", "numpy", "jnp", "torch", "tf", "copy")
 _ATOMS = (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseNumber, cst.List)
 _LOOSE = (cst.Arg, cst.Assign, cst.AugAssign, cst.Return, cst.Element, cst.Index)
@@ -121,6 +121,8 @@ class Numerical:
         if other and (dot or other in self.variables.names or hasattr(builtins, other)):
             yield "function.swap", self._spliced(node, {node.func: f"{owner}{dot}{other}"})
         if name not in (*_SYMMETRIC, "isinstance", "print"):
+            # Clipping takes the greater of its first two arguments, in whichever order.
+            values = values[1:] if name == "clip" and function else values
             for one, next_one in zip(values, values[1:], strict=False):  # noqa: RUF007
                 texts: dict[cst.CSTNode, str] = {one: self.text(next_one), next_one: self.text(one)}
                 yield "argument.swap", self._spliced(node, texts)

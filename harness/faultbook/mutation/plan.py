@@ -3,7 +3,8 @@
 The plain way runs every variant, whole, from fresh state. Two things are left out, both exactly:
 a variant that never reaches the change runs as the repair's did; and so does a check that does not
 reach it, for as long as the state is the repair's. Such a check is skipped only if it changes no
-state itself. Checks are never reordered within a variant.
+state itself. So is one that the mutant has already passed from fresh state, changing nothing.
+Checks are never reordered within a variant.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -30,6 +31,7 @@ class Route:
         self.variant, self.profile = variant, profile
         self.everything = (1 << len(variant.checks)) - 1
         self.inert = sum(each["inert"] << at for at, each in enumerate(profile["checks"]))
+        self.has_tests = any(check.pytest for check in variant.checks)
         self.work: int = sum(each["work"] + 10 for each in profile["checks"])
 
     @cached_property
@@ -73,34 +75,31 @@ class Route:
         for check, entry in zip(checks, entries, strict=True):
             times[check.label] = max(times.get(check.label, 3 * filling / FACTOR), entry["cost"])
         timing = Timing(self.variant.limits, self.profile["load"]["cost"], times)
-        tests = any(check.pytest for check in checks)
-        return timing.job(Program(), checks, TEST_FLOOR_SECONDS if tests else CALL_FLOOR_SECONDS)
+        floor = TEST_FLOOR_SECONDS if self.has_tests else CALL_FLOOR_SECONDS
+        return timing.job(Program(), checks, floor)
 
     @cached_property
-    def _steps(self) -> dict[Mode, list[Step]]:
+    def steps(self) -> dict[Mode, list[Step]]:
         modes: Sequence[Mode] = ("run", "skip", "watch", "diverge")
         return {mode: [replace(step, mode=mode) for step in self._job.steps] for mode in modes}
+
+    def opening(self) -> range:
+        """The checks before the first that changes state: each meets fresh state."""
+        return range((~self.inert & self.inert + 1).bit_length() - 1)
 
     def skippable(self, reach: int, settled: Collection[object]) -> int:
         """`settled` are checks that this mutant has passed from fresh state, changing nothing."""
         found = self.inert & ~reach
-        for at in range(len(self.variant.checks)) if settled else ():
-            if not self.inert >> at & 1:
-                break
+        for at in self.opening() if settled else ():
             found |= (self.meanings[at] in settled) << at
         return found
 
-    def job(
-        self, program: Program, reach: int, skippable: int, settle: bool
-    ) -> tuple[Job, Sequence[Check]]:
-        """With `settle`, state is watched even where nothing later in this variant is skipped."""
+    def job(self, program: Program, reach: int, skippable: int) -> tuple[Job, Sequence[Check]]:
         checks, steps = self.variant.checks, self._job.steps
-        costs = (
-            each["cost"] for at, each in enumerate(self.profile["checks"]) if skippable >> at & 1
-        )
-        if (settle and self.inert & 1) or sum(costs) > WORTH_SKIPPING_SECONDS / 2:
-            modes = self._modes(reach, skippable, settle)
-            steps = [self._steps[mode][at] for at, mode in enumerate(modes)]
+        entries = enumerate(self.profile["checks"])
+        saving = sum(each["cost"] for at, each in entries if skippable >> at & 1)
+        if saving > WORTH_SKIPPING_SECONDS / 2:
+            steps = [self.steps[mode][at] for at, mode in enumerate(self._modes(reach, skippable))]
         patch = self.profile["patchable"] and reach >= 0
         if self.variant.tests and reach < 0:
             # Changed import-time code can give parametrised tests other ids.
@@ -112,11 +111,11 @@ class Route:
         loaded = replace(program, entry=self.variant.entry, tests=tests)
         return replace(self._job, program=loaded, steps=steps, patch=patch), checks
 
-    def _modes(self, reach: int, skippable: int, settle: bool) -> Iterator[Mode]:
+    def _modes(self, reach: int, skippable: int) -> Iterator[Mode]:
         for at in range(len(self.variant.checks)):
             if skippable >> at & 1:
                 yield "skip"
-            elif not reach >> at & 1 or not (settle or skippable >> at):
+            elif not reach >> at & 1 or not skippable >> at:
                 yield "run"
             else:
                 yield "watch" if self.inert >> at & 1 else "diverge"
@@ -140,8 +139,7 @@ class Plan:
 
         def promise(pair: tuple[Route, int]) -> tuple[bool, float]:
             route, reach = pair
-            slow_start = any(check.pytest for check in route.variant.checks[:50])
-            return slow_start, route.work / (reach & route.everything).bit_count()
+            return route.has_tests, route.work / (reach & route.everything).bit_count()
 
         return sorted(found, key=promise) if len(found) > 1 else found
 

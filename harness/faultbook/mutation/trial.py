@@ -1,16 +1,18 @@
 """One mutant against its checks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from faultbook.execution.jobs import Outcome, Program
+from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.observations import Observation, Run, observe
 from faultbook.execution.runner import Runner
+from faultbook.gate.pooling import Variant
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.plan import REST, Plan, Route
 from faultbook.mutation.subjects import Subject
 from faultbook.records.builds import file_bytes
+from faultbook.records.model import Check
 
 _MAX_REASON = 300
 
@@ -31,61 +33,82 @@ def mutant_program(subject: Subject, key: str, mutant: Mutant) -> Program:
 
 def try_mutant(plans: Sequence[Plan], matrix: bool, runner: Runner, trial: Trial) -> list[Any]:
     """The engine's task. Gives the status, its reason, and the checks that kill the mutant."""
-    plan = plans[trial.plan]
-    if plan.pure:
-        source = plan.subject.sources[trial.key]
-        program = Program(source=trial.mutant.apply(source), like=source)
-    else:
-        program = mutant_program(plan.subject, trial.key, trial.mutant)
-    routes = plan.reaching(trial.key, trial.mutant)
     first: tuple[Outcome, str] | None = None
     killers: dict[str, None] = {}
-    settled: set[object] = set()
-    passed: set[object] = set()
-    for place, (route, reach) in enumerate(routes):
-        skippable = route.skippable(reach, settled)
-        whole = tuple(route.meanings) if len(routes) > 1 else None
-        if skippable == route.everything or whole in passed:
-            continue
-        job, checks = route.job(program, reach, skippable, settle=place + 1 < len(routes))
-        run = observe(runner, replace(job, pure=plan.pure), checks, fail_fast=not matrix)
-        failed = [
-            each for each in run.observations if each.caught or each.outcome.kind == "uncollected"
-        ]
+    for variant, run in _Runs(runner, plans[trial.plan], trial, matrix):
+        failed = list(filter(_kills, run.observations))
         if not run.loaded:
             first = first or (run.load, f"on import: {run.load.detail}")
-            killers |= dict.fromkeys(
-                map(route.variant.name, route.variant.checks if matrix else ())
-            )
+            killers |= dict.fromkeys(map(variant.name, variant.checks if matrix else ()))
         elif failed:
-            first = first or (
-                failed[0].outcome,
-                f"{route.variant.name(failed[0].check)}: {failed[0].reason()}",
-            )
-            killers |= dict.fromkeys(
-                route.variant.name(e.check) for e in failed if e.check is not REST
-            )
-        else:
-            passed.add(whole)
+            one = failed[0]
+            first = first or (one.outcome, f"{variant.name(one.check)}: {one.reason()}")
+            killers |= {variant.name(each.check): None for each in failed if each.check is not REST}
         if first and not matrix:
             break
-        if place + 1 < len(routes):
-            settled.update(_settled(route, run))
     if not first:
         return ["Survived", "", []]
-    return [
-        "Timeout" if first[0].kind == "timeout" else "Killed",
-        first[1][:_MAX_REASON],
-        list(killers),
-    ]
+    status = "Timeout" if first[0].kind == "timeout" else "Killed"
+    return [status, first[1][:_MAX_REASON], list(killers)]
 
 
-def _settled(route: Route, run: Run) -> list[object]:
-    """The checks that were passed while the state was still fresh, and left it so."""
-    fresh: list[Observation] = []
-    for each in run.observations:
-        if not each.outcome.inert:
-            break
-        fresh.append(each)
-    places = {id(check): at for at, check in enumerate(route.variant.checks)}
-    return [route.meanings[places[id(each.check)]] for each in fresh if each.passed]
+def _kills(observation: Observation) -> bool:
+    # The repair's tests were collected, so the mutant is why these were not.
+    return observation.caught or observation.outcome.kind == "uncollected"
+
+
+class _Runs:
+    """The mutant's run on each variant that is not already known to pass."""
+
+    def __init__(self, runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> None:
+        self.runner, self.pure, self.matrix = runner, plan.pure, matrix
+        self.routes = plan.reaching(trial.key, trial.mutant)
+        if plan.pure:
+            source = plan.subject.sources[trial.key]
+            self.program = Program(source=trial.mutant.apply(source), like=source)
+        else:
+            self.program = mutant_program(plan.subject, trial.key, trial.mutant)
+        self._settled: set[object] = set()
+        self._screened: set[Route] = set()
+
+    def __iter__(self) -> Iterator[tuple[Variant, Run]]:
+        passed = set()
+        for place, (route, reach) in enumerate(self.routes):
+            if place and not self.pure and not route.has_tests and route not in self._screened:
+                # Most mutants die early, so the screen reaches further as this one holds out.
+                self._screen(self.routes[place : 6 * place + 6])
+            skippable = route.skippable(reach, self._settled)
+            whole = tuple(route.meanings) if len(self.routes) > 1 else None
+            if skippable != route.everything and whole not in passed:
+                run = self._observe(*route.job(self.program, reach, skippable))
+                passed |= {whole} if run.passed else set()
+                yield route.variant, run
+
+    def _observe(self, job: Job, checks: Sequence[Check]) -> Run:
+        return observe(self.runner, replace(job, pure=self.pure), checks, fail_fast=not self.matrix)
+
+    def _screen(self, routes: Sequence[tuple[Route, int]]) -> None:
+        """Runs the distinct checks of several variants in one process, while state stays fresh.
+
+        This can only show that checks pass. A failure counts once its own variant repeats it.
+        """
+        lead = routes[0][0]
+        kin = (lead.variant.entry, lead.variant.limits, False)
+        alike = [
+            (r, n) for r, n in routes if (r.variant.entry, r.variant.limits, r.has_tests) == kin
+        ]
+        self._screened.update(route for route, _ in alike)
+        wanted = {
+            route.meanings[at]: (route.variant.checks[at], route.steps["watch"][at])
+            for route, reach in alike
+            for at in route.opening()
+            if reach >> at & 1 and route.meanings[at] not in self._settled
+        }
+        if len(alike) < 2 or not wanted:
+            return
+        checks, steps = zip(*wanted.values(), strict=True)
+        run = self._observe(replace(lead.job(self.program, 0, 0)[0], steps=steps), checks)
+        for meaning, each in zip(wanted, run.observations, strict=False):
+            if not each.outcome.inert:
+                break
+            self._settled |= {meaning} if each.passed else set()

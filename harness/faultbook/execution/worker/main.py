@@ -83,6 +83,10 @@ def _preload(imports: list[tuple[str, tuple[str, ...]]]) -> None:
         # The job's own import will meet the same failure, and report it.
         with contextlib.suppress(Exception, SystemExit):
             __import__(name, fromlist=members)
+    # NumPy loads these on first use, which every job would pay for again.
+    for name in ("numpy.random", "numpy.ma") if imports and "numpy" in sys.modules else ():
+        with contextlib.suppress(Exception):
+            __import__(name)
 
 
 def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:
