@@ -22,11 +22,11 @@ class NotPortable(Exception):
 @contextmanager
 def confined(runner: Runner, files: frozenset[str] | None) -> Iterator[None]:
     """In this block, jobs see only these project files."""
-    runner._workers.confine(files)
+    runner.confine(files)
     try:
         yield
     finally:
-        runner._workers.confine(None)
+        runner.confine(None)
 
 
 def named_files(case: Case) -> set[str]:

@@ -58,6 +58,10 @@ class Runner:
         self.dependencies.add(f"file:{path}")
         return self.project.read(path)
 
+    def confine(self, files: frozenset[str] | None) -> None:
+        """Leaves the jobs that follow only these of the project's files. None lifts that."""
+        self._workers.confine(files)
+
     def close(self) -> None:
         self._workers.close()
 
