@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ from faultbook.reports.text import printable
 
 if TYPE_CHECKING:
     from faultbook.execution.engine import Engine
+    from faultbook.execution.shards import Shard
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -56,10 +58,27 @@ json_option = shared(
 cases_argument = click.argument("cases", nargs=-1, metavar="[CASE]...")
 
 
+def _shard(context: click.Context, parameter: click.Parameter, value: str | None) -> "Shard | None":
+    from faultbook.execution.shards import Shard
+
+    if value is None:
+        return None
+    found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", value)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter(f'give K/N with K from 1 to N, such as 1/4, not "{value}".')
+    return Shard(int(found[1]), int(found[2]))
+
+
+shard_option = click.option(
+    "--shard", metavar="K/N", callback=_shard, help="Do part K of N, for `faultbook merge`."
+)
+
+
 def engine_options(function: Function) -> Function:
     jobs = shared("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Workers to use.")
     cache = shared("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
-    return jobs(cache(function))
+    cluster = shared("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
+    return jobs(cache(cluster(function)))
 
 
 def project() -> Project:
@@ -78,7 +97,11 @@ def open_engine(
         with contextlib.suppress(InputError):
             inside += [project.relative(output)] if output and output != "-" else []
     engine = Engine(
-        project, jobs=kept("jobs"), cache=cache and not kept("no_cache"), outputs=inside
+        project,
+        jobs=kept("jobs"),
+        cache=cache and not kept("no_cache"),
+        outputs=inside,
+        scheduler=kept("scheduler"),
     )
     with engine:
         yield engine

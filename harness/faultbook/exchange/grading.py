@@ -4,6 +4,7 @@ import math
 import platform
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from faultbook.errors import InputError
@@ -11,6 +12,7 @@ from faultbook.exchange.candidates import Candidate, baseline, grade_candidate
 from faultbook.exchange.samples import open_samples, read_samples
 from faultbook.execution.engine import Engine
 from faultbook.execution.sandbox import bubblewrap
+from faultbook.execution.shards import WHOLE, Shard, Stamp
 from faultbook.gate.report import recorded_at
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import text_digest
@@ -23,6 +25,7 @@ def grade(
     samples: str,
     *,
     ks: Sequence[int] = (),
+    shard: Shard | None = None,
     advance: Callable[[int], object] = lambda total: None,
 ) -> dict[str, Any]:
     """The report on the file `samples`. `advance` hears the total after each candidate.
@@ -42,6 +45,8 @@ def grade(
     }
     catalogue = Catalogue(project)
     paths = {name: path for path, name in catalogue.ids.items() if name is not None}
+    part = shard or WHOLE
+    stamp = shard and Stamp(engine, shard, "grade", k=sorted(set(ks)), sandbox=project.sandbox)
     with open_samples(samples) as stream:
         # The whole file is read once before any work, so that a bad last line costs none.
         results: list[dict[str, Any]] = [
@@ -52,14 +57,24 @@ def grade(
         used = sorted({paths[each["id"]] for each in results})
         if error := next(filter(None, map(catalogue.duplicate, used)), None):
             raise error
+        given = read_samples(stream, samples, paths) if shard else ()
+        whole = [(each.id, each.line, text_digest(each.source)) for each in given]
+        results = list(part.take(results))
+        used = sorted({paths[each["id"]] for each in results})
         baselines = {each.id: each for _, each in engine.map(baseline, used)}
+        own = islice(read_samples(stream, samples, paths), part.index - 1, None, part.count)
         candidates = (
-            Candidate(baselines[each.id], each.source, index)
-            for index, each in enumerate(read_samples(stream, samples, paths))
+            Candidate(baselines[each.id], each.source, index) for index, each in enumerate(own)
         )
         for candidate, result in engine.map(grade_candidate, candidates, key=_key):
             results[candidate.index] |= result
             advance(len(results))
+    if stamp:
+        notes = {name: list(baselines[name].notes) for name in sorted(baselines)}
+        header["shard"] = stamp.finish(whole, len(whole)) | {"notes": notes}
+        # A part of a case's candidates gives no pass@k.
+        cases = summarise(results)["cases"] if results else {}
+        return header | {"pass_at_k": {}, "cases": cases, "notes": [], "results": results}
     scores = summarise(results, ks)
     scores["notes"] += [note for name in sorted(baselines) for note in baselines[name].notes]
     return header | scores | {"results": results}

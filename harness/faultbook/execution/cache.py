@@ -46,7 +46,7 @@ class Cache:
 
     def _open(self) -> None:
         with self._guarded():
-            self._database = sqlite3.connect(self._project.cache_folder() / "results-1.db", 30)
+            self._database = sqlite3.connect(self._project.cache_folder() / "results-1.db", timeout=30)
             # Switching to WAL does not wait for a second run that is doing the same.
             for _ in range(50):
                 with contextlib.suppress(sqlite3.OperationalError):
@@ -86,13 +86,16 @@ class Cache:
     def _store(self, key: str, value: object) -> None:
         self._pending[key] = zlib.compress(json.dumps([key, value]).encode(), 1)
 
-    def _state_of(self, group: str) -> str | None:
-        dependencies = self._load(group)
-        return None if dependencies is None else self.dependencies.state(dependencies)
+    def _state_of(self, group: str) -> tuple[str | None, Sequence[str]]:
+        names = self._load(group)
+        return (None, ()) if names is None else (self.dependencies.state(names), names)
 
-    def get(self, key: str) -> tuple[Any] | None:
-        entry = self._load(digest(self._environment, key))
-        return (entry[2],) if entry and entry[1] == self._state(entry[0]) else None
+    def get(self, key: str) -> tuple[Any, Sequence[str]] | None:
+        """The value and its dependencies."""
+        if not (entry := self._load(digest(self._environment, key))):
+            return None
+        state, dependencies = self._state(entry[0])
+        return (entry[2], dependencies) if entry[1] == state else None
 
     def put(self, key: str, value: object, dependencies: Collection[str]) -> None:
         if state := self.dependencies.state(dependencies):

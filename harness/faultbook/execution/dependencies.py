@@ -22,7 +22,8 @@ from faultbook.records.project import Project
 
 _MAX_HASHED = 16 * 2**20
 _PROSE = (".md", ".rst")
-_SETTINGS = ("PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_ALL")
+SETTINGS = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_ALL")
+"""Environment variables that change what Python does, though no code asks for them."""
 
 
 def digest(*parts: object) -> str:
@@ -52,7 +53,7 @@ def environment(project: Project) -> str:
         for name in sorted(names):
             if name.endswith(".py"):
                 own.append(os.stat(os.path.join(folder, name)).st_mtime_ns)
-    settings = [os.environ.get(name) for name in _SETTINGS]
+    settings = [os.environ.get(name) for name in ("PYTHONPATH", *SETTINGS)]
     layout = (project.start_method, project.link, declared_roots(project))
     return digest(sys.version, sys.executable, packages, sorted(own), settings, layout)
 

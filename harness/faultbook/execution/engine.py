@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
+from faultbook.errors import HarnessError, InputError
 from faultbook.execution.lane import Done, perform
 from faultbook.execution.pool import LocalPool, Pool
 from faultbook.execution.runner import Runner
+from faultbook.execution.tree import is_record
 from faultbook.records.project import Project
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-_BATCH_SECONDS = 0.04
 _MAX_BATCH = 32
 
 
@@ -24,7 +25,8 @@ def _cores() -> int:
 class Engine:
     """Use it in a `with` block: leaving ends every process that it started.
 
-    `outputs` are the paths from the root that this command will write.
+    `outputs` are the paths from the root that this command will write. With a `scheduler`, tasks
+    run on that Dask cluster, and without the cache: its keys describe only this machine.
     """
 
     def __init__(
@@ -34,30 +36,63 @@ class Engine:
         jobs: int | None = None,
         cache: bool = True,
         outputs: Sequence[str] = (),
+        scheduler: str | None = None,
     ) -> None:
         self.project = project
         self.jobs = jobs or project.jobs or _cores()
-        self.runner = Runner(project)
-        """For jobs that are run one at a time, from this process."""
-        self.warnings = self.runner.warnings
+        self._asked, self._outputs, self._scheduler = jobs, outputs, scheduler
+        self._runner = Runner(project)
+        self.warnings = self._runner.warnings
+        self.read: set[str] = set()
+        """The project's files that results have depended on, records aside."""
         self.reused = 0
         """How many results have come from the cache."""
         self._pool: Pool | None = None
         self._cache = None
-        if cache:
+        if cache and scheduler is None:
             from faultbook.execution.cache import Cache
 
             self._cache = Cache(project, outputs, self.warnings.add)
 
+    @property
+    def runner(self) -> Runner:
+        """For jobs that are run one at a time, from this process."""
+        if self._scheduler is not None:
+            raise InputError("this command runs its jobs here, so it takes no --scheduler.")
+        return self._runner
+
     def __enter__(self) -> Self:
+        if self._scheduler is not None:
+            self._pool = self._open_pool()
         return self
 
     def __exit__(self, *_: object) -> None:
         with ExitStack() as stack:
-            stack.callback(self.runner.close)
+            stack.callback(self._runner.close)
             stack.callback(self._close_pool)
             if self._cache:
                 stack.callback(self._cache.close)
+
+    def _open_pool(self) -> Pool:
+        if self._scheduler is None:
+            return LocalPool(self.project, self.jobs)
+        if not self._scheduler.strip():
+            raise InputError("--scheduler needs an address, such as tcp://HOST:8786.")
+        try:
+            from faultbook.execution.cluster import ClusterPool
+        except ImportError as error:
+            raise HarnessError(
+                f"--scheduler needs Dask ({error}). Install it: pip install 'faultbook[dask]'"
+            ) from None
+        pool = ClusterPool(
+            self.project, self._scheduler, self._asked, self._outputs, self.warnings.add
+        )
+        self.jobs = pool.size
+        return pool
+
+    def _note(self, dependencies: Iterable[str]) -> None:
+        paths = (each.removeprefix("file:") for each in dependencies if each.startswith("file:"))
+        self.read.update(path for path in paths if not is_record(path) and not os.path.isabs(path))
 
     def _close_pool(self) -> None:
         pool, self._pool = self._pool, None
@@ -83,11 +118,12 @@ class Engine:
         """
         cache = self._cache if key else None
         waiting: list[Item] = []
-        size = 1
+        size, here = 1, self._scheduler is None
 
         def finish(batch: Sequence[Item], results: list[Done]) -> Iterator[tuple[Item, Value]]:
             for item, done in zip(batch, results, strict=True):
                 self.warnings.update(done.warnings)
+                self._note(done.dependencies or ())
                 if cache and key and done.dependencies is not None:
                     cache.put(key(item), done.value, done.dependencies)
                 yield item, done.value
@@ -95,30 +131,35 @@ class Engine:
         def collect(pool: Pool) -> Iterator[tuple[Item, Value]]:
             nonlocal size
             batch, results, seconds = pool.collect()
-            fitting = int(_BATCH_SECONDS * len(batch) / max(seconds, 1e-6))
+            fitting = int(pool.batch_seconds * len(batch) / max(seconds, 1e-6))
             size = max(1, min(fitting, 2 * size, _MAX_BATCH))
             return finish(batch, results)
 
         def dispatch(keep: int) -> Iterator[tuple[Item, Value]]:
             while len(waiting) > keep:
-                pool = self._pool = self._pool or LocalPool(self.project, self.jobs)
+                pool = self._pool = self._pool or self._open_pool()
+                finished = []
                 while pool.full:
-                    yield from collect(pool)
+                    finished.append(collect(pool))
+                # The lane gets its next batch before its last is dealt with, so it never waits.
                 pool.submit(task, waiting[:size])
                 del waiting[:size]
+                for results in finished:
+                    yield from results
 
         try:
             for item in items:
                 if cache and key and (hit := cache.get(key(item))):
                     self.reused += 1
+                    self._note(hit[1])
                     yield item, hit[0]
-                elif self.jobs == 1:
+                elif self.jobs == 1 and here:
                     yield from finish([item], perform(self.runner, task, [item]))
                 else:
                     waiting.append(item)
                     if len(waiting) > size:
                         yield from dispatch(keep=size)
-            if len(waiting) == 1 and not self._pool:  # not worth starting a lane for
+            if len(waiting) == 1 and here and not self._pool:  # not worth starting a lane for
                 yield from finish(waiting, perform(self.runner, task, waiting))
             else:
                 yield from dispatch(keep=0)

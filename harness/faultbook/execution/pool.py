@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from faultbook.errors import HarnessError
@@ -19,6 +19,9 @@ _LANE = (sys.executable, "-P", "-c", "from faultbook.execution.lane import main;
 
 class Pool(Protocol):
     """Somewhere to run batches of tasks."""
+
+    batch_seconds: float
+    """How long a batch should take, to outweigh the cost of sending it."""
 
     @property
     def full(self) -> bool: ...
@@ -35,11 +38,20 @@ class Pool(Protocol):
 
 
 class _Lane:
-    def __init__(self, project: Project, replies: "queue.SimpleQueue[tuple[_Lane, Any]]") -> None:
+    def __init__(
+        self,
+        project: Project,
+        replies: "queue.SimpleQueue[tuple[_Lane, Any]]",
+        environment: Mapping[str, str] | None,
+    ) -> None:
         try:
             # In a session of its own, a lane outlives a killed command long enough to clean up.
             self.process = subprocess.Popen(
-                _LANE, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                _LANE,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment,
+                start_new_session=True,
             )
         except OSError as error:
             raise HarnessError(f"a worker could not start: {error}") from None
@@ -71,8 +83,15 @@ class _Lane:
 
 
 class LocalPool:
-    def __init__(self, project: Project, size: int) -> None:
-        self._project, self._size = project, size
+    """`close` may come from another thread, and then ends a `collect` with an error."""
+
+    batch_seconds = 0.04
+
+    def __init__(
+        self, project: Project, size: int, environment: Mapping[str, str] | None = None
+    ) -> None:
+        self._project, self._size, self._environment = project, size, environment
+        self._closed = False
         self._replies: queue.SimpleQueue[tuple[_Lane, Any]] = queue.SimpleQueue()
         self._idle: list[_Lane] = []
         self._working: dict[_Lane, tuple[Task, Sequence[Any], float, bool]] = {}
@@ -86,7 +105,11 @@ class LocalPool:
         return bool(self._working)
 
     def submit(self, task: Task, items: Sequence[Any], *, again: bool = False) -> None:
-        lane = self._idle.pop() if self._idle else _Lane(self._project, self._replies)
+        lane = (
+            self._idle.pop()
+            if self._idle
+            else _Lane(self._project, self._replies, self._environment)
+        )
         self._working[lane] = (task, items, time.monotonic(), again)
         lane.send((None if lane.task is task else task, items))
         lane.task = task
@@ -94,6 +117,8 @@ class LocalPool:
     def collect(self) -> tuple[Sequence[Any], list[Done], float]:
         while True:
             lane, reply = self._replies.get()
+            if self._closed:
+                raise HarnessError("the run has ended.")
             if reply is not None:
                 _, items, began, _ = self._working.pop(lane)
                 self._idle.append(lane)
@@ -111,6 +136,7 @@ class LocalPool:
             self.submit(task, items, again=True)
 
     def close(self) -> None:
+        self._closed = True
         lanes = [*self._idle, *self._working]
         for lane in lanes:
             lane.hang_up()

@@ -34,9 +34,11 @@ class CheckReport:
         self.locked = locked
         self.python = platform.python_version()
         self.recorded_at = recorded_at()
-        self.exit_code = ExitCode.OK
+        self.shard: dict[str, Any] | None = None
         self.verdicts: Counter[str] = Counter()
         self.mutants: list[Entry] = []
+        # By `locked`, which a merge learns only after the cases.
+        self._codes = dict.fromkeys((False, True), ExitCode.OK)
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._places: dict[str, tuple[bool, str, str, int, int]] = {}
 
@@ -48,6 +50,11 @@ class CheckReport:
 
     def __contains__(self, path: str) -> bool:
         return path in self._places
+
+    @property
+    def size(self) -> int:
+        """How many different records it holds."""
+        return len(self._places)
 
     def add(self, entry: Entry) -> None:
         data = json_bytes(entry)
@@ -63,7 +70,12 @@ class CheckReport:
         self._count(entry)
 
     def _count(self, entry: Entry) -> None:
-        self.exit_code = max(self.exit_code, exit_code(entry["verdict"], locked=self.locked))
+        for locked, code in self._codes.items():
+            self._codes[locked] = max(code, exit_code(entry["verdict"], locked=locked))
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return self._codes[self.locked]
 
     def _read(self, path: str) -> bytes:
         *_, start, size = self._places[path]
@@ -88,6 +100,7 @@ class CheckReport:
             "recorded_at": self.recorded_at,
             "passed": self.exit_code == ExitCode.OK,
             "locked": self.locked,
+            **({"shard": self.shard} if self.shard else {}),
         }
 
     def to_json(self) -> dict[str, Any]:

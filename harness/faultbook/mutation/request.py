@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from faultbook.errors import InputError
 from faultbook.execution.engine import Engine
 from faultbook.execution.git import Changes
+from faultbook.execution.shards import Shard, Stamp
 from faultbook.mutation import choices, stryker
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.mutants import Operators
@@ -25,6 +26,7 @@ class Request:
     survivors: bool = False
     mutant: Sequence[str] = ()
     shortcuts: bool = True
+    shard: Shard | None = None
 
 
 def _choices(engine: Engine, request: Request) -> list[Choice]:
@@ -37,6 +39,12 @@ def _choices(engine: Engine, request: Request) -> list[Choice]:
         ids = {each["id"] for each in stryker.mutants(last) if each["status"] in UNDETECTED}
         chosen.append(choices.by_id(ids))
     return chosen
+
+
+def _stamp(engine: Engine, request: Request, shard: Shard) -> Stamp:
+    names = ("operators", "matrix", "fail_under", "survivors", "shortcuts")
+    options = {name: getattr(request, name) for name in names}
+    return Stamp(engine, shard, "mutate", **options, mutant=sorted(set(request.mutant)))
 
 
 def mutate(
@@ -55,17 +63,25 @@ def mutate(
         if request.source
         else case_subjects(engine, request.cases, notes)
     )
-    settings = Settings(request.operators, request.matrix, request.shortcuts, chosen)
+    shard, offered = request.shard, dict[str, list[str]]()
+    stamp = shard and _stamp(engine, request, shard)
+    dealing = [choices.in_shard(shard, offered)] if shard else []
+    settings = Settings(request.operators, request.matrix, request.shortcuts, chosen + dealing)
     report = stryker.mutation_report(
         run_campaign(engine, subjects, settings, progress), request.fail_under
     )
     report["notes"] = notes
-    tried = {each["id"] for each in stryker.mutants(report)}
+    tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
         if name not in tried and len(chosen) == 1:
             raise InputError(f'no mutant has the id "{name}".')
     # Otherwise an empty run would pass any threshold.
     if request.fail_under and not chosen and not tried:
         raise InputError(" ".join([*notes, "There are no mutants, so there is no score."]))
+    if stamp:
+        selection = (sorted(offered.items()), report["testFiles"], notes)
+        total = sum(map(len, offered.values()))
+        # The merge remembers it: the other shards of a --survivors run must start from the same.
+        return report | {"shard": stamp.finish(selection, total) | {"whole": not chosen}}
     stryker.remember(engine.project, report, whole=not chosen)
     return report

@@ -82,6 +82,8 @@ def refuted(report: Report) -> list[dict[str, Any]]:
 
 
 def under_threshold(report: Report) -> bool:
+    if "shard" in report:  # only the merged score is judged
+        return False
     threshold, reached = report["config"]["failUnder"], report["score"]
     return threshold is not None and reached is not None and reached < threshold
 

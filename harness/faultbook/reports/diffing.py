@@ -1,6 +1,9 @@
 """Differences between two `check` reports, as from two Python versions."""
 
-import json
+import os
+import pickle
+import tempfile
+import weakref
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +11,8 @@ from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.execution.compare import difference, show
-from faultbook.records.nodes import decode_text
 from faultbook.records.values import decode
+from faultbook.reports.reading import complaining, read_cases
 
 
 @dataclass(frozen=True)
@@ -30,30 +33,42 @@ class _Facts:
     observations: Mapping[tuple[str, int, str, int], tuple[bool, str | None, Any, Any]]
 
 
-@dataclass(frozen=True)
 class Report:
-    passed: bool
-    entries: Mapping[str, _Facts]
+    """Its entries wait on disk, so that memory does not grow with them."""
+
+    passed = False
+
+    def __init__(self) -> None:
+        self.places: dict[str, int] = {}
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)
+
+    def add(self, name: str, entry: Mapping[str, Any]) -> None:
+        self.places[name] = self._spool.seek(0, os.SEEK_END)
+        pickle.dump(_facts(entry), self._spool)
+
+    def get(self, name: str) -> _Facts | None:
+        if name not in self.places:
+            return None
+        self._spool.seek(self.places[name])
+        facts: _Facts = pickle.load(self._spool)
+        return facts
 
 
 def read_report(path: Path) -> Report:
-    try:
-        data = json.loads(decode_text(path.read_bytes(), str(path)))
+    report = Report()
+    with complaining(path, "a report of `faultbook check --json`"):
+        data = read_cases(path, lambda each: report.add(str(each["id"] or each["path"]), each))
         if data["format"] != 1:
             raise InputError(
                 f"format {data['format']} is not one that this Faultbook reads.", str(path)
             )
-        cases = {str(each["id"] or each["path"]): _facts(each) for each in data["cases"]}
-        named = {
-            f"{each['path']}::{each['name']}": _facts(each) for each in data.get("mutants", ())
-        }
-        return Report(bool(data["passed"]), cases | named)
-    except OSError as error:
-        raise InputError(f"the file can't be read: {error.strerror}.", str(path)) from None
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not valid JSON: {error.msg}.", str(path), error.lineno) from None
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
-        raise InputError("this is not a report of `faultbook check --json`.", str(path)) from None
+        if data["cases"] != []:
+            raise ValueError
+        for each in data.get("mutants", ()):
+            report.add(f"{each['path']}::{each['name']}", each)
+        report.passed = bool(data["passed"])
+    return report
 
 
 def _facts(entry: Mapping[str, Any]) -> _Facts:
@@ -76,8 +91,8 @@ def _facts(entry: Mapping[str, Any]) -> _Facts:
 def changes(first: Report, second: Report) -> Iterator[Change]:
     if first.passed != second.passed:
         yield Change("", "the gate", f"{_word(first.passed)} → {_word(second.passed)}", True)
-    for name in sorted(first.entries.keys() | second.entries.keys()):
-        one, other = first.entries.get(name), second.entries.get(name)
+    for name in sorted(first.places.keys() | second.places.keys()):
+        one, other = first.get(name), second.get(name)
         if one is None or other is None:
             yield Change(
                 name, "verdict", f"only in the {'first' if one else 'second'} report", True

@@ -7,6 +7,7 @@ import click
 
 from faultbook.cli import options
 from faultbook.errors import ExitCode
+from faultbook.execution.shards import Shard
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
@@ -21,16 +22,17 @@ from faultbook.reports.terminal import entry_lines, summary
     "--locked", is_flag=True, help="Also fail on unsealed records and changed live files."
 )
 @click.option("--junit", type=options.OutputFile(), help="Write the result as JUnit XML to FILE.")
+@options.shard_option
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(cases: Sequence[str], locked: bool, junit: str | None) -> ExitCode:
+def command(cases: Sequence[str], locked: bool, junit: str | None, shard: Shard | None) -> ExitCode:
     """Prove that each repair passes and each known-bad version fails."""
     target = options.kept("json")
     if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
         raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
     project = options.project()
-    selection = Selection(Catalogue(project), cases)
+    selection = Selection(Catalogue(project), cases, shard)
     cached = 0
     with CheckReport(locked=locked) as report:
         with (

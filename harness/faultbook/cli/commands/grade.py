@@ -9,6 +9,7 @@ import click
 from faultbook.cli import options
 from faultbook.errors import ExitCode, InputError
 from faultbook.exchange.grading import grade
+from faultbook.execution.shards import Shard
 from faultbook.reports.exchange import grade_lines
 
 
@@ -24,10 +25,11 @@ from faultbook.reports.exchange import grade_lines
     help="Give pass@K; may be repeated. [default: 1, 2, 5, 10, 100]",
 )
 @click.option("--sandbox", is_flag=True, help="Run all code inside bubblewrap.")
+@options.shard_option
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(samples: str, ks: Sequence[int], sandbox: bool) -> ExitCode:
+def command(samples: str, ks: Sequence[int], sandbox: bool, shard: Shard | None) -> ExitCode:
     """Judge candidate repairs, given as one {"id", "source"} a line.
 
     Without --sandbox, candidates run with your rights and can read the catalogue.
@@ -44,7 +46,7 @@ def command(samples: str, ks: Sequence[int], sandbox: bool) -> ExitCode:
             progress.total = total
             progress.advance()
 
-        report = grade(engine, samples, ks=ks, advance=advance)
+        report = grade(engine, samples, ks=ks, shard=shard, advance=advance)
     options.write_json(report)
     options.say(*grade_lines(report))
     return ExitCode.OK

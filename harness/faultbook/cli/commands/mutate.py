@@ -34,6 +34,7 @@ from faultbook.reports.mutation import mutation_lines
     default=True,
     help="Without shortcuts, every mutant is imported afresh and meets every check.",
 )
+@options.shard_option
 @options.json_option
 @options.engine_options
 @options.root_option

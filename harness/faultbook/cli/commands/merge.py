@@ -1,0 +1,66 @@
+"""`faultbook merge`"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from faultbook.cli import options
+from faultbook.errors import ExitCode, InputError
+from faultbook.gate.report import CheckReport
+from faultbook.mutation import stryker
+from faultbook.reports.exchange import grade_lines
+from faultbook.reports.github import announce_check, announce_mutation
+from faultbook.reports.junit import write_junit
+from faultbook.reports.merging import merge
+from faultbook.reports.mutation import mutation_lines
+from faultbook.reports.terminal import entry_lines, summary
+
+
+@click.command("merge")
+@click.argument("reports", nargs=-1, required=True, type=Path, metavar="REPORT...")
+@click.option("--junit", type=options.OutputFile(), help="Write a check as JUnit XML to FILE.")
+@options.json_option
+@options.root_option
+def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
+    """Join the reports of --shard K/N runs, and exit as the whole run would have."""
+    target, project = options.kept("json"), options.project()
+    if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
+        raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
+    for output in filter(None, (target, junit)):
+        if os.path.realpath(output) in map(os.path.realpath, reports):
+            raise InputError(
+                "this is one of the reports. Name another file for the output.", output
+            )
+    with CheckReport() as cases:
+        stamp, report = merge(reports, cases)
+        if stamp["command"] == "check":
+            _write_check(cases, target, junit)
+            announce_check(cases, project.root, err=target == "-")
+            options.say(summary(cases))
+            return cases.exit_code
+    if junit:
+        raise InputError(f"--junit is for reports of check, but these are of {stamp['command']}.")
+    options.write_json(report)
+    if stamp["command"] == "grade":
+        options.say(*grade_lines(report))
+        return ExitCode.OK
+    if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml")):
+        stryker.remember(project, report, whole=stamp["whole"])
+    options.say("\n".join(mutation_lines(report, every=bool(stamp["options"]["mutant"]))))
+    announce_mutation(report, project.root, err=target == "-")
+    return stryker.exit_code(report)
+
+
+def _write_check(report: CheckReport, target: str | None, junit: str | None) -> None:
+    for entries in (report.cases(), report.mutants):
+        for entry in entries:
+            if entry["verdict"] != "verified":
+                options.say(*entry_lines(entry))
+    if target:
+        with options.output_stream(target) as stream:
+            report.write(stream)
+    if junit:
+        with options.output_stream(junit) as stream:
+            write_junit(report, stream)
