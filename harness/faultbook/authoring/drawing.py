@@ -3,6 +3,7 @@
 import contextlib
 import math
 import re
+import string
 import tempfile
 import warnings
 from typing import Any
@@ -16,7 +17,7 @@ from faultbook.authoring.calls import Call
 from faultbook.authoring.domain import Domain
 from faultbook.authoring.shapes import Shape, Slot
 
-_LETTERS = st.characters(codec="utf-8", max_codepoint=0x24F, exclude_categories=["Cc"])
+_LETTERS = string.printable[:-3] + "éßÉİ٣"
 
 
 def draw_calls(domain: Domain, model: Call, count: int, number: int) -> list[Call]:
@@ -75,7 +76,9 @@ def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
         return st.floats(low, high, allow_nan=False, allow_infinity=False, allow_subnormal=False)
     if kind is str:
         matching = [st.from_regex(each, alphabet=_LETTERS) for each in domain.constants.patterns]
-        return st.one_of(st.text(shape.alphabet or _LETTERS), st.text(_LETTERS), *matching)
+        # Not `st.text`, which first spends seconds on a table of Unicode.
+        letters = (st.lists(st.sampled_from(each)) for each in (shape.alphabet, _LETTERS) if each)
+        return st.one_of(*(each.map("".join) for each in letters), *matching)
     if kind is dict and shape.fields:
         return st.fixed_dictionaries({k: _slot(v, domain) for k, v in shape.fields.items()})
     if kind is dict and all(each.kind in (str, int) for each in shape.keys):

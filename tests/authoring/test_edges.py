@@ -1,0 +1,67 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from faultbook.authoring.calls import Call
+from faultbook.authoring.search import Ground, Search
+from faultbook.authoring.subject import Subject
+from faultbook.authoring.witnesses import Grade, Rival
+from faultbook.execution.runner import Runner
+from faultbook.records.builds import Build
+from faultbook.records.model import Contract, Tolerance
+from faultbook.records.project import Project
+from faultbook.records.reader import load_case
+from support import REPOSITORY
+
+
+@pytest.fixture
+def runner(tmp_path):
+    runner = Runner(Project(tmp_path))
+    yield runner
+    runner.close()
+
+
+def witnesses(runner, source, contract, known, changes, rounds):
+    """Bounded by rounds and not by time, so that a busy machine changes nothing."""
+    subject = Subject(runner, Build(source), contract, known)
+    rivals = []
+    for old, new in changes:
+        assert source.count(old) == 1
+        text = source.replace(old, new)
+        rivals.append(Rival(new, Build(text), subject.instrumented.focus(text)))
+    Search([Ground(subject, 0)], rivals).run(math.inf, rounds)
+    return [each.witness for each in rivals]
+
+
+def test_the_published_checks_of_the_damped_arm_lead_to_its_three_hard_survivors(runner):
+    read = Project(REPOSITORY).read
+    case = load_case("cases/resolved-rate/FA-88216.yaml", read)
+    known = [Call.of_check(each) for each in case.checks.values() if each.origin != "generated"]
+    contract = replace(case.contract, inputs=None, requires=None)
+    changes = [("w >= w0", "w > w0"), ("(w, 6)", "(w, 7)"), ("det < ", "det <= ")]
+    source = read(case.repair.file).decode()
+    zone, digits, edge = witnesses(runner, source, contract, known, changes, 150)
+    assert (zone.grade, zone.call.args[0][6]) == (Grade.CLEAR, 0)
+    assert (digits.grade, digits.expected.value[0]) == (Grade.CLEAR, "singular")
+    assert (edge.grade, edge.actual.value[0]) == (Grade.EDGE, "singular")
+
+
+def test_an_edge_is_taken_only_where_nothing_else_differs_and_rounding_never(runner):
+    source = "def f(x):\n    return x / 3 * 7 if x < 2.5 else -x\n"
+    changes = [("2.5", "2.6"), ("<", "<="), ("x / 3 * 7", "x * 7 / 3")]
+    known = [Call.of([1.0]), Call.of([4.0])]
+    found = witnesses(runner, source, Contract("", "f"), known, changes, 4)
+    assert [each.grade for each in found] == [Grade.CLEAR, Grade.EDGE, Grade.UNSTABLE]
+    tolerant = Contract("", "f", Tolerance(rel=1e-9))
+    assert witnesses(runner, source, tolerant, known, changes[2:], 2) == [None]
+
+
+def test_an_endless_loop_is_a_witness_in_a_rival_and_a_finding_in_the_repair(runner):
+    source = "def f(n):\n    while n > 0:\n        n -= 2\n    return n\n"
+    contract, known = Contract("", "f"), [Call.of([4])]
+    (found,) = witnesses(runner, source, contract, known, [("n > 0", "n != 0")], 1)
+    assert found.hangs and found.call.args[0] % 2
+    ground = Ground(Subject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0)
+    assert not any(each.call.args[0] % 2 for each in ground.explore(set(), math.inf))
+    assert ["runs for more than" in each.outcome for each in ground.findings()] == [True]
