@@ -32,7 +32,7 @@ attempts:
     caught_by: [tiny and far apart]
 digests:
   case: "2e673f0b9013296d5c45f76f2912ad9f9e83942e244b5241718041caeae51eaf"
-  repair: "df909718a21f6cf8b145f19c4a98a4448da02311b39c410e5cde5caf91dc748a"
-  failure: "c57bac03d1eaf7014a0b158c828cbb81e850f18cf8c359bc2cbafd83af22c8ab"
+  repair: "a60174f30943c919e9238871c3a5c6d4319082316c3f25a0aa6f2a44b1cbe021"
+  failure: "1df07a86fb6f9f7955220bf83038846a451f16b6a1bb258d0f75e5e86d5f0c15"
   attempts:
-    overflow-only: "cf4ad7f1cc78f3448e1a25283f04a2c6b3a1905a2b36eebfc3a1c40d664d20ad"
+    overflow-only: "a6d2ae02b1dec527e459c62319f0def36ee7df95e14c501d26e75bb18b4b64f6"

@@ -99,6 +99,22 @@ def test_a_tolerance_is_that_of_isclose_for_every_kind_of_number():
         close = math.isclose(a, b, abs_tol=absolute, rel_tol=relative)
         assert same(one, other, abs=absolute, rel=relative) == close, (one, other)
     assert not same(1 + 0j, 1 + 1e-12j, abs=1e-15)
+    for one, other, relative in [(Fraction(-4), -2, 0.5), (0j, 1, 1)]:
+        assert same(one, other, rel=relative)
+        assert same(other, one, rel=relative)
+
+
+def test_a_tolerance_does_not_make_a_number_of_text():
+    assert not same("1", 1.0, abs=1)
+    assert not same(1.0, "1", abs=1)
+
+
+def test_an_object_is_not_asked_whether_it_is_equal():
+    class Agreeable:
+        def __eq__(self, other):
+            return True
+
+    assert not same(Agreeable(), "a")
 
 
 def test_two_floats_round_as_isclose_does_and_other_numbers_do_not():
@@ -131,6 +147,13 @@ def test_a_number_that_no_float_holds_is_not_taken_for_infinity_or_zero():
     assert same(Decimal("1e400"), Decimal("1.01e400"), rel=0.1)
     assert same(Decimal("1e-400"), Decimal("1.01e-400"), rel=0.1)
     assert same(Decimal("0.1"), 0.1 + 0j, rel=1e-9)
+    assert not same(Decimal("0.1"), 0.1 + 0j)
+
+
+def test_decimals_too_long_to_expand_match_only_if_equal():
+    for power in (100_000, -100_000):
+        assert same(Decimal(f"1e{power}"), Decimal(f"1.0e{power}"), rel=0.1)
+        assert not same(Decimal(f"1e{power}"), Decimal(f"1.01e{power}"), rel=0.1)
 
 
 def test_a_tolerance_reaches_every_depth():

@@ -180,11 +180,10 @@ def _mismatch(actual: Any, expected: Any) -> str:
             f"from character {at}, got {show(actual[at:], 40)}, expected {show(expected[at:], 40)}"
         )
     text = f"got {show(actual, 60)}, expected {show(expected, 60)}"
-    if kind is not wanted and wanted is not type(None):
-        named = kind.__module__ != "builtins" or kind is complex
-        tag = f"!{kind.__name__.lower()}" if named else _TAGS.get(kind)
-        if tag and wanted in (list, tuple, str, dict):
-            return f"{text}; to expect a {kind.__name__}, write the tag {tag}"
-        if kind is list and wanted in _TAGS:
-            return f"{text}; to expect a list, drop the tag {_TAGS[wanted]}"
+    named = kind.__module__ != "builtins" or kind is complex
+    tag = f"!{kind.__name__.lower()}" if named else _TAGS.get(kind)
+    if tag and wanted in (list, tuple, str, dict):
+        return f"{text}; to expect a {kind.__name__}, write the tag {tag}"
+    if kind is list and wanted in _TAGS:
+        return f"{text}; to expect a list, drop the tag {_TAGS[wanted]}"
     return text

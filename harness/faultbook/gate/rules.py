@@ -131,9 +131,7 @@ def seal_problems(case: Case, now: Digests, *, locked: bool) -> tuple[list[Probl
         if digest != sealed.implementations[name]:
             files = _live_files(case, case.implementations[name])
             # An edit's result moves with the repair; if the repair has not moved, it is not why.
-            if name != "repair" and now.implementations.get("repair") == sealed.implementations.get(
-                "repair"
-            ):
+            if now.implementations.get("repair") == sealed.implementations.get("repair"):
                 files -= {case.repair.file}
             moved |= files
             if not files:
