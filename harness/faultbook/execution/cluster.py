@@ -200,9 +200,7 @@ class ClusterPool:
 
 
 def _connect(address: str) -> Any:
-    # Its log tells with tracebacks what our errors say in a line.
-    log = logging.getLogger("distributed")
-    log.handlers, log.propagate = [logging.NullHandler()], False
+    logging.disable()  # Dask's many loggers tell with tracebacks what our errors say in a line
     client: Any = distributed.Client
     try:
         with warnings.catch_warnings(action="ignore"):

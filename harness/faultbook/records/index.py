@@ -20,34 +20,41 @@ _WORTH_KEEPING = 200
 
 def record_ids(project: Project) -> dict[str, str | None]:
     """Each record's id by its path, in path order; None where it has no readable id."""
-    known = _load(project)
     # A file can change twice within one tick of the clock, so a recent stamp proves nothing.
     recent = time.time_ns() - 20_000_000
     root = f"{project.root}/"
-    stamps, ids, changed = {}, {}, False
-    for path in project.documents("cases"):
-        try:
-            status = os.stat(root + path)
-            stamp = status.st_ctime_ns + status.st_size if status.st_ctime_ns < recent else 0
-        except OSError:
-            stamp = 0
-        entry = known.get(path)
-        if not (stamp and entry and entry[0] == stamp):
-            entry, changed = (stamp, _scan(project, path)), True
-        stamps[path], ids[path] = entry, entry[1]
-    if changed and len(ids) >= _WORTH_KEEPING:
-        with contextlib.suppress(OSError):
-            write_file(
-                project.cache_folder() / "index", zlib.compress(json.dumps(stamps).encode(), 1)
-            )
-    return ids
+    paths = list(project.documents("cases"))
+    stamps = [_stamp(root + path, recent) for path in paths]
+    old_paths, old_stamps, ids = _load(project)
+    if paths != old_paths or stamps != old_stamps or 0 in stamps:
+        known = dict(zip(zip(old_paths, old_stamps, strict=True), ids, strict=True))
+        ids = [
+            known[path, stamp] if stamp and (path, stamp) in known else _scan(project, path)
+            for path, stamp in zip(paths, stamps, strict=True)
+        ]
+        if len(paths) >= _WORTH_KEEPING:
+            with contextlib.suppress(OSError):
+                data = zlib.compress(json.dumps([paths, stamps, ids]).encode(), 1)
+                write_file(project.cache_folder() / "index", data)
+    return dict(zip(paths, ids, strict=True))
 
 
-def _load(project: Project) -> dict[str, tuple[int, str | None]]:
+def _stamp(file: str, recent: int) -> int:
+    """0 where none can be trusted."""
     try:
-        return dict(json.loads(zlib.decompress(project.read(f"{CACHE}/index"))))
+        status = os.stat(file)
+    except OSError:
+        return 0
+    return status.st_ctime_ns + status.st_size if status.st_ctime_ns < recent else 0
+
+
+def _load(project: Project) -> tuple[list[str], list[int], list[str | None]]:
+    """As columns, which are quick to read and to compare whole."""
+    try:
+        paths, stamps, ids = json.loads(zlib.decompress(project.read(f"{CACHE}/index")))
     except (OSError, zlib.error, ValueError):
-        return {}
+        return [], [], []
+    return paths, stamps, ids
 
 
 def _scan(project: Project, path: str) -> str | None:
