@@ -261,6 +261,12 @@ def test_a_scheduler_that_does_not_answer_is_a_harness_fault(project):
     assert f"no Dask scheduler answers at {address}" in result.stderr
 
 
+def test_a_malformed_address_is_bad_usage(project):
+    project.case()
+    result = project.run("check", "--scheduler", "tcp://127.0.0.1:port", code=2)
+    assert "used as an address such as" in result.stderr
+
+
 def test_without_dask_only_the_scheduler_option_fails(project, tmp_path):
     project.case()
     (tmp_path / "distributed.py").write_text("raise ModuleNotFoundError('no distributed')")

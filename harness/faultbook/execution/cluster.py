@@ -199,15 +199,20 @@ class ClusterPool:
             self._client.close(timeout=_CONNECT_SECONDS)
 
 
+class _Client(distributed.Client):
+    def __del__(self) -> None:
+        """Dask's own waits, then prints a traceback, if the address was no good."""
+
+
 def _connect(address: str) -> Any:
     logging.disable()  # Dask's many loggers tell with tracebacks what our errors say in a line
-    client: Any = distributed.Client
+    client: Any = _Client
     try:
         with warnings.catch_warnings(action="ignore"):
             return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, NotImplementedError) as error:
         raise InputError(
-            f'--scheduler takes an address such as tcp://HOST:8786, not "{address}": {error}'
+            f'"{address}" can\'t be used as an address such as tcp://HOST:8786: {error}'
         ) from None
     except (OSError, RuntimeError) as error:
         raise HarnessError(f"no Dask scheduler answers at {address}: {error}") from None
