@@ -153,10 +153,10 @@ class Explorer:
         if simpler:
             self._corpus.append(trial)
             self.usable.append(trial)
-        for site in trial.gaps if trial.stray < Stray.FORBIDDEN else ():
+        for site in trial.gaps:
             if not wide:
                 self._sides[site] = self._sides.get(site, 0) | trial.sides[site]
-            if simpler:
+            if simpler and not (wide and site in self._sides):
                 self._at_site.setdefault(site, []).append(trial)
 
     def _parent(self) -> Call:

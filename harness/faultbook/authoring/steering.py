@@ -17,6 +17,7 @@ Steering = Generator[list[Call], Sequence[Trial | None], None]
 """Yields calls, and is sent their trials, so that many can share each job."""
 
 _STEPS = 24
+_SPREADS = (3, 6, 12, 25, 50, 100, 100, 100)
 _DIGITS = re.compile("[0-9]{1,18}")
 
 
@@ -77,7 +78,7 @@ def steer(start: Trial, site: int, dial: Dial, shape: Shape, rng: Random) -> Ste
             inside = [guess, _secant(closest[0], closest[1], gaps), _middle(low, high, whole)]
             inside += [float(f"{guess:.{digits}g}") for digits in (3, 10)]
             if not (yield from probe(each for each in inside if low < each < high)):
-                yield from _jitter(dial.turned(start.call, low), dial.path, low, rng)
+                yield from _jitter(dial.turned(start.call, low), site, dial.path, rng)
                 return
             continue
         closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]
@@ -119,16 +120,27 @@ def _middle(low: Any, high: Any, whole: bool) -> Any:
     return math.copysign(struct.unpack("d", struct.pack("q", sum(ends) // 2))[0], low + high)
 
 
-def _jitter(call: Call, path: Path, edge: Any, rng: Random) -> Steering:
-    """The edge lies between two neighbouring floats; other roundings may land on it."""
-    others = [(place, each) for place, each in call.nodes if type(each) is float and each]
-    if type(edge) is float and len(others) > 1:
-        yield [
-            call.changed(
-                {
-                    place: each + rng.randint(-3, 3) * math.ulp(each)
-                    for place, each in (rng.choice(others), (path, edge))
-                }
-            )
-            for _ in range(8)
+def _jitter(call: Call, site: int, path: Path, rng: Random) -> Steering:
+    """The edge lies between two neighbouring numbers. Moving another too may land on it."""
+    numbers = {place: each for place, each in call.nodes if is_number(each)}
+    kind = type(numbers.get(path))
+    alike = {place: each for place, each in numbers.items() if type(each) is kind and each}
+    unit = {place: 1 if kind is int else math.ulp(each) for place, each in alike.items()}
+    for spread in _SPREADS if path in alike and len(alike) > 1 else ():
+        places = ([path, rng.choice(list(alike))] for _ in range(12))
+        trials = yield [
+            call.changed({p: alike[p] + rng.randint(-spread, spread) * unit[p] for p in two})
+            for two in places
         ]
+        gaps = sorted({each.gaps[site] for each in trials if each and site in each.gaps})
+        if len(gaps) < 2 or 0 in gaps:
+            return
+        # After a cancellation the gap moves in coarse steps, which may all pass over zero.
+        if min(map(_grain, gaps)) < min(_grain(b - a) for a, b in pairwise(gaps)):
+            return
+
+
+def _grain(number: float) -> float:
+    """The value of its lowest bit."""
+    above, below = number.as_integer_ratio()
+    return (above & -above) / below
