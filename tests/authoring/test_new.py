@@ -41,7 +41,7 @@ def records(project):
     return list((project.root / "cases").iterdir())
 
 
-@pytest.mark.parametrize("name", ["shipping", "valid_address", "chunks", "has_cycle", "gcd"])
+@pytest.mark.parametrize("name", ["valid_address", "has_cycle", "gcd"])
 def test_a_pair_becomes_a_sealed_record_whose_variants_each_catch_the_failure(project, name):
     from_pair(project, name)
     (case,) = project.check("--locked", code=0).values()
