@@ -17,7 +17,7 @@ COMMANDS = {
     "strengthen": ["strengthen", "C0", "C1", "--write", "--operators", "mutmut", "--budget", 100],
 }
 ROUNDS = ["check"] * 6 + ["seal"] * 8 + ["mutate"] * 3 + ["strengthen"] * 3
-VERDICTS = {f"C{n}": "violated" if n == 7 else "verified" for n in range(12)}
+VERDICTS = {f"C{n}": "violated" if n == 3 else "verified" for n in range(6)}
 
 
 def cpu_seconds(pid):
