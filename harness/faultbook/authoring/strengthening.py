@@ -107,12 +107,13 @@ def _any(group: dict[Rival, Witness]) -> Witness:
 
 def strengthen_repair(runner: Runner, work: Work) -> dict[str, Any]:
     """The engine's task. Gives the file's part of the report, and `records` to rewrite."""
-    began, source = time.monotonic(), work.repair.source
+    source = work.repair.source
     grounds = _grounds(runner, work)
     rivals = [Rival(m.id, replace(work.repair, source=m.apply(source))) for m in work.survivors]
     for rival, mutant in zip(rivals, work.survivors, strict=True) if grounds else ():
         focus = next(iter(grounds)).subject.instrumented.focus(rival.build.source)
         rival.focus = replace(focus, block=None) if mutant.wide or mutant.hidden else focus
+    began = time.monotonic()
     Search(list(grounds), rivals).run(began + _SEARCH_SHARE * work.seconds)
     by_subject = {ground.subject: ground for ground in grounds}
     exposed = [r for r in rivals if r.witness and r.witness.grade < Grade.UNSTABLE]
