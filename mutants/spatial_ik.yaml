@@ -32,3 +32,5 @@ mutants:
       - old: mujoco.mju_quat2Vel(rotation, turn, 1)
         new: mujoco.mju_quat2Vel(rotation, math.copysign(1, turn[0]) * turn, 1)
     survives: true
+equivalent:
+  module:assignment:357902a6: The name is used only in annotations.

@@ -104,6 +104,7 @@ checks:
   bound with a NaN twist:
     args: [bound, [[[1]], [.nan]]]
     expect: 'twist must be finite, got [nan]'
+  guards simulate on an edge: {args: [dt, 0.05], expect: null, origin: generated}
 variants:
   - - unknown mode
     - one bad mode in a batch
@@ -114,6 +115,7 @@ variants:
     - no time step
     - longest time step
     - time step too long
+    - guards simulate on an edge
   - - capitalised mode
     - a batch with a blank
     - start at full reach
@@ -152,7 +154,7 @@ attempts:
       - old: not np.isin(mode, MODES).all()
         new: not np.isin(mode, MODES).any()
 digests:
-  case: "864b6509d42c290e5f3e9e1a7675a59a7197281b2003b2356f2fcae1b100eb64"
+  case: "4f34ad1b1c9dc5111dab0b7b78b7f6d4dbe53571d03b1aa1f1428f4930df8ed2"
   repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
   failure: "109cec3ddc6ad60a824dde71a7b2d95b52b077fbd44c59974179df9c5512bf69"
   attempts:

@@ -31,8 +31,9 @@ checks:
     args: [[2, 2], [0, 1e-06], null]
     expect: {poses: [[3.1415924036, -3.1415921536], [2.5e-07, 3.1415921536]], exact: true}
     tolerance: {abs: 1e-06}
+  guards Arm.closed_form: {args: [[0.5999998999999909, 0.1000001], [0.7, 0], [[0, 1], [0, 1]]], raises: OutOfReach, origin: generated}
 variants:
-  - [ahead, a nanometre from the base]
+  - [ahead, a nanometre from the base, guards Arm.closed_form]
   - [ten nanometres from the base, behind and above]
   - [on the rim of the dead zone, a micrometre from the base]
 repair:
@@ -54,7 +55,7 @@ attempts:
           cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
           bend = math.atan2(math.sqrt(max(1 - cosine**2, 0)), cosine)
 digests:
-  case: "0c3c37a8a717f321083a69bb0229f79564614d3c90f5026fc9e0e4542adfd342"
+  case: "ea83d5e126c11e198e1e6844b1b6713440eb06ab3e985fb5713dfd7db1ba31f3"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "7de0ffa18d88cab5db64fec1bf0d0700a3b64087e61e56883351a3cbceb25cae"
   attempts:

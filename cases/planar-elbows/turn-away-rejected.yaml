@@ -26,8 +26,9 @@ checks:
   shoulder a turn back:
     args: [[1, 0.5], [1, 0.5], [[-7, -4], [-2, 2]]]
     expect: {poses: [[-5.3558900892, -1.5707963268], [-6.2831853072, 1.5707963268]], exact: true}
+  guards Arm.closed_form: {args: [[0.1, 0.500000000000007], [0.4, 0], null], raises: DeadZone, origin: generated}
 variants:
-  - [one elbow fits, shoulder from zero to a full turn]
+  - [one elbow fits, shoulder from zero to a full turn, guards Arm.closed_form]
   - [neither elbow fits, elbow with a positive range]
   - [on both limits, shoulder a turn back]
 repair:
@@ -47,7 +48,7 @@ attempts:
       - old: (fewest <= most)
         new: ((self.low <= poses) & (poses <= self.high))
 digests:
-  case: "7581749d8f18cc9799e0294a7841f0cb3e7374a9045c04a7fcabafc288d0dd45"
+  case: "caa9990495d87584ba8d4fa98c30003e36ef4728f5c7cbad16ac93eba848cc56"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "15f2243bb82009c26efaabe8df89735795805c99e6b9ac0929833ed45bd4276f"
   attempts:

@@ -74,8 +74,9 @@ checks:
       manipulability: 0.4817790927
       singular: false
       start_kept: true
+  guards Arm.solve: {args: [[0.5, 0.5], [0.5, 0.5], null, [[0.0, 1.0], [-1.0, 0.0]], {max_iterations: 6}], expect: {q: !array [1.0, -0.4528419453165208], status: stalled, iterations: 6, residual: 0.26754925680140795, manipulability: 0.10938069889002888, singular: false, start_kept: true}, origin: generated}
 variants:
-  - [already there, one small update]
+  - [already there, one small update, guards Arm.solve]
   - [start outside the limits, heavy damping]
   - [loose tolerance, tight step limit]
 repair:
@@ -101,7 +102,7 @@ attempts:
           q[:] = moved
           q = q.copy()
 digests:
-  case: "79a236c6517ab041f4b9e1427e7078f6e208f3f5ec736e8f8024ae3e71bcafb4"
+  case: "81cd3b625692c0fe81f8caf37e8fa0741c696e0f649f7210bca269271b70dc86"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "234e1cf1a6c9c4e9c5ab60aeca8f1915289f68058379c62f3b1032c15ccbb349"
   attempts:

@@ -74,8 +74,9 @@ checks:
       manipulability: 1.5222179209
       singular: false
       start_kept: true
+  guards Arm.solve: {args: [[0.495635, 1.0, 1.17, 1.17], [2.39, 3.0], null, null, {max_iterations: 0}], expect: {q: !array [0.3, 0.3, 0.3, 0.3], status: stalled, iterations: 0, residual: 0.288239315714964, manipulability: 2.9459000340913257, singular: false, start_kept: true}, origin: generated}
 variants:
-  - [one small update, one long update]
+  - [one small update, one long update, guards Arm.solve]
   - [already there, tight step limit]
   - [heavy damping, published three-link run]
 repair:
@@ -91,7 +92,7 @@ attempts:
       - old: step *= max_step / max(np.abs(step).max(), max_step)
         new: step = np.clip(step, -max_step / 2, max_step / 2)
 digests:
-  case: "69a133b67ea7729501b6890449cbda68bebc820a8266b0e87bf5911f42145991"
+  case: "8080d11074d0b3c824821ee3f0553f22309e890f4c3f8ba60ccee5190869e6f7"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "e5ab480efec71d5648ffb58552a8e3421207f5f00ce7aae595ae56abd76abcab"
   attempts:

@@ -30,8 +30,9 @@ checks:
   the turret pulled:
     args: [rail7, [2, -1, 0.5, 1, 0, 0.7, 2], [0, 1]]
     expect: {leak: 0, kept: 0.21415497678}
+  guards null_step: {args: [arm7, [2.5e-07, 5.0e-07, 5.0e-07, 0.0], [0.0, 2.0]], expect: {leak: 1.922722309166726e-15, kept: 0.7018624063583997}, origin: generated}
 variants:
-  - [no pull, every joint pulled]
+  - [no pull, every joint pulled, guards null_step]
   - [a nearly straight elbow, no spare joint]
   - [the rail pulled, the turret pulled]
 repair:
@@ -48,7 +49,7 @@ attempts:
       - old: np.linalg.pinv(jacobian)
         new: jacobian.T @ np.linalg.inv(jacobian @ jacobian.T + 0.001**2 * np.eye(6))
 digests:
-  case: "886866e6486cb8337eefe78f74bbb5c5200ae857a4cf7226e19c3abc61aab30b"
+  case: "3d21b40e7e67f0a21b4295dcbb7ab5ca3bf2e0b1e882ba18ee5ec12bbfa148c4"
   repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
   failure: "3ddc4ed14f283476e861901656ed6cd417da028119ce21f9372761cbcd9ea7f1"
   attempts:

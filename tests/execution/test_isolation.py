@@ -198,3 +198,19 @@ def test_an_edit_that_can_t_reach_the_code_is_an_error_not_a_verdict(project):
     (case,) = project.check(code=3).values()
     assert case["verdict"] == "error"
     assert "absolute path" in case["problems"][0]["message"]
+
+
+def test_pure_code_that_shares_a_process_is_observed_as_in_processes_of_its_own(project):
+    counting = (
+        "CALLS = []\ndef f(x, seen=[]):\n    CALLS.append(x)\n    seen += [x]\n    return %s\n"
+    )
+    bodies = ["len(CALLS)", "len(seen) * 5", "[0] * 10**10", "sum(iter(int, 1))", "f(x)"]
+    project.case(
+        checks={"first": {"args": [1], "expect": 2}, "second": {"args": [1], "expect": 4}},
+        variants=[["first", "second"], ["first", "second"]],
+        limits={"seconds": 0.1},
+        repair={"source": counting % "len(CALLS) + len(seen)"},
+        attempts={body: {"source": counting % body} for body in bodies},
+    )
+    shared = project.check("--no-cache", code=0)
+    assert shared == project.check("--no-cache", env={"FAULTBOOK_START_METHOD": "spawn"})

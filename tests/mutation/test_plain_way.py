@@ -10,7 +10,7 @@ import textwrap
 import pytest
 
 import faultbook
-from faultbook.mutation.purity import is_pure
+from faultbook.execution.purity import is_pure
 from mutation_support import DETECTED, mutants, mutate, mutated, statuses
 
 # Enough work that skipping a check is thought worthwhile.

@@ -46,7 +46,9 @@ class Cache:
 
     def _open(self) -> None:
         with self._guarded():
-            self._database = sqlite3.connect(self._project.cache_folder() / "results-1.db", timeout=30)
+            self._database = sqlite3.connect(
+                self._project.cache_folder() / "results-1.db", timeout=30
+            )
             # Switching to WAL does not wait for a second run that is doing the same.
             for _ in range(50):
                 with contextlib.suppress(sqlite3.OperationalError):

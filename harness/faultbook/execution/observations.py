@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from faultbook.execution.compare import difference
-from faultbook.execution.jobs import Job, Outcome, Program, Step
+from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.runner import Runner, pack
 from faultbook.records.builds import Build, file_bytes
 from faultbook.records.model import Case, Check, Reader, Tolerance
@@ -134,7 +134,3 @@ def observe(runner: Runner, job: Job, checks: Sequence[Check], *, fail_fast: boo
                 judge(index, outcome)
             observations.append(judged[index])
     return Run(result.load, observations)
-
-
-def steps(checks: Sequence[Check], seconds: Sequence[float]) -> list[Step]:
-    return [Step(action(check), limit) for check, limit in zip(checks, seconds, strict=True)]

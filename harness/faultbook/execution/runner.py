@@ -7,13 +7,14 @@ import shutil
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.jobs import Job, Outcome, Program, Result
 from faultbook.execution.processes import WorkerLost
+from faultbook.execution.purity import LIBRARIES
 from faultbook.execution.supervision import LOAD, Linked, Retry, Supervision
 from faultbook.execution.worker.outcomes import INLINE
 from faultbook.execution.workers import Workers
@@ -139,6 +140,12 @@ class Runner:
                 return result, suspect
             message |= {"start": resume, "diverged": True}
 
+    @cached_property
+    def _libraries_are_real(self) -> bool:
+        folders = [self.project.root / each for each in self._roots]
+        names = {name for each in folders if each.is_dir() for name in os.listdir(each)}
+        return LIBRARIES.isdisjoint(name.partition(".")[0] for name in names)
+
     def _plan(self, *key: Any) -> Imports:
         entry, source, path, tests, sources = key
         program = Program(entry, source, path, tests=tests, sources=sources)
@@ -171,7 +178,7 @@ class Runner:
             "diverged": False,
             "fail_fast": fast,
             "listing": job.listing,
-            "pure": job.pure and inline and not program.files,
+            "pure": job.pure and inline and not program.files and self._libraries_are_real,
             "load_seconds": job.load_seconds,
             "memory_mb": job.memory_mb,
             "trace": ({f"{INLINE}.py": ""} if inline else own) if job.trace else None,

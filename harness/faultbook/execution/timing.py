@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Program
-from faultbook.execution.observations import Run, steps, with_tests
+from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Program, Step
+from faultbook.execution.observations import Run, action, with_tests
 from faultbook.records.model import Check, Limits
 
 REPAIR_SECONDS = 60.0
@@ -26,6 +26,7 @@ class Timing:
     limits: Limits
     load: float | None = None
     seconds: dict[str, float] = field(default_factory=dict)
+    _actions: dict[str, tuple[Check, bytes | str]] = field(default_factory=dict, repr=False)
 
     def learn(self, runs: Iterable[Run]) -> None:
         """Takes the repair's times."""
@@ -35,6 +36,13 @@ class Timing:
                 label = each.check.label
                 spent = 0.0 if each.outcome.kind == "timeout" else cost(each.outcome)
                 self.seconds[label] = max(self.seconds.get(label, 0.0), spent)
+
+    def _step(self, check: Check, seconds: float) -> Step:
+        # Each implementation meets a check in several variants; its arguments are packed once.
+        known = self._actions.get(check.label)
+        if not known or known[0] is not check:
+            known = self._actions[check.label] = (check, action(check))
+        return Step(known[1], seconds)
 
     def job(self, program: Program, checks: Sequence[Check], floor: float = FLOOR_SECONDS) -> Job:
         configured = self.limits.seconds
@@ -47,7 +55,7 @@ class Timing:
             load = max(LOAD_FLOOR_SECONDS, configured or 0.0, FACTOR * self.load)
         return Job(
             with_tests(program, checks),
-            steps(checks, seconds),
+            list(map(self._step, checks, seconds)),
             load_seconds=load,
             memory_mb=self.limits.memory_mb or DEFAULT_MEMORY_MB,
             # One hang settles the repair's verdict, so no further one is worth a minute.

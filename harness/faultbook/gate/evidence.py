@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from faultbook.execution.observations import Observation, Run, observe, program, variant_checks
+from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
 from faultbook.records.builds import Build, BuildError, build
@@ -41,9 +42,11 @@ class Bench:
 
     def run(self, built: Build, repair: Build | None) -> dict[int, Run]:
         loaded = program(built, repair or built, self.case.contract.entry, self.runner.read)
+        pure = loaded.source is not None and is_pure(loaded.source)
         runs = {}
         for number, checks in self.variants.items():
-            run = runs[number] = observe(self.runner, self.timing.job(loaded, checks), checks)
+            job = replace(self.timing.job(loaded, checks), pure=pure)
+            run = runs[number] = observe(self.runner, job, checks)
             if not run.loaded or (built is repair and hung(run)):
                 break
         return runs

@@ -8,10 +8,10 @@ from typing import Any
 from faultbook.errors import BaselineError
 from faultbook.execution.jobs import Job, Outcome
 from faultbook.execution.observations import Run, observe
+from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing, cost
 from faultbook.gate.pooling import Variant, case_variants, suite_variant
-from faultbook.mutation.purity import is_pure
 from faultbook.mutation.subjects import Subject
 from faultbook.records.builds import read_text
 

@@ -11,6 +11,7 @@ from os.path import abspath
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
     from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -110,5 +111,15 @@ class Touches:
             self.note("write", path)
             if kind != "database" and (not flags & os.O_RDWR or flags & (os.O_TRUNC | os.O_EXCL)):
                 return
-        self.unseen_runs += path in self.sources and not importer
+        self.unseen_runs += path in self.sources and not importer and not _rewriting()
         self.note("list" if kind == "list" else "read", path)
+
+
+def _rewriting() -> bool:
+    """Whether pytest is importing a module in its own way, as it does those of its plugins."""
+    frame: FrameType | None = sys._getframe()
+    for _ in range(8):
+        if frame and frame.f_code.co_name == "_rewrite_test":
+            return True
+        frame = frame and frame.f_back
+    return False

@@ -1,12 +1,15 @@
 """Proving from its text that a module can change nothing outside its own namespace.
 
-Running such a module again in a new namespace is fresh state, so its mutants need no process each.
-The proof carries over to them: no operator brings in an import, a dunder or an attribute store.
+Running such a module again in a new namespace is fresh state, so its jobs need no process each.
+The proof carries over to its mutants: no operator brings in an import, a dunder or an attribute
+store. It guards against accidents, not malice, so candidates for grading never rely on it.
 Everything here is a list of what is allowed, so what is unknown costs time, never a verdict.
 """
 
 import ast
 import builtins
+import warnings
+from functools import lru_cache
 
 _ANY = None
 _NUMPY = """abs absolute all allclose any append arange arccos arcsin arctan arctan2 argmax argmin
@@ -52,7 +55,11 @@ _ESCAPES = (
     "linalg",
 )
 _ORDINARY = ("__init__", "__name__")
-_REFUSED = (ast.AsyncFunctionDef, ast.With)
+_REFUSED = (ast.AsyncFunctionDef, ast.With, ast.TryStar, ast.MatchClass)
+_TELLING = {*_REFUSED, ast.Import, ast.ImportFrom, ast.Name, ast.Attribute, ast.FunctionDef}
+_TELLING |= {ast.ClassDef, ast.Try, ast.Yield, ast.YieldFrom}
+LIBRARIES = frozenset(name.partition(".")[0] for name in _MEMBERS)
+"""What a pure module may import. The proof fails in a project that has its own of such a name."""
 
 
 def _allowed(module: str, member: str) -> bool:
@@ -60,11 +67,16 @@ def _allowed(module: str, member: str) -> bool:
     return not member.startswith("_") and (members is _ANY or member in members.split())
 
 
+@lru_cache(maxsize=16)
 def is_pure(source: str) -> bool:
-    tree = ast.parse(source)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
     # The block under `if __name__ == "__main__"` never runs in a job.
     tree.body = [each for each in tree.body if not _is_main_block(each)]
-    nodes = list(ast.walk(tree))
+    nodes = [node for node in ast.walk(tree) if type(node) in _TELLING]
     modules = {
         alias.asname or alias.name: alias.name
         for node in nodes
