@@ -63,7 +63,7 @@ def solver(folder):
 def marginal(folder):
     """The slope of CPU time between one copy of the solver and ten."""
     few, many = (Contest(folder / str(n), partial(projects.solver, copies=n)) for n in (1, 10))
-    small, large = medians(3, *(partial(each.faultbook, records=True) for each in (few, many)))
+    small, large = medians(5, *(partial(each.faultbook, records=True) for each in (few, many)))
     slope = 1000 * (large.cpu - small.cpu) / (many.mutants - few.mutants)
     peak = many.faultbook(records=True, memory=True).peak_mb
     print(f"each further mutant: {slope:.2f} ms of CPU; {many.mutants} mutants in {peak:.0f} MB")

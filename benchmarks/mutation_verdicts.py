@@ -75,7 +75,8 @@ def compare(report, root, tests):
                 counts["agree"] += 1
             else:
                 right = "us" if _plainly_detected(root, tests, key, text) == detected else "mutmut"
-                counts[f"differ, and plain pytest agrees with {right}"] += 1
-                yield f"{key} {mutant['id']}: {mutant['status']}, mutmut exit {code}; {right} right"
+                kind = f"{mutant['status']} here but exit {code} in mutmut"
+                counts[f"{kind} (plain pytest agrees with {right})"] += 1
+                yield from [f"{key} {mutant['id']}: {kind}"] if right == "mutmut" else ()
         counts["only mutmut's"] += len(theirs)
     yield ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))

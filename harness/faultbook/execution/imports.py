@@ -14,6 +14,12 @@ from faultbook.execution.worker.main import ALWAYS_LOADED
 from faultbook.records.project import Project
 
 Import = tuple[str, tuple[str, ...]]
+# Standard modules whose import changes nothing else. A test that is first to import one would
+# otherwise count as changing state, and could never be skipped.
+_QUIET = frozenset(
+    """array base64 calendar copy csv dataclasses datetime decimal fractions gc hashlib json
+    pickle statistics string struct textwrap timeit uuid weakref""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def plan_imports(project: Project, program: Program, declared: list[str]) -> Imp
     folders = [locate(project, file, declared)[1] for file in tests]
     scan = _Scan([project.root / each for each in dict.fromkeys([*roots, *beside, *folders])])
     for file in tests:
-        scan.file(project.root / file)
+        scan.file(project.root / file, deferred=True)
     if module:
         scan.module(module, ())
     elif program.source is not None:
@@ -144,18 +150,26 @@ class _Scan:
         self.file(place / "__init__.py")
         self.file(place.with_name(f"{place.name}.py"))
 
-    def file(self, path: Path) -> None:
+    def file(self, path: Path, *, deferred: bool = False) -> None:
+        """With `deferred`, also the standard modules that its functions import."""
         if path not in self._seen and path.is_file():
             self._seen.add(path)
-            self.source(path.read_bytes(), path)
+            self.source(path.read_bytes(), path, deferred=deferred)
 
-    def source(self, source: str | bytes, path: Path | None) -> None:
+    def source(self, source: str | bytes, path: Path | None, *, deferred: bool = False) -> None:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return
         self._statements(tree.body, path)
+        for node in ast.walk(tree) if deferred else ():
+            names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            names += (
+                [node.module or ""] if isinstance(node, ast.ImportFrom) and not node.level else []
+            )
+            for name in _QUIET.intersection(names):
+                self.module(name, ())
 
     def _statements(self, statements: list[ast.stmt], path: Path | None) -> None:
         for node in statements:

@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import gc
 import os
 import queue
 import signal
@@ -79,6 +80,7 @@ class _Lane:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # tasks make many short-lived objects, and few cycles
     lane = _Lane()
     with contextlib.suppress(EOFError):
         runner = Runner(receive(lane.inbox))

@@ -54,6 +54,13 @@ def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant])
 def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:
     checks = variant.checks
     job = Timing(variant.limits).job(variant.program(subject.program), checks)
+    direct = not job.program.tests and ":" not in str(variant.entry)
+    if shortcuts and direct and all(map(is_pure, subject.sources.values())):
+        # Tracing can't change what pure code does, so if that run is quick it serves for both.
+        run = observe(runner, replace(job, trace=True), checks, fail_fast=True)
+        outcomes = [run.load, *(each.outcome for each in run.observations)]
+        if run.passed and sum(map(cost, outcomes[1:])) < WORTH_SKIPPING_SECONDS:
+            return _written(variant, outcomes, outcomes, patchable=False)
     plain = observe(runner, job, checks, fail_fast=True)
     _require(plain, variant)
     outcomes = [plain.load, *(each.outcome for each in plain.observations)]
@@ -77,15 +84,22 @@ def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool
         ]
         seen = repeats(replace(job, steps=steps, trace=True))
     forking = shortcuts and job.program.tests and runner.project.start_method == "fork"
+    patchable = bool(forking and seen and repeats(replace(job, patch=True)))
+    return _written(variant, outcomes, seen or outcomes, patchable=patchable)
+
+
+def _written(
+    variant: Variant, outcomes: Sequence[Outcome], seen: Sequence[Outcome], *, patchable: bool
+) -> Profile:
     entries = [
         {"cost": cost(timed), "lines": each.lines, "work": each.work, "inert": each.inert}
-        for timed, each in zip(outcomes, seen or outcomes, strict=True)
+        for timed, each in zip(outcomes, seen, strict=True)
     ]
     return {
         "load": entries[0],
         "checks": entries[1:],
-        "patchable": bool(forking and seen and repeats(replace(job, patch=True))),
-        "tests": [check.label for check in checks] if variant.tests else None,
+        "patchable": patchable,
+        "tests": [check.label for check in variant.checks] if variant.tests else None,
     }
 
 

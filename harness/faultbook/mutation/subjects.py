@@ -76,7 +76,10 @@ def case_subjects(
             owners = owners or records_by_file(
                 engine, dict.fromkeys([*catalogue.ids, *catalogue.select(selectors)])
             )
-            cases = sorted(map(catalogue.load, owners[key]), key=lambda each: each.id)
+            cases = sorted(
+                (case if each == path else catalogue.load(each) for each in owners[key]),
+                key=lambda each: each.id,
+            )
             tests = tuple(dict.fromkeys(test for each in own for test in each.tests))
             limits = next((each.limits for each in own if each.tests), Limits())
             yield Subject({key: repair.source}, Program(path=key), cases, tests, limits, equivalent)

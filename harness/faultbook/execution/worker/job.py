@@ -158,7 +158,8 @@ class Execution:
             outcome = self._call(entry, action, seconds)
         self._measure(outcome)
         self.diverged |= mode == "diverge" or outcome["kind"] == "memory"
-        if self.snapshot and outcome["kind"] != "memory":
+        last = self.job["fail_fast"] and isinstance(action, str) and outcome["kind"] == "raised"
+        if self.snapshot and not last and outcome["kind"] != "memory":
             outcome["inert"] = effects == self.touches.effects and not self.snapshot.changed()
             if not outcome["inert"]:
                 self.diverged = True

@@ -38,9 +38,7 @@ def park(base: dict[str, Any], touches: Touches, serve: Serve) -> None:
     def collected(suite: Suite) -> NoReturn:
         loading.load(base)
         touches.sink = None
-        patcher = Patcher(base["workspace"])
-        for file in base["patchable"]:
-            patcher.prepare(file)
+        patcher = Patcher(base["patchable"])
         snapshot = take_snapshot(base, suite)
         seed = random.getstate()
 

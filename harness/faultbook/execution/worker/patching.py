@@ -1,13 +1,15 @@
-"""Swapping a file's function bodies in a process that has already imported it."""
+"""Swapping a function's body in a process that has already imported its file."""
 
 from __future__ import annotations
+import __future__
 
+import ast
 import gc
+from collections.abc import Iterator
+from importlib.util import decode_source
+from itertools import accumulate
 from types import CodeType, FunctionType
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from typing import NamedTuple
 
 
 def _children(code: CodeType) -> list[CodeType]:
@@ -21,9 +23,7 @@ def _within(code: CodeType) -> Iterator[CodeType]:
 
 
 def _pairs(old: CodeType, new: CodeType) -> Iterator[tuple[CodeType, CodeType | None]]:
-    """Each code object that differs, with its successor if that is certain."""
-    if old == new:
-        return
+    """Each code object, with its successor if that is certain."""
     yield old, new
     before, after = _children(old), _children(new)
     if [each.co_name for each in before] == [each.co_name for each in after]:
@@ -33,50 +33,92 @@ def _pairs(old: CodeType, new: CodeType) -> Iterator[tuple[CodeType, CodeType | 
         yield from ((inner, None) for child in before for inner in _within(child))
 
 
+def _read(file: str) -> str:
+    with open(file, "rb") as stream:
+        return decode_source(stream.read())
+
+
+class _Unit(NamedTuple):
+    """A function or method, which can be compiled by itself."""
+
+    start: int
+    end: int
+    headers: str
+    """Those of the classes around it."""
+    code: CodeType
+
+
+def _find(module: CodeType, line: int, name: str) -> CodeType | None:
+    return next((c for c in _within(module) if (c.co_firstlineno, c.co_name) == (line, name)), None)
+
+
+class _File:
+    def __init__(self, path: str, functions: list[FunctionType]) -> None:
+        text = _read(path)
+        self.path, self.text = path, text
+        self._starts = [0, *accumulate(len(row) + 1 for row in text.split("\n"))]
+        self.module = compile(text, path, "exec", dont_inherit=True)
+        self.functions: dict[CodeType, list[FunctionType]] = {c: [] for c in _within(self.module)}
+        # Code that is not the file's own has been rewritten, by a decorator or an import hook.
+        self.intact = all(function.__code__ in self.functions for function in functions)
+        for function in functions if self.intact else ():
+            self.functions[function.__code__].append(function)
+        self.units = list(self._units(ast.parse(text).body, ""))
+
+    def _units(self, body: list[ast.stmt], headers: str) -> Iterator[_Unit]:
+        for node in body:
+            if isinstance(node, ast.ClassDef) and not getattr(node, "type_params", None):
+                indent = self.text[self._starts[node.lineno - 1] :][: node.col_offset]
+                yield from self._units(node.body, f"{headers}{indent}class {node.name}:\n")
+            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                first = min(each.lineno for each in (node, *node.decorator_list))
+                code = _find(self.module, first, node.name)
+                if code and not getattr(node, "type_params", None):
+                    end = self._starts[node.end_lineno or 0] - 1
+                    yield _Unit(self._starts[first - 1], end, headers, code)
+
+    def recompile(self) -> tuple[CodeType, CodeType]:
+        """The old and new code of the one function that changed, or else of the whole file."""
+        text = _read(self.path)
+        flags = self.module.co_flags & __future__.annotations.compiler_flag
+        grown = len(text) - len(self.text)
+        for start, end, headers, old in self.units:
+            if text.startswith(self.text[:start]) and text.endswith(self.text[end:]):
+                padding = "\n" * (old.co_firstlineno - 1 - headers.count("\n"))
+                part = headers + padding + text[start : end + grown]
+                module = compile(part, self.path, "exec", flags, dont_inherit=True)
+                if new := _find(module, old.co_firstlineno, old.co_name):
+                    return old, new
+        return self.module, compile(text, self.path, "exec", dont_inherit=True)
+
+
 class Patcher:
     """Built once, before forking; `apply` runs in each fork."""
 
-    def __init__(self, workspace: str) -> None:
-        self._functions: dict[str, list[FunctionType]] = {}
-        self._frames: set[str] = set()
+    def __init__(self, files: list[str]) -> None:
+        functions: dict[str, list[FunctionType]] = {file: [] for file in files}
         for item in gc.get_objects():
-            if type(item) is FunctionType and item.__code__.co_filename.startswith(workspace):
-                self._functions.setdefault(item.__code__.co_filename, []).append(item)
+            if type(item) is FunctionType:
+                functions.get(item.__code__.co_filename, []).append(item)
             elif type(item).__name__ in ("generator", "coroutine", "async_generator"):
                 # A suspended generator keeps running the code that it started with.
-                codes = (getattr(item, f"{kind}_code", None) for kind in ("gi", "cr", "ag"))
-                self._frames.update(code.co_filename for code in codes if code)
-        self._originals = {}
-        for file in self._functions:
-            try:
-                with open(file, "rb") as stream:
-                    self._originals[file] = stream.read()
-            except OSError:
-                continue
-        self._compiled: dict[str, CodeType] = {}
+                for kind in ("gi", "cr", "ag"):
+                    if code := getattr(item, f"{kind}_code", None):
+                        functions.pop(code.co_filename, None)
+        self._files = {path: _File(path, found) for path, found in functions.items()}
 
-    def prepare(self, file: str) -> None:
-        """Compiles the original, so that forks need not."""
-        if file in self._originals and file not in self._compiled:
-            self._compiled[file] = compile(self._originals[file], file, "exec", dont_inherit=True)
-
-    def apply(self, file: str) -> bool:
-        """Gives live functions the code now in `file`. False if that can't be done exactly."""
-        if file in self._frames:
+    def apply(self, path: str) -> bool:
+        """Gives live functions the code now at `path`. False if that can't be done exactly."""
+        file = self._files.get(path)
+        if not file or not file.intact:
             return False
-        if file not in self._functions:
-            return True
-        self.prepare(file)
-        with open(file, "rb") as stream:
-            changed = compile(stream.read(), file, "exec", dont_inherit=True)
-        known = set(_within(self._compiled[file]))
-        successors = dict(_pairs(self._compiled[file], changed))
-        for function in self._functions[file]:
-            old = function.__code__
-            if old not in known:  # rewritten since, by a decorator or an import hook
-                return False
-            new = successors.get(old, old)
-            if new is None or (new.co_freevars, new.co_flags) != (old.co_freevars, old.co_flags):
-                return False
-            function.__code__ = new
+        # Code objects compare by value, so the twins on one line could not be told apart.
+        successors: dict[CodeType, CodeType | None] = {}
+        for old, new in _pairs(*file.recompile()):
+            successors[old] = new if successors.get(old, new) == new else None
+        for old, new in successors.items():
+            for function in file.functions[old]:
+                if not new or (new.co_freevars, new.co_flags) != (old.co_freevars, old.co_flags):
+                    return False
+                function.__code__ = new
         return True
