@@ -51,14 +51,7 @@ def add_to_variants(record: RecordText, labels: Sequence[str], numbers: Iterable
         variants = field(record, "variants")
         if not variants or not variants.items:
             return
-        variant = variants.items[number - 1]
-        if variant.flow or record.text[variant.start] != "-":
-            record.add(variant, list(labels))
-        else:  # it may start on the line of the outer dash, as in `- - label`
-            rest = re.compile(r"[^\r\n]*").match(record.text, variant.items[-1].end)
-            assert rest
-            lines = "".join(f"\n{' ' * variant.column}- {flow_yaml(each)}" for each in labels)
-            record.splice(rest.end(), rest.end(), lines)
+        record.add(variants.items[number - 1], list(labels))
 
 
 def add_entries(record: RecordText, name: str, entries: dict[str, object]) -> None:

@@ -13,7 +13,7 @@ from faultbook.execution.dependencies import Dependencies, digest, environment
 from faultbook.records.project import Project
 
 _KEEP_DAYS = 30
-_FLUSH_SECONDS = 0.25
+_FLUSH_SECONDS = 0.05
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, day INTEGER, data BLOB);

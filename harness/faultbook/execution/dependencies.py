@@ -65,12 +65,16 @@ class Dependencies:
         """`outputs` are files that Faultbook wrote; they count only for code that opens them."""
         self._project, self._outputs = project, outputs
         self._began = time.time_ns()
+        self._latest: tuple[tuple[str, ...], str | None] = ((), None)
         self._states: dict[str, str | None] = {}
 
     def state(self, dependencies: Iterable[str]) -> str | None:
         """A digest of them all, or None if one has changed since this run began."""
-        states = [self._one(each) for each in ("names:", *sorted(dependencies))]
-        return None if None in states else digest(states)
+        names = ("names:", *sorted(dependencies))
+        if names != self._latest[0]:  # thousands of mutants in a row have the same
+            states = list(map(self._one, names))
+            self._latest = names, None if None in states else digest(states)
+        return self._latest[1]
 
     @cached_property
     def _files(self) -> list[str]:

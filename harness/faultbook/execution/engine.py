@@ -82,7 +82,7 @@ class Engine:
             from faultbook.execution.cluster import ClusterPool
         except ImportError as error:
             raise HarnessError(
-                f"--scheduler needs Dask ({error}). Install it: pip install 'faultbook[dask]'"
+                f"--scheduler needs Dask ({error}). Install it with the extra: faultbook[dask]"
             ) from None
         pool = ClusterPool(
             self.project, self._scheduler, self._asked, self._outputs, self.warnings.add
@@ -127,6 +127,8 @@ class Engine:
                 if cache and key and done.dependencies is not None:
                     cache.put(key(item), done.value, done.dependencies)
                 yield item, done.value
+            if cache and self._pool:  # the next batch may be long in coming, or never come
+                cache.flush()
 
         def collect(pool: Pool) -> Iterator[tuple[Item, Value]]:
             nonlocal size

@@ -20,6 +20,14 @@ def git(project: Project, *arguments: str) -> bytes:
     return done.stdout
 
 
+def commit_id(project: Project, revision: str) -> str:
+    try:
+        found = git(project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    except InputError as error:
+        raise InputError(f'"{revision}" is not a git revision of this project: {error}') from None
+    return found.decode().strip()
+
+
 def _text(path: str, read: Reader) -> str:
     try:
         return read_text(path, read, python=is_python(path))
@@ -32,15 +40,7 @@ class Changes:
 
     def __init__(self, project: Project, revision: str) -> None:
         self._project = project
-        try:
-            found = git(
-                project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
-            )
-        except InputError as error:
-            raise InputError(
-                f'"{revision}" is not a git revision of this project: {error}'
-            ) from None
-        self._commit = found.decode().strip()
+        self._commit = commit_id(project, revision)
         self.tracked = self._names(
             "diff", "--name-only", "--no-renames", "--relative", self._commit
         )

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
-from faultbook.execution.git import git
+from faultbook.execution.git import commit_id, git
 from faultbook.records.builds import is_python, read_text
 from faultbook.records.project import Project
 
@@ -29,11 +29,7 @@ class Commit:
 
 def read_commit(project: Project, revision: str) -> Commit:
     """A merge is read against its first parent."""
-    try:
-        name = git(project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    except InputError as error:
-        raise InputError(f'"{revision}" is not a git revision of this project: {error}') from None
-    commit = name.decode().strip()
+    commit = commit_id(project, revision)
     shown = git(project, "log", "-1", "--no-show-signature", "--format=%P%n%s", commit, "--")
     parents, _, subject = shown.decode(errors="replace").partition("\n")
     if not parents:

@@ -58,6 +58,8 @@ class Job:
     """Make the load's value `{"tests": ids, "errors": {place: text}}`."""
     patch: bool = False
     """The replaced files differ only in function bodies that no import runs."""
+    raising_fails: bool = False
+    """No step should raise, so a job that may be stopped early need not run on after one does."""
     pure: bool = False
     """The inline source is proved to change nothing outside its own namespace. A new namespace is
     then fresh state, so the job may have the process of an earlier pure job."""

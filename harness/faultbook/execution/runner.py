@@ -177,6 +177,7 @@ class Runner:
             "start": 0,
             "diverged": False,
             "fail_fast": fast,
+            "raising_ends": fast and job.raising_fails,
             "listing": job.listing,
             "pure": job.pure and inline and not program.files and self._libraries_are_real,
             "load_seconds": job.load_seconds,

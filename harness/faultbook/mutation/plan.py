@@ -76,7 +76,8 @@ class Route:
             times[check.label] = max(times.get(check.label, 3 * filling / FACTOR), entry["cost"])
         timing = Timing(self.variant.limits, self.profile["load"]["cost"], times)
         floor = TEST_FLOOR_SECONDS if self.has_tests else CALL_FLOOR_SECONDS
-        return timing.job(Program(), checks, floor)
+        raising_fails = not any(check.raises for check in checks)
+        return replace(timing.job(Program(), checks, floor), raising_fails=raising_fails)
 
     @cached_property
     def steps(self) -> dict[Mode, list[Step]]:

@@ -107,7 +107,9 @@ class _Runs:
         if len(alike) < 2 or not wanted:
             return
         checks, steps = zip(*wanted.values(), strict=True)
-        run = self._observe(replace(lead.job(self.program, 0, 0)[0], steps=steps), checks)
+        run = self._observe(
+            replace(lead.job(self.program, 0, 0)[0], steps=steps, raising_fails=False), checks
+        )
         for meaning, each in zip(wanted, run.observations, strict=False):
             if not each.outcome.inert:
                 break

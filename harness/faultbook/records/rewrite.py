@@ -47,9 +47,12 @@ class RecordText:
                 start = self._content_end(collection, inside=True)
                 self.splice(start, start, f", {entries}")
             return
-        line_start = re.compile(r"^ *(?=-)", re.M) if collection.kind == "list" else None
-        dash = line_start and line_start.search(self.text, self._line_start(collection.start))
-        indent = dash[0] if dash else " " * collection.items[0].column
+        indent = " " * collection.items[0].column
+        if collection.kind == "list":
+            # Its first dash may follow an anchor, or an outer dash as in `- - label`.
+            dash = re.compile(r"(?<!\S)-\s").search(self.text, collection.start)
+            assert dash
+            indent = " " * (dash.start() - self._line_start(dash.start()))
         start = self._line_end(self._content_end(collection, inside=True))
         lines = textwrap.indent(block_yaml(addition), indent)
         if self.text[start - 1] not in "\r\n":

@@ -37,6 +37,7 @@ class Execution:
         self.snapshot: Snapshot | None = None
         self.diverged: bool = job["diverged"]
         self.exhausted = False
+        self._effects: int | None = None
         self.pid = os.getpid()
 
     def report(self, *message: object) -> None:
@@ -124,6 +125,8 @@ class Execution:
         while index < len(self.steps):
             outcome = self._step(index, entry)
             following = self._next(index + 1)
+            if outcome["kind"] == "raised" and self.job["raising_ends"]:
+                following = len(self.steps)
             failed = outcome["kind"] in ("raised", "uncollected")
             if self.suite and (following == len(self.steps) or (failed and self.job["fail_fast"])):
                 self.clock.start(self.job["load_seconds"])
@@ -151,15 +154,21 @@ class Execution:
             self.snapshot = None
         elif self.snapshot is None:
             self.snapshot = take_snapshot(self.job, self.suite)
-        effects = self.touches.effects
+        if self._effects is None:
+            self._effects = self.touches.effects
         if isinstance(action, str):
             outcome = self._test(index, action, seconds)
         else:
             outcome = self._call(entry, action, seconds)
         self._measure(outcome)
         self.diverged |= mode == "diverge" or outcome["kind"] == "memory"
-        last = self.job["fail_fast"] and isinstance(action, str) and outcome["kind"] == "raised"
-        if self.snapshot and not last and outcome["kind"] != "memory":
+        if isinstance(action, str) and mode == "watch":
+            # Looking is dear, and matters only before the next test that is not run regardless.
+            ending = self.job["fail_fast"] and outcome["kind"] == "raised"
+            if ending or (index + 1 < len(self.steps) and self.steps[index + 1][2] == "watch"):
+                return outcome
+        effects, self._effects = self._effects, None
+        if self.snapshot and outcome["kind"] != "memory":
             outcome["inert"] = effects == self.touches.effects and not self.snapshot.changed()
             if not outcome["inert"]:
                 self.diverged = True
