@@ -1,18 +1,17 @@
 """`faultbook check`"""
 
-import os
 from collections.abc import Sequence
 
 import click
 
 from faultbook.cli import options
+from faultbook.cli.check_output import refuse_shared_file, write_report
 from faultbook.errors import ExitCode
 from faultbook.execution.shards import Shard
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.reports.github import announce_check
-from faultbook.reports.junit import write_junit
 from faultbook.reports.terminal import entry_lines, summary
 
 
@@ -29,8 +28,7 @@ from faultbook.reports.terminal import entry_lines, summary
 def command(cases: Sequence[str], locked: bool, junit: str | None, shard: Shard | None) -> ExitCode:
     """Prove that each repair passes and each known-bad version fails."""
     target = options.kept("json")
-    if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
-        raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
+    refuse_shared_file(target, junit)
     project = options.project()
     selection = Selection(Catalogue(project), cases, shard)
     cached = 0
@@ -43,12 +41,7 @@ def command(cases: Sequence[str], locked: bool, junit: str | None, shard: Shard 
                 progress.echo(*entry_lines(entry))
                 progress.advance()
                 cached = engine.reused if "id" in entry else cached
-        if target:
-            with options.output_stream(target) as stream:
-                report.write(stream)
-        if junit:
-            with options.output_stream(junit) as stream:
-                write_junit(report, stream)
+        write_report(report, target, junit)
         announce_check(report, project.root, err=target == "-")
         options.say(summary(report) + f" ({cached:,} cached)" * bool(cached))
         return report.exit_code

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from faultbook.cli import options
+from faultbook.cli.check_output import refuse_shared_file, write_report
 from faultbook.errors import ExitCode, InputError
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
 from faultbook.reports.exchange import grade_lines
 from faultbook.reports.github import announce_check, announce_mutation
-from faultbook.reports.junit import write_junit
 from faultbook.reports.merging import merge
 from faultbook.reports.mutation import mutation_lines
 from faultbook.reports.terminal import entry_lines, summary
@@ -26,8 +26,7 @@ from faultbook.reports.terminal import entry_lines, summary
 def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
     """Join the reports of --shard K/N runs, and exit as the whole run would have."""
     target, project = options.kept("json"), options.project()
-    if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
-        raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
+    refuse_shared_file(target, junit)
     for output in filter(None, (target, junit)):
         if os.path.realpath(output) in map(os.path.realpath, reports):
             raise InputError(
@@ -58,9 +57,4 @@ def _write_check(report: CheckReport, target: str | None, junit: str | None) -> 
         for entry in entries:
             if entry["verdict"] != "verified":
                 options.say(*entry_lines(entry))
-    if target:
-        with options.output_stream(target) as stream:
-            report.write(stream)
-    if junit:
-        with options.output_stream(junit) as stream:
-            write_junit(report, stream)
+    write_report(report, target, junit)

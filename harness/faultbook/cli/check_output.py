@@ -1,0 +1,23 @@
+"""The files that a gate's report is written to, by `check` and by `merge`."""
+
+import os
+
+import click
+
+from faultbook.cli import options
+from faultbook.gate.report import CheckReport
+from faultbook.reports.junit import write_junit
+
+
+def refuse_shared_file(target: str | None, junit: str | None) -> None:
+    if junit == "-" or (junit and target and os.path.realpath(junit) == os.path.realpath(target)):
+        raise click.BadParameter("it needs a file of its own.", param_hint="--junit")
+
+
+def write_report(report: CheckReport, target: str | None, junit: str | None) -> None:
+    if target:
+        with options.output_stream(target) as stream:
+            report.write(stream)
+    if junit:
+        with options.output_stream(junit) as stream:
+            write_junit(report, stream)
