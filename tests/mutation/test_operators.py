@@ -1,7 +1,6 @@
 """Which mutants a source has."""
 
 import ast
-import inspect
 import textwrap
 
 import libcst as cst
@@ -64,7 +63,8 @@ def test_the_failure_and_the_attempt_of_the_first_case_are_generated_from_its_re
 
 
 def test_mutmuts_operators_give_what_replacing_the_node_in_its_tree_gives():
-    source = inspect.getsource(textwrap.dedent).replace('"""', "'''") + textwrap.dedent(
+    solver = (REPOSITORY / "reference/resolved_rate.py").read_text(encoding="utf-8")
+    source = solver + textwrap.dedent(
         """
         def g(x, y):
             match x:
