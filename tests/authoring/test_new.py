@@ -65,6 +65,32 @@ def test_a_seed_repeats_the_record(project):
     assert (project.root / "cases/N-1.yaml").read_bytes() == first
 
 
+STALL = """
+import os, time
+
+pending = [float(os.environ["STALL"])]
+
+def once():
+    end = time.process_time() + (pending.pop() if pending else 0)
+    while time.process_time() < end:
+        pass
+"""
+
+
+def test_a_seed_repeats_the_record_when_the_machine_stalls_a_first_call(project):
+    project.write("stall.py", STALL)
+    repair = "import stall\n\ndef f(items):\n    stall.once()\n    return sorted(items)[-1]\n"
+    project.write("fixed.py", repair)
+    project.write("broken.py", repair.replace("sorted(items)", "items"))
+    files = ("--repair", "fixed.py", "--failure", "broken.py", "--entry", "f", "--force")
+    trials = []
+    for seconds in ("0", "0.005"):
+        more = ("--example", "[[4, 2, 9]]", "--json", "-", *PATIENT)
+        report = project.run("new", "N-1", *files, *more, env={"STALL": seconds}, code=0).json
+        trials.append((report["trials"], (project.root / "cases/N-1.yaml").read_text()))
+    assert trials[0] == trials[1]
+
+
 def test_a_change_in_place_is_seen_through_an_entry_that_returns_the_arguments(project):
     from_pair(project, "drop_zeros")
     case = written(project)

@@ -207,7 +207,7 @@ def create(runner: Runner, pair: Pair, request: Request) -> Creation:
         )
     if not rival.witness:
         return made
-    chosen = select(ground, rival, request.examples)
+    chosen = select(ground, rival, request.examples, time.monotonic() + max(request.budget / 6, 3))
     case = drafting.draft(request.id, hunt.pair, ground.subject, chosen)
     record = RecordText(drafting.record_text(_in_order(runner, case, hunt.repair)), path)
     if problems := seal_text(runner, record)["problems"]:

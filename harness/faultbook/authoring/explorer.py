@@ -15,7 +15,6 @@ from faultbook.authoring.steering import Steering, dials, steer
 from faultbook.authoring.subject import Subject, Trial
 from faultbook.authoring.variation import Variation
 from faultbook.execution.compare import show
-from faultbook.execution.timing import cost
 
 _REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
 _OTHER = 1 << 20
@@ -46,7 +45,6 @@ class Explorer:
         self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
         self._variation = Variation(subject.domain, self.rng)
         self.count = 0
-        self.spent = 0.0
         self.touches = False
         """Whether some call changed its arguments."""
         self.odd_result = ""
@@ -66,10 +64,6 @@ class Explorer:
         self._steerers: list[tuple[Steering, list[Call]]] = []
         self._seen: set[str] = set()
         self._longest = max([_MAX_KEY, *(2 * len(call.key) for call in subject.known)])
-
-    @property
-    def mean_cost(self) -> float:
-        return self.spent / max(self.count, 1)
 
     def begin(self, deadline: float) -> list[Trial]:
         subject = self.subject
@@ -132,7 +126,6 @@ class Explorer:
         if trial.excluded:
             return
         self.count += 1
-        self.spent += cost(trial.outcome)
         if not trial.usable:
             if trial.outcome.kind == "returned":
                 self.odd_result = show(trial.outcome.value)

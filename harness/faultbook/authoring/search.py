@@ -66,7 +66,7 @@ class Ground:
 
     @property
     def batch(self) -> int:
-        return max(4, min(_BATCH, int(_SLICE_SECONDS / max(self.explorer.mean_cost, 1e-6))))
+        return self.subject.batch(_SLICE_SECONDS, 4, _BATCH)
 
     def counts(self, trial: Trial) -> bool:
         inside = trial.stray <= Stray.BORDER or self.wide or trial.refused

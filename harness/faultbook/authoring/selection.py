@@ -1,6 +1,5 @@
 """Choosing the checks of a new record: some that catch the failure, and some that it passes."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -25,10 +24,9 @@ class Selection:
     """What the failure raises, if the gate would otherwise take it for rot."""
 
 
-def select(ground: Ground, rival: Rival, examples: Sequence[Call]) -> Selection:
+def select(ground: Ground, rival: Rival, examples: Sequence[Call], deadline: float) -> Selection:
     first, subject, explorer = rival.witness, ground.subject, ground.explorer
     assert first
-    deadline = time.monotonic() + 3
     explorer.favour([first.trial])
     pool = [*explorer.step(2 * ground.batch, (), deadline), *explorer.usable]
     pool = [each for each in pool if each.usable and each.call.key != first.call.key]

@@ -12,7 +12,6 @@ from faultbook.authoring.subject import Trial
 from faultbook.authoring.texts import tokens
 from faultbook.authoring.witnesses import Examiner, Rival, Witness, clarity, differs, rank
 from faultbook.execution.jobs import Outcome
-from faultbook.execution.timing import cost
 
 _MAX_ROUNDS = 60
 _MAX_HANGS = 6
@@ -84,7 +83,7 @@ def shrink(examiner: Examiner, rivals: Sequence[Rival], deadline: float) -> None
     if first.before:
         return
     subject, tried = examiner.subject, {first.call.key}
-    size = max(8, min(150, int(_BATCH_SECONDS / max(cost(first.expected), 0.002))))
+    size = subject.batch(_BATCH_SECONDS, 8, 150)
     for _ in range(_MAX_HANGS if first.hangs else _MAX_ROUNDS):
         batch: list[tuple[Call, Stray]] = []
         for call in candidates(first.call):

@@ -23,6 +23,8 @@ TRIAL_SECONDS = 0.1
 _TRIAL_MEMORY_MB = 256.0
 _FUEL = 20_000
 _READABLE = 2000
+_NOISE_SECONDS = 0.05
+"""Page faults add milliseconds to a few calls, which must not change what a seed gives."""
 
 
 @dataclass(eq=False)
@@ -94,6 +96,12 @@ class Subject:
         parameters = entry_parameters(runner, repair, self.entry)
         self.domain = Domain(contract, self.known, parameters, constants, self.path)
         self.fuel, self.seconds, self.readable = 1 << 40, 10.0, 1 << 20
+        self._traced, self._spent = 0, 0.0
+
+    def batch(self, seconds: float, least: int, most: int) -> int:
+        """How many calls fit in this time, going by those traced so far."""
+        pace = (self._spent - _NOISE_SECONDS) / max(self._traced, 1)
+        return most if pace * most <= seconds else max(least, int(seconds / pace))
 
     def calibrate(self, trials: Sequence[Trial]) -> None:
         """Sets the limits of further trials from those of the known calls."""
@@ -138,7 +146,10 @@ class Subject:
                 return []
             raise HarnessError(f"the repair does not load for the search: {result.load.detail}")
         pairs = zip(calls, result.outcomes, strict=True)
-        return [self._trial(*call, outcome) for call, outcome in pairs if outcome]
+        trials = [self._trial(*call, outcome) for call, outcome in pairs if outcome]
+        costs = [cost(each.outcome) for each in trials if not each.excluded]
+        self._traced, self._spent = self._traced + len(costs), self._spent + sum(costs)
+        return trials
 
     def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> Trial:
         if outcome.kind != "returned":
