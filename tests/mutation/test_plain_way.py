@@ -233,6 +233,74 @@ def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
     assert {"Killed", "Survived"} <= set(statuses(report).values())
 
 
+# Each suite passes whatever `loose` returns, so a kill can only come from a shortcut.
+LOOSE = "def loose(x):\n    return x + 1 if x else 0\n"
+LEAKS = {
+    "a project file that a test overwrites": """
+        import pathlib, subject
+        def test_it():
+            count = pathlib.Path("count.txt")
+            assert count.read_text() == "1"
+            count.write_text("22")
+            subject.loose(1)
+        """,
+    "bytecode of a module that a test writes": """
+        import os, subject
+        def test_it():
+            mark = os.urandom(8).hex()
+            with open("tests/made.py", "w") as file:
+                file.write(f"MARK = {mark!r}")
+            os.utime("tests/made.py", (1, 1))
+            assert __import__("made").MARK == mark
+            subject.loose(1)
+        """,
+    "memory that forks would share": """
+        import mmap, subject
+        SHARED = mmap.mmap(-1, 1)
+        def test_it():
+            assert not SHARED[0]
+            SHARED[0] = 1
+            subject.loose(1)
+        """,
+    "files that compiled code writes": """
+        import ctypes, os, tempfile, subject
+        C = ctypes.CDLL("libc.so.6")
+        def test_it():
+            for path in ("tests/left", tempfile.gettempdir() + "/left"):
+                assert C.mkdir(path.encode(), 0o700) == 0
+            subject.loose(1)
+        """,
+    "a project file that compiled code empties": """
+        import ctypes, os, subject
+        C = ctypes.CDLL("libc.so.6")
+        def test_it():
+            assert os.path.getsize("count.txt")
+            C.truncate(b"count.txt", ctypes.c_long(0))
+            subject.loose(1)
+        """,
+    "state deep in a library, set by a test that never reaches the change": f"""
+        import csv, subject
+        def test_sets():
+            {BURN}
+            csv.field_size_limit(7)
+        def test_needs():
+            subject.loose(1)
+            assert csv.field_size_limit() == 7
+        """,
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's C library and shared memory")
+@pytest.mark.parametrize("name", LEAKS)
+def test_no_mutant_is_killed_by_what_another_run_did_or_left_undone(project, name):
+    project.write("subject.py", LOOSE)
+    project.write("count.txt", "1")
+    project.write("tests/test_it.py", LEAKS[name])
+    options = ("--source", "subject.py", "--tests", "tests", "--operators", "mutmut", "--jobs", 1)
+    found = list(statuses(mutate(project, *options)).values())
+    assert len(found) > 2 and set(found) == {"Survived"}
+
+
 def test_no_shortcuts_the_matrix_and_spawning_all_agree(project):
     for number, name in enumerate(list(SAMPLES)[:3]):
         add_sample(project, name, f"subject{number}.py")

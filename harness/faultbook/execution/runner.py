@@ -191,9 +191,10 @@ class Runner:
         """Turns what a job touched into dependencies, and undoes what it wrote."""
         inside, temporary = workspace.path + os.sep, str(self._workers.scratch / "tmp")
         root = os.path.join(self.project.root, "")
-        dirty = littered = False
+        dirty = littered = opaque = False
         bypassed = None
         for kind, subject in touches:
+            opaque |= kind == "opaque"
             if kind in ("spawn", "write"):
                 dirty |= kind == "spawn" or f"{subject}{os.sep}".startswith(inside)
                 littered |= kind == "spawn" or subject.startswith(temporary)
@@ -207,9 +208,10 @@ class Runner:
                     path = path[len(root) :].replace(os.sep, "/")
                     bypassed = path if path in program.files else bypassed
                 self.dependencies.add(f"{'file' if kind == 'read' else 'list'}:{path}")
-        if dirty:
+        # Compiled code can write where no audit hook sees it.
+        if dirty or (opaque and workspace.is_disturbed()):
             workspace.clean()
-        if littered:
+        if littered or opaque:
             self._workers.clean_temporary_files()
         if bypassed:
             raise HarnessError(

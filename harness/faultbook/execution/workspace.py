@@ -171,6 +171,19 @@ class Workspace:
         os.replace(original, target)
         self._files[path] = _stamp(target)
 
+    def is_disturbed(self) -> bool:
+        """Whether a file has come or gone, or data has changed. Quicker than cleaning."""
+        root = self.path + os.sep
+        folders = ["", *(f"{path}/" for path, stamp in self._files.items() if stamp is None)]
+        try:
+            present = {each + entry.name for each in folders for entry in entries(root + each)}
+            return present != self._files.keys() or any(
+                stamp and not path.endswith(".py") and stamp != _stamp(root + path)
+                for path, stamp in self._files.items()
+            )
+        except OSError:
+            return True
+
     def clean(self) -> None:
         """Undoes whatever a job wrote."""
         if not os.path.isdir(self.path) or self._sweep("") != len(self._files):
@@ -185,6 +198,8 @@ class Workspace:
             is_folder = entry.is_dir(follow_symlinks=False)
             if path not in self._files:
                 (shutil.rmtree if is_folder else os.unlink)(entry.path)
+                if entry.name.endswith(".py"):  # the next job may write one of its size and second
+                    shutil.rmtree(Path(entry.path).with_name("__pycache__"), ignore_errors=True)
             elif self._files[path] is None:
                 intact += 1 + self._sweep(f"{path}/") if is_folder else 0
             else:

@@ -4,7 +4,8 @@ The plain way runs every variant, whole, from fresh state. Two things are left o
 a variant that never reaches the change runs as the repair's did; and so does a check that does not
 reach it, for as long as the state is the repair's. Such a check is skipped only if it changes no
 state itself. So is one that the mutant has already passed from fresh state, changing nothing.
-Checks are never reordered within a variant.
+Checks are never reordered within a variant. State that can't be seen could still make a check need
+one that was skipped, so a failure after a skip counts only if the repair passes the same checks.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -32,6 +33,8 @@ class Route:
         self.everything = (1 << len(variant.checks)) - 1
         self.inert = sum(each["inert"] << at for at, each in enumerate(profile["checks"]))
         self.has_tests = any(check.pytest for check in variant.checks)
+        self.sufficient: dict[tuple[str, ...], bool] = {}
+        """Whether the repair passes these checks without the others, where that has been tried."""
         self.work: int = sum(each["work"] + 10 for each in profile["checks"])
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import is_
 from typing import Any, NamedTuple
 
 from faultbook.execution.jobs import Job, Outcome, Program
@@ -62,6 +63,7 @@ class _Runs:
 
     def __init__(self, runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> None:
         self.runner, self.pure, self.matrix = runner, plan.pure, matrix
+        self.repair = plan.subject.program
         self.routes = plan.reaching(trial.key, trial.mutant)
         if plan.pure:
             source = plan.subject.sources[trial.key]
@@ -80,12 +82,31 @@ class _Runs:
             skippable = route.skippable(reach, self._settled)
             whole = tuple(route.meanings) if len(self.routes) > 1 else None
             if skippable != route.everything and whole not in passed:
-                run = self._observe(*route.job(self.program, reach, skippable))
+                job, checks = route.job(self.program, reach, skippable)
+                run = self._observe(job, checks)
+                if not self.pure and not self._is_fair(route, job, run):
+                    run = self._observe(*route.job(self.program, reach, 0))
                 passed |= {whole} if run.passed else set()
                 yield route.variant, run
 
     def _observe(self, job: Job, checks: Sequence[Check]) -> Run:
         return observe(self.runner, replace(job, pure=self.pure), checks, fail_fast=not self.matrix)
+
+    def _is_fair(self, route: Route, job: Job, run: Run) -> bool:
+        """False if the mutant may have failed only for want of a check that was skipped."""
+        taken = [each.check for each in run.observations]
+        whole = all(map(is_, taken, route.variant.checks))
+        if whole or not any(map(_kills, run.observations)):
+            return True
+        labels = tuple(check.label for check in taken)
+        if labels not in route.sufficient:
+            named = zip(route.variant.checks, route.steps["run"], strict=True)
+            steps = {check.label: step for check, step in named}
+            repair = replace(self.repair, entry=job.program.entry, tests=job.program.tests)
+            control = replace(job, program=repair, steps=[steps[label] for label in labels])
+            again = observe(self.runner, control, taken, fail_fast=True)
+            route.sufficient[labels] = again.loaded and not any(map(_kills, again.observations))
+        return route.sufficient[labels]
 
     def _screen(self, routes: Sequence[tuple[Route, int]]) -> None:
         """Runs the distinct checks of several variants in one process, while state stays fresh.

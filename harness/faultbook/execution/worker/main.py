@@ -47,7 +47,8 @@ def main() -> None:
     touches.seen.clear()
     _preload(setup["preload"])
     safe = not _project_modules(setup["root"], touches.installed)
-    touches.seen = {touch for touch in touches.seen if touch[0] in ("native", "env", "read")}
+    lasting = ("native", "opaque", "env", "read")
+    touches.seen = {touch for touch in touches.seen if touch[0] in lasting}
     os.dup2(nothing, 2)
 
     def serve(forkable: bool, run: Callable[[int], object]) -> NoReturn:

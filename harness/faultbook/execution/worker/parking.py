@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import random
 import stat
@@ -19,9 +20,11 @@ from faultbook.execution.worker.wire import receive
 Serve = Callable[[bool, Callable[[int], object]], NoReturn]
 
 
-def _shared_files() -> int:
-    """Open files and sockets, whose positions all forks would share."""
+def _shared() -> int:
+    """What all forks would have in common: open files and sockets, and shared memory."""
     count = 0
+    with contextlib.suppress(OSError), open("/proc/self/maps", "rb") as maps:
+        count += maps.read().count(b" rw-s ")
     for name in os.listdir("/dev/fd"):
         try:
             status = os.fstat(int(name))
@@ -33,16 +36,17 @@ def _shared_files() -> int:
 
 def park(base: dict[str, Any], touches: Touches, serve: Serve) -> None:
     """Calls `serve` with whether forking is safe here, and with what a fork does."""
-    files, effects = _shared_files(), touches.effects
+    before = _shared(), touches.effects
 
     def collected(suite: Suite) -> NoReturn:
         loading.load(base)
         touches.sink = None
         patcher = Patcher(base["patchable"])
         snapshot = take_snapshot(base, suite)
-        seed = random.getstate()
+        seed, folder = random.getstate(), os.getcwd()
 
         def run(channel: int) -> None:
+            os.chdir(folder)  # the workspace is made anew after a job that changed one of its files
             random.setstate(seed)  # forking reseeds it, but a conftest may have chosen the seed
             execution = Execution(receive(channel), channel, touches)
             if not all(map(patcher.apply, execution.job["changed"])):
@@ -53,7 +57,7 @@ def park(base: dict[str, Any], touches: Touches, serve: Serve) -> None:
             execution.proceed(suite)
 
         alone = threading.active_count() == 1
-        untouched = (_shared_files(), touches.effects) == (files, effects)
+        untouched = (_shared(), touches.effects) == before
         serve(alone and untouched and not suite.errors, run)
 
     loading.enter(base)

@@ -85,6 +85,8 @@ class Touches:
             file = args[1] if event == "import" else args[0]
             if file and ("-packages" in str(file) or not str(file).startswith(self._library)):
                 self.note("native", "")
+                if f"{os.sep}numpy{os.sep}" not in str(file):  # it opens files through Python
+                    self.note("opaque", "")
         elif kind in ("spawn", "effect"):
             self.effects += 1
             self.unseen_runs += kind == "spawn"
