@@ -194,6 +194,34 @@ def test_the_open_tier_guards_one_cases_repair_against_another(project, tmp_path
     assert not (tmp_path / "out/project").exists()
 
 
+def test_one_case_gives_way_to_the_many_that_need_its_file(project, tmp_path):
+    project.write("lib.py", "def f(x):\n    return x * 2\n")
+    project.case(id="LIB", repair={"file": "lib.py"})
+    for name in "AB":
+        project.case(id=name, repair={"source": f"from lib import f as {name}\nf = {name}\n"})
+    for chosen, skipped in [((), ["LIB"]), ("AB", [])]:
+        arguments = "--out", tmp_path / "out", "--tier", "open", "--json", "-", "-j1"
+        said = project.run("export", *chosen, *arguments, code=0).json
+        assert [each["id"] for each in said["cases"]] == ["A", "B"]
+        assert [each["id"] for each in said["skipped"]] == skipped
+        assert said["warnings"] == ["project/lib.py gives away the repair of LIB (not exported)."]
+
+
+def test_the_open_tier_warns_of_a_removed_line_and_hides_the_fixing_commit(project, tmp_path):
+    source = "def f(x):\n    y = x * 2\n    return y\n"
+    for name, old, new in [("A", "y = x * 2", "y = x * 2\n    y = x"), ("B", "f(x)", "f(x, z)")]:
+        project.case(
+            id=name,
+            origin={"commit": "c0ffee1", "source": "ours"},
+            repair={"source": source},
+            failure={"source": source.replace(old, new)},
+        )
+    result = project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0)
+    assert "a repaired line of A shows in the source of B." in result.stderr
+    rows = (tmp_path / "out/cases.jsonl").read_text()
+    assert "source: ours" in rows and "c0ffee1" not in rows
+
+
 def test_what_cannot_be_exported_is_named(project, tmp_path):
     project.write("lib.py", "def f(x):\n    return x * 2\n")
     project.write("test_lib.py", "import lib\n\ndef test_f():\n    assert lib.f(3) == 6\n")

@@ -1,5 +1,6 @@
 """A selection of cases as a folder of programs, observations, JSONL and digests."""
 
+import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -10,15 +11,13 @@ from typing import Any
 
 from faultbook import __version__
 from faultbook.errors import InputError
-from faultbook.exchange import tiers
 from faultbook.exchange.bundles import Bundle, bundle, json_text
 from faultbook.exchange.folder import publish, sha256
 from faultbook.exchange.readers.exported import PROJECT, ROWS
+from faultbook.exchange.withholding import withhold
 from faultbook.execution.engine import Engine
 from faultbook.gate.report import CheckReport, json_bytes
-from faultbook.records.builds import BuildError, build
 from faultbook.records.catalogue import Catalogue
-from faultbook.records.model import Case
 from faultbook.records.project import Project
 
 
@@ -44,15 +43,27 @@ def export(
     _check_place(project, out)
     if error := next(filter(None, map(catalogue.duplicate, paths)), None):
         raise error
-    guard = _Guard(project, [catalogue.load(path) for path in paths] if tier == "open" else [])
-    with tempfile.TemporaryDirectory(prefix="faultbook-") as folder, CheckReport() as report:
+    with (
+        tempfile.TemporaryDirectory(prefix="faultbook-") as folder,
+        tempfile.TemporaryFile() as waiting,
+        CheckReport() as report,
+    ):
+        # What the open tier may hold is known only when every case has said what it needs.
+        needs = {}
+        for made in _in_order(engine, paths, tier):
+            pickle.dump(made, waiting)
+            if not made.skipped:
+                needs[made.id] = made.files
+            advance()
+        waiting.seek(0)
+        withheld, warnings = withhold(catalogue, paths, needs) if tier == "open" else ({}, [])
         draft = Path(folder)
         header = {"python": report.python, "recorded_at": report.recorded_at}
         manifest: dict[str, Any] = {"format": 1, "faultbook": __version__, "tier": tier, **header}
-        result = Export(manifest | {"cases": [], "skipped": []})
+        result = Export(manifest | {"cases": [], "skipped": []}, warnings=warnings)
         with (draft / ROWS).open("wb") as rows:
-            for made in _in_order(engine, paths, tier):
-                if reason := made.skipped or guard.objection(made):
+            for made in (pickle.load(waiting) for _ in paths):
+                if reason := made.skipped or withheld.get(made.id):
                     result.manifest["skipped"].append({"id": made.id, "reason": reason})
                     result.violated |= made.violated
                 else:
@@ -60,11 +71,9 @@ def export(
                     rows.write(json_bytes(made.row | {"files": json_text(listed["files"])}) + b"\n")
                     report.add(made.entry)
                     result.manifest["cases"].append(listed)
-                advance()
         with (draft / "observations.json").open("wb") as stream:
             report.write(stream)
         (draft / "manifest.json").write_bytes(json_bytes(result.manifest) + b"\n")
-        result.warnings = guard.warnings({case["id"] for case in result.manifest["cases"]})
         publish(draft, out, force=force)
     return result
 
@@ -106,32 +115,3 @@ def _write(project: Project, made: Bundle, draft: Path) -> dict[str, Any]:
         "files": {path: sha256(draft / PROJECT / path) for path in made.files},
         "notes": made.notes,
     }
-
-
-class _Guard:
-    """The open tier's rules that concern several cases at once."""
-
-    def __init__(self, project: Project, cases: Sequence[Case]) -> None:
-        self._project, self._cases = project, cases
-        self._repairs: dict[str, str] = {}
-        self._holders: dict[str, str | None] = {}
-        for case in cases:
-            try:
-                if not case.repair.withheld:
-                    source = build(case.repair, case.repair, project.read).source
-                    self._repairs.setdefault(source, case.id)
-            except BuildError:
-                continue  # the gate reports it
-
-    def objection(self, made: Bundle) -> str | None:
-        for path in made.files if self._repairs else ():
-            if path not in self._holders:
-                text = self._project.read(path).decode("utf-8-sig", "replace")
-                self._holders[path] = tiers.holder(text, self._repairs)
-            if owner := self._holders[path]:
-                return f"it would ship {path} unchanged, which holds the repair of {owner}."
-        return None
-
-    def warnings(self, exported: set[str]) -> list[str]:
-        cases = (case for case in self._cases if case.id in exported)
-        return tiers.open_tier(cases, self._project.read).warnings

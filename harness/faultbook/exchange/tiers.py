@@ -1,9 +1,9 @@
 """The open tier's rules: what of a case may be published when its repair may not."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from faultbook.records.builds import BuildError, build, unix_lines
@@ -16,20 +16,6 @@ _NAMED = 3
 
 class NotOpen(Exception):
     """Why a case has no place in the open tier. The reason quotes no code."""
-
-
-@lru_cache(maxsize=4096)
-def _flat(text: str) -> str:
-    """Whole lines of ASCII, so that neither a margin nor a file's encoding hides a text."""
-    lines = (line.strip() for line in text.encode("ascii", "ignore").decode().splitlines())
-    return "".join(f"\n{line}" for line in lines if line) + "\n"
-
-
-def holder(text: str, repairs: Mapping[str, str]) -> str | None:
-    """Of the ids given by their repair's source, one whose whole repair is in a file's `text`."""
-    flat = _flat(text)
-    found = (name for source, name in repairs.items() if source.strip() and _flat(source) in flat)
-    return next(found, None)
 
 
 def open_case(case: Case, read: Reader) -> Case:
@@ -60,6 +46,8 @@ def open_case(case: Case, read: Reader) -> Case:
         repair=Implementation("repair", withheld=True),
         failure=failure,
         attempts={attempt.name: attempt for attempt in attempts},
+        # The commit that a case was made from is its fix.
+        origin={key: value for key, value in (case.origin or {}).items() if key != "commit"},
         digests=None,
     )
     sealed = {name: text_digest(built.source) for name, built in builds.items()}
@@ -78,56 +66,57 @@ def open_entry(entry: Mapping[str, Any], opened: Case) -> dict[str, Any]:
     }
 
 
-def code_lines(text: str) -> set[str]:
-    """Without spacing, and without comments and lines such as `else:` that give nothing away."""
-    lines = (line.strip() for line in unix_lines(text).split("\n"))
-    telling = (line for line in lines if line[:1] != "#" and len(re.findall(r"\w+", line)) > 1)
-    return {"".join(line.partition("  #")[0].split()) for line in telling}
+def _code_lines(text: str) -> list[str]:
+    """Without spacing, comments and blank lines."""
+    lines = (line.strip().partition("  #")[0] for line in unix_lines(text).split("\n"))
+    return [line for line in lines if line[:1] not in ("", "#")]
+
+
+def _telling(pieces: Iterable[str]) -> set[str]:
+    """Without those, such as `else:`, that give nothing away."""
+    return {"".join(each.split()) for each in pieces if len(re.findall(r"\w+", each)) > 1}
+
+
+def _marks(text: str) -> tuple[set[str], set[str]]:
+    """Its lines, and its pairs of adjacent lines."""
+    lines = _code_lines(text)
+    return _telling(lines), _telling(map(";".join, pairwise(lines)))
 
 
 def repaired_lines(case: Case, read: Reader) -> set[str]:
-    """The `code_lines` that the repair has and the failure lacks. Raises `BuildError`."""
+    """The lines that the repair has and the failure lacks. Raises `BuildError`.
+
+    A fix that only removes or moves lines shows in which lines are adjacent.
+    """
     if case.repair.withheld:
         return set()
-    repair, failure = (build(each, case.repair, read) for each in (case.repair, case.failure))
-    return code_lines(repair.source) - code_lines(failure.source)
+    (lines, pairs), (old_lines, old_pairs) = (
+        _marks(build(each, case.repair, read).source) for each in (case.repair, case.failure)
+    )
+    return lines - old_lines or pairs - old_pairs
 
 
-def exposures(repaired: Mapping[str, Iterable[str]], opened: Iterable[Case]) -> Iterator[str]:
-    """A warning for each case whose repaired lines, given by id, another case's source shows."""
+def sources(opened: Case) -> tuple[str, list[str]]:
+    return opened.id, [bad.source or "" for bad in opened.bad]
+
+
+def exposures(
+    repaired: Mapping[str, Iterable[str]], published: Iterable[tuple[str, Iterable[str]]]
+) -> Iterator[str]:
+    """A warning for each case whose repaired lines, given by id, another name's texts show."""
     owners: dict[str, list[str]] = {}
     for name, lines in repaired.items():
         for line in lines:
             owners.setdefault(line, []).append(name)
     showing: dict[str, list[str]] = {}
-    for case in opened:
-        shown = {line for bad in case.bad for line in code_lines(bad.source or "")}
-        for name in {name for line in shown for name in owners.get(line, ())} - {case.id}:
-            showing.setdefault(name, []).append(case.id)
+    for other, texts in published:
+        shown = {mark for text in texts for marks in _marks(text) for mark in marks}
+        for name in {name for mark in shown for name in owners.get(mark, ())} - {other}:
+            showing.setdefault(name, []).append(other)
     for name, others in sorted(showing.items()):
-        more = f" and {len(others) - _NAMED:,} more" if len(others) > _NAMED else ""
-        named = ", ".join(others[:_NAMED])
-        yield f"a repaired line of {name} shows in the source of {named}{more}."
+        yield f"a repaired line of {name} shows in the source of {some(others)}."
 
 
-@dataclass
-class OpenTier:
-    cases: list[Case] = field(default_factory=list)
-    """As `open_case` gives them."""
-    skipped: dict[str, str] = field(default_factory=dict)
-    """The reason, by id."""
-    warnings: list[str] = field(default_factory=list)
-    """For the publisher, not for the published files."""
-
-
-def open_tier(cases: Iterable[Case], read: Reader) -> OpenTier:
-    """All the rules at once, over cases that are published together."""
-    tier, repaired = OpenTier(), {}
-    for case in cases:
-        try:
-            tier.cases.append(open_case(case, read))
-            repaired[case.id] = repaired_lines(case, read)
-        except NotOpen as reason:
-            tier.skipped[case.id] = str(reason)
-    tier.warnings += exposures(repaired, tier.cases)
-    return tier
+def some(names: Collection[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(sorted(names)[:_NAMED]) + more

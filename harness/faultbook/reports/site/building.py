@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from importlib.resources import files
 
-from faultbook.exchange.tiers import exposures, open_case
+from faultbook.exchange.tiers import exposures, open_case, sources
 from faultbook.execution.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
@@ -56,7 +56,7 @@ def write_site(
             else:
                 note(f"{label(entry['path'])} is left out of the open tier: {page.left_out}")
             advance()
-        for warning in exposures(repaired, _published(selection, repaired)):
+        for warning in exposures(repaired, map(sources, _published(selection, repaired))):
             note(warning)
         _write_archive(folder, archive, site)
     if has_mutation:
