@@ -14,7 +14,7 @@ from faultbook.gate.report import json_bytes
 from faultbook.gate.single import run_implementation
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import find_project
-from support import Project
+from support import REPOSITORY, Project
 
 EPOCH = {"SOURCE_DATE_EPOCH": "1767225600"}
 UNRULY = r"""
@@ -220,6 +220,18 @@ def test_the_open_tier_warns_of_a_removed_line_and_hides_the_fixing_commit(proje
     assert "a repaired line of A shows in the source of B." in result.stderr
     rows = (tmp_path / "out/cases.jsonl").read_text()
     assert "source: ours" in rows and "c0ffee1" not in rows
+
+
+def test_a_repair_that_every_program_carries_is_not_open(project, tmp_path):
+    source = (REPOSITORY / "harness/faultbook/execution/compare.py").read_text("utf-8")
+    project.case(
+        contract={"statement": "Show a value.", "entry": "show"},
+        checks={"one": {"args": [1], "expect": "1"}},
+        repair={"source": source},
+        failure={"source": "def show(value):\n    return value\n"},
+    )
+    said = project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0).stdout
+    assert "skipped T-1: its repair is a part of every exported program." in said
 
 
 def test_what_cannot_be_exported_is_named(project, tmp_path):

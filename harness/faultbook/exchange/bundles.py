@@ -6,7 +6,7 @@ from typing import Any
 
 from faultbook.exchange import tiers
 from faultbook.exchange.needs import NotPortable, named_files, needed_files
-from faultbook.exchange.programs import program_texts
+from faultbook.exchange.programs import embeds, program_texts
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Evidence, examine
 from faultbook.gate.verdicts import Entry, judge
@@ -50,6 +50,8 @@ def bundle(runner: Runner, path: str, *, tier: str) -> Bundle:
         return Bundle(case.id, str(reason))
     repair = evidence.builds.get("repair")
     if tier == "open":
+        if repair and embeds(repair.source):
+            return Bundle(case.id, "its repair is a part of every exported program.")
         files -= {repair and repair.path}
     made = Bundle(case.id, entry=entry)
     for name in shown.implementations:

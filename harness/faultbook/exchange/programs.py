@@ -51,8 +51,18 @@ def _escaped(found: re.Match[str]) -> str:
     return repr(found[0])[1:-1]
 
 
+@cache
+def _module_text(name: str) -> str:
+    return resources.files("faultbook").joinpath(f"{name.replace('.', '/')}.py").read_text("utf-8")
+
+
+def embeds(source: str) -> bool:
+    """Whether this is one of Faultbook's own modules that every program carries."""
+    return source in map(_module_text, (_VALUES, *_CALLER, *_JUDGE))
+
+
 def _embedded(name: str) -> str:
-    text = resources.files("faultbook").joinpath(f"{name.replace('.', '/')}.py").read_text("utf-8")
+    text = _module_text(name)
     # Under flat names of their own, so that an installed Faultbook plays no part.
     text = re.sub(r"from faultbook(?:\.\w+)*\.worker import (.+)", _module_imports, text)
     text = re.sub(r"from faultbook(?:\.\w+)*\.(\w+) import", r"from _exported_\1 import", text)

@@ -62,7 +62,7 @@ def _clashes(needs: Needs, owners: Mapping[str, set[str]]) -> dict[str, str]:
             skipped[name] = f"it would ship {path} unchanged, which holds its repair."
         needing, owning = ((side[path] & needs.keys()) - skipped.keys() for side in (users, owners))
         if len(owning) < len(needing):
-            reason = f"its repair is in {path}, which is shipped for {tiers.some(needing)}."
+            reason = f"its repair is in {path}, which is needed by {tiers.some(needing)}."
             skipped |= dict.fromkeys(owning, reason)
         else:
             reason = f"it would ship {path} unchanged, the repair of {tiers.some(owning)}."
