@@ -77,6 +77,14 @@ def test_a_candidate_that_breaks_the_harness_is_failed_alone(project):
     assert [each["passed"] for each in report["results"]] == [False, True]
 
 
+def test_task_id_wins_over_a_samples_number_and_a_partial_test_is_noted(project):
+    project.case(origin={"left_out": 2})
+    project.write("s.jsonl", jsonl({"id": 0, "task_id": "T-1", "solution": DOUBLE}))
+    report = project.run("grade", "s.jsonl", "--json", "-", "-j1", code=0).json
+    assert report["pass_at_k"] == {"1": 1}
+    assert "T-1 lacks part of its original test" in report["notes"][0]
+
+
 def test_nothing_is_graded_against_a_failing_repair(project):
     project.case(checks={"wrong": {"args": [3], "expect": 7}})
     project.write("s.jsonl", jsonl({"task_id": "T-1", "solution": DOUBLE}))
@@ -87,6 +95,11 @@ def test_nothing_is_graded_against_a_failing_repair(project):
     ("line", "message"),
     [
         (b'{"id": "T-2", "source": ""}', 'no case has the id "T-2". Did you mean "T-1"?'),
+        (
+            jsonl({"id": "Eval/0", "source": ""}, {"id": "Eval/7", "source": ""}),
+            'no case has the id "Eval/0". Ids here are like "T-1". Nor is there a case for Eval/7.',
+        ),
+        (b'{"task_id": "T-1", "source": "a model", "solution": ""}', "the sample has both"),
         (b'{"id": "T-1", "completion": ""}', 'a sample needs "source" or "solution".'),
         (b'{"id": "T-1", "sour', "this is not valid JSON"),
     ],

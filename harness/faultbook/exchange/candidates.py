@@ -86,6 +86,8 @@ def baseline(runner: Runner, path: str) -> Baseline:
     notes = [f"{case.id} does not pass the gate: {each['message']}" for each in problems[:1]]
     if case.repair.withheld:
         notes.append(f"the repair of {case.id} is withheld, so its checks may be impossible.")
+    if (case.origin or {}).get("left_out"):
+        notes.append(f"{case.id} lacks part of its original test, which may fail more candidates.")
     like = evidence.builds[name]
     loaded = program(like, like, case.contract.entry, runner.read)
     return Baseline(

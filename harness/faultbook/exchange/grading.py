@@ -16,8 +16,10 @@ from faultbook.execution.shards import WHOLE, Shard, Stamp
 from faultbook.gate.report import recorded_at
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import text_digest
+from faultbook.records.nodes import suggestion
 
 DEFAULT_KS = (1, 2, 5, 10, 100)
+_LISTED = 20
 
 
 def grade(
@@ -50,19 +52,20 @@ def grade(
     with open_samples(samples) as stream:
         # The whole file is read once before any work, so that a bad last line costs none.
         results: list[dict[str, Any]] = [
-            {"id": each.id, "line": each.line} for each in read_samples(stream, samples, paths)
+            {"id": each.id, "line": each.line} for each in read_samples(stream, samples)
         ]
         if not results:
             raise InputError("the file has no samples.", samples)
+        _require_cases(results, catalogue, samples)
         used = sorted({paths[each["id"]] for each in results})
         if error := next(filter(None, map(catalogue.duplicate, used)), None):
             raise error
-        given = read_samples(stream, samples, paths) if shard else ()
+        given = read_samples(stream, samples) if shard else ()
         whole = [(each.id, each.line, text_digest(each.source)) for each in given]
         results = list(part.take(results))
         used = sorted({paths[each["id"]] for each in results})
         baselines = {each.id: each for _, each in engine.map(baseline, used)}
-        own = islice(read_samples(stream, samples, paths), part.index - 1, None, part.count)
+        own = islice(read_samples(stream, samples), part.index - 1, None, part.count)
         candidates = (
             Candidate(baselines[each.id], each.source, index) for index, each in enumerate(own)
         )
@@ -78,6 +81,22 @@ def grade(
     scores = summarise(results, ks)
     scores["notes"] += [note for name in sorted(baselines) for note in baselines[name].notes]
     return header | scores | {"results": results}
+
+
+def _require_cases(results: Sequence[Mapping[str, Any]], catalogue: Catalogue, file: str) -> None:
+    """Names the unknown ids together, so that the file is mended in one go."""
+    known = [name for name in catalogue.ids.values() if name is not None]
+    absent = {each["id"] for each in results}.difference(known)
+    if not absent:
+        return
+    first = next(each for each in results if each["id"] in absent)
+    hint = suggestion(first["id"], known) or (f' Ids here are like "{known[0]}".' if known else "")
+    if others := sorted(absent - {first["id"]}):
+        more = f" and {len(others) - _LISTED:,} more" * (len(others) > _LISTED)
+        hint += f" Nor is there a case for {', '.join(others[:_LISTED])}{more}."
+    if unread := [path for path, name in catalogue.ids.items() if name is None]:
+        hint += f" It may be in {unread[0]}, which can't be read: `faultbook check` says why."
+    raise InputError(f'no case has the id "{first["id"]}".{hint}', file, first["line"])
 
 
 def _key(candidate: Candidate) -> str:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 from faultbook.errors import InputError
 from faultbook.exchange.jsonfiles import json_lines, open_input
 from faultbook.records.builds import unix_lines
-from faultbook.records.nodes import suggestion
 
 
 @dataclass(frozen=True)
@@ -28,23 +27,25 @@ def open_samples(path: str) -> Iterator[BinaryIO]:
         yield copy
 
 
-def read_samples(stream: BinaryIO, path: str, ids: Collection[str]) -> Iterator[Sample]:
+def read_samples(stream: BinaryIO, path: str) -> Iterator[Sample]:
     """From the start of the stream, one at a time. Raises `InputError`."""
     stream.seek(0)
     for line, row in json_lines(stream, path):
-        name = _field(row, ("id", "task_id"), path, line)
+        if row.get("source", row.get("solution")) != row.get("solution", row.get("source")):
+            message = 'the sample has both "source" and "solution". Keep only the one to grade.'
+            raise InputError(message, path, line)
+        # Beside EvalPlus's keys, `id` may number the sample.
+        keys = ("task_id", "id") if "solution" in row else ("id", "task_id")
+        name = _field(row, keys, path, line)
         source = _field(row, ("source", "solution"), path, line)
-        if name not in ids:
-            raise InputError(f'no case has the id "{name}".{suggestion(name, ids)}', path, line)
         yield Sample(name, unix_lines(source.removeprefix("\ufeff")), line)
 
 
 def _field(row: dict[str, Any], names: tuple[str, str], path: str, line: int) -> str:
     name = next((each for each in names if each in row), None)
     if name is None:
-        hint = ' A "completion" is not a whole module.' * (
-            "completion" in row and "source" in names
-        )
+        advice = ' A "completion" is not a whole module: put its prompt before it.'
+        hint = advice * ("completion" in row and "source" in names)
         raise InputError(f'a sample needs "{names[0]}" or "{names[1]}".{hint}', path, line)
     value = row[name]
     if type(value) is int and "id" in names:  # a record's `id: 7` is the text "7"
