@@ -1,6 +1,7 @@
 import hashlib
 import json
 import re
+import textwrap
 
 import pytest
 import yaml
@@ -121,6 +122,63 @@ def test_a_page_saved_on_windows_gives_the_same_record(project):
     assert written["attempts"]["unsuccessful-fix"]["why"] == "Only a floor."
 
 
+def wrapped(text):
+    """As a browser's "save as text" does it: narrow prose, and a margin."""
+    for prose in ("No ceiling: yes", "Unsuccessful approach: Only a floor.", "Clip x to [0, top]."):
+        text = text.replace(prose, textwrap.fill(prose, 12))
+    text = text.replace("ROOT CAUSE", "Verified by execution\n<link>\n\nROOT CAUSE")
+    return textwrap.indent(text, "    ")
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        wrapped,
+        lambda text: text.replace("\n", " \n"),
+        lambda text: text.replace("    ", "\xa0 \xa0 "),
+        lambda text: text.replace("\n\n", "\n"),
+    ],
+)
+def test_a_respaced_page_gives_the_same_record(project, save):
+    project.write("page.txt", PAGE.encode())
+    project.write("saved.txt", save(PAGE).encode())
+    imported(project, "page.txt")
+    assert imported(project, "saved.txt")["imported"][0]["status"] == "unchanged"
+
+
+def test_neither_an_attempt_nor_the_repair_is_mistaken_for_another_role(project):
+    files = {
+        "failure-map-FA-7-failed-fix.py": PROGRAMS[1],
+        "failure-map-FA-7-fixed.py": PROGRAM.format(body="min(max(x, 0), top)"),
+        "failure-map-FA-7.py": PROGRAMS[0],
+    }
+    _, fix, _ = (project.write(*each) for each in files.items())
+    for repair in (None, str(fix)):
+        assert len(imported(project, *files, repair=repair, force=True)["skipped"]) == 1
+        written = yaml.safe_load((project.root / "cases/FA-7.yaml").read_bytes())
+        assert written["failure"]["source"].endswith("return x\n")
+        assert list(written["attempts"]) == ["unsuccessful-fix"]
+
+
+def test_arithmetic_on_literals_and_assertions_outside_check_count(project):
+    test = """
+def check(half):
+    assert half(-3 * 19 + 1) == [2 / 4, 'a' + 'b']
+    assert half(1 / 0) == 1
+    assert half(9 ** 9 ** 9) == 1
+    assert half([0] * 999999999999) == 1
+check(half)
+assert half(4) == 2
+"""
+    project.write("pack.jsonl", jsonl(PROBLEM | {"test": test}))
+    assert len(imported(project, "pack.jsonl")["skipped"]) == 3
+    (data,) = tree(project.root / "cases").values()
+    assert yaml.safe_load(data)["checks"] == {
+        "half(-3 * 19 + 1)": {"args": [-56], "expect": [0.5, "ab"]},
+        "half(4)": {"args": [4], "expect": 2},
+    }
+
+
 def test_programs_with_the_same_checks_make_one_case(project):
     project.write("attempt.py", PROGRAMS[1])
     project.write("FA-7-failure.py", PROGRAMS[0])
@@ -197,6 +255,7 @@ ROW = {"record": yaml.safe_dump(record()), "path": "cases/a.yaml", "files": "{}"
         ("a.txt", PAGE[: PAGE.rindex("SHA-256")].encode(), "Save the whole page"),
         ("a.json", b'{"a": {"edits": {}},\n"b": }', "a.json:2: this is not valid JSON"),
         ("a.json", b'{"a": {"edits": {}}, "a": 1}', '"a" is there twice'),
+        ("a.jsonl.gz", b"\x1f\x8b", "unpack or convert"),
         ("a.jsonl", b"[" * 100_000, "nested too deeply"),
         ("a.jsonl", jsonl(PROBLEM, PROBLEM | {"buggy_solution": "    pass"}), "but they differ"),
         ("a.jsonl", jsonl(ROW | {"path": "../a.yaml"}), "outside the project"),

@@ -86,6 +86,8 @@ class _Reading:
             if file.lower().endswith((".jsonl", ".ndjson")):
                 yield from self._rows(file)
                 continue
+            if file.lower().endswith((".gz", ".zip", ".parquet")):
+                raise InputError(f"unpack or convert this file. `import` reads {_KINDS}.", file)
             text = unix_lines(read_input(file))
             if text.lstrip().startswith(("{", "[{", "[\n")):
                 yield from self._json(text, file)

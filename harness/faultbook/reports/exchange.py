@@ -22,7 +22,7 @@ def import_lines(report: Report) -> Iterator[str]:
     done += [counted(kinds["file"], "project file")] * bool(kinds["file"])
     if report["imported"]:
         yield (
-            f"Imported {', '.join(done)}; skipped {len(report['skipped']):,}. "
+            f"Imported {', '.join(done)}; skipped {counted(len(report['skipped']), 'part')}. "
             "No code was run: read it, then run `faultbook check`."
         )
     else:

@@ -1,6 +1,7 @@
 """Failure Map's case pages, saved as text, and its standalone programs."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,11 @@ def is_page(text: str) -> bool:
     return bool(_HEADER.search(text)) and "failure map" in text.lower()
 
 
+def _respaced(program: str) -> str:
+    """Without the margins and no-break spaces that copying adds. The digest proves the result."""
+    return textwrap.dedent("\n".join(map(str.rstrip, program.replace("\xa0", " ").split("\n"))))
+
+
 def _programs(text: str, file: str) -> Iterator[tuple[int, bool, str]]:
     """The line of each program, whether it fails, and its text, verified against its digest."""
     starts, sums = list(_EXIT.finditer(text)), list(_DIGEST.finditer(text))
@@ -38,10 +44,13 @@ def _programs(text: str, file: str) -> Iterator[tuple[int, bool, str]]:
         body = text[start.end() : stated.start()].rpartition("Boundary fixture")
         program = (body[0] or body[2]).rstrip() + "\n"
         line = text.count("\n", 0, start.end()) + 1
+        if text_digest(program) != stated[1].lower():
+            program = _respaced(program)
         if (found := text_digest(program)) != stated[1].lower():
             raise InputError(
                 f"the program that starts here does not match its digest: its SHA-256 is {found}, "
-                f"but the page says {stated[1]}. It has been changed; save the page again.",
+                f"but the page says {stated[1]}. It has been changed, if only by wrapping or "
+                "re-indenting its lines; save the page again.",
                 file,
                 line,
             )
@@ -49,7 +58,8 @@ def _programs(text: str, file: str) -> Iterator[tuple[int, bool, str]]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if line.strip()]
+    """Each on one line, since a browser may wrap them."""
+    return [" ".join(each.split()) for each in re.split(r"\n\s*\n", text) if each.strip()]
 
 
 def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | Skip]:
@@ -63,8 +73,11 @@ def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | 
     top, *rest = _HEADINGS.split(text[header.end() :])
     sections = {key.lower(): _paragraphs(body) for key, body in zip(*[iter(rest)] * 2, strict=True)}
     prose = {key: "\n\n".join(paragraphs) or None for key, paragraphs in sections.items()}
-    lead = [each for each in _paragraphs(top) if not each.startswith("Verified by")]
-    why = re.search(r"(?m)^[ \t]*Unsuccessful approach: *(.*\S)", text)
+    top = re.split(r"(?m)^[ \t]*Verified by", top)[0]
+    lead = _paragraphs(top)
+    if len(lead) == 1:  # saved without blank lines
+        lead = _paragraphs(top.replace("\n", "\n\n"))
+    why = re.search(r"Unsuccessful approach: *(.*\S)", prose.get("the failure") or "")
     stated = re.search(r"(?m)^[ \t]*Case digest / *(\S+)", text)
     if not lead or not (statement := prose.get("case contract")):
         raise InputError('the page lacks its title or its "Case contract". Save all of it.', file)
@@ -107,6 +120,13 @@ def read_programs(
         except Unusable as reason:
             yield Skip(file, None, "the program", str(reason))
             continue
+        if program.source == repair.source:
+            yield Skip(file, None, "the program", "it is the repair, so it is no attempt.")
+            continue
+        if re.search(r"(?<![a-z])(repair|repaired|fixed)$", Path(file).stem.lower()):
+            advice = "it is named as a repair. Give it as --repair, or rename it."
+            yield Skip(file, None, "the program", advice)
+            continue
         group = next((each for each in groups if each[0][2].same_checks(program)), None)
         if group is None:
             groups.append([(file, text, program)])
@@ -115,7 +135,7 @@ def read_programs(
         else:
             group.append((file, text, program))
     for group in groups:
-        group.sort(key=lambda each: not re.search("fail|broken|bug", Path(each[0]).stem.lower()))
+        group.sort(key=lambda each: _rank(each[0]))
         files, texts, programs = zip(*group, strict=True)
         name = [Path(files[0]).stem, *re.findall(r"FA-\d+", files[0])][-1]
         case = _case(
@@ -134,6 +154,12 @@ def read_programs(
             yield case_draft(case, files[0], None, notes + _withheld(repair))
         except Unusable as reason:
             yield Skip(files[0], None, name, str(reason))
+
+
+def _rank(file: str) -> tuple[bool, bool]:
+    """Lowest for the name that is most like a failure's. `failed-fix.py` is an attempt's."""
+    name = re.sub("failure.?map", "", Path(file).stem.lower())
+    return bool(re.search("attempt|(?<![a-z])fix", name)), not re.search("fail|broken|bug", name)
 
 
 def _withheld(repair: Implementation) -> list[str]:

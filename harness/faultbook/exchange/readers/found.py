@@ -1,8 +1,10 @@
 """What a reader finds in a file: things to write, and things passed over."""
 
 import ast
+import copy
+import operator
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -14,6 +16,14 @@ from faultbook.records.nodes import parse_bytes
 from faultbook.records.reader import read_case
 from faultbook.records.values import encode
 from faultbook.records.writer import flow_yaml, record_yaml
+
+# No powers and no repeated sequences, so that a result is never much longer than its text.
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
 
 
 @dataclass(frozen=True)
@@ -49,12 +59,22 @@ def parse_python(source: str, what: str) -> ast.Module:
         raise Unusable(f"{what} is not valid Python: {error}.") from None
 
 
+class _Arithmetic(ast.NodeTransformer):
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        sides = [ast.literal_eval(self.visit(each)) for each in (node.left, node.right)]
+        numbers = all(isinstance(each, int | float | complex) for each in sides)
+        if type(node.op) not in _OPERATORS or not (numbers or isinstance(node.op, ast.Add)):
+            raise ValueError
+        return ast.Constant(_OPERATORS[type(node.op)](*sides))
+
+
 def literal(node: ast.expr) -> Any:
-    """A value that is spelt out, and that a record can hold."""
+    """A value that is spelt out, perhaps as `2 / 3`, and that a record can hold."""
     try:
-        value = ast.literal_eval(node)
+        sums = any(isinstance(each, ast.BinOp) for each in ast.walk(node))
+        value = ast.literal_eval(_Arithmetic().visit(copy.deepcopy(node)) if sums else node)
         flow_yaml(value)
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError):
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, ArithmeticError):
         raise Unusable(f"`{excerpt(node)}` is not a literal.") from None
     return value
 

@@ -65,14 +65,25 @@ def _function(module: ast.Module, name: str) -> ast.FunctionDef | None:
 
 
 def _checks(test: str, entry: str, passed_over: list[tuple[ast.stmt, str]]) -> dict[str, Check]:
-    function = _function(parse_python(test, "its test"), "check")
+    module = parse_python(test, "its test")
+    function = _function(module, "check")
     if function is None or len(function.args.args) != 1:
         raise Unusable("its test defines no check(candidate).")
     checks: dict[str, Check] = {}
-    for node in function.body:
+    outside = [
+        node
+        for node in module.body
+        if not isinstance(node, ast.FunctionDef)
+        and any(isinstance(each, ast.Assert) for each in ast.walk(node))
+    ]
+    for node in [*function.body, *outside]:
         try:
             match node:
-                case ast.Assert(ast.Constant(True)) | ast.Expr(ast.Constant()) | ast.Pass():
+                case (
+                    ast.Assert(ast.Constant(True))
+                    | ast.Expr(ast.Constant() | ast.Name())
+                    | ast.Pass()
+                ):
                     continue
                 case ast.Import() | ast.ImportFrom():
                     continue
