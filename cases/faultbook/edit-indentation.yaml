@@ -45,7 +45,7 @@ attempts:
     caught_by: [new written from the left edge]
 digests:
   case: "9f310a4365551a64ef4e5c9bc34c8e826d049dd8172a4fe64bb401e0b44ff5e4"
-  repair: "aae25060e2a039f930f0ae0c4676d68ed1db4e045184fe2c0b6b78fc7cd5fea8"
-  failure: "ade1a23116a746da4cdb35b4333df77f243d1a7b82c0c512d4c0a77080c6da6e"
+  repair: "4bbe5aef702f995cfde4830db83745f957499e5b1945b8420413127f2d9c9add"
+  failure: "8c569d32e8e894c0850e414301b0f72a87678f9f2b9b34cb755f75847f8d2c18"
   attempts:
-    whatever-compiles: "6966b47a2a25a37bb4df736b11440e3a1061575fbe5e08ee931237babd833936"
+    whatever-compiles: "1c57111499a3ef703b09bc187e384092c26bf07438c78aba1a639c30cbb8dec8"

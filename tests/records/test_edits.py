@@ -19,6 +19,7 @@ LOOP = "def f(xs):\n    for x in xs:\n        print(x)\n    return 1\n"
         ('"""a + b"""\ny = a + b  # a + b', "a + b", "c", '"""a + b"""\ny = c  # a + b'),
         ("y = f'{a + b} m'", "a + b", "a - b", "y = f'{a - b} m'"),
         ("y = '# a' + b", "b", "c", "y = '# a' + c"),
+        ('"""Gives the sum."""', "the sum", "a sum", '"""Gives a sum."""'),
         ("y = -a", "-", "", "y = a"),
         (
             LOOP,
@@ -28,10 +29,29 @@ LOOP = "def f(xs):\n    for x in xs:\n        print(x)\n    return 1\n"
         ),
         (LOOP, "    return 1", "        return 1", LOOP.replace("return", "    return")),
         (LOOP, "    return 1", "return 2", LOOP.replace("1", "2")),
+        (LOOP, "print(x)\nreturn 1", "print(x)\nreturn 2", LOOP.replace("1", "2")),
+        (LOOP, "print( x )\n    return 1", "print(x)\n    return 2", LOOP.replace("1", "2")),
+        (
+            LOOP,
+            "print(x)\nreturn 1",
+            "print(x)\n    return 1",
+            LOOP.replace("return", "    return"),
+        ),
+        ("y = a * 2 + 1", "a * 2", "a * 3  # wrong\n", "y = a * 3 + 1"),
+        ("y = a * 2", "a * 2", "a * 3  # wrong\n", "y = a * 3  # wrong"),
+        ("y = f'{a} eur'", " eur", "eur", "y = f'{a}eur'"),
+        ("y = 'no. 1' + b", "no.", " #", "y = ' # 1' + b"),
+        ('y = {1: """a b"""}', "a b", "a c", 'y = {1: """a c"""}'),
     ],
 )
 def test_python_is_matched_as_tokens(text, old, new, edited):
     assert apply_edit(text, Edit(old, new), python=True) == edited
+
+
+def test_code_that_is_left_only_in_a_docstring_is_stale():
+    text = '"""Gives a * 2."""\ndef f(a):\n    """Gives a * 2."""\n    return a + a\n'
+    with pytest.raises(StaleEdit, match="matches nothing"):
+        apply_edit(text, Edit("a * 2", "a * 3"), python=True)
 
 
 def test_other_files_are_matched_as_text():

@@ -48,12 +48,35 @@ def _token_matches(text: str, old: str) -> list[Span]:
     if whole:
         return whole
     # A part of a string is no token of its own, and can only be matched as text.
-    strings = [span for word, span in zip(words, spans, strict=True) if word[-1] in "'\""]
+    # Code that is left only in a docstring is gone, but prose can be edited there.
+    strings = _strings(text, docstrings=not _compiles(f"def _(): {old.strip()}"))
+    exact, stripped = (
+        [span for span in _text_matches(text, part) if _cuts(strings, *span)]
+        for part in (old.strip("\n"), old.strip())
+    )
+    return exact or stripped
+
+
+def _strings(text: str, *, docstrings: bool = True) -> list[Span]:
+    words, spans = _tokens(text)
     return [
         (start, end)
-        for start, end in _text_matches(text, old.strip())
-        if any(left < start < right or left < end < right for left, right in strings)
+        for previous, word, (start, end) in zip([":", *words], words, spans, strict=False)
+        if word[-1] in "'\""
+        and (docstrings or not (previous == ":" and _begins_line(text, start) and '"""' in word))
     ]
+
+
+def _cuts(strings: list[Span], start: int, end: int) -> bool:
+    return any(left < start < right or left < end < right for left, right in strings)
+
+
+def _line_before(text: str, at: int) -> str:
+    return text[text.rfind("\n", 0, at) + 1 : at]
+
+
+def _begins_line(text: str, at: int) -> bool:
+    return not _line_before(text, at).strip()
 
 
 def matches(text: str, old: str, *, python: bool) -> list[Span]:
@@ -86,8 +109,13 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
     before, matched, after = text[:start], text[start:end], text[end:]
     if not python:
         return before + (edit.new if matched == edit.old else edit.new.strip()) + after
-    new = edit.new.strip()
-    line = before[before.rfind("\n") + 1 :]
+    new, line = edit.new.strip(), _line_before(text, start)
+    if _cuts(_strings(text), start, end):
+        if "\n" not in new and matched == edit.old.strip("\n"):  # here spaces count
+            return before + edit.new.strip("\n") + after
+    elif after.partition("\n")[0].strip()[:1] not in ("", "#"):
+        # A comment at the end of `new` would swallow the rest of the line.
+        new = new[: max((right for _, right in _tokens(new)[1]), default=0)]
     if new and line and line == _margin(edit.old.strip("\n")):
         # `old` holds its line's indentation, so `new` can move the line into or out of a block.
         moved = before.removesuffix(line) + edit.new.strip("\n").rstrip() + after
@@ -96,6 +124,8 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
     if "\n" not in new:
         return before + new + after
     indent, margin = _margin(line), _margin(edit.new.strip("\n"))
+    if (edge := _left_edge(matched, edit.old, indent)) is not None:
+        indent, margin = edge, ""
     first, *rest = new.split("\n")
     shifted = "\n".join([first, *(row and indent + row.removeprefix(margin) for row in rest)])
     # Later lines are written either from the left edge, or as they stand in the file.
@@ -104,6 +134,16 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
         before + each + after for each in ([new, shifted] if as_in_file else [shifted, new])
     ]
     return next(filter(_compiles, readings), readings[0])
+
+
+def _left_edge(matched: str, old: str, indent: str) -> str | None:
+    """Where the match leaves its first line's block: the indentation that `old` left out."""
+    for (here, _), (there, _) in zip(_tokens(matched)[1][1:], _tokens(old)[1][1:], strict=False):
+        if _begins_line(matched, here) and _begins_line(old, there):
+            margin = _line_before(matched, here)
+            if len(margin) < len(indent):
+                return margin.removesuffix(_line_before(old, there))
+    return None
 
 
 def _margin(line: str) -> str:
