@@ -100,3 +100,16 @@ def test_naming_a_case_leaves_named_mutants_out_and_naming_their_file_leaves_cas
     assert project.run("check", "T-1", "--json", "-", code=0).json["mutants"] == []
     report = project.run("check", "mutants/double.yaml", "--json", "-", code=0).json
     assert (report["cases"], codes(report)) == ([], {"triple": []})
+
+
+def test_nothing_is_verified_without_the_checks_that_should_count(project):
+    project.write("double.py", DOUBLE)
+    project.write("other.py", DOUBLE)
+    project.case(repair={"file": "double.py"})
+    project.case(id="T-2", repair={"file": "double.py"}, titel="Misspelt")
+    control = {"control": mutant("x + x", survives=True)}
+    project.write("mutants/a.yaml", mutant_set(control))
+    project.write("mutants/b.yaml", {"tests": ["gone.py"], **mutant_set(control, file="other.py")})
+    first, second = project.run("check", "mutants", "--json", "-", code=2).json["mutants"]
+    assert first["problems"][0]["message"].startswith("cases/T-2.yaml:")
+    assert second["problems"][0]["message"].startswith('mutants/b.yaml:2: tests names "gone.py"')

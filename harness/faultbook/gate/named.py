@@ -77,6 +77,10 @@ class _Trial:
             return
         base, changed = program(repair, repair, None, read), program(built, repair, None, read)
         variants = case_variants(load_case(path, read) for path in records)
+        for target in self.mutants.tests:
+            if not (self.runner.project.root / target).exists():
+                message = f'tests names "{target}", which is no file or folder of the project.'
+                raise InputError(message, self.mutants.path, self.mutants.tests_line)
         if self.mutants.tests:
             variants += [suite_variant(self.runner, base, self.mutants.tests, self.mutants.limits)]
         checks = [check for variant in variants for check in variant.checks]

@@ -1,5 +1,7 @@
 """All the checks that guard one file: its cases' variants, and any pytest suite."""
 
+import contextlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +15,8 @@ from faultbook.records.model import Case, Check, Limits
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
 from faultbook.records.values import encode
+
+_REPAIR_FILE = re.compile(r"""^repair:[\s{]*file:\s*["']?([^\r\n}"'#]+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -67,12 +71,16 @@ def _repair_file(runner: Runner, path: str) -> str | None:
     try:
         file = load_case(path, runner.read).repair.file
     except InputError:
-        return None
+        # Its checks must not drop out unnoticed: whoever needs them is to meet the error.
+        file = None
+        with contextlib.suppress(OSError):
+            found = _REPAIR_FILE.search(runner.read(path).decode(errors="replace"))
+            file = found and found[1].strip()
     return file and clean_path(file)
 
 
 def records_by_file(engine: Engine, paths: Iterable[str]) -> dict[str, list[str]]:
-    """The readable records whose repair is each live file."""
+    """The records whose repair is each live file."""
     found: dict[str, list[str]] = {}
     for path, file in engine.map(_repair_file, paths, key=lambda path: f"repair file {path}"):
         if file:

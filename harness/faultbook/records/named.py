@@ -29,6 +29,7 @@ class MutantSet:
     mutants: Mapping[str, NamedMutant]
     equivalent: Mapping[str, Equivalent]
     limits: Limits
+    tests_line: int | None = None
 
 
 def load_mutant_set(path: str, read: Reader) -> MutantSet:
@@ -50,6 +51,7 @@ def load_mutant_set(path: str, read: Reader) -> MutantSet:
             for name, (key, node) in accepted.items()
         },
         parts.read_limits(given.get("limits")),
+        tests[0].line if tests else None,
     )
 
 
