@@ -23,6 +23,9 @@ ENDINGS = {
     "empty-digests": "digests:\nfailure: {source: f = abs}\n",
     "null-digests": "failure: {source: f = abs}\ndigests: null\n",
     "stale-digests": "digests:  # kept\n  case: old  # too\nfailure: {source: f = abs}\n",
+    "no-digests": "failure: {source: f = abs}\ndigests: {}\n",
+    "blank-digests": "digests:\n  case:\n  repair:\n  failure:\nfailure: {source: f = abs}\n",
+    "block-digests": "digests:\n  case: |\n    old\nfailure: {source: f = abs}\n",
     "odd-names": "failure: &f {source: f = abs}\nattempts: {no: *f, 1e3: *f, 'a: #b': *f}\n",
 }
 

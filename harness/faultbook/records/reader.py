@@ -219,7 +219,9 @@ def _origin(node: Node) -> dict[str, object]:
     return {name: tags.value(item) for name, (_, item) in node.named("origin").items()}
 
 
-def _digests(node: Node) -> Digests:
+def _digests(node: Node) -> Digests | None:
+    if not node.named("digests"):
+        return None
     fields = node.fields("digests", ["case"], ["repair", "failure", "attempts"])
     found = {name: item for name, item in fields.items() if name in ("repair", "failure")}
     if "attempts" in parts.present(fields):

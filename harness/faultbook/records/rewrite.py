@@ -67,8 +67,12 @@ class RecordText:
         entry = root.named("a record").get("digests")
         if entry is None:
             self.add(root, {"digests": written})
-        elif before.digests and list(before.digests.implementations) == list(
-            digests.implementations
+        elif (
+            before.digests
+            and list(before.digests.implementations) == list(digests.implementations)
+            and all(
+                map(str.isalnum, (before.digests.case, *before.digests.implementations.values()))
+            )
         ):
             self._update(entry[1], written)
         else:
@@ -83,7 +87,7 @@ class RecordText:
                 r"#[^\r\n]*", re.sub(r'"[^"\n]*"', "", self.text[key.start : end])
             )
             new = "\n".join([*comments, lines.rstrip("\n")]).replace("\n", "\n" + " " * key.column)
-            self.splice(key.start, end, new)
+            self.splice(key.start, end, new + "\n" * (self.text[end - 1] in "\r\n"))
         after = self.case(read)
         sealed = after.digests and replace(after.digests, line=digests.line)
         if sealed != digests or case_digest(after) != case_digest(before):
