@@ -53,3 +53,9 @@ def test_a_report_that_was_cut_short_is_refused_with_its_line(baseline):
     project, _ = baseline
     project.write("cut.json", (project.root / "a.json").read_bytes()[:300])
     assert "cut.json:2: " in project.run("diff", "a.json", "cut.json", code=2).stderr
+
+
+def test_a_report_is_not_overwritten_by_its_own_diff(baseline):
+    project, report = baseline
+    project.run("diff", "a.json", "a.json", "--json", "./a.json", code=2)
+    assert json.loads((project.root / "a.json").read_text()) == report

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from faultbook.cli import options
+from faultbook.cli.check_output import refuse_overwriting
 from faultbook.errors import ExitCode
 from faultbook.reports.diffing import changes, read_report
 from faultbook.reports.text import counted, printable
@@ -17,6 +18,7 @@ from faultbook.reports.text import counted, printable
 @options.root_option
 def command(first: Path, second: Path) -> ExitCode:
     """Compare two reports of `check --json`."""
+    refuse_overwriting([first, second], options.kept("json"))
     found = list(changes(read_report(first), read_report(second)))
     significant = sum(each.significant for each in found)
     options.write_json(

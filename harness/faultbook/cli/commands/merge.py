@@ -1,13 +1,12 @@
 """`faultbook merge`"""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from faultbook.cli import options
-from faultbook.cli.check_output import refuse_shared_file, write_report
+from faultbook.cli.check_output import refuse_overwriting, refuse_shared_file, write_report
 from faultbook.errors import ExitCode, InputError
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
@@ -27,11 +26,7 @@ def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
     """Join the reports of --shard K/N runs, and exit as the whole run would have."""
     target, project = options.kept("json"), options.project()
     refuse_shared_file(target, junit)
-    for output in filter(None, (target, junit)):
-        if os.path.realpath(output) in map(os.path.realpath, reports):
-            raise InputError(
-                "this is one of the reports. Name another file for the output.", output
-            )
+    refuse_overwriting(reports, target, junit)
     with CheckReport() as cases:
         stamp, report = merge(reports, cases)
         if stamp["command"] == "check":
