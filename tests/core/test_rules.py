@@ -214,5 +214,5 @@ def test_the_note_names_each_file_that_may_have_changed():
     assert sealing(case, failure="x") == ([], [f"arm.xml {rest}"])
     assert sealing(case, repair="x", failure="y", near="z") == (
         [],
-        [f"arm.py or arm.xml or old.py {rest}"],
+        [f"arm.py or old.py {rest}"],
     )

@@ -133,6 +133,8 @@ def seal_problems(case: Case, now: Digests, *, locked: bool) -> tuple[list[Probl
             # An edit's result moves with the repair; if the repair has not moved, it is not why.
             if now.implementations.get("repair") == sealed.implementations.get("repair"):
                 files -= {case.repair.file}
+            elif case.repair.file in files:
+                files = {case.repair.file}
             moved |= files
             if not files:
                 message = f"{title(name)} does not match its digest. {again}"
