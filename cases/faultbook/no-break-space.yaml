@@ -31,7 +31,7 @@ attempts:
     caught_by: [in prose beside another mistake]
 digests:
   case: "a85436bce63dc4d8f19157de85c69d93eeb3d6a19cb7fc61d424871413c28079"
-  repair: "cba923676385a5d35a996fc47802bad2ffcd6f22eef845f78f549882b12595d9"
-  failure: "efec6ee9ddfe7d843f3f93e78322a62587d2aa44d51a170fdf103e86b25f3e73"
+  repair: "99f1de22501ad6bf585d8b53d6c18c68e5e0bd390d0522d46702a8cd0cd46c7f"
+  failure: "ca320dc9f62417a38a959662410cbd42f92d655eb8a3fe1603c5605d72c8f414"
   attempts:
-    any-no-break-space: "d6cac3bd9b462e0ebec2008ee1c19116aeed690fe1a85559db98043dd4a822c7"
+    any-no-break-space: "57bca54d8e5a9c570d674f5a452278c66546235f8e43dfb6fe190a1cf3e2c85f"

@@ -45,9 +45,12 @@ BAD = {
     "no-break-space": (changed("title: ", "title:\xa0"), 3, "no-break space"),
     "newer-format": (changed("format: 1", "format: 2\nnovel: 1"), 1, "format 2 is newer"),
     "unquoted-colon": (changed("Doubling", "Doubling: wrong"), 3, "needs quotes"),
+    "unquoted-code": (changed('"2"', "@cache"), 14, "needs quotes around all of it"),
+    "unquoted-comma": (changed("new: x", "new: max(x, 3)"), 14, "a comma needs quotes"),
+    "unquoted-brackets": (changed("new: x", "new: [x]"), 14, "Put it in quotes"),
     "both-outcomes": (changed("expect: 6", "expect: 6, raises: E"), 8, "either expect or raises"),
     "no-outcome": (changed(", expect: 6", ""), 8, "either expect or raises"),
-    "args-not-a-list": (changed("[3]", "3"), 8, "must be a list"),
+    "args-not-a-list": (changed("[3]", "3"), 8, "Put it in [ ]"),
     "unknown-tag": (changed("expect: 6", "expect: !tupel [6]"), 8, 'Did you mean "!tuple"?'),
     "python-tag": (changed("[3]", "[!!python/name:math.pi '']"), 8, "is not a tag"),
     "ragged-array": (changed("[3]", "[!array [[1], []]]"), 8, "differ in length"),
@@ -111,3 +114,9 @@ def test_a_fault_in_a_shared_contract_names_that_file(project):
     project.write("cases/_shared.yaml", "statement: Double.\nentri: f\n")
     project.case(contract="cases/_shared.yaml")
     assert "cases/_shared.yaml:2: " in project.run("list", code=2).stderr
+
+
+def test_a_shared_contract_that_a_shell_pattern_brings_along_is_no_record(project):
+    project.write("cases/_shared.yaml", "statement: Double.\nentry: f\n")
+    project.case(contract="cases/_shared.yaml")
+    assert list(project.check("cases/_shared.yaml", "cases/T-1.yaml", code=0)) == ["T-1"]

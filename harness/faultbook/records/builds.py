@@ -52,6 +52,8 @@ def read_text(path: str, read: Reader, *, python: bool, line: int | None = None)
         return decode_source(data) if python else unix_lines(data.decode("utf-8-sig"))
     except OSError as error:
         reason = str(error.strerror)
+        if isinstance(error, FileNotFoundError):
+            reason += ". Paths start at the project's root, which --root can set"
     except (SyntaxError, UnicodeDecodeError) as error:
         reason = f"it is not UTF-8{', and has no fitting coding line' if python else ''} ({error})"
     raise BuildError("broken-implementation", f"{path} can't be read: {reason}.", line)

@@ -9,8 +9,13 @@ from faultbook.records.index import record_ids
 from faultbook.records.model import Case
 from faultbook.records.nodes import suggestion
 from faultbook.records.parts import read_document
-from faultbook.records.project import Project
+from faultbook.records.project import Project, is_yaml
 from faultbook.records.reader import load_case
+
+
+def _is_set_aside(selector: str) -> bool:
+    name = os.path.basename(selector)
+    return name.startswith("_") and is_yaml(name) and os.path.isfile(selector)
 
 
 class Catalogue:
@@ -28,6 +33,8 @@ class Catalogue:
 
     def select(self, selectors: Sequence[str] = (), *, required: bool = True) -> list[str]:
         """The chosen records' paths in id order, unreadable ones last. No selector means all."""
+        # A shell's `cases/arm/*.yaml` brings shared contracts along.
+        selectors = [each for each in selectors if not _is_set_aside(each)] or selectors
         chosen = (
             [path for each in selectors for path in self._match(each)] if selectors else self.ids
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, Literal, NoReturn
 
@@ -49,7 +50,11 @@ class Node:
         if self.kind != kind:
             wanted = "text" if kind == "scalar" else f"a {kind}"
             seen = f"a {self.kind}" if self.kind != "scalar" else f'"{self.raw[:40]}"'
-            self.fail(f"{what} must be {wanted}, but it is {'empty' if self.empty else seen}.")
+            hint = " Put it in quotes." * (kind == "scalar" and self.flow)
+            hint += " Put it in [ ]." * (kind == "list" and bool(self.raw))
+            self.fail(
+                f"{what} must be {wanted}, but it is {'empty' if self.empty else seen}.{hint}"
+            )
 
     @property
     def empty(self) -> bool:
@@ -102,10 +107,12 @@ class Node:
     ) -> dict[str, Node]:
         """A mapping with known keys."""
         found = self.named(what)
-        for name, (key, _) in found.items():
+        for name, (key, value) in found.items():
             if name not in required and name not in optional:
                 known = [*required, *optional]
                 hint = suggestion(name, known) or f" Its fields are: {', '.join(known)}."
+                if self.flow and value.empty:
+                    hint += " Inside { }, text that holds a comma needs quotes."
                 key.fail(f'{what} has no field "{name}".{hint}')
         for name in required:
             if name not in found:
@@ -214,4 +221,6 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str) -> InputErr
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     if "mapping values" in message:
         message += '. Text that holds ": " needs quotes'
+    elif re.search(r"""\b(old|new): +\S|: +[@`%*]""", line):
+        message += ". Text with symbols that YAML uses needs quotes around all of it, or a | block"
     return InputError(f"{message}.", path, number + 1)
