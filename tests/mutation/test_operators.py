@@ -137,6 +137,26 @@ def test_mutants_that_compile_to_the_original_or_to_each_other_are_dropped():
     assert len(set(found)) == len(found)
 
 
+def test_dead_code_has_no_mutants_and_every_mutant_compiles_in_its_place():
+    source = textwrap.dedent("""\
+        class A:
+            def f(self, x):
+                if False:
+                    x = x + 2
+                return x
+                x = x + 3
+        def g(q1):
+            y = q1 + 1
+            global q2
+            q2 = y + q1
+        """)
+    found = generate(source)
+    assert {mutant.first_line for mutant in found} >= {3, 8, 10}
+    assert not {mutant.first_line for mutant in found if mutant.operator == "number"} & {4, 6}
+    for mutant in found:
+        compile(mutant.apply(source), "m.py", "exec")
+
+
 def test_an_id_survives_edits_elsewhere_and_respacing():
     before = {m.id for m in generate("def f(x):\n    return x + 1\n")}
     after = generate("N = 1\n\ndef f(x):\n    x = x + 1\n    return x+1  # more\n")

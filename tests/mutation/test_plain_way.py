@@ -301,6 +301,26 @@ def test_no_mutant_is_killed_by_what_another_run_did_or_left_undone(project, nam
     assert len(found) > 2 and set(found) == {"Survived"}
 
 
+def test_code_that_pytest_loads_as_a_plugin_is_still_mutated(project):
+    project.write("pytest.ini", "[pytest]\npythonpath = .\naddopts = -p subject\n")
+    project.write("subject.py", "LIMIT = 2\n")
+    project.write("test_it.py", "import subject\ndef test_it():\n    assert subject.LIMIT == 2\n")
+    report = mutate(project, "--source", "subject.py", "--tests", "test_it.py", "--jobs", 1)
+    assert set(statuses(report).values()) == {"Killed"}
+
+
+def test_an_edit_to_pytest_s_own_settings_is_seen(project):
+    project.write("pytest.ini", "[pytest]\nfilterwarnings = ignore\n")
+    project.write("subject.py", "import warnings\ndef f():\n    warnings.warn('old')\n")
+    project.write("test_it.py", "import subject\ndef test_it():\n    subject.f()\n")
+    project.case(
+        checks={"quiet": {"pytest": "test_it.py::test_it"}},
+        repair={"file": "subject.py"},
+        failure={"edits": [{"file": "pytest.ini", "old": "ignore", "new": "error"}]},
+    )
+    assert project.check(code=0)["T-1"]["verdict"] == "verified"
+
+
 def test_no_shortcuts_the_matrix_and_spawning_all_agree(project):
     for number, name in enumerate(list(SAMPLES)[:3]):
         add_sample(project, name, f"subject{number}.py")

@@ -118,7 +118,7 @@ class Runner:
 
         suspect = False
         while True:
-            parked = job.patch and self._workers.parked(message, imports.preload)
+            parked = self._workers.parked(message, imports.preload, patch=job.patch)
             workspace.apply(job.program.files)
             if parked:
                 parked.start_job(message)

@@ -75,7 +75,7 @@ class Workers:
             "start_method": "spawn" if self._spawning else "fork",
             "preload": preload,
             "pytest": bool(job["tests"]),
-            "park": None,
+            "stage": None,
             "job": None,
         }
 
@@ -92,14 +92,29 @@ class Workers:
         worker.start_job(job)
         return worker
 
-    def parked(self, job: dict[str, Any], preload: tuple[Import, ...]) -> ForkingWorker | None:
-        """A worker that has collected the job's tests, if one can be forked safely."""
-        key = (tuple(job["tests"]), job["file"], job["entry"], tuple(job["patchable"]))
-        if self._spawning or key in self._unsafe:
+    def parked(
+        self, job: dict[str, Any], preload: tuple[Import, ...], *, patch: bool
+    ) -> ForkingWorker | None:
+        """A worker that has gone as far with the job's tests as is safe, if any has."""
+        if self._spawning or not job["tests"]:
             return None
-        if key not in self._warm:
+        loaded = (job["file"], job["entry"], *job["patchable"])
+        if patch and (worker := self._park("collected", loaded, job, preload)):
+            return worker
+        if self.project.sandbox or self._visible is not None:
+            return None  # the settings that pytest can see differ from case to case
+        paths = (preload, job["local"], tuple(job["roots"]), tuple(job["beside"]))
+        worker = self._park("configured", paths, job, preload)
+        stale = worker and any(path in job["changed"] for _, path in worker.touches)
+        return None if stale else worker
+
+    def _park(
+        self, stage: str, kind: object, job: dict[str, Any], preload: tuple[Import, ...]
+    ) -> ForkingWorker | None:
+        key = (stage, tuple(job["tests"]), kind)
+        if key not in self._warm and key not in self._unsafe:
             self.workspace(copied=True).apply({})
-        return self._forking(key, {**self._setup(preload, job), "park": job})
+        return self._forking(key, {**self._setup(preload, job), "stage": stage, "park": job})
 
     def _forking(self, key: object, setup: Any, *, required: bool = False) -> ForkingWorker | None:
         if key in self._unsafe:

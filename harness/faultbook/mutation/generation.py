@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
-from types import CodeType
 
 import libcst as cst
 
 from faultbook.errors import InputError
 from faultbook.mutation import borrowed
 from faultbook.mutation.mutants import Mutant, Operators
+from faultbook.mutation.novelty import Novelty
 from faultbook.mutation.numerical import Numerical
 from faultbook.mutation.syntax import Site, Syntax
 
@@ -53,19 +53,12 @@ def _bare(text: str) -> str:
     return _LAYOUT.sub(lambda found: found[1] or "", text)
 
 
-def _behaviour(code: CodeType) -> object:
-    """Equal for code that differs only in where it was written."""
-    constants = (_behaviour(c) if isinstance(c, CodeType) else repr(c) for c in code.co_consts)
-    names = (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
-    return code.co_code, tuple(constants), names, code.co_flags, code.co_exceptiontable
-
-
 class _Generator:
     def __init__(self, syntax: Syntax, path: str, operators: Operators) -> None:
         self.syntax, self.source, self.path = syntax, syntax.source, path
         self.own = Numerical(syntax) if operators == "all" else None
         self.excluded = borrowed.excluded_lines(syntax, path)
-        self._behaviours: dict[Site, set[object]] = {}
+        self._novelty = Novelty(syntax)
         self._statements: dict[Site, tuple[str, str]] = {}
         self._repeats: Counter[tuple[str, str]] = Counter()
 
@@ -123,7 +116,8 @@ class _Generator:
             text = f"{text} "
         start, end, replacement = _narrowed(site.start, original, text)
         touched = range(line(start), line(max(start, end - 1)) + 1)
-        if not self.excluded.isdisjoint(touched) or not self._is_new(site, start, end, replacement):
+        excluded = not self.excluded.isdisjoint(touched)
+        if excluded or not self._novelty.is_new(site, start, end, replacement):
             return None
         statement = site.statement
         scope, context = self._identify(statement)
@@ -150,28 +144,6 @@ class _Generator:
         decorators = (self.syntax.text(each) for node in functions for each in node.decorators)
         unknown = not all(map(_PLAIN_DECORATOR.search, decorators))
         return unknown or bool(functions and "numba" in self.source)
-
-    def _is_new(self, site: Site, start: int, end: int, replacement: str) -> bool:
-        """Compiles only the outermost function or statement around the change, to be quick."""
-        lineage = list(site.lineage())[:-1]
-        functions = [each for each in lineage if isinstance(each.node, cst.FunctionDef)]
-        unit = functions[-1] if functions else lineage[-1]
-        opening = "class _:\n" if unit.indents else ""
-        before, after = opening + self.source[unit.start : start], self.source[end : unit.end]
-        if unit not in self._behaviours:
-            self._behaviours[unit] = {_compiled(before + self.source[start:end] + after)}
-        behaviour = _compiled(before + replacement + after)
-        if behaviour is None or behaviour in self._behaviours[unit]:
-            return False
-        self._behaviours[unit].add(behaviour)
-        return True
-
-
-def _compiled(text: str) -> object:
-    try:
-        return _behaviour(compile(text, "", "exec", dont_inherit=True, optimize=0))
-    except (SyntaxError, ValueError):
-        return None
 
 
 def _narrowed(start: int, original: str, text: str) -> tuple[int, int, str]:

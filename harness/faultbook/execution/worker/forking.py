@@ -12,18 +12,13 @@ import sys
 
 from faultbook.execution.worker.wire import send
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import NoReturn
-
 FORK, END, QUIT = b"f", b"e", b"q"
 _DIE_WITH_PARENT, _ADOPT_ORPHANS = 1, 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: 0
 
 
-def serve(control: int, scratch: str, run: Callable[[int], object]) -> NoReturn:
-    """For each FORK, calls `run` in a new process with the job's channel; END reaps it."""
+def serve(control: int, scratch: str) -> int:
+    """For each FORK, returns the job's channel in a new process; END reaps that."""
     _prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     requests = socket.socket(fileno=control)
     # The collector would otherwise touch, and so copy, every page in every fork.
@@ -40,14 +35,11 @@ def serve(control: int, scratch: str, run: Callable[[int], object]) -> NoReturn:
             except OSError:
                 os._exit(1)
             if not child:
-                try:
-                    os.setpgid(0, 0)
-                    _prctl(_DIE_WITH_PARENT, int(signal.SIGKILL), 0, 0, 0)
-                    os.close(requests.detach())
-                    os.set_inheritable(channels[0], False)
-                    run(channels[0])
-                finally:
-                    os._exit(1)
+                os.setpgid(0, 0)
+                _prctl(_DIE_WITH_PARENT, int(signal.SIGKILL), 0, 0, 0)
+                os.close(requests.detach())
+                os.set_inheritable(channels[0], False)
+                return channels[0]
             os.close(channels[0])
             continue
         status = _end(child) if child else 0

@@ -65,12 +65,12 @@ class Execution:
         self.touches.sink = self.touched
         self.report("started", limit_memory(self.job["memory_mb"]))
         self.clock.start(self.job["load_seconds"])
+        if self.job["trace"]:
+            self.tracer = Tracer(self.job["trace"], self.touches)
 
     def run(self, suite_type: type[Suite] | None) -> NoReturn:
         loading.enter(self.job)
         self.begin()
-        if self.job["trace"]:
-            self.tracer = Tracer(self.job["trace"], self.touches)
         if suite_type:
             suite_type(self.job["workspace"], self.proceed).open(self.job["tests"])
         self.proceed(None)

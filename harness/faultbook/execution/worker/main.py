@@ -13,8 +13,7 @@ from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, NoReturn
+    from typing import Any
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
@@ -51,24 +50,29 @@ def main() -> None:
     touches.seen = {touch for touch in touches.seen if touch[0] in lasting}
     os.dup2(nothing, 2)
 
-    def serve(forkable: bool, run: Callable[[int], object]) -> NoReturn:
+    def fork(forkable: bool) -> Execution:
+        """Returns once for each job, in that job's process."""
         touches.sink = None
         threads = sys.modules["threading"].active_count() if "threading" in sys.modules else 1
         send(outbox, ("ready", safe and forkable and threads == 1, list(touches.seen)))
         os.close(outbox)
-        forking.serve(inbox, setup["scratch"], run)
-
-    def run(channel: int) -> None:
-        if "numpy.random" in sys.modules:
+        folder = setup["stage"] and os.getcwd()
+        channel = forking.serve(inbox, setup["scratch"])
+        if folder:
+            os.chdir(folder)  # the workspace is made anew after a job that changed one of its files
+        if "numpy.random" in sys.modules and setup["stage"] != "collected":
             sys.modules["numpy.random"].seed()  # as a new process would have
-        Execution(receive(channel), channel, touches).run(suite_type)
+        return Execution(receive(channel), channel, touches)
 
-    if setup["job"]:
-        send(outbox, ("ready", safe, list(touches.seen)))
-        Execution(setup["job"], outbox, touches).run(suite_type)
-    if setup["park"]:
-        parking.park(setup["park"], touches, serve)
-    serve(True, run)
+    try:
+        if setup["job"]:
+            send(outbox, ("ready", safe, list(touches.seen)))
+            Execution(setup["job"], outbox, touches).run(suite_type)
+        if setup["stage"]:
+            parking.STAGES[setup["stage"]](setup["park"], touches, fork)
+        fork(True).run(suite_type)
+    finally:
+        os._exit(1)  # so that nothing the code registered runs at exit
 
 
 def _leave_project(root: str, scratch: str) -> None:

@@ -1,4 +1,4 @@
-"""A warm process that has collected a test suite once; each fork patches in its own mutant."""
+"""Warm processes that stop partway through a pytest session, which each fork carries on."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import contextlib
 import os
 import random
 import stat
-import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -15,9 +14,9 @@ from faultbook.execution.worker.job import Execution, take_snapshot
 from faultbook.execution.worker.patching import Patcher
 from faultbook.execution.worker.suite import Suite
 from faultbook.execution.worker.touches import Touches
-from faultbook.execution.worker.wire import receive
 
-Serve = Callable[[bool, Callable[[int], object]], NoReturn]
+Fork = Callable[[bool], Execution]
+"""Takes whether forking is safe here, and returns in each job's process."""
 
 
 def _shared() -> int:
@@ -34,31 +33,46 @@ def _shared() -> int:
     return count
 
 
-def park(base: dict[str, Any], touches: Touches, serve: Serve) -> None:
-    """Calls `serve` with whether forking is safe here, and with what a fork does."""
+def _configured(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
+    """Stops after pytest's settings and plugins, before any conftest.py. Each fork collects."""
     before = _shared(), touches.effects
+    project = (base["workspace"] + os.sep, base["root"] + os.sep)
 
-    def collected(suite: Suite) -> NoReturn:
-        loading.load(base)
-        touches.sink = None
-        patcher = Patcher(base["patchable"])
-        snapshot = take_snapshot(base, suite)
-        seed, folder = random.getstate(), os.getcwd()
-
-        def run(channel: int) -> None:
-            os.chdir(folder)  # the workspace is made anew after a job that changed one of its files
-            random.setstate(seed)  # forking reseeds it, but a conftest may have chosen the seed
-            execution = Execution(receive(channel), channel, touches)
-            if not all(map(patcher.apply, execution.job["changed"])):
-                execution.report("retry", "fresh")
-                os._exit(0)
-            execution.snapshot = snapshot
-            execution.begin()
-            execution.proceed(suite)
-
-        alone = threading.active_count() == 1
-        untouched = (_shared(), touches.effects) == before
-        serve(alone and untouched and not suite.errors, run)
+    def pause() -> None:
+        own = (path for _, path in touches.seen if path.startswith(project))
+        has_run = any(path.endswith((".py", ".pyc")) for path in own)
+        execution = fork(not has_run and (_shared(), touches.effects) == before)
+        execution.begin()
+        suite.body = execution.proceed
 
     loading.enter(base)
-    Suite(base["workspace"], collected).open(base["tests"])
+    suite = Suite(base["workspace"], lambda _: fork(False), pause)
+    suite.open(base["tests"])
+
+
+def _collected(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
+    """Stops after collecting. Each fork patches in its own mutant."""
+    before = _shared(), touches.effects
+
+    def body(suite: Suite) -> NoReturn:
+        loading.load(base)
+        touches.sink = None
+        for item in suite.items.values():
+            item.location  # noqa: B018 - cached, so that no fork searches the test's source for it
+        patcher = Patcher(base["patchable"])
+        snapshot = take_snapshot(base, suite)
+        seed = random.getstate()
+        execution = fork((_shared(), touches.effects) == before and not suite.errors)
+        random.setstate(seed)  # forking reseeds it, but a conftest may have chosen the seed
+        if not all(map(patcher.apply, execution.job["changed"])):
+            execution.report("retry", "fresh")
+            os._exit(0)
+        execution.snapshot = snapshot
+        execution.begin()
+        execution.proceed(suite)
+
+    loading.enter(base)
+    Suite(base["workspace"], body).open(base["tests"])
+
+
+STAGES = {"configured": _configured, "collected": _collected}

@@ -18,8 +18,14 @@ REST = "*"
 class Suite:
     """The plugin through which the session is driven."""
 
-    def __init__(self, workspace: str, body: Callable[[Suite], None]) -> None:
-        self._workspace, self._body = workspace, body
+    def __init__(
+        self,
+        workspace: str,
+        body: Callable[[Suite], object],
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`pause` is called once pytest has loaded its plugins, and has yet to load any test."""
+        self._workspace, self.body, self._pause = workspace, body, pause
         self._session: pytest.Session | None = None
         self.items: dict[str, pytest.Item] = {}
         self.errors: dict[str, str] = {}
@@ -40,11 +46,12 @@ class Suite:
             with contextlib.redirect_stderr(io.StringIO()) as complaint:
                 pytest.main([*options, *map(os.path.abspath, existing)], plugins=[self])
             self.errors[""] = complaint.getvalue().strip()[-MAX_DETAIL:] or "pytest did not start"
-        self._body(self)
+        self.body(self)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
         early_config.known_args_namespace.cov_source = []
+        self._pause()
         return (yield)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -78,7 +85,7 @@ class Suite:
             caller = getattr(session.config.hook, hook)
             if any(each.plugin is reporter for each in caller.get_hookimpls()):
                 caller._remove_plugin(reporter)
-        self._body(self)
+        self.body(self)
         return True
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
