@@ -108,6 +108,17 @@ SAMPLES = {
         """,
         [[([0], True)], [([1], True), ([0], True)], [([4], False), ([1], True)], [([3], False)]],
     ),
+    "pure, with lines that only later variants reach": (
+        """
+        def f(n):
+            if n > 5:
+                return n * 3
+            if n < 0:
+                return n - 1
+            return 0
+        """,
+        [[([1], 0)], [([7], 21)], [([1], 0), ([-2], -3)]],
+    ),
     "a generator whose yield is never reached": (
         """
         SCALE = 2

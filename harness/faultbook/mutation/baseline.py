@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from faultbook.errors import BaselineError
-from faultbook.execution.jobs import Job, Outcome
+from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.observations import Run, observe
 from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
@@ -31,8 +31,12 @@ def measure(runner: Runner, subject: Subject, shortcuts: bool) -> dict[str, Any]
     variants = case_variants(subject.cases)
     if subject.tests:
         variants.append(suite_variant(runner, subject.program, subject.tests, subject.limits))
-    profiles = [_profile(runner, subject, variant, shortcuts) for variant in variants]
+    # The first run imports the real file, and so shows what else that needs.
+    profiles = [_profile(runner, subject, variants[0], shortcuts)]
     pure = shortcuts and _stands_alone(runner, subject, variants)
+    for variant in variants[1:]:
+        shared = _shared_profile(runner, subject, variant) if pure else None
+        profiles.append(shared or _profile(runner, subject, variant, shortcuts))
     return {"profiles": profiles, "pure": pure, "dependencies": sorted(runner.dependencies)}
 
 
@@ -51,16 +55,31 @@ def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant])
     )
 
 
+def _quick_profile(runner: Runner, job: Job, variant: Variant) -> Profile | None:
+    """Tracing can't change what pure code does, so if that run is quick it serves for both."""
+    run = observe(runner, replace(job, trace=True), variant.checks, fail_fast=True)
+    outcomes = [run.load, *(each.outcome for each in run.observations)]
+    quick = run.passed and sum(map(cost, outcomes[1:])) < WORTH_SKIPPING_SECONDS
+    return _written(variant, outcomes, outcomes, patchable=False) if quick else None
+
+
+def _shared_profile(runner: Runner, subject: Subject, variant: Variant) -> Profile | None:
+    """From a run in the process that pure jobs share."""
+    ((key, source),) = subject.sources.items()
+    job = Timing(variant.limits).job(Program(variant.entry, source), variant.checks)
+    profile = _quick_profile(runner, replace(job, pure=True), variant)
+    for entry in [profile["load"], *profile["checks"]] if profile and not subject.inline else ():
+        entry["lines"] = entry["lines"] and {key: entry["lines"][""]}
+    return profile
+
+
 def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:
     checks = variant.checks
     job = Timing(variant.limits).job(variant.program(subject.program), checks)
     direct = not job.program.tests and ":" not in str(variant.entry)
-    if shortcuts and direct and all(map(is_pure, subject.sources.values())):
-        # Tracing can't change what pure code does, so if that run is quick it serves for both.
-        run = observe(runner, replace(job, trace=True), checks, fail_fast=True)
-        outcomes = [run.load, *(each.outcome for each in run.observations)]
-        if run.passed and sum(map(cost, outcomes[1:])) < WORTH_SKIPPING_SECONDS:
-            return _written(variant, outcomes, outcomes, patchable=False)
+    traceable = shortcuts and direct and all(map(is_pure, subject.sources.values()))
+    if traceable and (quick := _quick_profile(runner, job, variant)):
+        return quick
     plain = observe(runner, job, checks, fail_fast=True)
     _require(plain, variant)
     outcomes = [plain.load, *(each.outcome for each in plain.observations)]

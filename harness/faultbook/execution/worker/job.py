@@ -64,9 +64,12 @@ class Execution:
     def begin(self) -> None:
         self.touches.sink = self.touched
         self.report("started", limit_memory(self.job["memory_mb"]))
-        self.clock.start(self.job["load_seconds"])
-        if self.job["trace"]:
-            self.tracer = Tracer(self.job["trace"], self.touches)
+        self._start_loading()
+
+    def _start_loading(self) -> None:
+        job = self.job
+        self.clock.start(job["load_seconds"])
+        self.tracer = Tracer(job["trace"], self.touches, pure=job["pure"]) if job["trace"] else None
 
     def run(self, suite_type: type[Suite] | None) -> NoReturn:
         loading.enter(self.job)
@@ -77,6 +80,8 @@ class Execution:
 
     def _stay(self) -> None:
         """Takes the next pure job in this process, since a fork costs more than most jobs do."""
+        if self.tracer:
+            sys.settrace(None)
         self.snapshot = None
         sys.modules.pop(INLINE, None)
         gc.collect()
@@ -87,7 +92,7 @@ class Execution:
             _exit(0)
         self.steps, self.diverged = self.job["steps"], self.job["diverged"]
         self.report("started", True)
-        self.clock.start(self.job["load_seconds"])
+        self._start_loading()
 
     def proceed(self, suite: Suite | None) -> NoReturn:
         """Never returns, so that nothing the code registered runs at exit."""

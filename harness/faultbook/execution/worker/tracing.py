@@ -14,10 +14,8 @@ if TYPE_CHECKING:
 
 
 class Tracer:
-    def __init__(self, files: dict[str, str], touches: Touches) -> None:
+    def __init__(self, files: dict[str, str], touches: Touches, *, pure: bool) -> None:
         """`files` maps each file, as code objects name it, to the name to report."""
-        import threading
-
         self._lines: dict[str, set[int]] = {name: set() for name in files.values()}
         self._files = files
         self.work = 0
@@ -26,8 +24,14 @@ class Tracer:
         self._unseen = touches.unseen_runs
         touches.sources = frozenset(files)
         self._hook = self._call
-        threading.settrace(self._hook)
         sys.settrace(self._hook)
+        if not pure:  # the guards can't be taken down, and pure code needs none
+            self._guard()
+
+    def _guard(self) -> None:
+        import threading
+
+        threading.settrace(self._hook)
         # Code that takes the hook for a while and hands it back would hide what ran meanwhile.
         sys.addaudithook(self._audit)
         self._main = threading.get_ident()
