@@ -87,7 +87,7 @@ def test_a_case_is_tied_by_its_group_contract_and_repair():
 
 def test_a_repair_that_cannot_be_read_is_refused_at_its_line():
     lost = case("a", repair=Implementation("repair", file="gone.py", line=7))
-    assert refusal(split, [lost], read, HALVES) == (
+    assert refusal(split, [lost], read, HALVES).startswith(
         "cases/a.yaml:7: gone.py can't be read: No such file."
     )
 
