@@ -113,3 +113,29 @@ def test_nothing_is_verified_without_the_checks_that_should_count(project):
     first, second = project.run("check", "mutants", "--json", "-", code=2).json["mutants"]
     assert first["problems"][0]["message"].startswith("cases/T-2.yaml:")
     assert second["problems"][0]["message"].startswith('mutants/b.yaml:2: tests names "gone.py"')
+
+
+def test_a_control_must_pass_the_tests_that_its_change_adds_or_skips(project):
+    project.write("sizes.txt", "1 2")
+    project.write(
+        "test_sizes.py",
+        """
+        import pathlib, pytest
+
+        @pytest.mark.parametrize("size", pathlib.Path("sizes.txt").read_text().split())
+        def test_small(size):
+            assert int(size) < 5
+        """,
+    )
+    controls = {
+        "adds": mutant("2 9", old="2", survives=True),
+        "drops": mutant("", old="2", survives=True),
+    }
+    project.write("mutants/a.yaml", mutant_set(controls, file="sizes.txt", tests=["test_sizes.py"]))
+    report = project.run("check", "--json", "-", "--jobs", 1, code=1).json
+    assert codes(report) == {"adds": ["control-caught"], "drops": ["check-not-run"]}
+
+
+def test_accepted_equivalents_alone_are_nothing_to_check(project):
+    project.write("mutants/a.yaml", mutant_set(None, equivalent={"abc": "Why."}))
+    assert "nothing to check" in project.run("check", code=2).stderr

@@ -59,6 +59,8 @@ def check_catalogue(engine: Engine, selection: Selection, report: CheckReport) -
             yield entry if (ready := due.popleft()) == path else report.entry(ready)
     yield from map(report.entry, due)
     named = _named(engine, selection)
+    if not selection.whole and not named:
+        raise InputError("there is nothing to check: no case and no named mutant is selected.")
     for entry in _gate_named(engine, selection, (shard or WHOLE).take(named)):
         report.add_mutant(entry)
         yield entry

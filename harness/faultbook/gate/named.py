@@ -11,7 +11,7 @@ from faultbook.execution.timing import Timing
 from faultbook.gate.pooling import Variant, case_variants, meaning, suite_variant
 from faultbook.gate.rules import Problem, rot
 from faultbook.gate.verdicts import Entry, fault_fields
-from faultbook.records.builds import BuildError, build
+from faultbook.records.builds import BuildError, build, is_python
 from faultbook.records.model import Check, Implementation
 from faultbook.records.named import MutantSet, NamedMutant, load_mutant_set
 from faultbook.records.nodes import suggestion
@@ -76,6 +76,8 @@ class _Trial:
             yield "broken-implementation", "its edits change nothing."
             return
         base, changed = program(repair, repair, None, read), program(built, repair, None, read)
+        if not is_python(self.mutants.file):  # data, which only the tests load
+            base, changed = replace(base, path=None), replace(changed, path=None)
         variants = case_variants(load_case(path, read) for path in records)
         for target in self.mutants.tests:
             if not (self.runner.project.root / target).exists():
@@ -99,7 +101,18 @@ class _Trial:
             if problem := self._run(variant, base, changed):
                 yield problem
                 return
+        if self.mutants.tests and (self._missing() or not self.failed):
+            self._run_new_tests(variants[-1], changed)
         yield from self._judge()
+
+    def _run_new_tests(self, suite: Variant, changed: Program) -> None:
+        """Where tests take their parameters from the code, a mutant may have tests of its own."""
+        known = {check.label for check in suite.checks}
+        listed = suite_variant(self.runner, changed, suite.tests, suite.limits).checks
+        if checks := [check for check in listed if check.label not in known]:
+            job = Timing(suite.limits).job(suite.program(changed), checks)
+            run = observe(self.runner, job, checks)
+            self.failed += [each for each in run.observations if each.caught]
 
     def _missing(self) -> list[str]:
         names = self.mutant.implementation.caught_by
@@ -155,6 +168,14 @@ class _Trial:
                     f"its tests can't be collected: {each.outcome.detail}",
                 )
         self.failed += [each for each in after.observations if each.caught]
+        passing = {each.check.label for each in before.observations if each.passed}
+        for each in after.observations if self.mutant.survives and not self.failed else ():
+            if not each.passed and each.check.label in passing:
+                return (
+                    "check-not-run",
+                    f'it is a control, but "{each.check.label}" did not run on it: '
+                    f"{each.outcome.detail}",
+                )
         return None
 
     def _judge(self) -> Iterator[tuple[str, str]]:

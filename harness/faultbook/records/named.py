@@ -45,7 +45,10 @@ def load_mutant_set(path: str, read: Reader) -> MutantSet:
         path,
         parts.clean_path(parts.project_path(fields["file"], "file")),
         tuple(parts.clean_path(parts.project_path(each, "a test path")) for each in tests),
-        {name: _mutant(name, *pair) for name, pair in mutants.items()},
+        {
+            name: _mutant(parts.words(key, "a name"), key, node)
+            for name, (key, node) in mutants.items()
+        },
         {
             name: Equivalent(parts.words(node, f"the reason for {name}"), path, key.line)
             for name, (key, node) in accepted.items()
