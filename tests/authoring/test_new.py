@@ -15,6 +15,8 @@ PAIRS = {
 SCHEMA = yaml.safe_load((REPOSITORY / "schemas" / "new.schema.json").read_text())
 # The searches end as soon as they succeed, so a large budget only guards against a busy machine.
 PATIENT = ("--budget", 200)
+# One that can't succeed ends when it has tried all of a small domain, not by the clock.
+FEW = ("--inputs", "[{type: integer, minimum: 3, maximum: 5}]")
 
 
 def new(project, repair, failure, *more, entry="f", code=0):
@@ -104,16 +106,19 @@ def test_a_bug_in_kept_state_gets_the_call_that_has_to_come_first(project):
 
 
 def test_without_a_difference_nothing_is_written(project):
-    result = new(
-        project, "def f(x):\n return x * 2", "def f(x):\n return x + x", "--budget", 1, code=1
-    )
+    result = new(project, "def f(x):\n return x * 2", "def f(x):\n return x + x", *FEW, code=1)
     assert "No difference was found" in result.stderr and not records(project)
+    assert result.json["trials"] >= 3
+
+
+def test_the_budget_ends_a_search_of_an_endless_domain(project):
+    new(project, "def f(x):\n return x * 2", "def f(x):\n return x + x", "--budget", 0.2, code=1)
 
 
 def test_a_crash_of_the_repair_is_a_finding_and_never_an_expected_result(project):
     repair = "def f(x):\n    return 12 // (x - 4)\n"
     failure = "def f(x):\n    return 12 // (x - 4) if x != 4 else 0\n"
-    report = new(project, repair, failure, "--example", "[4]", "--budget", 2, code=1).json
+    report = new(project, repair, failure, "--example", "[4]", *FEW, code=1).json
     assert report["findings"][0]["call"] == "f(4)"
     assert "ZeroDivisionError" in report["findings"][0]["outcome"] and not records(project)
 
@@ -127,8 +132,8 @@ def test_a_refusal_by_the_repair_is_an_expected_result(project):
 
 def test_a_result_that_depends_on_chance_is_no_witness(project):
     source = "import os\ndef f(x):\n    return os.urandom(8){}\n"
-    new(project, source.format(""), source.format("[:]"), "--example", "[1]", "--budget", 1, code=1)
-    assert not records(project)
+    report = new(project, source.format(""), source.format("[:]"), *FEW, code=1).json
+    assert report["trials"] >= 3 and not records(project)
 
 
 def test_inputs_and_requires_bound_the_search(project):
@@ -170,6 +175,18 @@ def test_files_with_a_bom_and_crlf_give_the_record_of_clean_ones(project):
 def test_bad_input_is_named(project, more, message):
     result = new(project, "def f(x):\n return x", "def f(x):\n return -x", *more, code=2)
     assert message in result.stderr and not records(project)
+
+
+def test_a_method_that_needs_an_object_is_refused(project):
+    source = "class A:\n    def f(self, x):\n        return x\n"
+    result = new(project, source, source + "        pass\n", entry="A.f", code=2)
+    assert "A.f needs an object" in result.stderr
+
+
+def test_a_fix_that_adds_a_line_is_undone_by_an_edit_and_not_by_a_copy(project):
+    repair = "def f(x: int):\n    x += 1\n    x = abs(x)\n    return x\n"
+    new(project, repair, repair.replace("    x = abs(x)\n", ""))
+    assert written(project).failure.edits
 
 
 def test_an_existing_record_is_kept(project):
@@ -221,6 +238,17 @@ def test_a_commit_in_a_package_becomes_a_record_and_nothing_else_changes(shop):
     assert shop.check("--locked", code=0)["N-1"]["verdict"] == "verified"
 
 
+def test_a_version_bump_in_the_fix_is_not_undone(shop):
+    files = {"__init__": "from ._about import VERSION\n", "_about": "VERSION = '1.0'\n"}
+    commit(shop, "Release", {f"src/shop/{name}.py": text for name, text in files.items()})
+    fixed = RATES.replace("count > BULK", "count >= BULK")
+    commit(shop, "Fix", {"src/shop/rates.py": fixed, "src/shop/_about.py": "VERSION = '1.1'\n"})
+    shop.run("new", "N-1", "--commit", "HEAD", "--entry", "total", *PATIENT, code=0)
+    assert written(shop).repair.file == "src/shop/rates.py"
+    shop.write("src/shop/_about.py", "VERSION = '1.2'\n")
+    shop.check("--locked", code=0)
+
+
 def test_a_fix_across_two_modules_is_undone_in_both(shop):
     files = {
         "src/shop/limits.py": "BULK_FROM = 12\n",
@@ -231,7 +259,7 @@ def test_a_fix_across_two_modules_is_undone_in_both(shop):
     shop.run(
         "new", "N-1", "--commit", "HEAD", "--entry", entry, "--example", "[2]", *PATIENT, code=0
     )
-    assert {edit.file for edit in written(shop).failure.edits} == {None, "src/shop/rates.py"}
+    assert {edit.file for edit in written(shop).failure.edits} == {None, "src/shop/limits.py"}
     assert written(shop).checks["exposes the bug 1"].args == [12]
 
 

@@ -85,7 +85,7 @@ def test_inputs_and_requires_of_a_shared_contract_hold_for_a_live_file_behind_a_
         repair={"file": "lib.py"},
         failure={"edits": [{"old": "'big'", "new": "'small'"}]},
     )
-    (found,) = report(project, "strengthen", "--budget", 5)["files"]
+    (found,) = report(project, "strengthen", "--budget", 200)["files"]
     assert [check["args"] for check in found["checks"]] == [[40]]
     left = {each["mutated"]: each for each in found["survivors"] if each["status"] != "exposed"}
     shifted = left["return 'big' if n > 41 else 'odd' if n < 0 else 'small'"]

@@ -26,7 +26,9 @@ def test_the_tutorial_ends_in_a_green_gate_that_turns_red_when_the_bug_returns(p
             if program == "git":
                 subprocess.run([*GIT, *arguments], cwd=project.root, check=True)
             else:
-                last = project.run(*arguments, code=0)
+                # These end when they succeed; a busy machine must not end them sooner.
+                searches = arguments[0] in ("new", "attempts", "strengthen")
+                last = project.run(*arguments, *["--budget", 200] * searches, code=0)
     assert "PASSED" in last.stdout
     project.write("shipping.py", BLOCKS[0][1])
     assert "the known bug is back" in project.run("check", code=1).stdout

@@ -218,11 +218,15 @@ def _add(record: RecordText, case: Case, proposal: Proposal) -> None:
 def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str]:
     """Adds those with which the record still passes the gate, and gives their names."""
     before = data = runner.read(case.path)
-    written = []
-    for proposal in proposals:
+    written: list[str] = []
+    # All at once if they can, since each run of the gate waits for every bug that hangs.
+    for group in [proposals, *([each] for each in proposals if len(proposals) > 1)]:
+        if len(written) == len(proposals):
+            break
         record = RecordText(data, case.path)
         try:
-            _add(record, record.case(runner.read), proposal)
+            for proposal in group:
+                _add(record, record.case(runner.read), proposal)
             holds = not seal_text(runner, record)["problems"]
         except InputError as error:
             raise InputError(
@@ -230,6 +234,6 @@ def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str
             ) from None
         if holds:
             data = record.data()
-            written.append(proposal.name)
+            written += [each.name for each in group]
     rewrite_file(runner.project.root / case.path, before, data)
     return written

@@ -155,6 +155,8 @@ class Constants:
     numbers: list[int | float] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     patterns: list[str] = field(default_factory=list)
+    matches: list[str] = field(default_factory=list)
+    """Texts that the patterns match, once some have been drawn."""
     oddities: list[Any] = field(default_factory=list)
     """Values of other types than the known inputs have."""
     inspects_types: bool = False
@@ -182,6 +184,8 @@ def _gather(node: ast.AST, found: Constants) -> None:
             found.patterns.append(pattern)
         case ast.Constant(str(text)) if 0 < len(text) <= 70 and text.isascii() | text.isprintable():
             found.texts.append(text)
+        case ast.Constant(bytes(data)) if 0 < len(data) <= 70:
+            found.texts.append(data.decode("latin-1"))
         case ast.expr() if (number := _folded(node)) is not None:
             found.numbers.append(number)
     for child in ast.iter_child_nodes(node):

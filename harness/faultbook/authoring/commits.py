@@ -3,12 +3,12 @@
 import ast
 import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from faultbook.authoring.clues import find_function, parse
-from faultbook.authoring.differences import edits_between, same_code
+from faultbook.authoring.differences import Hunk, edits_between, hunks, patched, same_code
 from faultbook.authoring.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.history import Commit, read_commit
@@ -81,8 +81,8 @@ def _changes(commit: Commit) -> tuple[Changes, list[str]]:
     return texts, tests
 
 
-def _within_reach(project: Project, home: str, changes: Changes) -> Changes:
-    """The changed files that the entry's module names, directly or through other modules."""
+def _within_reach(project: Project, home: str, changes: Changes, entry: str) -> Changes:
+    """The changes to files that the entry's module names, directly or through other modules."""
     modules = [
         path for path in project_files(project, "") if is_python(path) and not _is_test(path)
     ]
@@ -96,7 +96,40 @@ def _within_reach(project: Project, home: str, changes: Changes) -> Changes:
         unseen -= named
         reached |= named
         due += named
-    return {path: texts for path, texts in changes.items() if path in reached}
+    near = {path: texts for path, texts in changes.items() if path in reached}
+    sources = [_live_text(project, path) for path in reached if is_python(path)]
+    sources += [text for path in near if is_python(path) for text in near[path]]
+    read = {entry.rpartition(":")[2], *(name for each in sources for name in _names_read(each))}
+    for path in filter(is_python, list(near)):
+        before, after = near.pop(path)
+        undone = [each for each in hunks(after, before) if not _is_idle(after, each, read)]
+        near |= {path: (patched(after, undone), after)} if undone else {}
+    return near
+
+
+def _names_read(source: str) -> Iterator[str]:
+    for node in ast.walk(parse(source)):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(_, name) | ast.Constant(str(name)):
+                yield name
+            case ast.alias(name, str()):
+                yield name
+
+
+def _is_idle(text: str, hunk: Hunk, read: set[str]) -> bool:
+    """Whether it only sets a constant that no code reads, such as the version.
+
+    An edit that undid it would go stale at the next release.
+    """
+    start, end, new = hunk
+    sides = ("\n".join(lines) for lines in (text.split("\n")[start:end], new))
+    match [parse(each).body for each in sides]:
+        case [
+            [ast.Assign([ast.Name(one)], ast.Constant() | ast.Tuple())],
+            [ast.Assign([ast.Name(other)])],
+        ]:
+            return one == other and one not in read and one != "__all__"
+    return False
 
 
 def _name(path: str) -> str:
@@ -111,8 +144,10 @@ def from_commit(project: Project, revision: str, entry: str) -> Pair:
     if not changes:
         raise InputError(f"{commit.id[:10]} changes no code of this project, tests aside.")
     home = _home(project, entry, list(changes), commit)
-    changes = _within_reach(project, home, changes) or changes
-    main = home if home in changes else next(filter(is_python, changes), home)
+    changes = _within_reach(project, home, changes, entry) or changes
+    # The repair's file is the one that is searched and mutated, so it had better hold code.
+    modules = sorted(filter(is_python, changes), key=lambda path: "def " not in changes[path][1])
+    main = home if home in changes else next(iter(modules), home)
     name = entry.rpartition(":")[2]
     edits: list[Edit] = []
     notes = []

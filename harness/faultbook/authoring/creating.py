@@ -97,6 +97,11 @@ class _Hunt:
             if (load := first.run(built, [], []).load).kind != "returned":
                 raise InputError(f"the {name} does not load: {load.detail}")
         parameters = entry_parameters(runner, self.repair, pair.entry)
+        if parameters and parameters[0].name == "self" and "." in pair.entry.rpartition(":")[2]:
+            raise InputError(
+                f"{pair.entry} needs an object, which no record can hold. Write a function that "
+                "makes one and calls the method, and give that as --entry module:function."
+            )
         for call in request.examples:
             if not seeds.fits(call, parameters):
                 wanted = ", ".join(each.name for each in parameters if each.required)

@@ -4,6 +4,7 @@ import ast
 import difflib
 import textwrap
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from faultbook.authoring.clues import parse
 from faultbook.records.builds import is_python
@@ -51,20 +52,29 @@ def edits_between(old: str, new: str, file: str | None = None) -> tuple[Edit, ..
             wanted = patched(text, [hunk])
             if python and same_code(text, wanted):
                 continue
-            for edit in _phrasings(text.split("\n"), hunk, file):
-                try:
-                    result = apply_edit(text, edit, python=python)
-                except StaleEdit:
-                    continue
-                if result == wanted or (python and same_code(result, wanted)):
-                    edits.append(edit)
-                    text = wanted
-                    break
-            else:
+            working = _working(text, wanted, _phrasings(text.split("\n"), hunk, file), python)
+            if (first := next(working, None)) is None:
                 break
+            # A bare deletion leaves a blank line, which one line of context avoids.
+            exact = (edit for edit, same in chain([first], islice(working, 4)) if same)
+            edits.append(next(exact, first[0]))
+            text = wanted
         else:
             return tuple(edits)
     return None
+
+
+def _working(
+    text: str, wanted: str, edits: Iterator[Edit], python: bool
+) -> Iterator[tuple[Edit, bool]]:
+    """Those that give the wanted code, and whether they give its very text."""
+    for edit in edits:
+        try:
+            result = apply_edit(text, edit, python=python)
+        except StaleEdit:
+            continue
+        if result == wanted or (python and same_code(result, wanted)):
+            yield edit, result == wanted
 
 
 def _phrasings(lines: list[str], hunk: Hunk, file: str | None) -> Iterator[Edit]:

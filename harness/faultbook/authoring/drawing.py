@@ -6,6 +6,9 @@ import re
 import string
 import tempfile
 import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
@@ -17,22 +20,35 @@ from faultbook.authoring.calls import Call
 from faultbook.authoring.domain import Domain
 from faultbook.authoring.shapes import Shape, Slot
 
-_LETTERS = string.printable[:-3] + "éßÉİ٣"
+_ASCII = string.printable[:-3]
+_LETTERS = _ASCII + "éßÉİ٣"
 
 
 def draw_calls(domain: Domain, model: Call, count: int, number: int) -> list[Call]:
     """Calls with the arguments of `model`, or those of the schemas. `number` is the seed."""
-    found: list[Call] = []
+
+    def arguments() -> st.SearchStrategy[Any]:
+        each: dict[Any, Any] = {at: _schema(s, domain, at) for at, s in enumerate(domain.schemas)}
+        each = each or {name: _slot(domain.slots.get(name, []), domain) for name in model.data}
+        return st.fixed_dictionaries(each)
+
+    return [domain.conform(Call(data), inferred=True) for data in _draws(arguments, count, number)]
+
+
+def draw_matches(patterns: Sequence[str], number: int) -> list[str]:
+    """Texts that one of the patterns matches from end to end."""
+    whole = partial(st.from_regex, fullmatch=True, alphabet=_ASCII)
+    chosen = Random(number).sample(patterns, min(len(patterns), 4))
+    return [text for each in chosen for text in _draws(partial(whole, each), 10, number)]
+
+
+def _draws(strategy: Callable[[], st.SearchStrategy[Any]], count: int, number: int) -> list[Any]:
+    found: list[Any] = []
     # Left to itself, Hypothesis keeps files in the working directory.
     with tempfile.TemporaryDirectory() as home, warnings.catch_warnings(action="ignore"):
         set_hypothesis_home_dir(home)
         # What it can't draw from, variation still can.
         with contextlib.suppress(HypothesisException, re.error):
-            arguments = {name: _slot(domain.slots.get(name, []), domain) for name in model.data}
-            if domain.schemas:
-                arguments = {
-                    at: _schema(each, domain, at) for at, each in enumerate(domain.schemas)
-                }
 
             @seed(number)
             @settings(
@@ -43,13 +59,13 @@ def draw_calls(domain: Domain, model: Call, count: int, number: int) -> list[Cal
                 suppress_health_check=list(HealthCheck),
                 verbosity=Verbosity.quiet,
             )
-            @given(st.fixed_dictionaries(arguments))
-            def collect(data: dict[Any, Any]) -> None:
-                found.append(Call(data))
+            @given(strategy())
+            def collect(value: Any) -> None:
+                found.append(value)
 
             collect()
         set_hypothesis_home_dir(None)
-    return [domain.conform(call, inferred=True) for call in found]
+    return found
 
 
 def _schema(schema: Any, domain: Domain, at: int) -> st.SearchStrategy[Any]:

@@ -2,11 +2,12 @@
 
 import contextlib
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from random import Random
 
 from faultbook.authoring.calls import Call
+from faultbook.authoring.ceilings import Ceilings
 from faultbook.authoring.domain import Stray
 from faultbook.authoring.instrument import Instrumented
 from faultbook.authoring.recorder import ABOVE, BELOW, EQUAL
@@ -45,6 +46,8 @@ class Explorer:
         self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
         self._variation = Variation(subject.domain, self.rng)
         self.count = 0
+        self.distinct = 0
+        """Unlike `count`, it leaves out the calls that steering repeats."""
         self.touches = False
         """Whether some call changed its arguments."""
         self.odd_result = ""
@@ -54,6 +57,9 @@ class Explorer:
         self.usable: list[Trial] = []
         """The known calls and the novel ones."""
         self._corpus: list[Trial] = []
+        self._recent: deque[Trial] = deque(maxlen=200)
+        """Breeding from these wanders on where no branch shows the way."""
+        self._ceilings = Ceilings()
         self._favoured: list[Trial] = []
         self._diverging: list[Trial] = []
         """Where the other source's comparisons went otherwise, which may yet reach the result."""
@@ -104,9 +110,12 @@ class Explorer:
         chosen = {}
         for at, call in enumerate(calls):
             if (at < again or call.key not in self._seen) and len(call.key) < self._longest:
-                self._seen.add(call.key)
+                if self._ceilings.exceeded(call) and self.rng.random() < 0.95:
+                    continue
                 if (stray := self.subject.domain.stray(call)) <= self._reach:
                     chosen[call.key] = call, stray
+                    self.distinct += call.key not in self._seen
+                self._seen.add(call.key)
         trials = self.subject.trace(list(chosen.values()), deadline) if chosen else []
         usable = [each for each in trials if each.usable]
         if self._other and usable:
@@ -126,6 +135,7 @@ class Explorer:
         if trial.excluded:
             return
         self.count += 1
+        self._ceilings.learn(trial)
         if not trial.usable:
             if trial.outcome.kind == "returned":
                 self.odd_result = show(trial.outcome.value)
@@ -137,6 +147,8 @@ class Explorer:
             return
         self.touches |= trial.touched
         wide, simpler = trial.stray > Stray.BORDER, False
+        if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
+            self._recent.append(trial)
         for feature in features(trial):
             holder = self._holders.get((wide, feature))
             if holder is None or len(trial.call.key) < 0.7 * len(holder.call.key):
@@ -158,7 +170,7 @@ class Explorer:
             return rng.choice(self.subject.known)
         if roll < 0.55 and (promising := self._promising()):
             return promising.call
-        pair = rng.choice(self._corpus), rng.choice(self._corpus)
+        pair = rng.choices(self._recent if roll > 0.85 and self._recent else self._corpus, k=2)
         return min(pair, key=lambda each: (each.stray, len(each.call.key) // 40)).call
 
     def _promising(self) -> Trial | None:

@@ -182,6 +182,20 @@ class _Marker(ast.NodeTransformer):
             node.comparators[at] = _report("left", first + at + 1, operand) if more else operand
         return node
 
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        self.generic_visit(node)
+        node.values[1:] = map(self._entered, node.values[1:])
+        return node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        self.generic_visit(node)
+        node.body, node.orelse = self._entered(node.body), self._entered(node.orelse)
+        return node
+
+    def _entered(self, node: ast.expr) -> ast.expr:
+        """An operand that may be skipped is a block too."""
+        return ast.BoolOp(ast.And(), [_report("block", self._next()), node])
+
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         plain = len(node.args) == 2 and not any(isinstance(a, ast.Starred) for a in node.args)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
 _FAR = 1e300
-_SIZED = (str, list, tuple)
+_SIZED = (str, bytes, list, tuple)
 
 
 class _OutOfFuel(BaseException):

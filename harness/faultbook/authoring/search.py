@@ -77,8 +77,10 @@ class Ground:
         self.rounds += 1
         trials = [] if number else explorer.begin(deadline)
         if number % 8 == (1 if self.subject.domain.schemas else 3):
-            from faultbook.authoring.drawing import draw_calls
+            from faultbook.authoring.drawing import draw_calls, draw_matches
 
+            constants = self.subject.domain.constants
+            constants.matches = draw_matches(constants.patterns, self.seed + number)
             count, model = min(_DRAWS, 2 * self.batch), self.subject.known[0]
             drawn = draw_calls(self.subject.domain, model, count, self.seed + number)
             trials += explorer.attempt(drawn, deadline)
@@ -123,10 +125,10 @@ class Search:
         # A domain as small as two booleans is soon exhausted.
         while self.open() and time.monotonic() < deadline and self._round != rounds and idle < 10:
             self._round += 1
-            before = sum(ground.explorer.count for ground in self.grounds)
+            before = sum(ground.explorer.distinct for ground in self.grounds)
             for _ in self.grounds:
                 self._take_turn(min(self.grounds, key=self._effort.__getitem__), deadline)
-            idle = 0 if sum(g.explorer.count for g in self.grounds) > before else idle + 1
+            idle = 0 if sum(g.explorer.distinct for g in self.grounds) > before else idle + 1
 
     def _take_turn(self, ground: Ground, deadline: float) -> None:
         """A ground gets its next turn sooner the cheaper it is, and the more it has just found."""

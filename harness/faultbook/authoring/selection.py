@@ -70,7 +70,8 @@ def select(ground: Ground, rival: Rival, examples: Sequence[Call], deadline: flo
 
 
 def _add_witnesses(found: list[Witness], ground: Ground, rival: Rival, trials: list[Trial]) -> None:
-    """Those with another path or another result come first."""
+    """Those with another path or another result come first. Only the first has been shrunk."""
+    trials = [each for each in trials if len(each.call.key) < 2 * len(found[0].call.key) + 10]
     for _ in range(4 * _VARIANTS):
         if len(found) == _VARIANTS or not trials:
             return

@@ -1,17 +1,27 @@
 """Variations of a text that tend to keep its structure: its words, numbers and brackets."""
 
+import contextlib
 import re
 import string
 from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 from random import Random
 
 _TOKEN = re.compile(r"\d+|[^\W\d]+|\s+|.", re.DOTALL)
+_DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _PAIRS = ("()", "[]", "{}", "<>", '""', "''")
 _WIDE = string.ascii_letters + string.digits + string.punctuation + " " * 12 + "\t\n\n_-.,éßÉ"
 
 
 def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
+
+
+def other_day(day: date, rng: Random) -> date:
+    """Mostly around the turn of a month, a leap day or a year. A datetime keeps its time."""
+    year = rng.choice([day.year, day.year + rng.randint(-8, 8), rng.choice([1900, 2000, 2100])])
+    first = day.replace(year, rng.choice([1, 3, rng.randint(1, 12)]), 1)
+    return first + timedelta(rng.choice([-1, rng.randint(-3, 3), rng.randrange(31)]))
 
 
 class Texts:
@@ -41,6 +51,9 @@ class Texts:
         rng = self.rng
         if not text or rng.random() < 0.12:
             return self.fresh()
+        if (found := _DATE.search(text)) and rng.random() < 0.4:
+            with contextlib.suppress(ValueError, OverflowError):
+                return text.replace(found[0], str(other_day(date.fromisoformat(found[0]), rng)))
         units = tokens(text) if rng.random() < 0.55 else list(text)
         start = rng.randrange(len(units))
         end = min(len(units), start + rng.choice([1, 1, 1, 2, 2, 3, len(units)]))

@@ -11,7 +11,7 @@ from typing import Any
 from faultbook.authoring.calls import empty, is_number, parts, rebuild
 from faultbook.authoring.domain import Domain, Stray, within
 from faultbook.authoring.shapes import CONTAINERS, Shape, Slot, infer, length, pick
-from faultbook.authoring.texts import Texts, tokens
+from faultbook.authoring.texts import Texts, other_day, tokens
 
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
 _ANYTHING = infer([1, -2, "a"])
@@ -65,7 +65,8 @@ class Values:
         known = [each for each in (*shape.samples[:20], *self._nearby[:40]) if type(each) is str]
         words = self.rng.choice([known, tokens(self.rng.choice(known or [""]))])
         if self._reach or self.rng.random() < 0.5:
-            words = self.rng.choice([words, self.domain.constants.texts or words])
+            constants = self.domain.constants
+            words = self.rng.choice([words, constants.texts + constants.matches or words])
         alphabet = shape.alphabet if self._reach < Stray.BEYOND else ""
         return Texts(self.rng, alphabet, words, lambda old: self._moved(old, Shape(int, [old])))
 
@@ -121,6 +122,10 @@ class Values:
         if kind in (int, float):
             return self._moved(value, shape)
         if kind is str:
+            constants = self.domain.constants
+            whole = rng.choice([constants.texts, constants.matches or constants.texts])
+            if whole and self._reach and rng.random() < 0.25:
+                return rng.choice(whole)
             return self._texts(shape).vary(value)
         if kind is bool:
             return not value
@@ -132,6 +137,8 @@ class Values:
         if kind is complex:
             return complex(*(self._moved(each, Shape(float)) for each in (value.real, value.imag)))
         if isinstance(value, datetime.date):
+            if rng.random() < 0.5:
+                return other_day(value, rng)
             hours = rng.choice([1, 24, 24, 24 * 30, 24 * 365]) * rng.randint(-30, 30)
             return value + datetime.timedelta(hours=hours)
         if kind is dict:

@@ -1,22 +1,31 @@
 """New calls from known ones, by small random changes to one part or to several together."""
 
 import contextlib
+from itertools import permutations
 from typing import Any
 
 from faultbook.authoring.calls import Call, Path, is_number, parts, rebuild
+from faultbook.authoring.clues import GUESSES
 from faultbook.authoring.domain import Stray
 from faultbook.authoring.shapes import CONTAINERS, length, pick
+from faultbook.authoring.texts import tokens
 from faultbook.authoring.values import Values
 from faultbook.records.values import Array
 
 _MAX_LENGTH = 300
+_FALSY: list[Any] = [0, 0.0, "", [], {}]
 
 
 class Variation(Values):
     def child(self, parent: Call, mate: Call, reach: Stray) -> Call:
         """It aims to stray no further than `reach`, and may miss."""
-        self._reach, call = reach, parent
-        for _ in range(self.rng.choice([1, 1, 1, 2, 2, 3, 5])):
+        self._reach, call, roll = reach, parent, self.rng.random()
+        if roll < 0.12:
+            return self.domain.conform(self._crowded(call), inferred=reach < Stray.BEYOND)
+        changes = self.rng.choice([1, 1, 1, 2, 2, 3, 5])
+        if roll < 0.2 and (call := self._echoed(call)) is not parent:
+            changes = self.rng.choice([0, 1])
+        for _ in range(changes):
             self._nearby = [value for _, value in call.nodes]
             with contextlib.suppress(TypeError, ValueError, ArithmeticError):
                 call = self._change(call, mate)
@@ -47,9 +56,53 @@ class Variation(Values):
             return call.changed({path: self._graft(value)})
         if roll > 0.65 and type(value) in (list, tuple, str) and value:
             return call.changed({path: self._stretched(value)})
-        if self._reach >= Stray.FOREIGN and domain.constants.oddities and rng.random() < 0.5:
-            return call.changed({path: rng.choice(domain.constants.oddities)})
+        if self._reach >= Stray.FOREIGN and (others := self._foreign(call, path, value)):
+            return call.changed({path: rng.choice(others)})
         return call.changed({path: self.vary(value, domain.slot(call, path))})
+
+    def _foreign(self, call: Call, path: Path, value: Any) -> list[Any]:
+        """Values of other types for this place, or at times none."""
+        constants, roll = self.domain.constants, self.rng.random()
+        # A default of None tells nothing of the type that the argument has when it is given.
+        if value is None and len(self.domain.slot(call, path)) < 2:
+            return [*_FALSY, *GUESSES, *self._nearby[:5]]
+        if constants.inspects_types and roll > 0.7:  # a container may hold its like
+            return [each for place, each in call.nodes if place == path[:-1]]
+        return constants.oddities if roll < 0.5 else []
+
+    def _echoed(self, call: Call) -> Call:
+        """One argument as a copy of another, or as the start of it."""
+        rng, pairs = self.rng, permutations(call.data.items(), 2)
+        alike = [(name, new) for (name, old), (_, new) in pairs if type(old) is type(new)]
+        if not alike:
+            return call
+        name, new = rng.choice(alike)
+        if type(new) in (str, list) and new and rng.random() < 0.5:
+            units = tokens(new) if type(new) is str else new
+            start = units[: rng.randrange(len(units))]
+            new = "".join(start) if type(new) is str else start
+        return call.changed({(name,): new})
+
+    def _crowded(self, call: Call) -> Call:
+        """Longer lists over a few small values, which then meet: as nodes, keys or ties."""
+        rng = self.rng
+        count, size = rng.randint(3, 10), rng.randint(2, 6)
+        for name, value in call.data.items() if rng.random() < 0.7 else ():
+            shape = pick(self.domain.slots.get(name, []), value)
+            if type(value) is list and value and shape and shape.shortest <= count <= shape.longest:
+                call = call.changed({(name,): rng.choices(value, k=count)})
+        letters = "".join(value for _, value in call.nodes if type(value) is str)
+        if any(is_number(value) for _, value in call.nodes) and rng.random() < 0.8:
+            letters = ""
+        changes: dict[Path, Any] = {}
+        for path, value in call.nodes:
+            if is_number(value):
+                # A number on its own may well count or bound the others.
+                alone = len(path) == 1 and rng.random() < 0.5
+                changes[path] = type(value)(size if alone else rng.randrange(size))
+            elif type(value) is str and letters:
+                changes[path] = "".join(rng.choices(letters, k=len(value)))
+        return call.changed(changes)
 
     def _graft(self, value: Any) -> Any:
         """Another part of the call: so arguments come to agree, and trees grow deeper."""
