@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ from faultbook.gate.single import run_implementation
 from faultbook.records.nodes import parse
 from faultbook.records.project import Project as Root
 from faultbook.records.reader import read_case
+from faultbook.records.rewrite import RecordText
 from faultbook.records.values import decode
 from faultbook.records.writer import block_yaml
 from support import Project, record
@@ -243,6 +245,19 @@ def test_values_survive_from_record_to_worker_to_json(tmp_path):
         survives()
     finally:
         runner.close()
+
+
+@given(st.text("a \t\n#:-", max_size=9), st.text("a \t\n", max_size=5))
+def test_tabs_and_trailing_spaces_survive_additions_to_a_record(source, more):
+    text = RecordText(b"all:\n  first: 1\n  # a remark\n", "case.yaml")
+    for name, value in (("one", source), ("two", more)):
+        text.add(text.root().named("a record")["all"][1], {name: {"source": value}})
+    wanted = {"first": 1, "one": {"source": source}, "two": {"source": more}}
+    assert yaml.safe_load(text.data()) == {"all": wanted}
+
+
+def test_a_source_with_tabs_and_trailing_spaces_is_written_line_by_line():
+    assert block_yaml({"source": "if x: \n\ty\n"}) == "source: |\n  if x: \n  \ty\n"
 
 
 def test_exact_numbers_are_not_rounded_to_floats_under_a_tolerance():

@@ -54,7 +54,7 @@ class RecordText:
             assert dash
             indent = " " * (dash.start() - self._line_start(dash.start()))
         start = self._line_end(self._content_end(collection, inside=True))
-        lines = textwrap.indent(block_yaml(addition), indent)
+        lines = textwrap.indent(block_yaml(addition), indent, lambda line: line != "\n")
         if self.text[start - 1] not in "\r\n":
             self._keep_last_value(collection, start)
             start, lines = len(self.text), f"\n{lines}"

@@ -98,6 +98,15 @@ class _Dumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, indentless=False)
 
+    def analyze_scalar(self, scalar: str) -> yaml.emitter.ScalarAnalysis:
+        """A block can hold tabs and trailing spaces, for which PyYAML quotes a whole source."""
+        analysis = super().analyze_scalar(scalar)
+        lines = scalar.split("\n")
+        if lines[0][:1].strip() and lines[-1][-1:] not in (" ", "\t"):
+            tame = "\n".join(line.replace("\t", " ").rstrip(" ") for line in lines)
+            analysis.allow_block = super().analyze_scalar(tame).allow_block
+        return analysis
+
 
 def block_yaml(value: Any) -> str:
     """Indented lines. Raises ValueError for a value that no record can hold."""
