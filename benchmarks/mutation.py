@@ -74,7 +74,7 @@ def algorithms(folder):
 
 
 def library(name, folder):
-    Contest(folder, partial(projects.library, name=name)).race(name, 1, ["tests"])
+    Contest(folder, partial(projects.library, name=name)).race(name, 3, ["tests"])
 
 
 if __name__ == "__main__":

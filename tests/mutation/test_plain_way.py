@@ -59,6 +59,25 @@ SAMPLES = {
         """,
         [[([5], 5), ([None], [3, 1])], [([None], [3, 1]), ([5], 5), ([None], [3, 1])]],
     ),
+    "state that only a mutant changes, in an object that an unwatched check made": (
+        f"""
+        import os
+        KEPT = {{"items": set()}}  # pragma: no mutate
+        def f(action):
+            {BURN}
+            # pragma: no mutate start
+            if action == "note":
+                return os.environ.update(NOTED="yes")
+            if action == "fill":
+                return KEPT.update(items=[3])
+            if action == "read":
+                return list(KEPT["items"])
+            # pragma: no mutate end
+            own = KEPT["items"].copy()
+            own.clear()
+        """,
+        [[([each], None) for each in ("drop", "note", "drop", "fill", "drop")] + [(["read"], [3])]],
+    ),
     "a check that passes only after another": (
         f"""
         import functools
@@ -310,6 +329,22 @@ def test_no_mutant_is_killed_by_what_another_run_did_or_left_undone(project, nam
     options = ("--source", "subject.py", "--tests", "tests", "--operators", "mutmut", "--jobs", 1)
     found = list(statuses(mutate(project, *options)).values())
     assert len(found) > 2 and set(found) == {"Survived"}
+
+
+def test_a_mutant_that_is_right_but_thirty_times_slower_survives(project):
+    source = """
+        import time
+        def f():
+            quick = True
+            # pragma: no mutate start
+            end = time.process_time() + (0.01 if quick else 0.3)
+            while time.process_time() < end:
+                pass
+            # pragma: no mutate end
+        """
+    project.write("subject.py", source)
+    project.case(checks={"ends": {"expect": None}}, repair={"file": "subject.py"})
+    assert set(statuses(mutate(project, "--operators", "mutmut")).values()) == {"Survived"}
 
 
 def test_code_that_pytest_loads_as_a_plugin_is_still_mutated(project):

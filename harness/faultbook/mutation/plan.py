@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from faultbook.execution.jobs import Job, Mode, Program, Step
-from faultbook.execution.timing import FACTOR, Timing
+from faultbook.execution.timing import FACTOR, FLOOR_SECONDS, Timing
 from faultbook.gate.pooling import Variant, case_variants, meaning
 from faultbook.mutation.baseline import WORTH_SKIPPING_SECONDS, Profile
 from faultbook.mutation.mutants import Mutant
@@ -22,6 +22,7 @@ from faultbook.records.model import Check
 
 CALL_FLOOR_SECONDS = 0.1
 TEST_FLOOR_SECONDS = 0.2
+PATIENT_FACTOR = 100
 REST = Check("tests that only the mutant has", pytest="*")
 
 
@@ -76,7 +77,10 @@ class Route:
         filling = max((each["cost"] for each in entries if not each["inert"]), default=0.0)
         times: dict[str, float] = {}
         for check, entry in zip(checks, entries, strict=True):
-            times[check.label] = max(times.get(check.label, 3 * filling / FACTOR), entry["cost"])
+            # Where waiting is cheap, a mutant that is right but slow gets the time to show it.
+            patience = min(PATIENT_FACTOR * entry["cost"], FLOOR_SECONDS) / FACTOR
+            least = times.get(check.label, 3 * filling / FACTOR)
+            times[check.label] = max(least, entry["cost"], patience)
         timing = Timing(self.variant.limits, self.profile["load"]["cost"], times)
         floor = TEST_FLOOR_SECONDS if self.has_tests else CALL_FLOOR_SECONDS
         raising_fails = not any(check.raises for check in checks)

@@ -106,6 +106,8 @@ class _Runs:
             control = replace(job, program=repair, steps=[steps[label] for label in labels])
             again = observe(self.runner, control, taken, fail_fast=True)
             route.sufficient[labels] = again.loaded and not any(map(_kills, again.observations))
+            for end in range(1, len(labels)) if route.sufficient[labels] else ():
+                route.sufficient[labels[:end]] = True
         return route.sufficient[labels]
 
     def _screen(self, routes: Sequence[tuple[Route, int]]) -> None:

@@ -35,6 +35,7 @@ class Execution:
         self.suite: Suite | None = None
         self.tracer: Tracer | None = None
         self.snapshot: Snapshot | None = None
+        self._outdated: Snapshot | None = None
         self.diverged: bool = job["diverged"]
         self.exhausted = False
         self._effects: int | None = None
@@ -82,7 +83,7 @@ class Execution:
         """Takes the next pure job in this process, since a fork costs more than most jobs do."""
         if self.tracer:
             sys.settrace(None)
-        self.snapshot = None
+        self.snapshot = self._outdated = None
         sys.modules.pop(INLINE, None)
         gc.collect()
         self.report("idle")
@@ -156,9 +157,11 @@ class Execution:
         action, seconds, mode = self.steps[index]
         watched = mode == "measure" or (mode == "watch" and not self.diverged)
         if not watched:
-            self.snapshot = None
+            self._outdated, self.snapshot = self.snapshot or self._outdated, None
         elif self.snapshot is None:
-            self.snapshot = take_snapshot(self.job, self.suite)
+            # A walk costs several looks, and most checks leave the same objects in place.
+            old, self._outdated = self._outdated, None
+            self.snapshot = old if old and old.renew() else take_snapshot(self.job, self.suite)
         if self._effects is None:
             self._effects = self.touches.effects
         if isinstance(action, str):

@@ -89,6 +89,7 @@ class Snapshot:
             for name, module in list(sys.modules.items())
             if name == INLINE or str(_namespace(module).get("__file__")).startswith(folders)
         }
+        self._loaded = list(sys.modules.values())
         self._namespaces = {id(vars(module)) for module in self._modules.values()}
         try:
             self._walk([*self._modules.values(), *fixtures()])
@@ -105,11 +106,19 @@ class Snapshot:
             return True
         try:
             referents, values = self._look()
-            before, values_before = self._before
-            same = len(referents) == len(before) and all(map(is_, referents, before))
-            return not same or values != values_before
+            return not _identical(referents, self._before[0]) or values != self._before[1]
         except Exception:
             return True
+
+    def renew(self) -> bool:
+        """Takes the present state as the start. False if only a new walk could do that."""
+        if self._before is None or not _identical(list(sys.modules.values()), self._loaded):
+            return False
+        try:
+            before, self._before = self._before, self._look()
+        except Exception:
+            return False
+        return _identical(self._before[0], before[0])
 
     def _look(self) -> tuple[list[Any], list[Any]]:
         referents = gc.get_referents(*self._containers)
@@ -180,6 +189,10 @@ class Snapshot:
         if kind is not tuple:
             self._containers.append(item)
         return gc.get_referents(item)
+
+
+def _identical(these: list[Any], those: list[Any]) -> bool:
+    return len(these) == len(those) and all(map(is_, these, those))
 
 
 def _namespace(module: object) -> dict[str, Any]:
