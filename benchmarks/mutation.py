@@ -1,6 +1,6 @@
 """Faultbook against mutmut, in turn: same code, same checks, 2 workers, whole command, cold.
 
-python benchmarks/mutation.py [solver] [marginal] [algorithms] [semver] [cachetools] [inflection]
+python benchmarks/mutation.py [solver] [marginal] [algorithms] [cachetools] [inflection]
 """
 
 import json

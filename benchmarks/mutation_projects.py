@@ -15,7 +15,6 @@ import faultbook
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 LIBRARIES = {
-    "semver": ("3.0.4", "src/semver", "tests"),
     "cachetools": ("5.5.2", "src/cachetools", "tests"),
     "inflection": ("0.5.1", "inflection", "test_inflection.py"),
 }

@@ -20,8 +20,8 @@ WORTH_SKIPPING_SECONDS = 0.01
 _TRACED_SLOWDOWN = 10
 
 Profile = dict[str, Any]
-"""One variant's run, as JSON: `load` and `checks` (each with cost, lines, work and inert), whether
-it is `patchable`, and for a suite its `tests`."""
+"""One variant's run, as JSON: `load` and `checks` (each with cost, least cost in any run, lines,
+work and inert), whether it is `patchable`, and for a suite its `tests`."""
 
 
 def measure(runner: Runner, subject: Subject, shortcuts: bool) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def _quick_profile(runner: Runner, job: Job, variant: Variant) -> Profile | None
     run = observe(runner, replace(job, trace=True), variant.checks, fail_fast=True)
     outcomes = [run.load, *(each.outcome for each in run.observations)]
     quick = run.passed and sum(map(cost, outcomes[1:])) < WORTH_SKIPPING_SECONDS
-    return _written(variant, outcomes, outcomes, patchable=False) if quick else None
+    return _written(variant, outcomes, outcomes, None) if quick else None
 
 
 def _shared_profile(runner: Runner, subject: Subject, variant: Variant) -> Profile | None:
@@ -103,21 +103,27 @@ def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool
         ]
         seen = repeats(replace(job, steps=steps, trace=True))
     forking = shortcuts and job.program.tests and runner.project.start_method == "fork"
-    patchable = bool(forking and seen and repeats(replace(job, patch=True)))
-    return _written(variant, outcomes, seen or outcomes, patchable=patchable)
+    patched = repeats(replace(job, patch=True)) if forking and seen else None
+    return _written(variant, outcomes, seen or outcomes, patched)
 
 
 def _written(
-    variant: Variant, outcomes: Sequence[Outcome], seen: Sequence[Outcome], *, patchable: bool
+    variant: Variant, plain: list[Outcome], seen: list[Outcome], patched: list[Outcome] | None
 ) -> Profile:
     entries = [
-        {"cost": cost(timed), "lines": each.lines, "work": each.work, "inert": each.inert}
-        for timed, each in zip(outcomes, seen, strict=True)
+        {
+            "cost": cost(timed),
+            "least": min(map(cost, (timed, traced, again))),
+            "lines": traced.lines,
+            "work": traced.work,
+            "inert": traced.inert,
+        }
+        for timed, traced, again in zip(plain, seen, patched or plain, strict=True)
     ]
     return {
         "load": entries[0],
         "checks": entries[1:],
-        "patchable": patchable,
+        "patchable": bool(patched),
         "tests": [check.label for check in variant.checks] if variant.tests else None,
     }
 

@@ -78,9 +78,9 @@ class Route:
         times: dict[str, float] = {}
         for check, entry in zip(checks, entries, strict=True):
             # Where waiting is cheap, a mutant that is right but slow gets the time to show it.
-            patience = min(PATIENT_FACTOR * entry["cost"], FLOOR_SECONDS) / FACTOR
-            least = times.get(check.label, 3 * filling / FACTOR)
-            times[check.label] = max(least, entry["cost"], patience)
+            patience = min(PATIENT_FACTOR * entry["least"], FLOOR_SECONDS) / FACTOR
+            known = times.get(check.label, 3 * filling / FACTOR)
+            times[check.label] = max(known, entry["cost"], patience)
         timing = Timing(self.variant.limits, self.profile["load"]["cost"], times)
         floor = TEST_FLOOR_SECONDS if self.has_tests else CALL_FLOOR_SECONDS
         raising_fails = not any(check.raises for check in checks)

@@ -6,7 +6,7 @@ import contextlib
 import os
 import signal
 import sys
-from time import perf_counter, process_time
+from time import perf_counter, process_time, thread_time
 
 if sys.platform != "win32":
     import resource
@@ -28,16 +28,21 @@ class Clock:
     def start(self, seconds: float) -> None:
         if sys.platform != "win32":
             setitimer(ITIMER_PROF, seconds)
-        self._cpu, self._wall, self._pauses = process_time(), perf_counter(), _pauses()
+        self._cpu, self._wall, self._pauses = _cpu_seconds(), perf_counter(), _pauses()
 
     def stop(self) -> tuple[float, float]:
         """Seconds since `start`: on a core, and waiting of its own accord."""
         if sys.platform != "win32":
             setitimer(ITIMER_PROF, 0)
-        cpu = process_time() - self._cpu
+        cpu = _cpu_seconds() - self._cpu
         rest = perf_counter() - self._wall - cpu
         # Without a pause of its own, the rest was spent queueing for a core.
         return cpu, rest if rest > 0.005 and _pauses() != self._pauses else 0.0
+
+
+def _cpu_seconds() -> float:
+    thread_time()  # under a timer, Linux otherwise brings the process's clock up to date by ticks
+    return process_time()
 
 
 def _pauses() -> float:
