@@ -1,6 +1,8 @@
 """Reading a mutation report in tests."""
 
 DETECTED = ("Killed", "Timeout")
+# Enough work, on a fast machine too, that skipping a check is thought worthwhile.
+BURN = "sum(range(1_500_000))  # pragma: no mutate"
 
 
 def mutate(project, *arguments, code=0, **options):

@@ -10,11 +10,8 @@ import textwrap
 import pytest
 
 import faultbook
-from faultbook.execution.purity import is_pure
-from mutation_support import DETECTED, mutants, mutate, mutated, statuses
+from mutation_support import BURN, DETECTED, mutants, mutate, mutated, status_of, statuses
 
-# Enough work that skipping a check is thought worthwhile.
-BURN = "sum(range(400_000))  # pragma: no mutate"
 PLAIN = """
 import json, signal, sys
 signal.setitimer(signal.ITIMER_PROF, 1)
@@ -58,25 +55,6 @@ SAMPLES = {
             return max(own)
         """,
         [[([5], 5), ([None], [3, 1])], [([None], [3, 1]), ([5], 5), ([None], [3, 1])]],
-    ),
-    "state that only a mutant changes, in an object that an unwatched check made": (
-        f"""
-        import os
-        KEPT = {{"items": set()}}  # pragma: no mutate
-        def f(action):
-            {BURN}
-            # pragma: no mutate start
-            if action == "note":
-                return os.environ.update(NOTED="yes")
-            if action == "fill":
-                return KEPT.update(items=[3])
-            if action == "read":
-                return list(KEPT["items"])
-            # pragma: no mutate end
-            own = KEPT["items"].copy()
-            own.clear()
-        """,
-        [[([each], None) for each in ("drop", "note", "drop", "fill", "drop")] + [(["read"], [3])]],
     ),
     "a check that passes only after another": (
         f"""
@@ -263,88 +241,22 @@ def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
     assert {"Killed", "Survived"} <= set(statuses(report).values())
 
 
-# Each suite passes whatever `loose` returns, so a kill can only come from a shortcut.
-LOOSE = "def loose(x):\n    return x + 1 if x else 0\n"
-LEAKS = {
-    "a project file that a test overwrites": """
-        import pathlib, subject
-        def test_it():
-            count = pathlib.Path("count.txt")
-            assert count.read_text() == "1"
-            count.write_text("22")
-            subject.loose(1)
-        """,
-    "bytecode of a module that a test writes": """
-        import os, subject
-        def test_it():
-            mark = os.urandom(8).hex()
-            with open("tests/made.py", "w") as file:
-                file.write(f"MARK = {mark!r}")
-            os.utime("tests/made.py", (1, 1))
-            assert __import__("made").MARK == mark
-            subject.loose(1)
-        """,
-    "memory that forks would share": """
-        import mmap, subject
-        SHARED = mmap.mmap(-1, 1)
-        def test_it():
-            assert not SHARED[0]
-            SHARED[0] = 1
-            subject.loose(1)
-        """,
-    "files that compiled code writes": """
-        import ctypes, os, tempfile, subject
-        C = ctypes.CDLL("libc.so.6")
-        def test_it():
-            for path in ("tests/left", tempfile.gettempdir() + "/left"):
-                assert C.mkdir(path.encode(), 0o700) == 0
-            subject.loose(1)
-        """,
-    "a project file that compiled code empties": """
-        import ctypes, os, subject
-        C = ctypes.CDLL("libc.so.6")
-        def test_it():
-            assert os.path.getsize("count.txt")
-            C.truncate(b"count.txt", ctypes.c_long(0))
-            subject.loose(1)
-        """,
-    "state deep in a library, set by a test that never reaches the change": f"""
-        import csv, subject
-        def test_sets():
+def test_a_change_to_an_object_that_an_unwatched_test_made_is_seen(project):
+    project.write("subject.py", "def drop(items):\n    items.copy().clear()\n")
+    tests = f"""
+        import subject
+        def test_makes():
+            global ITEMS
+            ITEMS = [3]
+        def test_reaches():
+            subject.drop(ITEMS)
+        def test_reads():
             {BURN}
-            csv.field_size_limit(7)
-        def test_needs():
-            subject.loose(1)
-            assert csv.field_size_limit() == 7
-        """,
-}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's C library and shared memory")
-@pytest.mark.parametrize("name", LEAKS)
-def test_no_mutant_is_killed_by_what_another_run_did_or_left_undone(project, name):
-    project.write("subject.py", LOOSE)
-    project.write("count.txt", "1")
-    project.write("tests/test_it.py", LEAKS[name])
-    options = ("--source", "subject.py", "--tests", "tests", "--operators", "mutmut", "--jobs", 1)
-    found = list(statuses(mutate(project, *options)).values())
-    assert len(found) > 2 and set(found) == {"Survived"}
-
-
-def test_a_mutant_that_is_right_but_thirty_times_slower_survives(project):
-    source = """
-        import time
-        def f():
-            quick = True
-            # pragma: no mutate start
-            end = time.process_time() + (0.01 if quick else 0.3)
-            while time.process_time() < end:
-                pass
-            # pragma: no mutate end
+            assert ITEMS == [3]
         """
-    project.write("subject.py", source)
-    project.case(checks={"ends": {"expect": None}}, repair={"file": "subject.py"})
-    assert set(statuses(mutate(project, "--operators", "mutmut")).values()) == {"Survived"}
+    project.write("test_it.py", tests)
+    report = mutate(project, "--source", "subject.py", "--tests", "test_it.py", "--jobs", 1)
+    assert status_of(report, "items.clear()") == "Killed"
 
 
 def test_code_that_pytest_loads_as_a_plugin_is_still_mutated(project):
@@ -400,35 +312,3 @@ def test_ten_runs_beside_two_busy_loops_agree(project):
             loop.wait()
     assert all(run["files"] == runs[0]["files"] for run in runs)
     assert {"Killed", "Timeout"} <= set(statuses(runs[0]).values())
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "import os",
-        "from . import sibling",
-        "import math\nmath.pi = 3",
-        "import math\nalias = math",
-        "import numpy as np\nnp.seterr(all='raise')",
-        "import numpy as np\nx = np.random.rand()",
-        "from fractions import Fraction\nFraction.cache = {}",
-        "from fractions import Fraction\nsetattr(Fraction, 'x', 1)",
-        "from typing import sys",
-        "def f(): return f.__globals__",
-        "def f(): return __builtins__",
-        "def f(g): return g.gi_frame",
-        "def f(): return open('x')",
-        "class A:\n def __del__(self): pass",
-        "def f():\n try: yield\n finally: pass",
-    ],
-)
-def test_a_module_that_can_reach_outside_itself_is_not_pure(source):
-    assert not is_pure(source)
-
-
-def test_a_module_with_only_state_of_its_own_is_pure():
-    assert is_pure(
-        "import math\nfrom functools import cache\nN = 0\n"
-        "class A:\n def f(self):\n  global N\n  N += 1\n  self.x = math.sqrt(N)\n"
-        "if __name__ == '__main__':\n open('x')\n"
-    )

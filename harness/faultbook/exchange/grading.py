@@ -10,6 +10,7 @@ from typing import Any
 from faultbook.errors import InputError
 from faultbook.exchange.candidates import Candidate, baseline, grade_candidate
 from faultbook.exchange.samples import open_samples, read_samples
+from faultbook.exchange.tiers import some
 from faultbook.execution.engine import Engine
 from faultbook.execution.sandbox import bubblewrap
 from faultbook.execution.shards import WHOLE, Shard, Stamp
@@ -91,9 +92,8 @@ def _require_cases(results: Sequence[Mapping[str, Any]], catalogue: Catalogue, f
         return
     first = next(each for each in results if each["id"] in absent)
     hint = suggestion(first["id"], known) or (f' Ids here are like "{known[0]}".' if known else "")
-    if others := sorted(absent - {first["id"]}):
-        more = f" and {len(others) - _LISTED:,} more" * (len(others) > _LISTED)
-        hint += f" Nor is there a case for {', '.join(others[:_LISTED])}{more}."
+    if others := absent - {first["id"]}:
+        hint += f" Nor is there a case for {some(others, _LISTED)}."
     if unread := [path for path, name in catalogue.ids.items() if name is None]:
         hint += f" It may be in {unread[0]}, which can't be read: `faultbook check` says why."
     raise InputError(f'no case has the id "{first["id"]}".{hint}', file, first["line"])

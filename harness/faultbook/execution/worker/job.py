@@ -35,7 +35,8 @@ class Execution:
         self.suite: Suite | None = None
         self.tracer: Tracer | None = None
         self.snapshot: Snapshot | None = None
-        self._outdated: Snapshot | None = None
+        self.inherited: Snapshot | None = None
+        """From before the fork. Any other, if kept, would keep alive what a check lets go."""
         self.diverged: bool = job["diverged"]
         self.exhausted = False
         self._effects: int | None = None
@@ -83,7 +84,7 @@ class Execution:
         """Takes the next pure job in this process, since a fork costs more than most jobs do."""
         if self.tracer:
             sys.settrace(None)
-        self.snapshot = self._outdated = None
+        self.snapshot = None
         sys.modules.pop(INLINE, None)
         gc.collect()
         self.report("idle")
@@ -157,11 +158,12 @@ class Execution:
         action, seconds, mode = self.steps[index]
         watched = mode == "measure" or (mode == "watch" and not self.diverged)
         if not watched:
-            self._outdated, self.snapshot = self.snapshot or self._outdated, None
+            self.snapshot = None
         elif self.snapshot is None:
             # A walk costs several looks, and most checks leave the same objects in place.
-            old, self._outdated = self._outdated, None
-            self.snapshot = old if old and old.renew() else take_snapshot(self.job, self.suite)
+            if self.inherited and not self.inherited.renew():
+                self.inherited = None
+            self.snapshot = self.inherited or take_snapshot(self.job, self.suite)
         if self._effects is None:
             self._effects = self.touches.effects
         if isinstance(action, str):

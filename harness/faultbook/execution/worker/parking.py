@@ -67,7 +67,7 @@ def _collected(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
         if not all(map(patcher.apply, execution.job["changed"])):
             execution.report("retry", "fresh")
             os._exit(0)
-        execution.snapshot = snapshot
+        execution.snapshot = execution.inherited = snapshot
         execution.begin()
         execution.proceed(suite)
 

@@ -115,10 +115,12 @@ class Snapshot:
         if self._before is None or not _identical(list(sys.modules.values()), self._loaded):
             return False
         try:
-            before, self._before = self._before, self._look()
+            now = self._look()
         except Exception:
             return False
-        return _identical(self._before[0], before[0])
+        if same := _identical(now[0], self._before[0]):
+            self._before = now
+        return same
 
     def _look(self) -> tuple[list[Any], list[Any]]:
         referents = gc.get_referents(*self._containers)
