@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputError
 from faultbook.exchange import grading
-from faultbook.execution.engine import Engine
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import request

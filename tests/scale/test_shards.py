@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.errors import InputError
-from faultbook.execution.shards import Shard, gather
+from faultbook.execution.scheduling.shards import Shard, gather
 from faultbook.gate.report import CheckReport
 from faultbook.reports.diffing import changes, read_report
 from faultbook.reports.merging import merge

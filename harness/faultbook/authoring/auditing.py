@@ -8,8 +8,8 @@ from typing import Any
 from faultbook.authoring.cover import smallest_cover
 from faultbook.authoring.stability import audit_stability
 from faultbook.errors import BaselineError
-from faultbook.execution.engine import Engine
 from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.evidence import examine
 from faultbook.mutation.campaign import Settings, run_campaign
 from faultbook.mutation.results import FileResult

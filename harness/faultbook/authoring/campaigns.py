@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from faultbook.authoring.strengthening import Work, strengthen_repair
-from faultbook.execution.engine import Engine
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.campaign import Settings, run_campaign
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.results import DETECTED, FileResult, score

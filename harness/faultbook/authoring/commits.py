@@ -11,13 +11,13 @@ from faultbook.authoring.clues import find_function, parse
 from faultbook.authoring.differences import Hunk, edits_between, hunks, patched, same_code
 from faultbook.authoring.pairs import Pair, inline_pair
 from faultbook.errors import InputError
-from faultbook.execution.history import Commit, read_commit
-from faultbook.execution.imports import declared_roots, locate
-from faultbook.execution.tree import project_files
+from faultbook.execution.workspace.imports import declared_roots, locate
+from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import BuildError, is_python, read_text
 from faultbook.records.edits import StaleEdit, apply_edit
 from faultbook.records.model import Edit, Implementation
 from faultbook.records.project import Project
+from faultbook.vcs.history import Commit, read_commit
 
 _NOT_CODE = (".md", ".rst", ".toml", ".cfg", ".lock")
 

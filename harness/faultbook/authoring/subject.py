@@ -10,11 +10,11 @@ from faultbook.authoring import clues, instrument
 from faultbook.authoring.calls import Call, walk
 from faultbook.authoring.domain import Domain, Stray
 from faultbook.errors import HarnessError, InputError
-from faultbook.execution.imports import declared_roots
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, Step
 from faultbook.execution.observations import program
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import FACTOR, REPAIR_SECONDS, cost
+from faultbook.execution.workspace.imports import declared_roots
 from faultbook.records.builds import Build, BuildError, read_text
 from faultbook.records.model import Contract, Limits, Tolerance
 from faultbook.records.values import Unsupported, decode

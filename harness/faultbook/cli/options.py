@@ -17,8 +17,8 @@ from faultbook.reports.progress import Progress
 from faultbook.reports.text import printable
 
 if TYPE_CHECKING:
-    from faultbook.execution.engine import Engine
-    from faultbook.execution.shards import Shard
+    from faultbook.execution.scheduling.engine import Engine
+    from faultbook.execution.scheduling.shards import Shard
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,7 +59,7 @@ cases_argument = click.argument("cases", nargs=-1, metavar="[CASE]...")
 
 
 def _shard(context: click.Context, parameter: click.Parameter, value: str | None) -> "Shard | None":
-    from faultbook.execution.shards import Shard
+    from faultbook.execution.scheduling.shards import Shard
 
     if value is None:
         return None
@@ -90,7 +90,7 @@ def open_engine(
     project: Project, *outputs: str | Path | None, cache: bool = True
 ) -> Iterator["Engine"]:
     """`outputs` are the files and folders that the command writes, besides its `--json`."""
-    from faultbook.execution.engine import Engine
+    from faultbook.execution.scheduling.engine import Engine
 
     inside = []
     for output in (kept("json"), *outputs):

@@ -7,7 +7,6 @@ from typing import Any
 from faultbook.errors import BaselineError, HarnessError
 from faultbook.exchange.needs import NotPortable, confined, needed_files
 from faultbook.execution.compare import difference
-from faultbook.execution.dependencies import digest
 from faultbook.execution.jobs import Job
 from faultbook.execution.observations import (
     Observation,
@@ -18,6 +17,7 @@ from faultbook.execution.observations import (
     with_tests,
 )
 from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.timing import Timing
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import current_digests

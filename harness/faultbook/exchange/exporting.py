@@ -15,7 +15,7 @@ from faultbook.exchange.bundles import Bundle, bundle, json_text
 from faultbook.exchange.folder import publish, sha256
 from faultbook.exchange.readers.exported import PROJECT, ROWS
 from faultbook.exchange.withholding import withhold
-from faultbook.execution.engine import Engine
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.report import CheckReport, json_bytes
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import Project

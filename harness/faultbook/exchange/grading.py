@@ -11,9 +11,9 @@ from faultbook.errors import InputError
 from faultbook.exchange.candidates import Candidate, baseline, grade_candidate
 from faultbook.exchange.samples import open_samples, read_samples
 from faultbook.exchange.tiers import some
-from faultbook.execution.engine import Engine
-from faultbook.execution.sandbox import bubblewrap
-from faultbook.execution.shards import WHOLE, Shard, Stamp
+from faultbook.execution.process.sandbox import bubblewrap
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.scheduling.shards import WHOLE, Shard, Stamp
 from faultbook.gate.report import recorded_at
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import text_digest

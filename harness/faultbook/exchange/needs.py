@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from faultbook.execution.runner import Runner
-from faultbook.execution.tree import is_record, project_files
+from faultbook.execution.workspace.tree import is_record, project_files
 from faultbook.gate.evidence import Evidence, examine
 from faultbook.records.document import case_document
 from faultbook.records.model import Case

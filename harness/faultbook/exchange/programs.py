@@ -8,10 +8,10 @@ from importlib import resources
 from importlib.util import find_spec
 from typing import Any
 
-from faultbook.execution.imports import declared_roots, plan_imports
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Program
 from faultbook.execution.observations import Observation, Run, program
 from faultbook.execution.timing import FLOOR_SECONDS, REPAIR_SECONDS
+from faultbook.execution.workspace.imports import declared_roots, plan_imports
 from faultbook.records.builds import Build
 from faultbook.records.document import tolerance_document
 from faultbook.records.model import Case
@@ -20,7 +20,7 @@ from faultbook.records.values import encode
 
 _VALUES = "records.values"
 _CALLER = (
-    *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "loading")),
+    *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
     "exchange.standalone.calls",
 )
 _JUDGE = ("execution.compare", "exchange.standalone.process", "exchange.standalone.program")

@@ -5,20 +5,21 @@ import os
 import pickle
 import shutil
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from faultbook.errors import HarnessError
-from faultbook.execution.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.jobs import Job, Outcome, Program, Result
-from faultbook.execution.processes import WorkerLost
+from faultbook.execution.process.processes import WorkerLost
+from faultbook.execution.process.supervision import LOAD, Linked, Retry, Supervision
+from faultbook.execution.process.workers import Workers
 from faultbook.execution.purity import LIBRARIES
-from faultbook.execution.supervision import LOAD, Linked, Retry, Supervision
 from faultbook.execution.worker.outcomes import INLINE
-from faultbook.execution.workers import Workers
-from faultbook.execution.workspace import Workspace
+from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
+from faultbook.execution.workspace.scratch import Scratch
+from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
 from faultbook.records.values import encode
 
@@ -50,7 +51,8 @@ class Runner:
         self.faulted = False
         """Whether a job has met a harness fault since then."""
         self.warnings: set[str] = set()
-        self._workers = Workers(project)
+        self._scratch = Scratch(project)
+        self._workers = Workers(self._scratch)
         self._roots = declared_roots(project)
         self._imports = lru_cache(maxsize=64)(self._plan)
 
@@ -61,10 +63,11 @@ class Runner:
 
     def confine(self, files: frozenset[str] | None) -> None:
         """Leaves the jobs that follow only these of the project's files. None lifts that."""
-        self._workers.confine(files)
+        self._scratch.confine(files)
 
     def close(self) -> None:
-        self._workers.close()
+        self._workers.stop()
+        self._scratch.close()
 
     def run(self, job: Job, stop: Stop | None = None) -> Result:
         """`stop` sees each outcome, and can end the job there. Raises `HarnessError`."""
@@ -95,7 +98,7 @@ class Runner:
 
     def _attempt(self, job: Job, stop: Stop | None, copied: bool) -> tuple[Result, bool]:
         result = Result(Outcome("crashed"), [None] * len(job.steps))
-        workspace = self._workers.workspace(copied=copied)
+        workspace = self._scratch.workspace(copied=copied)
         imports = self._imports(*_import_key(job.program))
         message = self._message(job, workspace, imports, stop is not None)
 
@@ -128,7 +131,8 @@ class Runner:
                 try:
                     resume = supervision.follow()
                 finally:
-                    self._note(job.program, workspace, [*worker.touches, *supervision.touches])
+                    touches = [*worker.touches, *supervision.touches]
+                    self._scratch.settle(job.program, workspace, touches, self.dependencies)
             except Linked as linked:
                 if not workspace.allow_writing(str(linked)):
                     raise HarnessError(f"the code writes to {linked}, which is a link.") from None
@@ -153,21 +157,11 @@ class Runner:
 
     def _message(self, job: Job, workspace: Workspace, imports: Imports, fast: bool) -> Any:
         program = job.program
-
-        def place(path: str) -> str:
-            return os.path.normpath(os.path.join(workspace.path, path))
-
+        place = workspace.locate
         own = {place(path): path for path in filter(None, [program.path, *program.sources])}
         inline = program.source is not None
         return {
-            "root": str(self.project.root),
-            "workspace": workspace.path,
-            "scratch": str(self._workers.scratch),
-            "copied": workspace.copied,
-            "roots": list(map(place, imports.roots)),
-            "beside": list(map(place, imports.beside)),
-            "pythonpath": os.environ.get("PYTHONPATH"),
-            "local": imports.local,
+            "place": self._scratch.place(workspace, imports),
             "module": imports.module,
             "file": program.path and place(program.path),
             "source": _compiled(program.source) if program.source is not None else None,
@@ -187,47 +181,7 @@ class Runner:
             "changed": list(map(place, program.files)),
         }
 
-    def _note(self, program: Program, workspace: Workspace, touches: Iterable[Any]) -> None:
-        """Turns what a job touched into dependencies, and undoes what it wrote."""
-        inside, temporary = workspace.path + os.sep, str(self._workers.scratch / "tmp")
-        root = os.path.join(self.project.root, "")
-        dirty = littered = opaque = False
-        bypassed = None
-        for kind, subject in touches:
-            opaque |= kind == "opaque"
-            if kind in ("spawn", "write"):
-                dirty |= kind == "spawn" or f"{subject}{os.sep}".startswith(inside)
-                littered |= kind == "spawn" or subject.startswith(temporary)
-            if kind in ("spawn", "native", "env"):
-                self.dependencies.add(f"{kind}:{subject}")
-            elif kind in ("read", "list") and not subject.startswith(temporary):
-                path = _source_of(subject) + os.sep
-                if path.startswith(inside):
-                    path = path[len(inside) : -1].replace(os.sep, "/")
-                elif (path := os.path.realpath(path)).startswith(root):
-                    path = path[len(root) :].replace(os.sep, "/")
-                    bypassed = path if path in program.files else bypassed
-                self.dependencies.add(f"{'file' if kind == 'read' else 'list'}:{path}")
-        # Compiled code can write where no audit hook sees it.
-        if dirty or (opaque and workspace.is_disturbed()):
-            workspace.clean()
-        if littered or opaque:
-            self._workers.clean_temporary_files()
-        if bypassed:
-            raise HarnessError(
-                f"the code opens {bypassed} by its absolute path, so a change to that file can't "
-                "reach it. Find the file from __file__ or the working directory."
-            )
-
 
 def _import_key(program: Program) -> tuple[Any, ...]:
     source = program.source if program.source is None else program.like or program.source
     return program.entry, source, program.path, program.tests, program.sources
-
-
-def _source_of(path: str) -> str:
-    """Reading a module's bytecode stands for reading its source."""
-    folder, name = os.path.split(path)
-    if not folder.endswith("__pycache__"):
-        return path
-    return os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from faultbook.errors import InputError
-from faultbook.execution.engine import Engine
-from faultbook.execution.shards import WHOLE, Shard, Stamp
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.scheduling.shards import WHOLE, Shard, Stamp
 from faultbook.gate.named import NamedJob, named_entry, verify_named
 from faultbook.gate.pooling import records_by_file
 from faultbook.gate.report import CheckReport

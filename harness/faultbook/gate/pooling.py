@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, InputError
-from faultbook.execution.engine import Engine
 from faultbook.execution.jobs import Job, Program
 from faultbook.execution.observations import action, variant_checks
 from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.timing import REPAIR_SECONDS
 from faultbook.records.model import Case, Check, Limits
 from faultbook.records.parts import clean_path

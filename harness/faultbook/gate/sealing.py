@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from faultbook.errors import HarnessError, InputError
-from faultbook.execution.engine import Engine
 from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import current_digests
 from faultbook.gate.verdicts import Entry, fault_entry, judge

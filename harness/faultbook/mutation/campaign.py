@@ -7,9 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from faultbook.execution.dependencies import digest
-from faultbook.execution.engine import Engine
 from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.dependencies import digest
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.baseline import measure
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.plan import Plan

@@ -6,12 +6,12 @@ import zlib
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
-from faultbook.execution.git import Changes
-from faultbook.execution.shards import Shard
-from faultbook.execution.tree import is_record
+from faultbook.execution.scheduling.shards import Shard
+from faultbook.execution.workspace.tree import is_record
 from faultbook.mutation.campaign import Choice
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.plan import Plan
+from faultbook.vcs.git import Changes
 
 
 def by_id(ids: Collection[str]) -> Choice:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
-from faultbook.execution.engine import Engine
-from faultbook.execution.git import Changes
-from faultbook.execution.shards import Shard, Stamp
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.scheduling.shards import Shard, Stamp
 from faultbook.mutation import choices, stryker
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.results import UNDETECTED
 from faultbook.mutation.subjects import case_subjects, source_subject
+from faultbook.vcs.git import Changes
 
 
 @dataclass(frozen=True)

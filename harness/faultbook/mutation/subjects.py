@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from faultbook.errors import InputError
-from faultbook.execution.engine import Engine
 from faultbook.execution.jobs import Program
-from faultbook.execution.tree import project_files
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.workspace.tree import project_files
 from faultbook.gate.pooling import records_by_file
 from faultbook.records.builds import BuildError, build, read_text
 from faultbook.records.catalogue import Catalogue

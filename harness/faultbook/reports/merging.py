@@ -9,7 +9,7 @@ from typing import Any
 from faultbook import __version__
 from faultbook.errors import InputError
 from faultbook.exchange.grading import summarise
-from faultbook.execution.shards import gather
+from faultbook.execution.scheduling.shards import gather
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
 from faultbook.mutation.choices import first_shard

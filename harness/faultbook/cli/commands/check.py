@@ -7,7 +7,7 @@ import click
 from faultbook.cli import options
 from faultbook.cli.check_output import refuse_shared_file, write_report
 from faultbook.errors import ExitCode
-from faultbook.execution.shards import Shard
+from faultbook.execution.scheduling.shards import Shard
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue

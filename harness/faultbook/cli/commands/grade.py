@@ -9,7 +9,7 @@ import click
 from faultbook.cli import options
 from faultbook.errors import ExitCode, InputError
 from faultbook.exchange.grading import grade
-from faultbook.execution.shards import Shard
+from faultbook.execution.scheduling.shards import Shard
 from faultbook.reports.exchange import grade_lines
 
 

@@ -9,7 +9,7 @@ import click
 from faultbook.cli import options
 from faultbook.errors import BaselineError, ExitCode, InputError
 from faultbook.exchange.tiers import TIERS
-from faultbook.execution.engine import Engine
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue

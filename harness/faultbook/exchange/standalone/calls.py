@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, NoReturn
 
-from faultbook.execution.worker import limits, loading
+from faultbook.execution.worker import entering, limits, loading
 from faultbook.execution.worker.outcomes import raised
 from faultbook.execution.worker.wire import send
 from faultbook.records.values import decode, encode, numpy_array
@@ -33,7 +33,7 @@ def serve(job: dict[str, Any]) -> NoReturn:
         except BaseException as error:
             if name in job["required"]:
                 report({"kind": "fault", "detail": f"it needs {name}: {error}"})
-    loading.enter(job)
+    entering.enter(job["place"])
     report({"kind": "ready"})
     limits.limit_memory(job["memory_mb"])
     clock = limits.Clock()
@@ -47,7 +47,7 @@ def serve(job: dict[str, Any]) -> NoReturn:
     except loading.NoEntry as error:
         outcome = {"kind": "raised", "detail": str(error)}
     except BaseException as error:
-        outcome = raised(error, job["workspace"])
+        outcome = raised(error, job["place"]["workspace"])
     clock.stop()
     report(outcome)
     for call, seconds in job["steps"] if entry is not None else ():
@@ -59,7 +59,7 @@ def serve(job: dict[str, Any]) -> NoReturn:
         try:
             outcome = {"kind": "returned", "value": encode(entry(*args, **kwargs))}
         except BaseException as error:
-            outcome = raised(error, job["workspace"])
+            outcome = raised(error, job["place"]["workspace"])
         clock.stop()
         report(outcome)
     os._exit(0)

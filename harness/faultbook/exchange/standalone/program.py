@@ -72,7 +72,8 @@ def _outcomes(program: dict[str, Any], start: int) -> Iterator[dict[str, Any]]:
                 raise _Fault(outcome["detail"])
             full = f"it needed more than {job['memory_mb']:g} MB (limits.memory_mb)"
             text = outcome.get("detail", full if outcome["kind"] == "memory" else "")
-            text = text.replace(job["workspace"] + os.sep, "").replace(job["workspace"], ".")
+            workspace = job["place"]["workspace"]
+            text = text.replace(workspace + os.sep, "").replace(workspace, ".")
             text = re.sub(r"(?<= at )0x[0-9a-fA-F]{6,}", "0x…", text.replace(scratch, "…"))
             return {**outcome, "detail": text}
 
@@ -106,15 +107,19 @@ def _job(program: dict[str, Any], start: int, scratch: str) -> dict[str, Any]:
             target.write_bytes(text.encode(encoding))
         else:
             shutil.copy(Path(program["__file__"]).resolve().parents[2] / "project" / path, target)
-    return {
-        **setup,
+    place = {
         "workspace": str(workspace),
         "roots": [str(workspace / each) for each in setup["roots"]],
         "beside": [str(workspace / each) for each in setup["beside"]],
-        "file": setup["file"] and str(workspace / setup["file"]),
-        "source": program["SOURCE"],
+        "local": setup["local"],
         "copied": True,
         "pythonpath": os.environ.get("PYTHONPATH"),
+    }
+    return {
+        **setup,
+        "place": place,
+        "file": setup["file"] and str(workspace / setup["file"]),
+        "source": program["SOURCE"],
         "steps": [
             ([check["args"], check.get("kwargs", {})], check["seconds"])
             for check in program["CHECKS"][start:]

@@ -9,7 +9,7 @@ import sys
 from _pickle import loads
 from os import _exit
 
-from faultbook.execution.worker import loading
+from faultbook.execution.worker import entering, guard, loading
 from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
 from faultbook.execution.worker.state import Snapshot
@@ -51,15 +51,10 @@ class Execution:
                 _exit(70)
 
     def touched(self, kind: str, subject: str) -> None:
-        job = self.job
-        # After entering a link, relative paths would lead into the project itself.
-        ours = kind in ("write", "enter") and subject.startswith(job["workspace"])
-        if not job["copied"] and (kind == "spawn" or ours):
-            # This workspace only links to the user's files.
-            self.report("retry", "copied")
-            _exit(0)
-        if ours and os.getpid() == self.pid and (path := _linked(job, subject)):
-            self.report("linked", path)
+        if objection := guard.objection(
+            self.job["place"], kind, subject, own=os.getpid() == self.pid
+        ):
+            self.report(*objection)
             _exit(0)
         self.report("touch", kind, subject)
 
@@ -74,10 +69,10 @@ class Execution:
         self.tracer = Tracer(job["trace"], self.touches, pure=job["pure"]) if job["trace"] else None
 
     def run(self, suite_type: type[Suite] | None) -> NoReturn:
-        loading.enter(self.job)
+        entering.enter(self.job["place"])
         self.begin()
         if suite_type:
-            suite_type(self.job["workspace"], self.proceed).open(self.job["tests"])
+            suite_type(self.job["place"]["workspace"], self.proceed).open(self.job["tests"])
         self.proceed(None)
 
     def _stay(self) -> None:
@@ -123,7 +118,7 @@ class Execution:
         except loading.NoEntry as error:
             outcome = {"kind": "raised", "detail": str(error)}
         except BaseException as error:
-            outcome = raised(error, self.job["workspace"])
+            outcome = raised(error, self.job["place"]["workspace"])
         if self.suite and self.job["listing"] and outcome["kind"] == "returned":
             outcome["value"] = {"tests": list(self.suite.items), "errors": self.suite.errors}
         self._measure(outcome)
@@ -194,7 +189,7 @@ class Execution:
         try:
             return {"kind": "returned", "value": encode(entry(*args, **kwargs))}
         except BaseException as error:
-            return raised(error, self.job["workspace"])
+            return raised(error, self.job["place"]["workspace"])
 
     def _test(self, index: int, name: str, seconds: float) -> dict[str, Any]:
         suite = self.suite
@@ -212,17 +207,5 @@ class Execution:
         return outcome
 
 
-def _linked(job: dict[str, Any], subject: str) -> str | None:
-    """The path from the root, if a link that the workspace made leads it to the user's files."""
-    place, start = subject, len(job["workspace"])
-    while place.startswith(job["workspace"] + os.sep):
-        with contextlib.suppress(OSError, ValueError):
-            leads_out = os.readlink(place) == job["root"] + place[start:]
-            if leads_out and (os.path.isdir(place) or os.path.isfile(place)):
-                return subject[start + 1 :].replace(os.sep, "/")
-        place = os.path.dirname(place)
-    return None
-
-
 def take_snapshot(job: dict[str, Any], suite: Suite | None) -> Snapshot:
-    return Snapshot((job["workspace"] + os.sep,), suite.fixtures if suite else list)
+    return Snapshot((job["place"]["workspace"] + os.sep,), suite.fixtures if suite else list)

@@ -70,3 +70,27 @@ def release_memory() -> None:
     """Makes room to report that memory ran out."""
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (resource.getrlimit(resource.RLIMIT_DATA)[1],) * 2)
+
+
+def tie_to_harness(lifeline: int) -> None:
+    """Ends this process and its group when the harness goes, however it goes."""
+    if sys.platform == "linux":
+        import fcntl
+        import select
+
+        # The kernel sends the signal, so it works while C code holds the interpreter.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, 9)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        if select.select([lifeline], [], [], 0)[0]:
+            os._exit(1)
+    else:
+        import _thread
+
+        def wait() -> None:
+            os.read(lifeline, 1)
+            if sys.platform != "win32":
+                os.killpg(0, 9)
+            os._exit(1)
+
+        _thread.start_new_thread(wait, ())

@@ -25,21 +25,6 @@ class NoEntry(Exception):
     pass
 
 
-def enter(job: dict[str, Any]) -> None:
-    """Makes the workspace the project that imports, paths and subprocesses see."""
-    os.chdir(job["workspace"])
-    sys.path[:0] = job["roots"]
-    sys.path += job["beside"]
-    sys.dont_write_bytecode = not job["copied"]
-    if job["copied"]:
-        paths = [*job["roots"], *job["beside"], *filter(None, [job["pythonpath"]])]
-        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
-    if any(name in sys.modules for name in job["local"]):
-        for name in list(sys.modules):
-            if name.partition(".")[0] in job["local"]:
-                del sys.modules[name]
-
-
 def load(job: dict[str, Any]) -> Any:
     """The entry, if the job has one."""
     if job["file"]:
@@ -61,7 +46,7 @@ def load(job: dict[str, Any]) -> Any:
 
 def _inline(job: dict[str, Any]) -> ModuleType:
     module = sys.modules[INLINE] = module_from_spec(ModuleSpec(INLINE, None))
-    module.__file__ = f"{job['workspace']}{os.sep}{INLINE}.py"
+    module.__file__ = f"{job['place']['workspace']}{os.sep}{INLINE}.py"
     source = job["source"]
     if isinstance(source, bytes):
         code = marshal.loads(source)

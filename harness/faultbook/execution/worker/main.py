@@ -6,14 +6,14 @@ import contextlib
 import os
 import sys
 
-from faultbook.execution.worker import limits
+from faultbook.execution.worker import entering, limits
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.touches import Touches
 from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
@@ -29,7 +29,7 @@ def main() -> None:
     os.dup2(nothing, 1)
     setup = receive(inbox)
     if setup["job"]:
-        _tie_to_harness(inbox)
+        limits.tie_to_harness(inbox)
     limits.prepare()
     if setup["start_method"] == "fork":
         from faultbook.execution.worker import forking
@@ -41,11 +41,10 @@ def main() -> None:
         from faultbook.execution.worker import parking, suite
 
         suite_type = suite.Suite
-    _forget_project(setup["root"], touches.installed)
-    _leave_project(setup["root"], setup["scratch"])
+    entering.leave_project(setup["grounds"], touches.installed)
     touches.seen.clear()
     _preload(setup["preload"])
-    safe = not _project_modules(setup["root"], touches.installed)
+    safe = not entering.project_modules(setup["grounds"]["root"], touches.installed)
     lasting = ("native", "opaque", "env", "read")
     touches.seen = {touch for touch in touches.seen if touch[0] in lasting}
     os.dup2(nothing, 2)
@@ -57,7 +56,7 @@ def main() -> None:
         send(outbox, ("ready", safe and forkable and threads == 1, list(touches.seen)))
         os.close(outbox)
         folder = setup["stage"] and os.getcwd()
-        channel = forking.serve(inbox, setup["scratch"])
+        channel = forking.serve(inbox, setup["grounds"]["scratch"])
         if folder:
             os.chdir(folder)  # the workspace is made anew after a job that changed one of its files
         if "numpy.random" in sys.modules and setup["stage"] != "collected":
@@ -75,12 +74,6 @@ def main() -> None:
         os._exit(1)  # so that nothing the code registered runs at exit
 
 
-def _leave_project(root: str, scratch: str) -> None:
-    """A library may note the working directory on import, and write there later."""
-    copy = os.path.join(scratch, "copy", os.path.basename(root) or "root")
-    os.chdir(copy if os.path.isdir(copy) else os.path.join(scratch, "tmp"))
-
-
 def _preload(imports: list[tuple[str, tuple[str, ...]]]) -> None:
     for name in ALWAYS_LOADED:
         __import__(name)
@@ -92,50 +85,3 @@ def _preload(imports: list[tuple[str, tuple[str, ...]]]) -> None:
     for name in ("numpy.random", "numpy.ma") if imports and "numpy" in sys.modules else ():
         with contextlib.suppress(Exception):
             __import__(name)
-
-
-def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:
-    if not isinstance(path, str):
-        return False
-    path = os.path.abspath(path) + os.sep
-    interpreter = (*installed, sys.prefix + os.sep) if sys.prefix != root else installed
-    return path.startswith(root + os.sep) and not path.startswith(interpreter)
-
-
-def _project_modules(root: str, installed: tuple[str, ...]) -> list[str]:
-    files = {
-        name: getattr(each, "__dict__", {}).get("__file__")
-        for name, each in sys.modules.copy().items()
-    }
-    return [name for name, file in files.items() if _in_project(file, root, installed)]
-
-
-def _forget_project(root: str, installed: tuple[str, ...]) -> None:
-    """Jobs import from their workspace, also where the project is installed, or is Faultbook."""
-    sys.path[:] = [entry for entry in sys.path if not _in_project(entry, root, installed)]
-    for name in _project_modules(root, installed):
-        del sys.modules[name]
-
-
-def _tie_to_harness(lifeline: int) -> None:
-    """Ends this process and its group when the harness goes, however it goes."""
-    if sys.platform == "linux":
-        import fcntl
-        import select
-
-        # The kernel sends the signal, so it works while C code holds the interpreter.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, 9)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-        if select.select([lifeline], [], [], 0)[0]:
-            os._exit(1)
-    else:
-        import _thread
-
-        def wait() -> None:
-            os.read(lifeline, 1)
-            if sys.platform != "win32":
-                os.killpg(0, 9)
-            os._exit(1)
-
-        _thread.start_new_thread(wait, ())

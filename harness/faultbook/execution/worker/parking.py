@@ -9,7 +9,7 @@ import stat
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from faultbook.execution.worker import loading
+from faultbook.execution.worker import entering, loading
 from faultbook.execution.worker.job import Execution, take_snapshot
 from faultbook.execution.worker.patching import Patcher
 from faultbook.execution.worker.suite import Suite
@@ -36,7 +36,7 @@ def _shared() -> int:
 def _configured(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
     """Stops after pytest's settings and plugins, before any conftest.py. Each fork collects."""
     before = _shared(), touches.effects
-    project = (base["workspace"] + os.sep, base["root"] + os.sep)
+    project = (base["place"]["workspace"] + os.sep, base["place"]["root"] + os.sep)
 
     def pause() -> None:
         own = (path for _, path in touches.seen if path.startswith(project))
@@ -45,8 +45,8 @@ def _configured(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
         execution.begin()
         suite.body = execution.proceed
 
-    loading.enter(base)
-    suite = Suite(base["workspace"], lambda _: fork(False), pause)
+    entering.enter(base["place"])
+    suite = Suite(base["place"]["workspace"], lambda _: fork(False), pause)
     suite.open(base["tests"])
 
 
@@ -71,8 +71,8 @@ def _collected(base: dict[str, Any], touches: Touches, fork: Fork) -> None:
         execution.begin()
         execution.proceed(suite)
 
-    loading.enter(base)
-    Suite(base["workspace"], body).open(base["tests"])
+    entering.enter(base["place"])
+    Suite(base["place"]["workspace"], body).open(base["tests"])
 
 
 STAGES = {"configured": _configured, "collected": _collected}

@@ -6,7 +6,7 @@ from functools import partial
 from importlib.resources import files
 
 from faultbook.exchange.tiers import exposures, open_case, sources
-from faultbook.execution.engine import Engine
+from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
 from faultbook.records.model import Case

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultbook.execution.jobs import Program
-from faultbook.execution.tree import project_files
 from faultbook.execution.worker.main import ALWAYS_LOADED
+from faultbook.execution.workspace.tree import project_files
 from faultbook.records.project import Project
 
 Import = tuple[str, tuple[str, ...]]

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
-from faultbook.execution.tree import entries, is_foreign, is_record, project_files
+from faultbook.execution.workspace.tree import entries, is_foreign, is_record, project_files
 from faultbook.records.project import Project
 
 MAX_COPIED_FILE = 16 * 2**20
@@ -54,6 +54,10 @@ class Workspace:
                 if entry.name != project.root.name:
                     os.symlink(entry.path, folder / entry.name)
         self._build()
+
+    def locate(self, path: str) -> str:
+        """Where a path from the root is in here."""
+        return os.path.normpath(os.path.join(self.path, path))
 
     def _build(self) -> None:
         self._replaced: dict[str, tuple[str, Path, bytes | None]] = {}

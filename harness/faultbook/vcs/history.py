@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
-from faultbook.execution.git import commit_id, git
 from faultbook.records.builds import is_python, read_text
 from faultbook.records.project import Project
+from faultbook.vcs.git import commit_id, git
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from faultbook import __version__
-from faultbook.execution.dependencies import digest
-from faultbook.execution.engine import Engine
-from faultbook.execution.tree import is_record, project_files
+from faultbook.execution.scheduling.dependencies import digest
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.workspace.tree import is_record, project_files
 from faultbook.records.project import Project
 
 Item = TypeVar("Item")

@@ -16,10 +16,10 @@ from typing import Any
 import distributed
 
 from faultbook.errors import FaultbookError, HarnessError, InputError
-from faultbook.execution import cluster_worker
-from faultbook.execution.cluster_snapshot import Snapshot
-from faultbook.execution.dependencies import SETTINGS
-from faultbook.execution.lane import Done, Task
+from faultbook.execution.scheduling import cluster_worker
+from faultbook.execution.scheduling.cluster_snapshot import Snapshot
+from faultbook.execution.scheduling.dependencies import SETTINGS
+from faultbook.execution.scheduling.lane import Done, Task
 from faultbook.records.project import Project
 
 _CONNECT_SECONDS = 5

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.errors import InputError
-from faultbook.execution.imports import declared_roots
-from faultbook.execution.tree import entries, is_foreign
+from faultbook.execution.workspace.imports import declared_roots
+from faultbook.execution.workspace.tree import entries, is_foreign
 from faultbook.records.project import Project
 
 MAX_BYTES = 2**30

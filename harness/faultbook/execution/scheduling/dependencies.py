@@ -16,8 +16,8 @@ from functools import cached_property
 from pathlib import Path
 
 import faultbook
-from faultbook.execution.imports import declared_roots
-from faultbook.execution.tree import entries, is_record, project_files
+from faultbook.execution.workspace.imports import declared_roots
+from faultbook.execution.workspace.tree import entries, is_record, project_files
 from faultbook.records.project import Project
 
 _MAX_HASHED = 16 * 2**20

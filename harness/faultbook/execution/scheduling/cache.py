@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from faultbook.execution.dependencies import Dependencies, digest, environment
+from faultbook.execution.scheduling.dependencies import Dependencies, digest, environment
 from faultbook.records.project import Project
 
 _KEEP_DAYS = 30

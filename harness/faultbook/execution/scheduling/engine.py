@@ -6,10 +6,10 @@ from contextlib import ExitStack
 from typing import Self, TypeVar
 
 from faultbook.errors import HarnessError, InputError
-from faultbook.execution.lane import Done, perform
-from faultbook.execution.pool import LocalPool, Pool
 from faultbook.execution.runner import Runner
-from faultbook.execution.tree import is_record
+from faultbook.execution.scheduling.lane import Done, perform
+from faultbook.execution.scheduling.pool import LocalPool, Pool
+from faultbook.execution.workspace.tree import is_record
 from faultbook.records.project import Project
 
 Item = TypeVar("Item")
@@ -50,7 +50,7 @@ class Engine:
         self._pool: Pool | None = None
         self._cache = None
         if cache and scheduler is None:
-            from faultbook.execution.cache import Cache
+            from faultbook.execution.scheduling.cache import Cache
 
             self._cache = Cache(project, outputs, self.warnings.add)
 
@@ -79,7 +79,7 @@ class Engine:
         if not self._scheduler.strip():
             raise InputError("--scheduler needs an address, such as tcp://HOST:8786.")
         try:
-            from faultbook.execution.cluster import ClusterPool
+            from faultbook.execution.scheduling.cluster import ClusterPool
         except ImportError as error:
             raise HarnessError(
                 f"--scheduler needs Dask ({error}). Install it with the extra: faultbook[dask]"

@@ -10,7 +10,7 @@ from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Outcome
-from faultbook.execution.processes import (
+from faultbook.execution.process.processes import (
     MAX_MESSAGE,
     ForkingWorker,
     Garbled,
@@ -20,7 +20,7 @@ from faultbook.execution.processes import (
     Worker,
     WorkerLost,
 )
-from faultbook.execution.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
+from faultbook.execution.process.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
 from faultbook.records.parts import escapes_root
 from faultbook.records.values import decode
 
@@ -173,9 +173,9 @@ class Supervision:
 
     def _portable(self, text: str) -> str:
         """Without what differs from one run or machine to the next."""
-        workspace = self.job["workspace"]
+        workspace = self.job["place"]["workspace"]
         text = text.replace(f"{workspace}/", "").replace(f"{workspace}\\", "")
-        text = text.replace(workspace, ".").replace(self.job["scratch"], "…")
+        text = text.replace(workspace, ".").replace(self.job["place"]["scratch"], "…")
         return _ADDRESS.sub("0x…", text)
 
     def _death(self, status: int) -> Outcome:

@@ -10,11 +10,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from faultbook.errors import HarnessError
-from faultbook.execution.lane import Done, Task
+from faultbook.execution.scheduling.lane import Done, Task
 from faultbook.execution.worker.wire import receive, send
 from faultbook.records.project import Project
 
-_LANE = (sys.executable, "-P", "-c", "from faultbook.execution.lane import main; main()")
+_LANE = (sys.executable, "-P", "-c", "from faultbook.execution.scheduling.lane import main; main()")
 
 
 class Pool(Protocol):

@@ -21,9 +21,9 @@ from distributed import get_worker
 
 from faultbook import __version__
 from faultbook.errors import FaultbookError, HarnessError
-from faultbook.execution.cluster_snapshot import unpack
-from faultbook.execution.lane import Task
-from faultbook.execution.pool import LocalPool
+from faultbook.execution.scheduling.cluster_snapshot import unpack
+from faultbook.execution.scheduling.lane import Task
+from faultbook.execution.scheduling.pool import LocalPool
 from faultbook.records.project import Project
 
 _WATCH_SECONDS = 1.0

@@ -1,0 +1,1 @@
+"""Spreading tasks over cores and machines, and remembering their results."""

@@ -1,0 +1,1 @@
+"""The stand-in for the project in which jobs run, and what a job touched there."""
