@@ -1,0 +1,16 @@
+"""The small projects, kept beside the repository, on which verdicts were once wrong."""
+
+import subprocess
+import sys
+
+from mutation_support import slow
+from support import shared
+
+
+@slow
+def test_all_hold():
+    projects = sorted(shared("faults/verdicts").glob("*.txt"))
+    command = [sys.executable, shared("faults/run.py"), *projects]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert projects
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,99 @@
+"""A test that never reaches the mutant can still decide how a later test judges it."""
+
+import random
+from itertools import product
+
+import pytest
+
+from mutation_support import BURN, KENNEL, detected_as_by_pytest, slow
+
+# How one test sets a flag, and how another reads it. These three are deep inside a library.
+LIBRARY_STATES = {
+    "csv": ("csv.register_dialect('dog')", "'dog' in csv.list_dialects()"),
+    "mimetypes": ("mimetypes.add_type('text/dog', '.dog')", "mimetypes.guess_type('a.dog')[0]"),
+    "socket": ("socket.setdefaulttimeout(77)", "socket.getdefaulttimeout() == 77"),
+}
+STATES = LIBRARY_STATES | {
+    "list": ("SEEN.append(1)", "SEEN"),
+    "environment": ("os.environ['KENNEL_OPEN'] = '1'", "'KENNEL_OPEN' in os.environ"),
+    "file": ("open('flag', 'w').close()", "os.path.exists('flag')"),
+    "memo": ("memo()", "memo.cache_info().currsize"),
+    "recursion limit": ("sys.setrecursionlimit(4321)", "sys.getrecursionlimit() == 4321"),
+}
+# The source's path, the folder to import from, and the module's name.
+LAYOUTS = {
+    "flat": ("kennel.py", ".", "kennel"),
+    "src": ("src/kennel/__init__.py", "src", "kennel"),
+    "namespace": ("libs/dogs/farm/kennel.py", "libs/dogs", "farm.kennel"),
+    "beside the tests": ("tests/support/kennel.py", "tests/support", "kennel"),
+}
+# What stands at the top of the test file, and the expression for the function.
+IMPORTS = {
+    "from": ("from {module} import legs", "legs"),
+    "module": ("import {module} as dogs", "dogs.legs"),
+    "late": ("", "importlib.import_module('{module}').legs"),
+    "by path": ("", "runpy.run_path('{path}')['legs']"),
+    "held": ("import {module}\nHELD = [functools.partial({module}.legs)]", "HELD[0]"),
+}
+PATHS = {
+    "setting": "",
+    "sys.path": "sys.path.insert(0, os.path.join(os.path.dirname(__file__), '..', '{folder}'))",
+}
+TESTS = """\
+import csv, functools, importlib, mimetypes, os, runpy, socket, sys
+{path_line}
+{import_line}
+SEEN = []
+memo = functools.cache(lambda: 0)
+
+def test_that_sets_the_flag():
+    {burn}
+    {setter}
+
+def test_legs():
+    count = {function}(2)
+    if bool({reader}) == {stricter}:
+        assert count == 8
+"""
+
+
+def detected(project, state, stricter, layout="src", style="from", found_by="setting"):
+    path, folder, module = LAYOUTS[layout]
+    import_line, function = (part.format(module=module, path=path) for part in IMPORTS[style])
+    setter, reader = STATES[state]
+    tests = TESTS.format(
+        path_line=PATHS[found_by].format(folder=folder),
+        import_line=import_line,
+        burn=BURN,
+        setter=setter,
+        function=function,
+        reader=reader,
+        stricter=stricter,
+    )
+    setting = f"pythonpath = {folder}" if found_by == "setting" else ""
+    project.write("pytest.ini", f"[pytest]\n{setting}\n")
+    project.write(path, KENNEL)
+    project.write("tests/test_kennel.py", tests)
+    return detected_as_by_pytest(project, source=path)
+
+
+@pytest.mark.parametrize("state", ["csv", pytest.param("mimetypes", marks=slow)])
+def test_state_in_a_library_makes_a_later_test_stricter(project, state):
+    assert detected(project, state, stricter=True) == ["legs", "legs"]
+
+
+@pytest.mark.parametrize("state", ["socket", pytest.param("csv", marks=slow)])
+def test_state_in_a_library_makes_a_later_test_more_lenient(project, state):
+    assert detected(project, state, stricter=False) == []
+
+
+def drawn(quick, total):
+    combinations = list(product(STATES, [True, False], LAYOUTS, IMPORTS, PATHS))
+    for number, each in enumerate(random.Random(0).sample(combinations, total)):
+        yield pytest.param(*each, marks=[] if number < quick else slow)
+
+
+@pytest.mark.parametrize(("state", "stricter", "layout", "style", "found_by"), list(drawn(4, 40)))
+def test_generated_projects(project, state, stricter, layout, style, found_by):
+    expected = ["legs", "legs"] if stricter else []
+    assert detected(project, state, stricter, layout, style, found_by) == expected
