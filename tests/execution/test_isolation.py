@@ -195,7 +195,7 @@ def test_an_edit_that_can_t_reach_the_code_is_an_error_not_a_verdict(project):
     path = os.fspath(project.write("gain.txt", "2"))
     source = f"f = lambda x: x * int(open({path!r}).read())"
     project.case(repair={"source": source}, failure=edit("2", "3", file="gain.txt"))
-    (case,) = project.check(code=3).values()
+    (case,) = project.check(code=3, env={"FAULTBOOK_ISOLATION": "none"}).values()
     assert case["verdict"] == "error"
     assert "absolute path" in case["problems"][0]["message"]
 

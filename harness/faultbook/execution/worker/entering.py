@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import site
 import sys
 
 TYPE_CHECKING = False
@@ -28,23 +29,36 @@ def enter(place: Place) -> None:
 
 
 def leave_project(grounds: Grounds, installed: tuple[str, ...]) -> None:
-    """Called once, before a worker imports any library that its jobs need."""
-    _forget_project(grounds["root"], installed)
-    _leave_project(grounds["root"], grounds["scratch"])
+    """Called once, with one thread, before a worker imports any library that its jobs need."""
+    # Imported here, since exported programs carry this file alone and never come this way.
+    from faultbook.execution.worker.redirect import Redirect
 
+    root, workspace, scratch = grounds["root"], grounds["workspace"], grounds["scratch"]
+    redirect = Redirect(root, workspace, scratch)
+    if grounds["tier"] != "none":
+        from faultbook.execution.process.isolation import isolate
 
-def _leave_project(root: str, scratch: str) -> None:
-    """A library may note the working directory on import, and write there later."""
-    copy = os.path.join(scratch, "copy", os.path.basename(root) or "root")
-    os.chdir(copy if os.path.isdir(copy) else os.path.join(scratch, "tmp"))
+        isolate(grounds["tier"], root, workspace, scratch)
+    _forget_project(root, installed)
+    redirect.install()
+    if grounds["path"]:
+        os.environ["PATH"] = grounds["path"]
+    # A library may note the working directory on import, and write there later.
+    os.chdir(workspace if grounds["copied"] else os.path.join(scratch, "tmp"))
 
 
 def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:
     if not isinstance(path, str):
         return False
     path = os.path.abspath(path) + os.sep
-    interpreter = (*installed, sys.prefix + os.sep) if sys.prefix != root else installed
-    return path.startswith(root + os.sep) and not path.startswith(interpreter)
+    if not path.startswith(root + os.sep):
+        return False
+    prefixes = (os.path.join(each, "") for each in site.PREFIXES)
+    interpreter = (
+        *installed,
+        *(each for each in prefixes if not f"{root}{os.sep}".startswith(each)),
+    )
+    return not path.startswith(interpreter)
 
 
 def project_modules(root: str, installed: tuple[str, ...]) -> list[str]:

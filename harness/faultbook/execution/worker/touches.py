@@ -6,7 +6,9 @@ import contextlib
 import os
 import site
 import sys
-from os.path import abspath
+from os.path import abspath, realpath
+
+from faultbook.execution.worker import variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +17,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-_CHANGES = "mkdir remove rmdir chmod utime truncate"
+_CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
+    # For each path in the event: its index, that of its `dir_fd`, and whether a link is followed.
+    "os.mkdir": [(0, 2, False)],
+    "os.remove": [(0, 1, False)],
+    "os.rmdir": [(0, 1, False)],
+    "shutil.rmtree": [(0, 1, False)],
+    "os.rename": [(0, 2, False), (1, 3, False)],
+    "os.link": [(0, 2, True), (1, 3, False)],
+    "os.symlink": [(1, 2, False)],
+    "os.chmod": [(0, 2, True)],
+    "os.chown": [(0, 3, True)],
+    "os.utime": [(0, 3, True)],
+    "os.truncate": [(0, None, True)],
+}
+_TOOL_STATE = (".pytest_cache", "pytest-cache-files-", ".hypothesis")
 _KINDS = {
     "open": "read",
     "import": "native",
@@ -24,8 +40,7 @@ _KINDS = {
     "os.listdir": "list",
     "os.scandir": "list",
     "sqlite3.connect": "database",
-    **{f"os.{name}": "write" for name in _CHANGES.split()},
-    **dict.fromkeys(["os.rename", "os.link", "os.symlink"], "move"),
+    **dict.fromkeys(_CHANGES, "write"),
     **{f"os.{name}": "spawn" for name in ("system", "exec", "spawn", "posix_spawn", "fork")},
     **dict.fromkeys(["os.forkpty", "subprocess.Popen", "_winapi.CreateProcess"], "spawn"),
     **dict.fromkeys(["socket.connect", "socket.bind"], "effect"),
@@ -48,18 +63,14 @@ class Touches:
         # On Windows the first of these is the whole prefix.
         packages = [folder + os.sep for folder in folders if folder.endswith("-packages")]
         self.installed = (self._library, *packages)
-        self._ignored = (*self.installed, "/proc/", "/sys/", "/dev/")
+        self._opening_in: int | None = None
 
     def install(self) -> None:
         sys.addaudithook(self._audit)
-        note = self.note
-
-        class Environment(type(os.environ)):  # type: ignore[misc]
-            def __getitem__(self, name: str) -> str:
-                note("env", str(name))
-                return super().__getitem__(name)  # type: ignore[no-any-return]
-
-        os.environ.__class__ = Environment
+        if os.open in os.supports_dir_fd:
+            os.open = _Open(self)
+            os.supports_dir_fd.add(os.open)
+        variables.watch(self.note)
         # multiprocessing starts processes through this, which raises no audit event.
         with contextlib.suppress(ImportError):
             import _posixsubprocess
@@ -91,30 +102,122 @@ class Touches:
             self.effects += 1
             self.unseen_runs += kind == "spawn"
             self.note(kind, "")
+            if event == "subprocess.Popen" and args[2] is not None:
+                with contextlib.suppress(OSError, TypeError, ValueError):
+                    self.note("enter", realpath(_absolute(args[2])))
         else:
-            importing = sys._getframe().f_back
-            importer = bool(importing and "importlib._bootstrap" in importing.f_code.co_filename)
-            for target in args[: 2 if kind == "move" else 1]:
-                if not isinstance(target, int) and target != ":memory:":
-                    with contextlib.suppress(OSError, TypeError, ValueError):
-                        path = abspath(os.fsdecode("." if target is None else target))
-                        self._file(kind, path, args[2] if event == "open" else 0, importer)
+            caller = sys._getframe().f_back
+            importer = bool(caller and "importlib._bootstrap" in caller.f_code.co_filename)
+            # The call itself will reject what is no path.
+            with contextlib.suppress(OSError, TypeError, ValueError):
+                self._file_event(event, kind, args, importer)
 
-    def _file(self, kind: str, path: str, flags: int, importer: bool) -> None:
-        if path.startswith(self._ignored) or (kind == "list" and importer):
+    def _file_event(self, event: str, kind: str, args: tuple[Any, ...], importer: bool) -> None:
+        if kind == "write":
+            for index, folder, follow in _CHANGES[event]:
+                path = _absolute(args[index], None if folder is None else args[folder])
+                # Making sure that a folder is there changes nothing.
+                if event != "os.mkdir" or not os.path.lexists(path):
+                    self._write(path, follow=follow)
+        elif kind == "enter":
+            self.note(kind, realpath(_absolute(args[0])))
+        elif kind == "list":
+            if not importer and not self._is_ignored(path := _absolute(args[0])):
+                self.note(kind, path)
+        elif kind == "database":
+            self._database(os.fsdecode(args[0]))
+        elif not isinstance(args[0], int):
+            path, flags = _absolute(args[0], self._opening_in), args[2]
+            if flags & _WRITING:
+                self._write(path)
+            if not flags & _WRITING or (flags & os.O_RDWR and not flags & (os.O_TRUNC | os.O_EXCL)):
+                self._read(path, importer)
+
+    def _database(self, name: str) -> None:
+        options = []
+        if name.startswith("file:"):
+            from urllib.parse import unquote, urlsplit
+
+            parts = urlsplit(name)
+            name, options = unquote(parts.path), parts.query.split("&")
+            if os.name == "nt" and name[2:3] == ":":
+                name = name[1:]
+        if name in ("", ":memory:") or "mode=memory" in options:
             return
-        if kind == "enter":
-            self.note(kind, path)
+        path = _absolute(name)
+        if "mode=ro" not in options and "immutable=1" not in options:
+            for ending in ("", "-journal", "-wal", "-shm"):
+                self._write(path + ending)
+        elif os.path.exists(f"{path}-wal"):
+            self._write(f"{path}-shm")
+        self._read(path, False)
+        self._read(f"{path}-wal", False)  # the newest rows may be only there
+
+    def _is_ignored(self, path: str) -> bool:
+        return path.startswith(self.installed) or _is_system(path)
+
+    def _write(self, path: str, *, follow: bool = True) -> None:
+        if "__pycache__" in path or _is_system(path):
             return
-        if kind in ("write", "move", "database") or flags & _WRITING:
-            if "__pycache__" in path:
-                return
-            self.effects += 1
-            self.note("write", path)
-            if kind != "database" and (not flags & os.O_RDWR or flags & (os.O_TRUNC | os.O_EXCL)):
-                return
-        self.unseen_runs += path in self.sources and not importer and not _rewriting()
-        self.note("list" if kind == "list" else "read", path)
+        folder, name = os.path.split(path)
+        self.effects += not any(mark in path for mark in _TOOL_STATE)
+        self.note("write", realpath(path) if follow else os.path.join(realpath(folder), name))
+
+    def _read(self, path: str, importer: bool) -> None:
+        if self._is_ignored(path):
+            return
+        self.unseen_runs += not importer and self._is_source(path) and not _rewriting()
+        self.note("read", path)
+
+    def _is_source(self, path: str) -> bool:
+        """By any spelling of its path."""
+        name = os.path.basename(path)
+        alike = [each for each in self.sources if each.endswith(name)]
+        return (
+            bool(alike) and os.path.exists(path) and any(os.path.samefile(path, e) for e in alike)
+        )
+
+
+class _Open:
+    """`os.open`, whose audit event leaves out `dir_fd`. Like that, it never becomes a method."""
+
+    def __init__(self, touches: Touches) -> None:
+        self._touches, self.__wrapped__ = touches, os.open
+        self.__name__ = self.__qualname__ = "open"
+
+    def __call__(
+        self, path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None
+    ) -> int:
+        self._touches._opening_in = dir_fd
+        try:
+            return self.__wrapped__(path, flags, mode, dir_fd=dir_fd)
+        finally:
+            self._touches._opening_in = None
+
+
+def _is_system(path: str) -> bool:
+    # The real project is mounted below /proc/fs, and a project may lie in /dev/shm.
+    system = path.startswith(("/proc/", "/sys/", "/dev/"))
+    return system and not path.startswith(("/proc/fs/", "/dev/shm/"))
+
+
+def _absolute(target: Any, dir_fd: int | None = None) -> str:
+    if isinstance(target, int):
+        return _descriptor_path(target)
+    path = os.fsdecode("." if target is None else target)
+    if dir_fd is not None and dir_fd >= 0:
+        path = os.path.join(_descriptor_path(dir_fd), path)
+    # After a link, `..` leads to the parent of the link's target.
+    before, dots, after = path.rpartition(f"{os.sep}..{os.sep}")
+    return abspath(os.path.join(realpath(before + dots), after.lstrip(os.sep)) if dots else path)
+
+
+def _descriptor_path(descriptor: int) -> str:
+    if sys.platform == "darwin":
+        import fcntl
+
+        return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    return os.readlink(f"/proc/self/fd/{descriptor}")
 
 
 def _rewriting() -> bool:

@@ -1,8 +1,9 @@
 """A workspace that holds only some of the project's files."""
 
-import shutil
+import os
 from pathlib import Path
 
+from faultbook.execution.workspace.ledger import Ledger, remove
 from faultbook.execution.workspace.standin import MAX_COPIED_FILE, Workspace
 from faultbook.execution.workspace.tree import is_record, project_files
 from faultbook.records.project import Project
@@ -10,11 +11,8 @@ from faultbook.records.project import Project
 
 def empty_folder(folder: str | Path) -> None:
     """Keeps the folder itself, which a running sandbox has mounted."""
-    for path in list(Path(folder).iterdir()):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink(missing_ok=True)
+    for name in os.listdir(folder):
+        remove(os.path.join(folder, name))
 
 
 class PartialWorkspace(Workspace):
@@ -29,6 +27,8 @@ class PartialWorkspace(Workspace):
         """None stands for all but the records, hidden files and large files."""
         if files != self._visible:
             empty_folder(self.path)
+            self._ledger.close()
+            self._ledger = Ledger(self.path, str(self.project.root))
             self._visible = files
             try:
                 self._build()
@@ -49,9 +49,7 @@ class PartialWorkspace(Workspace):
         if visible is None:
             visible = frozenset(filter(self._ordinary, project_files(self.project)))
         for path in visible:
-            target = Path(self.path, path)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(self.project.root / path, target)
-            status = target.lstat()
-            self._files[path] = status.st_size, status.st_mtime_ns, status.st_mode
-            self._files |= dict.fromkeys(each.as_posix() for each in Path(path).parents[:-1])
+            for parent in reversed(Path(path).parents[:-1]):
+                if not self._ledger.has_folder(parent.as_posix()):
+                    self._ledger.add_folder(parent.as_posix())
+            self._ledger.add_copy(path)

@@ -4,20 +4,34 @@ import contextlib
 import os
 import shutil
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Program
+from faultbook.execution.process.processes import WorkerLost
+from faultbook.execution.worker.guard import below
 from faultbook.execution.worker.places import Grounds, Place, Touch
+from faultbook.execution.workspace import shadow
 from faultbook.execution.workspace.imports import Imports
+from faultbook.execution.workspace.ledger import remove
 from faultbook.execution.workspace.partial import PartialWorkspace, empty_folder
+from faultbook.execution.workspace.protection import Originals, choose_tier
 from faultbook.execution.workspace.standin import Workspace
+from faultbook.execution.workspace.tree import TOOL_STATE
 from faultbook.records.project import Project
 
 _THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class _Reading(NamedTuple):
+    dependency: str | None
+    original: str | None = None
+    """The path from the root, if the real file was read and not the workspace's."""
 
 
 class Scratch:
@@ -25,6 +39,9 @@ class Scratch:
         self.project = project
         self._workspaces: dict[bool, Workspace] = {}
         self._visible: frozenset[str] | None = None
+        self._always_copied = False
+        self._originals: Originals | None = None
+        self._readings: dict[Workspace, dict[Touch, _Reading]] = {}
 
     @property
     def confined(self) -> bool:
@@ -60,11 +77,27 @@ class Scratch:
         if self.project.sandbox or self._visible is not None:
             self.partial.show(self._visible)
             return self.partial
+        copied |= self._always_copied
         if copied not in self._workspaces:
             folder = self.folder / ("copy" if copied else "links")
             shutil.rmtree(folder, ignore_errors=True)  # what a failed try left
-            self._workspaces[copied] = Workspace(self.project, folder, copied=copied)
+            tier = choose_tier(self.project.root, self.folder) if copied else "none"
+            workspace = Workspace(self.project, folder, copied=copied, tier=tier)
+            if copied:
+                exposed = workspace.linked if tier == "none" else ()
+                places = {path: str(self.project.root / path) for path in exposed}
+                self._originals = Originals(self._apart(places | workspace.outside))
+            self._workspaces[copied] = workspace
         return self._workspaces[copied]
+
+    def _apart(self, places: dict[str, str]) -> dict[str, str]:
+        """Without those that hold the scratch folder or the whole project, which do change."""
+        busy = (self.folder, self.project.root)
+        return {
+            path: place
+            for path, place in places.items()
+            if not any(each.is_relative_to(place) for each in busy)
+        }
 
     def clean_temporary_files(self) -> None:
         (self.folder / "tmp").mkdir(exist_ok=True)
@@ -73,10 +106,33 @@ class Scratch:
 
     def python(self, workspace: Workspace) -> str:
         """The interpreter that workers in this workspace are started with."""
-        return sys.executable
+        return self._shadow if workspace is self._workspaces.get(True) else sys.executable
+
+    @cached_property
+    def _shadow(self) -> str:
+        return shadow.interpreter(self._workspaces[True], self.folder)
 
     def grounds(self, workspace: Workspace) -> Grounds:
-        return {"root": str(self.project.root), "scratch": str(self.folder)}
+        return {
+            "root": str(self.project.root),
+            "scratch": str(self.folder),
+            "workspace": workspace.path,
+            "copied": workspace.copied,
+            "tier": workspace.tier,
+            "path": self._search_path(self.python(workspace)),
+        }
+
+    def _search_path(self, python: str) -> str | None:
+        """PATH, with a shadow environment's scripts just ahead of the real one's."""
+        if python == sys.executable:
+            return None
+        scripts = os.path.realpath(sysconfig.get_path("scripts"))
+        folders = os.get_exec_path()
+        for index, folder in enumerate(folders):
+            if os.path.realpath(folder) == scripts:
+                folders.insert(index, os.path.dirname(python))
+                return os.pathsep.join(folders)
+        return None
 
     def place(self, workspace: Workspace, imports: Imports) -> Place:
         return {
@@ -84,6 +140,9 @@ class Scratch:
             "workspace": workspace.path,
             "scratch": str(self.folder),
             "copied": workspace.copied,
+            "tier": workspace.tier,
+            "originals": workspace.originals,
+            "outside": workspace.outside,
             "roots": list(map(workspace.locate, imports.roots)),
             "beside": list(map(workspace.locate, imports.beside)),
             "pythonpath": os.environ.get("PYTHONPATH"),
@@ -98,39 +157,85 @@ class Scratch:
         dependencies: set[str],
     ) -> None:
         """Adds what a job touched to `dependencies`, and undoes what it wrote."""
-        inside, temporary = workspace.path + os.sep, str(self.folder / "tmp")
-        root = os.path.join(self.project.root, "")
-        dirty = littered = opaque = False
-        bypassed = None
-        for kind, subject in touches:
-            opaque |= kind == "opaque"
-            if kind in ("spawn", "write"):
-                dirty |= kind == "spawn" or f"{subject}{os.sep}".startswith(inside)
-                littered |= kind == "spawn" or subject.startswith(temporary)
-            if kind in ("spawn", "native", "env"):
+        readings = self._readings.setdefault(workspace, {})
+        written, real, unseen = [], [], False
+        for touch in touches:
+            kind, subject = touch
+            if kind in ("read", "list"):
+                if touch not in readings:
+                    readings[touch] = self._reading(workspace, kind, subject)
+                dependency, original = readings[touch]
+                if dependency:
+                    dependencies.add(dependency)
+                if original:
+                    real.append(original)
+            elif kind == "write":
+                written.append(subject)
+            elif kind not in ("opaque", "enter", "effect"):
                 dependencies.add(f"{kind}:{subject}")
-            elif kind in ("read", "list") and not subject.startswith(temporary):
-                path = _source_of(subject) + os.sep
-                if path.startswith(inside):
-                    path = path[len(inside) : -1].replace(os.sep, "/")
-                elif (path := os.path.realpath(path)).startswith(root):
-                    path = path[len(root) :].replace(os.sep, "/")
-                    bypassed = path if path in program.files else bypassed
-                dependencies.add(f"{'file' if kind == 'read' else 'list'}:{path}")
-        # Compiled code can write where no audit hook sees it.
-        if dirty or (opaque and workspace.is_disturbed()):
-            workspace.clean()
-        if littered or opaque:
+            # Subprocesses and compiled code can write where no audit hook sees it.
+            unseen |= kind in ("spawn", "opaque")
+        if written or unseen:
+            self._undo(workspace, written, unseen=unseen)
+        for path in real:
+            if path in program.files or (path in program.sources and not workspace.is_linked(path)):
+                raise HarnessError(
+                    f"the code opens {path} by its absolute path, so a change to that file can't "
+                    "reach it. Find the file from __file__ or the working directory."
+                )
+
+    def _own_path(self, workspace: Workspace, place: str) -> str | None:
+        """The path from the root, if a job finds the workspace's file at this place."""
+        path = below(workspace.path, place)
+        if path is None and workspace.tier == "mount":
+            return below(str(self.project.root), place)
+        return path
+
+    def _reading(self, workspace: Workspace, kind: str, subject: str) -> _Reading:
+        place = _source_of(subject)
+        path, original = self._own_path(workspace, place), None
+        if path is None:
+            place = os.path.realpath(place)
+            path = self._own_path(workspace, place)
+        if path is None:
+            if below(str(self.folder), place) is not None:
+                return _Reading(None)
+            path = original = below(workspace.originals, place)
+        if path is None:
+            path = place
+        if any(part.startswith((*TOOL_STATE, "pytest-cache-files-")) for part in path.split("/")):
+            return _Reading(None)
+        return _Reading(f"file:{path}", original) if kind == "read" else _Reading(f"list:{path}")
+
+    def _undo(self, workspace: Workspace, written: list[str], *, unseen: bool) -> None:
+        paths = [self._own_path(workspace, place) for place in written]
+        elsewhere = [place for place, path in zip(written, paths, strict=True) if path is None]
+        beside = os.path.dirname(workspace.path)
+        survived = True
+        if unseen or "" in paths or any(below(beside, place) is not None for place in elsewhere):
+            survived = workspace.restore_neighbours()
+        workspace.clean(None if unseen else [path for path in paths if path is not None])
+        if unseen or elsewhere:
             self.clean_temporary_files()
-        if bypassed:
+        # A library that was loaded ahead gave the job no moment at which to ask for a copy.
+        self._always_copied |= unseen and not workspace.copied
+        if not survived and workspace.tier == "mount":
+            raise WorkerLost("the code removes the project's own folder.")
+        if unseen and self._originals and (changed := self._originals.changed()):
+            more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
             raise HarnessError(
-                f"the code opens {bypassed} by its absolute path, so a change to that file can't "
-                "reach it. Find the file from __file__ or the working directory."
+                f"the real {changed[0]}{more} changed while a subprocess or compiled code ran. "
+                "The workspace only links to it, and could not make it read-only. Check the file, "
+                "and have the tests work on a copy."
             )
 
     def close(self) -> None:
+        for workspace in [*self._workspaces.values(), vars(self).get("partial")]:
+            if workspace:
+                workspace.close()
         if "folder" in vars(self):
-            shutil.rmtree(self.folder, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                remove(str(self.folder))
 
 
 def _source_of(path: str) -> str:

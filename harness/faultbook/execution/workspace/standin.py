@@ -4,67 +4,87 @@ Replacing real files means that C libraries and subprocesses see the change too.
 """
 
 import os
-import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from faultbook.execution.workspace.tree import entries, is_foreign, is_record, project_files
+from faultbook.execution.worker.guard import below, plain
+from faultbook.execution.worker.places import Tier
+from faultbook.execution.workspace.ledger import Ledger, remove
+from faultbook.execution.workspace.tree import entries, is_bulk, is_record, project_files
 from faultbook.records.project import Project
 
 MAX_COPIED_FILE = 16 * 2**20
 MAX_COPIED_DATA = 256 * 2**20
+_LEAST_COST = 16_384
+_MAX_HIDDEN_FOLDER = 32 * 2**20
 _MAX_NEIGHBOURS = 1000
-
-Stamp = tuple[int, int, int]
-
-
-def _stamp(path: str) -> Stamp:
-    status = os.lstat(path)
-    return status.st_size, status.st_mtime_ns, status.st_mode
+_LONG_AGO = 400_000_000
 
 
-def _link(source: str, target: str) -> None:
-    try:
-        os.symlink(source, target, os.path.isdir(source))
-    except OSError:
-        if os.name != "nt":
-            raise
-        # Windows lets few users make links. Tools' folders are left out there.
-        if os.path.isfile(source):
-            shutil.copy2(source, target)
-        elif not os.path.basename(source).startswith("."):
-            shutil.copytree(source, target)
+@dataclass
+class _Replacement:
+    path: str
+    """From the root, with links resolved."""
+    original: Path
+    data: bytes | None = None
+
+
+def _is_small(folder: str) -> bool:
+    left, folders = _MAX_HIDDEN_FOLDER, [folder]
+    while folders and left >= 0:
+        for entry in entries(folders.pop()):
+            left -= max(entry.stat(follow_symlinks=False).st_size, _LEAST_COST)
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
+    return left >= 0
 
 
 class Workspace:
     """A copy of the project or, where jobs only read it, a folder of links to it."""
 
-    def __init__(self, project: Project, folder: Path, *, copied: bool) -> None:
-        self.project, self.copied = project, copied
+    def __init__(
+        self, project: Project, folder: Path, *, copied: bool, tier: Tier = "none"
+    ) -> None:
+        self.project, self.copied, self.tier = project, copied, tier
         self.path = str(folder / (project.root.name or "root"))
-        self._stash = folder / f".{project.root.name}.originals"
+        self.originals = str(project.root)
+        """Where jobs find the real project."""
+        if tier == "mount":
+            from faultbook.execution.process.isolation import ORIGINALS
+
+            self.originals = ORIGINALS
+        self._stash = folder.with_name(f"{folder.name}.originals")
         # Bytecode is reused when a source's size and second match, so no two writes share one.
-        self._second = 400_000_000
+        self._second = _LONG_AGO
         self._written: list[str] = []
-        folder.mkdir()
+        self._neighbours: dict[str, str] = {}
         if copied and os.name != "nt":
             # For code that reaches beside the project, as in `../data`.
-            for entry in islice(entries(str(project.root.parent)), _MAX_NEIGHBOURS):
-                if entry.name != project.root.name:
-                    os.symlink(entry.path, folder / entry.name)
+            beside = islice(entries(str(project.root.parent)), _MAX_NEIGHBOURS)
+            self._neighbours = {each.name: each.path for each in beside}
+            self._neighbours.pop(project.root.name, None)
+        os.makedirs(self.path)
+        self._stash.mkdir(exist_ok=True)
+        self.restore_neighbours()
+        self._ledger = Ledger(self.path, str(project.root))
         self._build()
 
     def locate(self, path: str) -> str:
         """Where a path from the root is in here."""
         return os.path.normpath(os.path.join(self.path, path))
 
+    def close(self) -> None:
+        self._ledger.close()
+
     def _build(self) -> None:
-        self._replaced: dict[str, tuple[str, Path, bytes | None]] = {}
-        self._files: dict[str, Stamp | None] = {}
+        self._replaced: dict[str, _Replacement] = {}
+        self.linked: set[str] = set()
+        """The paths that are only links to the project's files and folders."""
+        self.outside: dict[str, str] = {}
+        """Where the project's links that leave it lead."""
         self._budget = MAX_COPIED_DATA
-        self._stash.mkdir(exist_ok=True)
-        os.makedirs(self.path, exist_ok=True)
         self._fill("", copy=self.copied)
         for path in self._written:
             self._detach(path)
@@ -72,24 +92,40 @@ class Workspace:
     def _fill(self, folder: str, *, copy: bool) -> None:
         for entry in entries(os.path.join(self.project.root, folder)):
             path = folder + entry.name
-            target = os.path.join(self.path, path)
-            if copy and entry.is_dir(follow_symlinks=False) and self._is_own(path, entry):
-                os.mkdir(target)
-                self._files[path] = None
+            if entry.is_symlink():
+                self._add_users_link(path, entry.path)
+            elif copy and entry.is_dir() and self._is_own(path, entry):
+                self._ledger.add_folder(path)
                 self._fill(f"{path}/", copy=True)
-                continue
-            if entry.is_symlink() and (real := self._inside(path)) != path and copy:
-                _link(os.path.join(self.path, real), target)
             elif copy and self._worth_copying(entry):
-                shutil.copy2(entry.path, target)
+                self._ledger.add_copy(path)
+            elif target := self._outside_target(path):
+                self.outside[path] = target
+                self._ledger.add_link(path, target)
             else:
-                _link(entry.path, target)
-            if os.path.lexists(target):
-                self._files[path] = _stamp(target)
+                self.linked.add(path)
+                self._ledger.add_link(path, os.path.normpath(os.path.join(self.originals, path)))
+
+    def _outside_target(self, path: str) -> str | None:
+        """Where an entry really is, if its folder stands for one that is outside the project."""
+        real = plain(os.path.realpath(self.project.root / path))
+        return real if below(str(self.project.root), real) is None else None
+
+    def _add_users_link(self, path: str, source: str) -> None:
+        if target := self._outside_target(path):
+            self.outside[path] = target
+            self._ledger.add_link(path, target)
+            return
+        folder, text = os.path.dirname(path), plain(os.readlink(source))
+        if os.path.isabs(text) or os.path.normpath(os.path.join(folder, text)).startswith(".."):
+            text = os.path.relpath(self.locate(self._inside(path)), self.locate(folder))
+        self._ledger.add_link(path, text)
 
     def _is_own(self, path: str, entry: os.DirEntry[str]) -> bool:
-        if is_foreign(self.project, path, entry) or self.path.startswith(entry.path + os.sep):
+        if is_bulk(self.project, path, entry) or self.path.startswith(entry.path + os.sep):
             return False
+        if entry.name.startswith("."):
+            return _is_small(entry.path)
         # Thousands of records are better linked with their folder.
         catalogue = path == "cases" or path.startswith("cases/")
         return not (catalogue and all(map(is_record, project_files(self.project, f"{path}/"))))
@@ -102,29 +138,33 @@ class Workspace:
         size = entry.stat().st_size
         if size > min(MAX_COPIED_FILE, self._budget):
             return False
-        self._budget -= max(size, 16_384)
+        self._budget -= max(size, _LEAST_COST)
         return True
 
     def _inside(self, path: str) -> str:
         """Where a path leads, if its links stay in the project."""
-        real = (self.project.root / path).resolve()
-        inside = real.is_relative_to(self.project.root)
-        return real.relative_to(self.project.root).as_posix() if inside else path
+        real = below(str(self.project.root), plain(os.path.realpath(self.project.root / path)))
+        return path if real is None else real
+
+    def is_linked(self, path: str) -> bool:
+        """Whether a path from the root is the real file, also in here."""
+        parts = path.split("/")
+        return any("/".join(parts[: depth + 1]) in self.linked for depth in range(len(parts)))
 
     def apply(self, files: Mapping[str, bytes]) -> None:
         """Replaces these files, and restores those that the last call replaced."""
         if files.keys() != self._replaced.keys():
-            for real, original, _ in self._replaced.values():
-                self._put(real, original)
+            for replaced in reversed(self._replaced.values()):
+                target = self.locate(replaced.path)
+                os.unlink(target)
+                os.replace(replaced.original, target)
+                self._ledger.stamp(replaced.path)
             self._replaced.clear()
             for path in files:
-                real = self._inside(path)
-                self._replaced[path] = (real, self._set_aside(real), None)
+                self._replaced[path] = self._set_aside(self._inside(path))
         for path, data in files.items():
-            real, original, written = self._replaced[path]
-            if data != written:
-                self._write(real, data)
-                self._replaced[path] = (real, original, data)
+            if data != self._replaced[path].data:
+                self._write(self._replaced[path], data)
 
     def allow_writing(self, path: str) -> bool:
         """Makes a linked file or folder private, for all later jobs. False if it is no link."""
@@ -136,76 +176,66 @@ class Workspace:
         parts, changed = path.split("/"), False
         for depth in range(1, len(parts) + 1):
             part = "/".join(parts[:depth])
-            place = os.path.join(self.path, part)
-            if not os.path.islink(place) or not os.path.exists(place):
+            if part not in self.linked and part not in self.outside:
                 continue
-            changed, is_folder = True, os.path.isdir(place)
-            os.unlink(place)
-            if is_folder:
-                os.mkdir(place)
-                self._files[part] = None
-                self._fill(f"{part}/", copy=False)
-            else:
-                shutil.copy2(self.project.root / part, place)
-                self._files[part] = _stamp(place)
+            changed, source = True, self.project.root / part
+            self.linked.discard(part)
+            self.outside.pop(part, None)
+            if source.is_dir():
+                self._ledger.discard(part)
+                self._ledger.add_folder(part)
+                # Each link that is left may cost the job another try.
+                self._fill(f"{part}/", copy=_is_small(str(source)))
+            elif source.is_file():
+                self._ledger.discard(part)
+                self._ledger.add_copy(part)
+            elif not source.exists():
+                self._ledger.discard(part)
         return changed
 
-    def _set_aside(self, path: str) -> Path:
-        if folder := path.rpartition("/")[0]:
-            self._detach(folder)
+    def _set_aside(self, path: str) -> _Replacement:
+        self._detach(path)
         original = self._stash / str(len(self._replaced))
-        target = os.path.join(self.path, path)
+        target = self.locate(path)
         os.replace(target, original)
         Path(target).touch(0o777 & os.stat(original).st_mode | 0o600)
-        return original
+        return _Replacement(path, original)
 
-    def _write(self, path: str, data: bytes) -> None:
-        target = os.path.join(self.path, path)
+    def _write(self, replaced: _Replacement, data: bytes) -> None:
+        target = self.locate(replaced.path)
         # Overwritten, not truncated first: ext4 flushes a file to disk after that.
         with open(target, "r+b") as stream:
             stream.write(data)
             stream.truncate()
         self._second += 1
         os.utime(target, (self._second, self._second))
-        self._files[path] = _stamp(target)
+        self._ledger.stamp(replaced.path)
+        replaced.data = data
 
-    def _put(self, path: str, original: Path) -> None:
-        target = os.path.join(self.path, path)
-        os.unlink(target)
-        os.replace(original, target)
-        self._files[path] = _stamp(target)
+    def clean(self, paths: Iterable[str] | None = None) -> None:
+        """Undoes what a job wrote at these paths from the root, or anywhere."""
+        restored = self._ledger.restore(paths)
+        for replaced in self._replaced.values():
+            if replaced.path in restored:
+                replaced.data = None
+                os.chmod(self.locate(replaced.path), os.stat(replaced.original).st_mode | 0o600)
 
-    def is_disturbed(self) -> bool:
-        """Whether a file has come or gone, or data has changed. Quicker than cleaning."""
-        root = self.path + os.sep
-        folders = ["", *(f"{path}/" for path, stamp in self._files.items() if stamp is None)]
-        try:
-            present = {each + entry.name for each in folders for entry in entries(root + each)}
-            return present != self._files.keys() or any(
-                stamp and not path.endswith(".py") and stamp != _stamp(root + path)
-                for path, stamp in self._files.items()
-            )
-        except OSError:
-            return True
-
-    def clean(self) -> None:
-        """Undoes whatever a job wrote."""
-        if not os.path.isdir(self.path) or self._sweep("") != len(self._files):
-            shutil.rmtree(self.path, ignore_errors=True)
-            self._build()
-
-    def _sweep(self, folder: str) -> int:
-        """Removes new files, and counts the known ones that are intact."""
-        intact = 0
-        for entry in entries(os.path.join(self.path, folder)):
-            path = folder + entry.name
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if path not in self._files:
-                (shutil.rmtree if is_folder else os.unlink)(entry.path)
-                if entry.name.endswith(".py"):  # the next job may write one of its size and second
-                    shutil.rmtree(Path(entry.path).with_name("__pycache__"), ignore_errors=True)
-            elif self._files[path] is None:
-                intact += 1 + self._sweep(f"{path}/") if is_folder else 0
+    def restore_neighbours(self) -> bool:
+        """Undoes what a job did beside the workspace. False if it removed the workspace itself."""
+        folder, own = os.path.split(self.path)
+        survived = os.path.isdir(self.path) and not os.path.islink(self.path)
+        os.makedirs(folder, exist_ok=True)
+        if os.stat(folder).st_mtime == _LONG_AGO:
+            return survived
+        missing = dict(self._neighbours)
+        for entry in list(os.scandir(folder)):
+            if entry.name == own and survived:
+                continue
+            if entry.is_symlink() and entry.name in missing:
+                del missing[entry.name]
             else:
-                intact += self._files[path] == _stamp(entry.path)
-        return intact
+                remove(entry.path)
+        for name, target in missing.items():
+            os.symlink(target, os.path.join(folder, name))
+        os.utime(folder, (_LONG_AGO, _LONG_AGO))  # so that any change shows in its time
+        return survived

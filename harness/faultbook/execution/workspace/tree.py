@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from faultbook.records.project import CACHE, Project, is_yaml
 
-_SKIPPED = ("__pycache__", CACHE)
+TOOL_STATE = (".pytest_cache", ".hypothesis")
+"""What one test run leaves for the next. No job finds any, so none depends on another."""
+_SKIPPED = ("__pycache__", CACHE, *TOOL_STATE)
+_BULK = (".git", ".hg", ".svn", ".jj", ".tox", ".nox", "node_modules")
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
@@ -17,11 +20,15 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
 
 
 def is_foreign(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
-    """A folder that is never copied or searched: a tool's, an environment, or listed in `link`."""
+    """A folder that is never searched for the project's code or records."""
+    return entry.name.startswith(".") or is_bulk(project, path, entry)
+
+
+def is_bulk(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
+    """A folder that is never copied: a tool's, an environment, or listed in `link`."""
     marks = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
     return (
-        entry.name.startswith(".")
-        or entry.name == "node_modules"
+        entry.name in _BULK
         or path in project.link
         or (
             not path.startswith("cases/")
