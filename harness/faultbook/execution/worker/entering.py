@@ -37,8 +37,11 @@ def leave_project(grounds: Grounds, installed: tuple[str, ...]) -> None:
     redirect = Redirect(root, workspace, scratch)
     if grounds["tier"] != "none":
         from faultbook.execution.process.isolation import isolate
+        from faultbook.execution.worker.bytecode import keep_elsewhere
 
         isolate(grounds["tier"], root, workspace, scratch)
+        if inside := tuple(each for each in installed if each.startswith(root + os.sep)):
+            keep_elsewhere(inside, os.path.join(scratch, "bytecode"))
     _forget_project(root, installed)
     redirect.install()
     if grounds["path"]:

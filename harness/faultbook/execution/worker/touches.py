@@ -36,6 +36,7 @@ _KINDS = {
     "open": "read",
     "import": "native",
     "ctypes.dlopen": "native",
+    "ctypes.dlsym": "opaque",
     "os.chdir": "enter",
     "os.listdir": "list",
     "os.scandir": "list",
@@ -98,6 +99,8 @@ class Touches:
                 self.note("native", "")
                 if f"{os.sep}numpy{os.sep}" not in str(file):  # it opens files through Python
                     self.note("opaque", "")
+        elif kind == "opaque":
+            self.note(kind, "")
         elif kind in ("spawn", "effect"):
             self.effects += 1
             self.unseen_runs += kind == "spawn"
@@ -207,6 +210,8 @@ def _absolute(target: Any, dir_fd: int | None = None) -> str:
     path = os.fsdecode("." if target is None else target)
     if dir_fd is not None and dir_fd >= 0:
         path = os.path.join(_descriptor_path(dir_fd), path)
+    if path.endswith(f"{os.sep}.."):
+        path += os.sep
     # After a link, `..` leads to the parent of the link's target.
     before, dots, after = path.rpartition(f"{os.sep}..{os.sep}")
     return abspath(os.path.join(realpath(before + dots), after.lstrip(os.sep)) if dots else path)

@@ -1,16 +1,12 @@
 """What a workspace should hold, so that only what a job changed has to be made again."""
 
-import contextlib
 import os
 import shutil
 import stat
-import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from faultbook.execution.process.isolation import FolderWatch
+from faultbook.execution.workspace.watch import Watch
 
 _FOLDER_MODE = 0o755
 _WORTH_WATCHING = 50
@@ -46,8 +42,7 @@ class Ledger:
         """The names in each."""
         self._stamps: dict[str, tuple[int, ...]] = {}
         self._links: dict[str, str] = {}
-        self._watch: FolderWatch | None = None
-        self._may_watch = sys.platform == "linux"
+        self._watch = Watch()
 
     def _place(self, path: str) -> str:
         return f"{self._top}{os.sep}{path}" if path else self._top
@@ -67,7 +62,7 @@ class Ledger:
     def _make_folder(self, path: str) -> None:
         os.mkdir(self._place(path))
         os.chmod(self._place(path), _FOLDER_MODE)
-        self._watch_folder(path)
+        self._watch.add(self._place(path), path)
 
     def add_copy(self, path: str) -> None:
         shutil.copy2(os.path.join(self._source, path), self._place(path))
@@ -161,30 +156,17 @@ class Ledger:
             else:
                 remove(place)
                 self._make_folder(path)
-        self._watch_folder(path)  # a job may have put another folder in its place
+        self._watch.add(place, path)  # a job may have put another folder in its place
         for name in self._folders[path].union(os.listdir(place)):
             self._restore(f"{path}/{name}" if path else name, restored)
 
     def _changes(self) -> list[str]:
         """Where anything may have changed since the last call."""
-        if self._watch and (changes := self._watch.changes()) is not None:
-            return [f"{folder}/{name}".strip("/") for folder, name in changes]
-        if not self._watch and self._may_watch and len(self._stamps) >= _WORTH_WATCHING:
-            from faultbook.execution.process.isolation import FolderWatch
-
-            with contextlib.suppress(OSError):  # the system limits how many a user may have
-                self._watch = FolderWatch()
+        if (changes := self._watch.changes()) is not None:
+            return changes
+        if len(self._stamps) >= _WORTH_WATCHING:
+            self._watch.start()  # restoring everything adds each folder to it
         return [""]
 
-    def _watch_folder(self, path: str) -> None:
-        if self._watch:
-            try:
-                self._watch.add(self._place(path), path)
-            except OSError:
-                self._may_watch = False
-                self.close()
-
     def close(self) -> None:
-        if self._watch:
-            self._watch.close()
-            self._watch = None
+        self._watch.close()

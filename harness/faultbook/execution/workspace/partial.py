@@ -20,8 +20,10 @@ class PartialWorkspace(Workspace):
 
     def __init__(self, project: Project, folder: Path) -> None:
         self._visible: frozenset[str] | None = frozenset()
-        super().__init__(project, folder, copied=False)  # so that it links to no neighbour
-        self.copied = True
+        super().__init__(project, folder, copied=True)
+
+    def _find_neighbours(self) -> dict[str, str]:
+        return {}
 
     def show(self, files: frozenset[str] | None) -> None:
         """None stands for all but the records, hidden files and large files."""

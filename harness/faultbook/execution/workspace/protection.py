@@ -11,6 +11,7 @@ from pathlib import Path
 from faultbook.errors import HarnessError
 from faultbook.execution.worker.places import Tier
 from faultbook.execution.workspace.tree import entries, is_record
+from faultbook.execution.workspace.watch import Watch
 
 VARIABLE = "FAULTBOOK_ISOLATION"
 _TIERS: tuple[Tier, ...] = ("mount", "landlock", "none")
@@ -60,17 +61,25 @@ class Originals:
     def __init__(self, places: Mapping[str, str]) -> None:
         """`places` are files and folders, each under the path from the root that leads to it."""
         self._places = dict(places)
+        self._watch = Watch()
+        if places:
+            self._watch.start()
         self._stamps = self._look()
+
+    def close(self) -> None:
+        self._watch.close()
 
     def _look(self) -> dict[str, tuple[int, int] | None]:
         stamps: dict[str, tuple[int, int] | None] = {}
         for start in self._places.items():
             queue, count = deque([start]), 0
+            self._watch.add(start[1], start[0])
             while queue:
                 path, place = queue.popleft()
                 try:
                     status = os.lstat(place)
                     if stat.S_ISDIR(status.st_mode) and count < _MAX_WATCHED:
+                        self._watch.add(place, path)
                         below = entries(place)
                         count += len(below)
                         queue += ((f"{path}/{each.name}", each.path) for each in below)
@@ -84,6 +93,8 @@ class Originals:
 
     def changed(self) -> list[str]:
         """What has been changed, removed or added since the last call."""
+        if self._watch.changes() == []:
+            return []
         before, self._stamps = self._stamps, self._look()
         paths = {path for path, _ in before.items() ^ self._stamps.items()}
         return sorted(path for path in paths if path in before or not path.startswith("cases/"))

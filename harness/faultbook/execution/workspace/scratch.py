@@ -230,9 +230,9 @@ class Scratch:
             )
 
     def close(self) -> None:
-        for workspace in [*self._workspaces.values(), vars(self).get("partial")]:
-            if workspace:
-                workspace.close()
+        for each in [*self._workspaces.values(), vars(self).get("partial"), self._originals]:
+            if each:
+                each.close()
         if "folder" in vars(self):
             with contextlib.suppress(OSError):
                 remove(str(self.folder))

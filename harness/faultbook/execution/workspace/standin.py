@@ -59,17 +59,19 @@ class Workspace:
         # Bytecode is reused when a source's size and second match, so no two writes share one.
         self._second = _LONG_AGO
         self._written: list[str] = []
-        self._neighbours: dict[str, str] = {}
-        if copied and os.name != "nt":
-            # For code that reaches beside the project, as in `../data`.
-            beside = islice(entries(str(project.root.parent)), _MAX_NEIGHBOURS)
-            self._neighbours = {each.name: each.path for each in beside}
-            self._neighbours.pop(project.root.name, None)
+        self._neighbours = self._find_neighbours()
         os.makedirs(self.path)
         self._stash.mkdir(exist_ok=True)
         self.restore_neighbours()
         self._ledger = Ledger(self.path, str(project.root))
         self._build()
+
+    def _find_neighbours(self) -> dict[str, str]:
+        """For code that reaches beside the project, as in `../data`."""
+        if os.name == "nt":
+            return {}
+        beside = islice(entries(str(self.project.root.parent)), _MAX_NEIGHBOURS)
+        return {each.name: each.path for each in beside if each.name != os.path.basename(self.path)}
 
     def locate(self, path: str) -> str:
         """Where a path from the root is in here."""
