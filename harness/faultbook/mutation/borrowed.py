@@ -6,7 +6,11 @@ from functools import cache
 from typing import Any
 
 import libcst as cst
-from mutmut.mutation.mutators import mutation_operators
+from mutmut.mutation.mutators import (
+    mutation_operators,
+    supported_symmetric_str_methods_swap,
+    supported_unsymmetrical_str_methods_swap,
+)
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 from faultbook.errors import InputError
@@ -15,6 +19,9 @@ from faultbook.mutation.syntax import Site, Syntax
 _WITH_OPERATOR = (
     *(cst.BinaryOperation, cst.UnaryOperation, cst.BooleanOperation),
     *(cst.ComparisonTarget, cst.AugAssign),
+)
+_STRING_METHODS = dict(
+    [*supported_symmetric_str_methods_swap, *supported_unsymmetrical_str_methods_swap]
 )
 _PRAGMA = re.compile(r"#\s*pragma:.*no mutate")
 
@@ -32,11 +39,12 @@ def _rows(kind: type) -> list[tuple[str, Any]]:
 def mutations(syntax: Syntax, site: Site) -> Iterator[tuple[str, str]]:
     """Each operator's name, with a replacement for the site's text."""
     node = site.node
-    method = isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute)
-    if isinstance(node, cst.Call) and syntax.text(node.func) in ("len", "isinstance"):
+    called = syntax.text(node.func) if type(node) is cst.Call else ""
+    if called in ("len", "isinstance"):
         return  # as in mutmut: these could only raise
     for name, operator in _rows(type(node)):
-        if method or name != "string.method.swap":
+        # mutmut tries each method's name in turn with a matcher, which is slow.
+        if name != "string.method.swap" or any(method in called for method in _STRING_METHODS):
             for mutated in operator(node):
                 yield name, syntax.render(mutated, site)
 

@@ -4,7 +4,8 @@ import hashlib
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from operator import eq
 
@@ -14,7 +15,7 @@ from faultbook.errors import InputError
 from faultbook.mutation import borrowed
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.novelty import Novelty
-from faultbook.mutation.numerical import Numerical
+from faultbook.mutation.numerical import Mutations, Numerical
 from faultbook.mutation.syntax import Site, Syntax
 
 _NEVER = (cst.Annotation, cst.Decorator, cst.Import, cst.ImportFrom, cst.TypeAlias, cst.Global)
@@ -44,6 +45,8 @@ def generate(source: str, path: str = "repair.py", operators: Operators = "all")
         raise InputError(
             f"LibCST can't parse this: {error.message}", path, error.raw_line
         ) from None
+    except (cst.CSTLogicError, cst.CSTValidationError) as error:
+        raise InputError(f"LibCST can't handle this file: {error}", path) from None
     except RecursionError:
         raise InputError("an expression is nested too deeply to be mutated.", path) from None
 
@@ -51,6 +54,56 @@ def generate(source: str, path: str = "repair.py", operators: Operators = "all")
 def _bare(text: str) -> str:
     """Without spacing and comments."""
     return _LAYOUT.sub(lambda found: found[1] or "", text)
+
+
+class _Fingerprints:
+    """The digests in the ids of one statement's mutants.
+
+    Each is the SHA-256 of `repr((path, scope, context, (before, text)))`, where `before` is the
+    bare statement up to the mutant. A table is one long statement, so the hash is carried along
+    it, and is not begun again for each mutant.
+    """
+
+    def __init__(self, source: str, start: int, identity: tuple[str, str, str]) -> None:
+        self._source = source
+        self._position = start
+        """All before this has been hashed. It is never inside a string or a comment."""
+        self._layout = _LAYOUT.finditer(source, start)
+        self._next_layout = next(self._layout, None)
+        # Which quote `repr` chooses depends on text that is still to come, so both are kept.
+        opening = repr(identity).removesuffix(")") + ", ("
+        self._hashes = {quote: hashlib.sha256(f"{opening}{quote}".encode()) for quote in "'\""}
+        self._quotes_seen: set[str] = set()
+
+    def digest(self, start: int, text: str) -> str:
+        """For `text` put at `start`, which must not lie before that of an earlier call."""
+        self._advance(start)
+        rest = _bare(self._source[self._position : start])
+        quotes = self._quotes_seen | _quotes_in(rest)
+        quote = '"' if quotes == {"'"} else "'"
+        whole = self._hashes[quote].copy()
+        whole.update(f"{_escaped(rest, quote)}{quote}, {_bare(text)!r}))".encode())
+        return whole.hexdigest()
+
+    def _advance(self, end: int) -> None:
+        while self._next_layout and self._next_layout.end() <= end:
+            self._next_layout = next(self._layout, None)
+        if self._next_layout:
+            end = min(end, self._next_layout.start())
+        passed = _bare(self._source[self._position : end])
+        self._position = end
+        self._quotes_seen |= _quotes_in(passed)
+        for quote, running in self._hashes.items():
+            running.update(_escaped(passed, quote).encode())
+
+
+def _quotes_in(text: str) -> set[str]:
+    return {quote for quote in "'\"" if quote in text}
+
+
+def _escaped(text: str, quote: str) -> str:
+    """As `repr` writes it between these quotes."""
+    return ("\\'" if quote == "'" else "'").join(repr(part)[1:-1] for part in text.split("'"))
 
 
 class _Generator:
@@ -61,14 +114,22 @@ class _Generator:
         self._novelty = Novelty(syntax)
         self._statements: dict[Site, tuple[str, str]] = {}
         self._repeats: Counter[tuple[str, str]] = Counter()
+        self._fingerprints: dict[Site, _Fingerprints] = {}
+        self._uses_numba = "numba" in self.source
 
     def mutants(self) -> list[Mutant]:
         sites = list(self._sites())
         # mutmut's come first, so that where two operators agree, its mutant is the one kept.
-        found = [(site, *each) for site in sites for each in borrowed.mutations(self.syntax, site)]
+        families: list[Callable[[Site], Mutations]] = [partial(borrowed.mutations, self.syntax)]
         if self.own:
-            found += [(site, *each) for site in sites for each in self.own.mutations(site)]
-        mutants = {m.id: m for each in found if (m := self._mutant(*each))}
+            families.append(self.own.mutations)
+        mutants: dict[str, Mutant] = {}
+        for mutations in families:
+            self._fingerprints.clear()
+            for site in sites:
+                for operator, text in mutations(site):
+                    if mutant := self._mutant(site, operator, text):
+                        mutants[mutant.id] = mutant
         return sorted(mutants.values(), key=lambda mutant: (mutant.start, mutant.end))
 
     def _sites(self) -> Iterator[Site]:
@@ -122,8 +183,10 @@ class _Generator:
         statement = site.statement
         scope, context = self._identify(statement)
         head_start, head_end = self.syntax.head(statement)
-        change = (_bare(source[head_start : site.start]), _bare(text))
-        digest = hashlib.sha256(repr((self.path, scope, context, change)).encode()).hexdigest()
+        if statement not in self._fingerprints:  # its sites come in the order of the text
+            identity = (self.path, scope, context)
+            self._fingerprints[statement] = _Fingerprints(source, head_start, identity)
+        digest = self._fingerprints[statement].digest(site.start, text)
         function = site.function or statement
         return Mutant(
             f"{scope}:{operator}:{digest[:8]}",
@@ -143,7 +206,7 @@ class _Generator:
         functions = [each.node for each in site.lineage() if isinstance(each.node, cst.FunctionDef)]
         decorators = (self.syntax.text(each) for node in functions for each in node.decorators)
         unknown = not all(map(_PLAIN_DECORATOR.search, decorators))
-        return unknown or bool(functions and "numba" in self.source)
+        return unknown or bool(functions and self._uses_numba)
 
 
 def _narrowed(start: int, original: str, text: str) -> tuple[int, int, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 
 import libcst as cst
@@ -14,14 +15,39 @@ _CLAUSES = (cst.BaseSmallStatement, cst.BaseCompoundStatement, cst.MatchCase, cs
 _CLAUSES_OR_STAR = (*_CLAUSES, cst.ExceptStarHandler)
 
 
+_validate_concatenation = cst.ConcatenatedString._validate
+
+
+def _validate_unless_template(self: cst.ConcatenatedString) -> None:
+    if not isinstance(self.right, cst.TemplatedString):
+        _validate_concatenation(self)
+
+
+# LibCST parses and prints adjacent t-strings, but this check of its own does not expect them.
+cst.ConcatenatedString._validate = _validate_unless_template  # type: ignore[method-assign]
+
+
+@cache
+def _is_any(kind: type, kinds: tuple[type, ...]) -> bool:
+    """LibCST's classes are abstract, which makes `isinstance` several times slower than this."""
+    return issubclass(kind, kinds)
+
+
 class Site:
     """A node. Its span includes its own brackets and whitespace."""
 
-    __slots__ = ("end", "indents", "node", "parent", "start")
+    __slots__ = ("_statement", "end", "function", "indents", "node", "parent", "start")
 
     def __init__(self, node: cst.CSTNode, parent: Site | None, start: int, indents: list[str]):
         self.node, self.parent, self.indents = node, parent, indents
         self.start = self.end = start
+        self._statement: Site | None = parent and parent._statement
+        self.function: Site | None = parent and parent.function
+        """The innermost one that holds it."""
+        if _is_any(type(node), _CLAUSES_OR_STAR):
+            self._statement = self
+        if type(node) is cst.FunctionDef:
+            self.function = self
 
     def lineage(self) -> Iterator[Site]:
         """Itself, then outwards."""
@@ -32,11 +58,8 @@ class Site:
 
     @property
     def statement(self) -> Site:
-        return next(each for each in self.lineage() if isinstance(each.node, _CLAUSES_OR_STAR))
-
-    @property
-    def function(self) -> Site | None:
-        return next((s for s in self.lineage() if isinstance(s.node, cst.FunctionDef)), None)
+        assert self._statement
+        return self._statement
 
 
 class _Recorder(CodegenState):
@@ -46,15 +69,20 @@ class _Recorder(CodegenState):
         super().__init__(module.default_indent, module.default_newline)
         self.sites: list[Site] = []
         self._open: Site | None = None
+        self._indents: list[str] = []
 
     def before_codegen(self, node: cst.CSTNode) -> None:
-        self._open = Site(node, self._open, len(self.tokens), self.indent_tokens.copy())
+        if _is_any(type(node), _LAYOUT):
+            return
+        if self._indents != self.indent_tokens:
+            self._indents = self.indent_tokens.copy()
+        self._open = Site(node, self._open, len(self.tokens), self._indents)
         self.sites.append(self._open)
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        assert self._open
-        self._open.end = len(self.tokens)
-        self._open = self._open.parent
+        if self._open and self._open.node is node:
+            self._open.end = len(self.tokens)
+            self._open = self._open.parent
 
 
 class Syntax:
@@ -63,16 +91,11 @@ class Syntax:
         self.module = cst.parse_module(source)
         recorder = _Recorder(self.module)
         self.module._codegen(recorder)
+        self.sites = recorder.sites
         offsets = _offsets(recorder.tokens, source)
-        layout: dict[type, bool] = {}
-        self.sites = []
-        for site in recorder.sites:
-            site.start, site.end = (
-                offsets[min(at, len(offsets) - 1)] for at in (site.start, site.end)
-            )
-            kind = type(site.node)
-            if not layout.setdefault(kind, issubclass(kind, _LAYOUT)):
-                self.sites.append(site)
+        last = len(offsets) - 1
+        for site in self.sites:
+            site.start, site.end = offsets[min(site.start, last)], offsets[min(site.end, last)]
         self._sites = {id(site.node): site for site in self.sites}
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
 
