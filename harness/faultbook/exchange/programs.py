@@ -20,6 +20,7 @@ from faultbook.records.values import encode
 
 _VALUES = "records.values"
 _CALLER = (
+    "execution.process.platform",
     *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
     "exchange.standalone.calls",
 )

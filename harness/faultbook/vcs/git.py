@@ -1,31 +1,10 @@
-"""Asking git what has changed since a revision."""
+"""What has changed since a revision."""
 
-import os
-import subprocess
-
-from faultbook.errors import HarnessError, InputError
+from faultbook.errors import InputError
 from faultbook.records.builds import BuildError, is_python, read_text
 from faultbook.records.model import Reader
 from faultbook.records.project import Project
-
-
-def git(project: Project, *arguments: str) -> bytes:
-    """Standard output. Raises `InputError` with git's own complaint."""
-    try:
-        done = subprocess.run(["git", *arguments], cwd=project.root, capture_output=True)
-    except OSError as error:
-        raise HarnessError(f"git could not be run: {error}") from None
-    if done.returncode:
-        raise InputError(done.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
-    return done.stdout
-
-
-def commit_id(project: Project, revision: str) -> str:
-    try:
-        found = git(project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    except InputError as error:
-        raise InputError(f'"{revision}" is not a git revision of this project: {error}') from None
-    return found.decode().strip()
+from faultbook.vcs.repository import Repository, Revision
 
 
 def _text(path: str, read: Reader) -> str:
@@ -40,18 +19,34 @@ class Changes:
 
     def __init__(self, project: Project, revision: str) -> None:
         self._project = project
-        self._commit = commit_id(project, revision)
-        self.tracked = self._names(
-            "diff", "--name-only", "--no-renames", "--relative", self._commit
-        )
-        self.paths = self.tracked | self._names("ls-files", "--others", "--exclude-standard")
+        repository = Repository.around(project.root)
+        self._revision = repository.revision(revision)
+        self.paths: set[str] = set()
+        """The files that differ, with those inside submodules."""
+        self.tracked: set[str] = set()
+        """Those of them that git knows."""
+        self._compare(repository, self._revision, "")
 
-    def _names(self, command: str, *arguments: str) -> set[str]:
-        listing = git(self._project, command, "-z", *arguments, "--")
-        return set(map(os.fsdecode, filter(None, listing.split(b"\0"))))
+    def _compare(self, repository: Repository, revision: Revision | None, prefix: str) -> None:
+        """Without a revision to compare with, every file counts as new."""
+        if revision:
+            options = ("--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty")
+            tracked = set(repository.listing("diff", *options, revision.id))
+        else:
+            tracked = set(repository.listing("ls-files"))
+        untracked = set(repository.listing("ls-files", "--others", "--exclude-standard"))
+        # Git lists a clone that is no submodule as a folder, and none of its files.
+        clones = {path for path in untracked if path.endswith("/")}
+        for folder in [*repository.submodules(), *(path.removesuffix("/") for path in clones)]:
+            if nested := repository.nested(folder):
+                tracked.discard(folder)
+                earlier = revision.submodules.get(folder) if revision else None
+                self._compare(nested, earlier, f"{prefix}{folder}/")
+        self.tracked |= {prefix + path for path in tracked}
+        self.paths |= {prefix + path for path in tracked | (untracked - clones)}
 
     def before(self, path: str) -> str:
-        return _text(path, lambda name: git(self._project, "show", f"{self._commit}:./{name}"))
+        return _text(path, self._revision.read)
 
     def now(self, path: str) -> str:
         return _text(path, self._project.read)

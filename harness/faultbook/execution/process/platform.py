@@ -1,9 +1,35 @@
-"""What differs between Linux, macOS and Windows. Every worker loads this, so it imports little."""
+"""What differs between Linux, macOS and Windows.
+
+Every worker loads this, and exported programs carry it, so it imports little, and at the top
+only the standard library.
+"""
 
 from __future__ import annotations
 
+import _thread
+import contextlib
 import os
+import signal
 import sys
+from time import perf_counter
+
+if sys.platform != "win32":
+    import resource
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+DIE_WITH_PARENT, ADOPT_ORPHANS = 1, 36
+_BUSY_SHARE = 0.02
+
+
+def can_fork() -> bool:
+    return hasattr(os, "fork")
+
+
+def can_sandbox() -> bool:
+    return sys.platform == "linux"
 
 
 def thread_count() -> int:
@@ -13,3 +39,149 @@ def thread_count() -> int:
     import psutil
 
     return psutil.Process().num_threads()
+
+
+def changed_ns(status: os.stat_result) -> int:
+    """When a file last changed. On Windows, `st_ctime` is only when it was made."""
+    if sys.platform == "win32":
+        return max(status.st_ctime_ns, status.st_mtime_ns)
+    return status.st_ctime_ns
+
+
+def records_every_change() -> bool:
+    """Whether `changed_ns` moves even if the writer puts the modification time back."""
+    return sys.platform != "win32"
+
+
+def reset_signals() -> None:
+    """Undoes what the process may have inherited, and turns core dumps off."""
+    if sys.platform != "win32":
+        # Left at its default, the timer's signal ends the process, even inside C code.
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        with contextlib.suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def interrupt_main_thread() -> None:
+    """Runs its handler for SIGINT, and wakes it from a blocking call where the system can."""
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        import threading
+
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def set_cpu_timer(seconds: float) -> None:
+    """Ends this process after so much CPU time; 0 cancels. Windows has only the watchdog."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def pauses() -> float:
+    """A number that grows when this process waits of its own accord; on Windows, always."""
+    if sys.platform == "win32":
+        return perf_counter()
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+
+
+def is_busy(pids: list[int], cpu_share: float) -> bool:
+    """Whether any of these processes is working, or waiting only for a core or a disk.
+
+    `cpu_share` is how much of one core they have lately used. It has to serve on macOS and
+    Windows, which call a sleeping process "running" too.
+    """
+    if sys.platform == "linux":
+        return any(map(_has_busy_thread, pids))
+    return cpu_share >= _BUSY_SHARE
+
+
+def _has_busy_thread(pid: int) -> bool:
+    # The process's own state is only that of its first thread, which may wait for the others.
+    with contextlib.suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with (
+                contextlib.suppress(OSError),
+                open(f"/proc/{pid}/task/{thread}/stat", "rb") as stat,
+            ):
+                after_name = stat.read().rpartition(b") ")[2]
+                if after_name.startswith((b"R", b"D")):
+                    return True
+    return False
+
+
+def limit_memory(megabytes: float) -> bool:
+    """Allows this much on top of what is loaded. False where the system can't."""
+    if sys.platform != "linux":
+        return False
+    try:
+        status = os.open("/proc/self/statm", os.O_RDONLY)
+        used = int(os.read(status, 200).split()[5]) * resource.getpagesize()
+        os.close(status)
+        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (used + int(megabytes * 2**20), ceiling))
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def release_memory() -> None:
+    """Makes room to report that memory ran out."""
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (resource.getrlimit(resource.RLIMIT_DATA)[1],) * 2)
+
+
+def process_control() -> Callable[[int, int], object]:
+    """A function that sets `DIE_WITH_PARENT` or `ADOPT_ORPHANS`. Only Linux has them."""
+    if sys.platform != "linux":
+        return lambda option, value: None
+    import ctypes
+
+    prctl = ctypes.CDLL(None).prctl
+    return lambda option, value: prctl(option, value, 0, 0, 0)
+
+
+def end_orphans() -> None:
+    """Ends and reaps every child of this process, such as those that it adopted."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):  # raised once there is none left
+            while True:
+                if not os.waitpid(-1, os.WNOHANG)[0]:
+                    with open(f"/proc/self/task/{os.getpid()}/children", "rb") as orphans:
+                        for orphan in orphans.read().split():
+                            os.kill(int(orphan), signal.SIGKILL)
+                    os.waitpid(-1, 0)
+
+
+def kill_group(leader: int) -> None:
+    """Windows has no process groups, so there it ends only the leader."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(leader, signal.SIGTERM)
+        else:
+            os.killpg(leader, signal.SIGKILL)
+
+
+def tie_to_harness(lifeline: int) -> None:
+    """Ends this process and its group when the harness goes, however it goes."""
+    if sys.platform == "linux":
+        import fcntl
+        import select
+
+        # The kernel sends the signal, so it works while C code holds the interpreter.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, 9)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        if select.select([lifeline], [], [], 0)[0]:
+            os._exit(1)
+    else:
+
+        def wait() -> None:
+            os.read(lifeline, 1)
+            kill_group(os.getpid())
+            os._exit(1)
+
+        _thread.start_new_thread(wait, ())

@@ -14,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from faultbook.errors import HarnessError
+from faultbook.execution.process import platform
 from faultbook.execution.worker.wire import HEADER, frame
 
 MAX_MESSAGE = 64 * 2**20
@@ -21,7 +22,18 @@ _START_SECONDS = 600
 _MARK = "FAULTBOOK_JOB"
 WORKER = (sys.executable, "-P", "-c", "from faultbook.execution.worker.main import main; main()")
 
+_REPOSITORY_VARIABLES = frozenset(
+    {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX"}
+    | {"GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"}
+    | {"GIT_QUARANTINE_PATH", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_CONFIG"}
+)
+
 Message = tuple[Any, ...]
+
+
+def without_repository(environment: Mapping[str, str]) -> dict[str, str]:
+    """In a git hook, these variables would aim a job's own `git` at the user's repository."""
+    return {name: text for name, text in environment.items() if name not in _REPOSITORY_VARIABLES}
 
 
 class WorkerLost(HarnessError):
@@ -125,7 +137,7 @@ class Worker:
                 stdin=stream,
                 stdout=stream,
                 stderr=self._errors,
-                env=environment,
+                env=without_repository(environment),
                 bufsize=0,
                 start_new_session=True,
             )
@@ -243,11 +255,7 @@ class SpawnedWorker(Worker):
                 for descendant in psutil.Process(self.process.pid).children(recursive=True):
                     with contextlib.suppress(psutil.Error):
                         descendant.kill()
-            if sys.platform == "win32":
-                self.process.kill()
-            else:
-                with contextlib.suppress(OSError):
-                    os.killpg(self.process.pid, 9)
+            platform.kill_group(self.process.pid)
         assert self.process.stdin
         self.process.stdin.close()
         return self.process.wait()

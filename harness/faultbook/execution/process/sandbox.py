@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import faultbook
 from faultbook.errors import HarnessError
+from faultbook.execution.process import platform
 from faultbook.execution.process.processes import WORKER, ForkingWorker, WorkerLost
 from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
@@ -23,6 +24,12 @@ _SYSTEM = (
 )
 _VARIABLES = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "LD_LIBRARY_PATH")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+_NAMESPACES = (
+    "Bubblewrap needs user namespaces, which some systems and most containers turn off. "
+    "Ubuntu 24.04 and later restrict them: give bwrap an AppArmor profile that allows `userns`, "
+    "or, on a machine such as a CI runner, run "
+    "`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`."
+)
 
 
 def _readable() -> list[str]:
@@ -49,7 +56,7 @@ def _readable() -> list[str]:
 
 def bubblewrap(project: Project) -> str:
     """The program's path. Raises `HarnessError` where a sandbox would not hold."""
-    if sys.platform != "linux":
+    if not platform.can_sandbox():
         raise HarnessError("--sandbox needs bubblewrap, which runs only on Linux.")
     found = shutil.which("bwrap")
     if not found:
@@ -99,8 +106,5 @@ class SandboxedWorker(ForkingWorker):
         try:
             super().__init__(command, kept, setup)
         except WorkerLost as error:
-            raise WorkerLost(
-                f"the sandbox does not run here: {error}\nBubblewrap needs user namespaces, "
-                "which some systems and most containers turn off."
-            ) from None
+            raise WorkerLost(f"the sandbox does not run here: {error}\n{_NAMESPACES}") from None
         self.process = cast(Any, _Inner(self.process))

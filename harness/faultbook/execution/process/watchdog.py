@@ -2,11 +2,14 @@
 
 import contextlib
 import time
-from typing import Any
+from dataclasses import dataclass
 
 from faultbook.execution.jobs import Outcome
+from faultbook.execution.process import platform
 
 POLL_SECONDS = 0.2
+_SUBPROCESS_SECONDS = 2
+"""Subprocesses are slow to start, and the job's own timer does not count them."""
 
 
 def idle_limit(seconds: float) -> float:
@@ -19,6 +22,26 @@ def timed_out(seconds: float) -> Outcome:
 
 def out_of_memory(megabytes: float) -> Outcome:
     return Outcome("memory", detail=f"it needed more than {megabytes:g} MB (limits.memory_mb)")
+
+
+@dataclass(frozen=True)
+class _Usage:
+    """What one process has used so far."""
+
+    cpu: float
+    children_cpu: float
+    """Of its subprocesses that have ended. Only Linux tells."""
+    resident: int
+
+
+def _cpu_between(before: dict[int, _Usage], now: dict[int, _Usage]) -> float:
+    """Also counts subprocesses that came and went in between, where the system tells of them."""
+    living = sum(each.cpu - (before[pid].cpu if pid in before else 0) for pid, each in now.items())
+    return max(living, _total_cpu(now) - _total_cpu(before))
+
+
+def _total_cpu(usages: dict[int, _Usage]) -> float:
+    return sum(each.cpu + each.children_cpu for each in usages.values())
 
 
 class Watchdog:
@@ -39,41 +62,56 @@ class Watchdog:
     def begin(self, seconds: float) -> None:
         self.seconds = seconds
         self._spent = self._idle = 0.0
-        self._used: dict[int, float] | None = None
+        self._used: dict[int, _Usage] | None = None
+        self._grace = POLL_SECONDS
         self._looked = time.monotonic()
 
     def due(self) -> bool:
         return time.monotonic() - self._looked >= POLL_SECONDS
 
-    def look(self) -> Outcome | None:
-        """The outcome of the step, if it is over a limit. Raises EOFError if the job has ended."""
+    def _usages(self) -> dict[int, _Usage]:
+        """By process id. Raises EOFError if the job has ended."""
         import psutil
 
+        usages = {}
+        try:
+            worker = psutil.Process(self._worker)
+            family = [*([] if self._forked else [worker]), *worker.children(recursive=True)]
+            if not family or family[0].status() == psutil.STATUS_ZOMBIE:
+                raise EOFError
+        except psutil.Error:
+            raise EOFError from None
+        for process in family:
+            with contextlib.suppress(psutil.Error), process.oneshot():
+                times = process.cpu_times()
+                usages[process.pid] = _Usage(
+                    times.user + times.system,
+                    times.children_user + times.children_system,
+                    process.memory_info().rss,
+                )
+        return usages
+
+    def look(self) -> Outcome | None:
+        """The outcome of the step, if it is over a limit. Raises EOFError if the job has ended."""
         now = time.monotonic()
         # A longer gap means that we were held up, which is not the job's doing.
         elapsed, self._looked = min(now - self._looked, 2 * POLL_SECONDS), now
-        seen: list[dict[str, Any]] = []
-        with contextlib.suppress(psutil.Error):
-            worker = psutil.Process(self._worker)
-            for process in [*([] if self._forked else [worker]), *worker.children(recursive=True)]:
-                with contextlib.suppress(psutil.Error):
-                    seen.append(process.as_dict(["pid", "status", "cpu_times", "memory_info"]))
-        if not seen or seen[0]["status"] == psutil.STATUS_ZOMBIE:
-            raise EOFError
-        used = {each["pid"]: sum(each["cpu_times"][:2]) for each in seen if each["cpu_times"]}
+        used = self._usages()
         before, self._used = self._used, used
         if before is None:
             return None
-        worked = sum(cpu - before.get(pid, 0.0) for pid, cpu in used.items())
+        worked = _cpu_between(before, used)
         self._spent += worked
         # Waiting for a core or a disk is the machine's doing, so it does not count as idle.
-        if not any(each["status"] in ("running", "disk-sleep") for each in seen):
+        if not platform.is_busy(list(used), worked / max(elapsed, POLL_SECONDS)):
             self._idle += max(elapsed - worked, 0.0)
-        largest = max((each["memory_info"].rss for each in seen if each["memory_info"]), default=0)
+        # It stays for the whole step, so that it does not matter when a subprocess is seen.
+        if len(used) > 1 or any(each.children_cpu for each in used.values()):
+            self._grace = _SUBPROCESS_SECONDS
+        largest = max((each.resident for each in used.values()), default=0)
         if largest > (self._base or self._resident()) + (self._memory_mb + 64) * 2**20:
             return out_of_memory(self._memory_mb)
-        # Subprocesses are slow to start, and the job's own timer does not count them.
-        if self._spent > self.seconds + (2 if len(seen) > 1 else POLL_SECONDS):
+        if self._spent > self.seconds + self._grace:
             return timed_out(self.seconds)
         if self._idle > idle_limit(self.seconds):
             return Outcome("timeout", detail="it slept or waited past its limit")

@@ -20,6 +20,7 @@ from faultbook.execution.scheduling import cluster_worker
 from faultbook.execution.scheduling.cluster_snapshot import Snapshot
 from faultbook.execution.scheduling.dependencies import SETTINGS
 from faultbook.execution.scheduling.lane import Done, Task
+from faultbook.execution.worker.variables import BOOKKEEPING, LISTING
 from faultbook.records.project import Project
 
 _CONNECT_SECONDS = 5
@@ -188,6 +189,8 @@ class ClusterPool:
             )
         if kind == "env" and subject in self._unset:
             self._warn(f"the code reads {subject}, which is set here but not on every worker.")
+        if kind == "env" and subject == LISTING and self._unset - BOOKKEEPING:
+            self._warn("the code lists the environment, and some variables are set only here.")
 
     def close(self) -> None:
         # Should this fail, each worker cleans up when it sees that the snapshot is forgotten.

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.errors import InputError
+from faultbook.execution.process import platform
 from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.tree import entries, is_foreign
 from faultbook.records.project import Project
@@ -93,5 +94,5 @@ def unpack(data: bytes, folder: Path) -> Project:
             else:
                 target.write_bytes(content)
                 target.chmod(mode & 0o777)
-    method = project.start_method if hasattr(os, "fork") else "spawn"
+    method = project.start_method if platform.can_fork() else "spawn"
     return replace(project, root=root, start_method=method)

@@ -1,12 +1,10 @@
 """A lane: a process that takes batches of tasks, and runs their jobs with a runner of its own."""
 
-import _thread
 import contextlib
 import gc
 import os
 import queue
 import signal
-import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
@@ -14,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from faultbook.errors import FaultbookError, HarnessError
+from faultbook.execution.process import platform
 from faultbook.execution.runner import Runner
 from faultbook.execution.worker.wire import receive, send
 
@@ -54,10 +53,7 @@ class _Lane:
                 except (ImportError, AttributeError) as error:
                     send(self.outbox, HarnessError(f"a task can't be sent to a lane: {error}"))
         self.requests.put(None)
-        if sys.platform == "win32":
-            _thread.interrupt_main()
-        else:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+        platform.interrupt_main_thread()
 
     def interrupt(self, *_: object) -> None:
         if self.busy:

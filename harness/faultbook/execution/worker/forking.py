@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import gc
 import os
 import signal
 import socket
-import sys
 
+from faultbook.execution.process import platform
 from faultbook.execution.worker.wire import send
 
 FORK, END, QUIT = b"f", b"e", b"q"
-_DIE_WITH_PARENT, _ADOPT_ORPHANS = 1, 36
-_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: 0
+_set_option = platform.process_control()
 
 
 def serve(control: int, scratch: str) -> int:
     """For each FORK, returns the job's channel in a new process; END reaps that."""
-    _prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
+    _set_option(platform.ADOPT_ORPHANS, 1)
     requests = socket.socket(fileno=control)
     # The collector would otherwise touch, and so copy, every page in every fork.
     gc.freeze()
@@ -36,7 +34,7 @@ def serve(control: int, scratch: str) -> int:
                 os._exit(1)
             if not child:
                 os.setpgid(0, 0)
-                _prctl(_DIE_WITH_PARENT, int(signal.SIGKILL), 0, 0, 0)
+                _set_option(platform.DIE_WITH_PARENT, int(signal.SIGKILL))
                 os.close(requests.detach())
                 os.set_inheritable(channels[0], False)
                 return channels[0]
@@ -61,11 +59,5 @@ def _end(child: int) -> int:
             kill(child, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     # Processes that left the job's group were adopted, and are children of this one now.
-    with contextlib.suppress(OSError):
-        while True:
-            if not os.waitpid(-1, os.WNOHANG)[0]:
-                with open(f"/proc/self/task/{os.getpid()}/children", "rb") as orphans:
-                    for orphan in orphans.read().split():
-                        os.kill(int(orphan), signal.SIGKILL)
-                os.waitpid(-1, 0)
+    platform.end_orphans()
     return status
