@@ -17,11 +17,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # One job holds every Python, since tox compares their observations.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: |
             3.11
@@ -30,18 +30,44 @@ jobs:
             3.14
       # Without a browser, the site's tests would skip.
       - run: chromium --version
+      # So would the sandbox's, without bubblewrap and the user namespaces that Ubuntu restricts.
+      - run: |
+          sudo apt-get update
+          sudo apt-get install --yes bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: python -m pip install tox tox-uv
       - run: tox run --skip-missing-interpreters false
+
+  # What differs between systems. Many of the other tests use Linux's signals and tools.
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14"
+      - run: python -m pip install --editable ".[reference]"
+      - run: >-
+          pytest tests/core tests/execution/test_systems.py tests/mutation/test_operators.py
+          tests/mutation/test_tables.py tests/mutation/test_git.py tests/mutation/test_variables.py
+      - run: faultbook check --locked
 
   # Outside tox, so that the gate's annotations and summary come once, not once for each Python.
   catalogue:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python -m pip install ".[reference]"
@@ -49,7 +75,7 @@ jobs:
       - if: ${{ !cancelled() }}
         run: faultbook report --out "$RUNNER_TEMP/site"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: failure-archive
           path: ${{ runner.temp }}/site

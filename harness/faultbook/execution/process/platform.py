@@ -103,10 +103,8 @@ def _has_busy_thread(pid: int) -> bool:
     # The process's own state is only that of its first thread, which may wait for the others.
     with contextlib.suppress(OSError):
         for thread in os.listdir(f"/proc/{pid}/task"):
-            with (
-                contextlib.suppress(OSError),
-                open(f"/proc/{pid}/task/{thread}/stat", "rb") as stat,
-            ):
+            path = f"/proc/{pid}/task/{thread}/stat"
+            with contextlib.suppress(OSError), open(path, "rb") as stat:
                 after_name = stat.read().rpartition(b") ")[2]
                 if after_name.startswith((b"R", b"D")):
                     return True

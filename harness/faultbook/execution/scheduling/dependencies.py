@@ -1,8 +1,14 @@
 """What a result depends on, and whether any of it has changed.
 
-A dependency is `file:PATH`, `list:FOLDER`, `env:NAME`, `native:` (compiled code ran, which may have
-read any data file) or `spawn:` (a subprocess ran, which may have read anything). Every result also
-depends on which files the project has, since code can ask whether one exists without opening it.
+A dependency is one of these:
+
+- `file:PATH`, `list:FOLDER` or `env:NAME`: Python code read it, or found it absent.
+- `env:*`: the code saw which variables there are.
+- `native:`: compiled code ran, which may have read any data file and any variable.
+- `spawn:`: a subprocess ran, which may have read anything.
+
+Every result also depends on which files the project has, since code can ask whether one exists
+without opening it. Only digests are kept, never a file's text or a variable's value.
 """
 
 import hashlib
@@ -16,6 +22,9 @@ from functools import cached_property
 from pathlib import Path
 
 import faultbook
+from faultbook.execution.process import platform
+from faultbook.execution.process.processes import without_repository
+from faultbook.execution.worker.variables import BOOKKEEPING, LISTING
 from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.tree import entries, is_record, project_files
 from faultbook.records.project import Project
@@ -24,6 +33,8 @@ _MAX_HASHED = 16 * 2**20
 _PROSE = (".md", ".rst")
 SETTINGS = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_ALL")
 """Environment variables that change what Python does, though no code asks for them."""
+_INTERPRETER_PREFIXES = ("PYTHON", "LC_", "LD_", "DYLD_", "TZ", "SSL_CERT_", "OPENSSL_")
+"""More that the interpreter's own C code reads. Unlike `SETTINGS`, they suit only this machine."""
 
 
 def digest(*parts: object) -> str:
@@ -53,7 +64,11 @@ def environment(project: Project) -> str:
         for name in sorted(names):
             if name.endswith(".py"):
                 own.append(os.stat(os.path.join(folder, name)).st_mtime_ns)
-    settings = [os.environ.get(name) for name in ("PYTHONPATH", *SETTINGS)]
+    settings = sorted(
+        (name, text)
+        for name, text in os.environ.items()
+        if name in SETTINGS or name.startswith(_INTERPRETER_PREFIXES)
+    )
     layout = (project.start_method, project.link, declared_roots(project))
     return digest(sys.version, sys.executable, packages, sorted(own), settings, layout)
 
@@ -85,21 +100,29 @@ class Dependencies:
             if not f"{path}/".startswith(outputs) and "/." not in f"/{path}"
         ]
 
+    @cached_property
+    def _variables(self) -> list[tuple[str, str]]:
+        """All that a job may read without naming it to us."""
+        given = without_repository(os.environ)
+        return sorted((name, text) for name, text in given.items() if name not in BOOKKEEPING)
+
     def _one(self, dependency: str) -> str | None:
         if dependency not in self._states:
             self._states[dependency] = self._look(*dependency.split(":", 1))
         return self._states[dependency]
 
     def _look(self, kind: str, subject: str) -> str | None:
+        if kind == "env" and subject == LISTING:
+            return digest([name for name, _ in self._variables])
         if kind == "env":
             return repr(os.environ.get(subject))
         if kind == "names":
             return digest([path for path in self._files if not is_record(path)])
         if kind == "spawn":
-            return self.state(f"file:{path}" for path in self._files)
+            return self._with_variables(self._files)
         if kind == "native":
             data = (path for path in self._files if not path.endswith((".py", *_PROSE)))
-            return self.state(f"file:{path}" for path in data if not is_record(path))
+            return self._with_variables(path for path in data if not is_record(path))
         path = os.path.join(self._project.root, subject)
         try:
             if kind == "list":
@@ -110,14 +133,18 @@ class Dependencies:
         except (OSError, ValueError):
             return "absent"
 
+    def _with_variables(self, paths: Iterable[str]) -> str | None:
+        files = self.state(f"file:{path}" for path in paths)
+        return files and digest(files, self._variables)
+
     def _file(self, path: str) -> str | None:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             return "special"
         # The job may have seen the file as it was before, so neither state can vouch for it.
-        if status.st_ctime_ns >= self._began:
+        if platform.changed_ns(status) >= self._began:
             return None
-        if status.st_size > _MAX_HASHED:
+        if status.st_size > _MAX_HASHED and platform.records_every_change():
             return digest(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         with open(path, "rb") as stream:
-            return hashlib.sha256(stream.read()).hexdigest()[:32]
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
