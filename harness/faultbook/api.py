@@ -68,12 +68,19 @@ def mutate(
     operators: Literal["all", "mutmut"] = "all",
     matrix: bool = False,
     since: str | None = None,
+    confirm: bool = False,
     jobs: int | None = None,
     cache: bool = True,
 ) -> dict[str, Any]:
     """Mutation-tests the cases' repairs, or `source` under `tests`. Raises `BaselineError`."""
     asked = request.Request(
-        _paths(cases), _paths(source), _paths(tests), operators, matrix, since=since
+        _paths(cases),
+        _paths(source),
+        _paths(tests),
+        operators,
+        matrix,
+        since=since,
+        confirm=confirm,
     )
     with _engine(root, jobs, cache) as engine:
         return request.mutate(engine, asked)

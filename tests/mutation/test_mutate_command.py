@@ -123,26 +123,6 @@ def test_a_suite_that_fails_or_cannot_be_collected_stops_the_run(project, test, 
     assert words in project.run("mutate", *SUITE, code=1).stderr
 
 
-def test_a_suite_is_collected_once_a_worker_not_once_a_mutant(project, tmp_path):
-    project.write("lib.py", SOURCE)
-    project.write(
-        "tests/test_lib.py",
-        """
-        import os
-        from lib import f, g
-        COLLECTED_BY = os.getpid()
-        def test_f():
-            with open(os.environ["LOG"], "a") as log:
-                print(COLLECTED_BY, file=log)
-            assert (f(3), g("a")) == (6, "éa")
-        """,
-    )
-    report = mutate(project, *SUITE, "--jobs", "1", env={"LOG": str(tmp_path / "log")})
-    collectors = (tmp_path / "log").read_text().split()
-    assert len(collectors) > len(mutants(report)) > 8
-    assert len(set(collectors)) == 3  # the plain baseline, the traced one, and all the rest
-
-
 def test_a_pytest_check_in_a_record_kills_mutants(project):
     project.write("lib.py", SOURCE)
     project.write(

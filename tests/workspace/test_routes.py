@@ -24,6 +24,7 @@ sys.meta_path.append(Finder)
 """
 PROBE = """\
 import subprocess, sys, sysconfig
+import signpost
 CODE = "import road.core; print(road.core.toll(3))"
 def output(command, **options):
     return int(subprocess.check_output(command, **options))
@@ -66,6 +67,7 @@ def test_every_route_leads_to_the_changed_code(project, tier, kind):
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(home)}))
     lines = (f"import site; site.addsitedir({each!r})\n" for each in site.getsitepackages())
     (packages / "tools.pth").write_text("".join(lines))
+    (packages / "signpost.py").touch()  # an environment in the project keeps its libraries
     folder = install(kind, project, packages)
     python, script = home / "bin/python", home / "bin/road"
     start = f"#!/bin/sh\n'''exec' '{python}' \"$0\" \"$@\"\n' '''\n"

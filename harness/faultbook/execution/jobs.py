@@ -4,16 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from faultbook.execution.worker.orders import Description, SessionOrder, Stage
+
 DEFAULT_MEMORY_MB = 1024.0
 
 Kind = Literal["returned", "raised", "timeout", "memory", "crashed", "skipped", "uncollected"]
-
-Mode = Literal["run", "measure", "watch", "diverge", "skip"]
-"""How a step takes part in skipping, which is exact only while state is as the repair's was.
-
-`skip` is left out until the state may have diverged. `watch` diverges it if the step changes any
-state, `diverge` always does, and `run` never. `measure` only reports whether state changed.
-"""
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,6 @@ class Step:
 
     action: bytes | str
     seconds: float
-    mode: Mode = "run"
 
 
 @dataclass(frozen=True)
@@ -56,8 +50,12 @@ class Job:
     """Report the lines that run in the inline source, or in `path` and `sources`."""
     listing: bool = False
     """Make the load's value `{"tests": ids, "errors": {place: text}}`."""
-    patch: bool = False
-    """The replaced files differ only in function bodies that no import runs."""
+    session: SessionOrder | None = None
+    """Run the program's tests as a pytest session, in place of steps."""
+    fork_at: Stage | None = "configured"
+    """The latest stage of pytest's that the replaced files can't have affected. From "collected",
+    they differ only in the bodies of functions that have not run yet, which are swapped in.
+    None starts pytest in the job's own process."""
     raising_fails: bool = False
     """No step should raise, so a job that may be stopped early need not run on after one does."""
     pure: bool = False
@@ -81,8 +79,27 @@ class Outcome:
     """By path, with "" for an inline source. None if unknown."""
     work: int = 0
     """How many of those lines ran, counting repeats."""
-    inert: bool = False
-    """Known to have left all state as it was."""
+
+
+@dataclass(frozen=True)
+class SessionFailure:
+    number: int | None
+    """None outside the tests, and for a test whose number is not known."""
+    name: str | None
+    """The test, or the file that could not be collected."""
+    outcome: Outcome
+
+
+@dataclass
+class SessionResult:
+    passed: bool = False
+    collected: bool = False
+    """Whether it came as far as its tests."""
+    ended: bool = False
+    """False if its process died, or had to be ended."""
+    failures: list[SessionFailure] = field(default_factory=list)
+    """One that did not pass has at least one."""
+    description: Description | None = None
 
 
 @dataclass
@@ -90,3 +107,6 @@ class Result:
     load: Outcome
     outcomes: list[Outcome | None]
     """None for a step that was not taken."""
+    session: SessionResult = field(default_factory=SessionResult)
+    forked_at: Stage | None = None
+    """Where the job's process was forked from a session that others share."""

@@ -46,8 +46,7 @@ class Observation:
         """Why it failed."""
         if self.outcome.kind != "returned":
             wanted = f"expected {self.check.raises}, but " if self.check.raises else ""
-            verb = "it raised " if self.outcome.classes else ""
-            return f"{wanted}{verb}{self.outcome.detail}"
+            return wanted + failure_reason(self.outcome)
         if self.check.raises:
             return f"it returned, but should raise {self.check.raises}"
         tolerance = self.check.tolerance or Tolerance()
@@ -73,6 +72,11 @@ class Run:
         """The observations line."""
         observations = [each.to_json() for each in self.observations]
         return {"observations": observations, "passed": self.passed}
+
+
+def failure_reason(outcome: Outcome) -> str:
+    """For an outcome that did not return."""
+    return f"it raised {outcome.detail}" if outcome.classes else outcome.detail
 
 
 def passes(check: Check, outcome: Outcome) -> bool:

@@ -5,17 +5,19 @@ import os
 import pickle
 import shutil
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Job, Outcome, Program, Result
+from faultbook.execution.process.listeners import Listener, SessionListener, StepListener, Stop
 from faultbook.execution.process.processes import WorkerLost
-from faultbook.execution.process.supervision import LOAD, Linked, Retry, Supervision
+from faultbook.execution.process.supervision import Linked, Retry, Supervision
 from faultbook.execution.process.workers import Workers
 from faultbook.execution.purity import LIBRARIES
+from faultbook.execution.worker.orders import Order, Stage
 from faultbook.execution.worker.outcomes import INLINE
 from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.workspace.scratch import Scratch
@@ -23,7 +25,6 @@ from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
 from faultbook.records.values import encode
 
-Stop = Callable[[int, Outcome], bool]
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
 
 
@@ -69,6 +70,16 @@ class Runner:
         self._workers.stop()
         self._scratch.close()
 
+    @property
+    def obstacles(self) -> Mapping[Stage, str]:
+        """Why pytest sessions could not be forked at a stage."""
+        return self._workers.obstacles
+
+    @property
+    def temporary_folder(self) -> str:
+        """That of the jobs. It is emptied after each."""
+        return self._scratch.environment["TMPDIR"]
+
     def run(self, job: Job, stop: Stop | None = None) -> Result:
         """`stop` sees each outcome, and can end the job there. Raises `HarnessError`."""
         program = job.program
@@ -83,10 +94,10 @@ class Runner:
             except Linked:
                 continue
             except Retry as retry:
-                if copied and not job.patch:
+                if copied and job.fork_at != "collected":
                     self.faulted = True
                     raise HarnessError(f"a worker asked for {retry} twice.") from None
-                copied, job = True, replace(job, patch=False)
+                copied, job = True, replace(job, fork_at="configured")
                 continue
             except (HarnessError, OSError) as error:
                 self._workers.stop()
@@ -97,52 +108,42 @@ class Runner:
             second_try = True
 
     def _attempt(self, job: Job, stop: Stop | None, copied: bool) -> tuple[Result, bool]:
+        """The result, and whether a process was killed from outside."""
         result = Result(Outcome("crashed"), [None] * len(job.steps))
         workspace = self._scratch.workspace(copied=copied)
         imports = self._imports(*_import_key(job.program))
-        message = self._message(job, workspace, imports, stop is not None)
-
-        def record(index: int, outcome: Outcome) -> bool:
-            if "[Errno 28]" in outcome.detail and shutil.disk_usage(workspace.path).free < 2**24:
-                raise HarnessError("the disk is full.")
-            if index != LOAD:
-                result.outcomes[index] = outcome
-            elif not message["start"]:
-                result.load = outcome
-            elif outcome.kind != "returned":  # it loaded the first time, but not for the rest
-                result.outcomes[message["start"] :] = [outcome] * (
-                    len(job.steps) - message["start"]
-                )
-            if outcome.kind == "timeout" and (lower := job.seconds_after_timeout):
-                message["steps"] = [(a, min(s, lower), m) for a, s, m in message["steps"]]
-            return (
-                outcome.kind != "returned" if index == LOAD else bool(stop and stop(index, outcome))
-            )
-
-        suspect = False
-        while True:
-            parked = self._workers.parked(message, imports.preload, patch=job.patch)
-            workspace.apply(job.program.files)
-            if parked:
-                parked.start_job(message)
-            worker = parked or self._workers.start(message, imports.preload)
-            supervision = Supervision(worker, message, record)
-            try:
-                try:
-                    resume = supervision.follow()
-                finally:
-                    touches = [*worker.touches, *supervision.touches]
-                    self._scratch.settle(job.program, workspace, touches, self.dependencies)
-            except Linked as linked:
-                if not workspace.allow_writing(str(linked)):
-                    raise HarnessError(f"the code writes to {linked}, which is a link.") from None
-                raise
+        order = self._order(job, workspace, imports, fail_fast=stop is not None)
+        listener: Listener = (
+            SessionListener(order, result)
+            if job.session
+            else StepListener(job, order, result, stop)
+        )
+        suspect, more = False, True
+        while more:
+            started = self._workers.start(job.program, order, imports.preload, job.fork_at)
+            result.forked_at = started.stage
+            self.dependencies |= started.dependencies
+            supervision = Supervision(started.worker, order, listener)
+            more = self._follow(supervision, job.program, workspace)
             suspect |= supervision.killed_from_outside
             if not supervision.memory_limited:
                 self.warnings.add(_NO_MEMORY_LIMIT)
-            if resume is None:
-                return result, suspect
-            message |= {"start": resume, "diverged": True}
+        _require_disk_space(result, workspace)
+        return result, suspect
+
+    def _follow(self, supervision: Supervision, program: Program, workspace: Workspace) -> bool:
+        try:
+            try:
+                return supervision.follow()
+            finally:
+                # Compiled code that was loaded before the fork may have run in the job.
+                inherited = [each for each in supervision.worker.touches if each[0] == "opaque"]
+                touches = [*inherited, *supervision.touches]
+                self._scratch.settle(program, workspace, touches, self.dependencies)
+        except Linked as linked:
+            if not workspace.allow_writing(str(linked)):
+                raise HarnessError(f"the code writes to {linked}, which is a link.") from None
+            raise
 
     @cached_property
     def _libraries_are_real(self) -> bool:
@@ -155,31 +156,37 @@ class Runner:
         program = Program(entry, source, path, tests=tests, sources=sources)
         return plan_imports(self.project, program, self._roots)
 
-    def _message(self, job: Job, workspace: Workspace, imports: Imports, fast: bool) -> Any:
+    def _order(self, job: Job, workspace: Workspace, imports: Imports, fail_fast: bool) -> Order:
         program = job.program
-        place = workspace.locate
-        own = {place(path): path for path in filter(None, [program.path, *program.sources])}
         inline = program.source is not None
         return {
             "place": self._scratch.place(workspace, imports),
             "module": imports.module,
-            "file": program.path and place(program.path),
+            "file": program.path and workspace.locate(program.path),
             "source": _compiled(program.source) if program.source is not None else None,
             "entry": program.entry,
             "tests": program.tests,
-            "steps": [(step.action, step.seconds, step.mode) for step in job.steps],
+            "steps": [(step.action, step.seconds) for step in job.steps],
+            "session": job.session,
             "start": 0,
-            "diverged": False,
-            "fail_fast": fast,
-            "raising_ends": fast and job.raising_fails,
+            "fail_fast": fail_fast,
+            "raising_ends": fail_fast and job.raising_fails,
             "listing": job.listing,
             "pure": job.pure and inline and not program.files and self._libraries_are_real,
             "load_seconds": job.load_seconds,
             "memory_mb": job.memory_mb,
-            "trace": ({f"{INLINE}.py": ""} if inline else own) if job.trace else None,
-            "patchable": list(own),
-            "changed": list(map(place, program.files)),
+            "trace": job.trace,
+            "sources": (program.path, *program.sources) if program.path else program.sources,
+            "changed": tuple(program.files),
         }
+
+
+def _require_disk_space(result: Result, workspace: Workspace) -> None:
+    """A full disk is the machine's fault, though the code meets it."""
+    outcomes = [result.load, *result.outcomes, *(each.outcome for each in result.session.failures)]
+    refused = any(each and "[Errno 28]" in each.detail for each in outcomes)
+    if refused and shutil.disk_usage(workspace.path).free < 2**24:
+        raise HarnessError("the disk is full.")
 
 
 def _import_key(program: Program) -> tuple[Any, ...]:

@@ -1,29 +1,26 @@
-"""Mutation testing from start to end: baselines, mutants, trials, results."""
+"""Mutation testing from start to end: groundwork, trials, confirmation, results."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any
 
-from faultbook.execution.runner import Runner
-from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine
-from faultbook.mutation.baseline import measure
+from faultbook.mutation.confirmation import Confirmation
+from faultbook.mutation.findings import Finding
+from faultbook.mutation.groundwork import Ground, lay_ground
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import UNDETECTED, FileResult, Verdict
 from faultbook.mutation.subjects import Subject
 from faultbook.mutation.trial import Trial, try_mutant
-from faultbook.records.digests import case_digest
 
 _SUBJECTS_AT_ONCE = 200
-# A lane takes a second to import mutmut, which is about what generating from this much text takes.
-_CHARACTERS_A_LANE = 30_000
 
 Choice = Callable[[Plan, Sequence[str], str, Sequence[Mutant]], Sequence[Mutant]]
 """From a plan, its dependencies, a file's key and that file's mutants: those to try."""
+Progress = Callable[[int, int], None]
+"""Is told of finished trials, and of newly planned ones."""
 
 
 @dataclass(frozen=True)
@@ -32,149 +29,119 @@ class Settings:
     matrix: bool = False
     shortcuts: bool = True
     choices: Sequence[Choice] = ()
-
-
-@dataclass(frozen=True)
-class _Sources:
-    texts: tuple[tuple[str, str], ...]
-
-
-def _prepare(settings: Settings, runner: Runner, work: _Sources | tuple[int, Subject]) -> Any:
-    """The engine's task for both, so that one lane generates while the others run baselines."""
-    if not isinstance(work, _Sources):
-        return measure(runner, work[1], settings.shortcuts)
-    gc.disable()  # LibCST makes thousands of classes and nodes, and no garbage to speak of
-    try:
-        from faultbook.mutation.generation import generate
-
-        return {key: generate(text, key, settings.operators) for key, text in work.texts}
-    finally:
-        gc.enable()
-
-
-def _identity(subject: Subject) -> str:
-    cases = [(case_digest(case), list(map(repr, case.checks.values()))) for case in subject.cases]
-    return digest(subject.sources, subject.program, cases, subject.tests, subject.limits)
-
-
-def _parts(subject: Subject) -> Iterator[Subject]:
-    """Each case and the suite apart, so that their baselines run side by side."""
-    bare = replace(subject, cases=(), tests=(), equivalent={})
-    yield from (replace(bare, cases=[case]) for case in subject.cases)
-    yield from [replace(bare, tests=subject.tests)] if subject.tests else ()
-
-
-def _chunks(subjects: Sequence[Subject]) -> Iterator[_Sources]:
-    texts: list[tuple[str, str]] = []
-    for pair in (pair for subject in subjects for pair in subject.sources.items()):
-        if sum(len(text) for _, text in texts) > _CHARACTERS_A_LANE:
-            yield _Sources(tuple(texts))
-            texts = []
-        texts.append(pair)
-    yield _Sources(tuple(texts))
+    confirm: bool = False
+    """Run the whole suite on every undetected mutant, however long that takes."""
 
 
 def run_campaign(
     engine: Engine,
     subjects: Iterable[Subject],
     settings: Settings | None = None,
-    progress: Callable[[int, int], None] = lambda done, added: None,
+    progress: Progress = lambda done, added: None,
 ) -> Iterator[FileResult]:
-    """Raises `BaselineError`. `progress` is told of finished trials, and of newly planned ones."""
+    """Raises `BaselineError`."""
     remaining = iter(subjects)
     while some := list(islice(remaining, _SUBJECTS_AT_ONCE)):
-        yield from _Round(engine, some, settings or Settings()).run(progress)
+        yield from _Round(engine, some, settings or Settings(), progress).run()
 
 
 class _Round:
-    def __init__(self, engine: Engine, subjects: Sequence[Subject], settings: Settings) -> None:
-        self.engine, self.settings = engine, settings
-        parts = [(at, part) for at, each in enumerate(subjects) for part in _parts(each)]
-        identities = [_identity(part) for _, part in parts]
+    def __init__(
+        self, engine: Engine, subjects: Sequence[Subject], settings: Settings, progress: Progress
+    ) -> None:
+        self._engine, self._settings, self._progress = engine, settings, progress
+        self._grounds = lay_ground(engine, subjects, settings.operators, settings.shortcuts)
+        self._plans = [ground.plan for ground in self._grounds]
+        # One task for both phases, so that each lane keeps what it has learnt of the plans.
+        self._task = partial(try_mutant, self._plans, settings.matrix)
 
-        def key(work: _Sources | tuple[int, Subject]) -> str:
-            if isinstance(work, _Sources):
-                return digest("mutants", settings.operators, work)
-            return digest("baseline", settings.shortcuts, identities[work[0]])
-
-        self.mutants: dict[str, list[Mutant]] = {}
-        measured = {}
-        works: list[Any] = [*_chunks(subjects), *enumerate(part for _, part in parts)]
-        for work, value in engine.map(
-            partial(_prepare, replace(settings, choices=())), works, key=key
-        ):
-            if isinstance(work, _Sources):
-                self.mutants |= {name: [Mutant(*m) for m in found] for name, found in value.items()}
-            else:
-                measured[work[0]] = value
-        self.plans, self.dependencies, self.states = [], [], []
-        for at, subject in enumerate(subjects):
-            own = [number for number, (owner, _) in enumerate(parts) if owner == at]
-            profiles = [each for n in own for each in measured[n]["profiles"]]
-            self.plans.append(Plan(subject, profiles, pure=all(measured[n]["pure"] for n in own)))
-            self.dependencies.append(sorted({d for n in own for d in measured[n]["dependencies"]}))
-            # Checks that a trial skips are in its verdict too, so it depends on all that they read.
-            state = engine.state(self.dependencies[-1])
-            self.states.append(state and digest(state, [identities[n] for n in own]))
+    def run(self) -> Iterator[FileResult]:
+        findings, reached = {}, []
+        for trial in self._trials():
+            plan = self._plans[trial.plan]
+            findings[trial] = Finding("NoCoverage", settled=not plan.suite)
+            if plan.is_reached(trial.key, trial.mutant):
+                reached.append(trial)
+        findings.update(self._try(reached))
+        confirmation = Confirmation(self._plans, findings)
+        findings |= confirmation.run(self._try_whole, every=self._settings.confirm)
+        verdicts: dict[str, list[Verdict]] = {}
+        for trial, finding in findings.items():
+            verdicts.setdefault(trial.key, []).append(self._verdict(trial, finding))
+        for ground in self._grounds:
+            for key in ground.mutants:
+                yield self._result(ground, key, verdicts.get(key, []))
 
     def _trials(self) -> Iterator[Trial]:
-        for at, plan in enumerate(self.plans):
-            for key in plan.subject.sources:
-                chosen: Sequence[Mutant] = self.mutants[key]
-                for choose in self.settings.choices:
-                    chosen = choose(plan, self.dependencies[at], key, chosen)
-                yield from (Trial(at, key, mutant) for mutant in chosen)
+        for place, ground in enumerate(self._grounds):
+            for key, mutants in ground.mutants.items():
+                chosen: Sequence[Mutant] = mutants
+                for choose in self._settings.choices:
+                    chosen = choose(ground.plan, ground.dependencies, key, chosen)
+                yield from (Trial(place, key, mutant) for mutant in chosen)
 
-    def run(self, progress: Callable[[int, int], None]) -> Iterator[FileResult]:
-        settings, trials = self.settings, list(self._trials())
-        reached = [each for each in trials if self.plans[each.plan].reaching(each.key, each.mutant)]
-        progress(0, len(reached))
+    def _key(self, trial: Trial) -> str:
+        how = (self._settings.matrix, self._settings.shortcuts, trial.whole)
+        return f"mutant {self._grounds[trial.plan].state} {how} {trial.key} {trial.mutant.id}"
 
-        def key(trial: Trial) -> str:
-            how = (settings.matrix, settings.shortcuts)
-            return f"mutant {self.states[trial.plan]} {how} {trial.key} {trial.mutant.id}"
+    def _try(self, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Finding]]:
+        self._progress(0, len(trials))
+        key = self._key if all(ground.state for ground in self._grounds) else None
+        for trial, fields in self._engine.map(self._task, trials, key=key):
+            self._progress(1, 0)
+            yield trial, Finding(*fields)
 
-        task = partial(try_mutant, self.plans, settings.matrix)
-        found = {}
-        for trial, value in self.engine.map(task, reached, key=key if all(self.states) else None):
-            found[trial.key, trial.mutant.id] = value
-            progress(1, 0)
-        verdicts: dict[str, list[Verdict]] = {name: [] for name in self.mutants}
-        for trial in trials:
-            value = found.get((trial.key, trial.mutant.id), ["NoCoverage"])
-            verdicts[trial.key].append(self._verdict(trial, Verdict(trial.mutant, *value)))
-        for plan in self.plans:
-            yield from (self._result(plan, name, verdicts[name]) for name in plan.subject.sources)
+    def _try_whole(self, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Finding]]:
+        for trial, finding in self._try([trial._replace(whole=True) for trial in trials]):
+            yield trial._replace(whole=False), finding
 
-    def _verdict(self, trial: Trial, verdict: Verdict) -> Verdict:
-        plan = self.plans[trial.plan]
-        if self.settings.matrix or verdict.status in UNDETECTED:
+    def _verdict(self, trial: Trial, finding: Finding) -> Verdict:
+        plan = self._plans[trial.plan]
+        verdict = Verdict(trial.mutant, finding.status, finding.reason, finding.killed_by)
+        if finding.status in UNDETECTED:
+            verdict.confirmed = finding.settled
+        if self._settings.matrix or finding.status in UNDETECTED:
             verdict.covered_by = plan.covering(trial.key, trial.mutant)
         if accepted := plan.subject.equivalent.get(trial.key, {}).get(trial.mutant.id):
             verdict.accepted = True
-            if verdict.status in UNDETECTED:
+            if finding.status in UNDETECTED:
                 verdict.status, verdict.reason = "Ignored", accepted.reason
         return verdict
 
-    def _result(self, plan: Plan, key: str, verdicts: list[Verdict]) -> FileResult:
-        homes = {case.id: case.path for case in plan.subject.cases}
-        checks: dict[str, dict[str, None]] = {}
-        for variant in (route.variant for route in plan.routes):
-            for check in variant.checks:
-                home = homes[variant.case] if variant.case else check.label.partition("::")[0]
-                checks.setdefault(home, {})[variant.name(check)] = None
-        known = {mutant.id for mutant in self.mutants[key]}
-        # With fewer operators, the entries for the others can't be judged.
-        used = {mutant.operator for mutant in self.mutants[key]}
-        stale = {
+    def _result(self, ground: Ground, key: str, verdicts: list[Verdict]) -> FileResult:
+        plan = ground.plan
+        notes = []
+        if key in ground.unloaded and not plan.routes:
+            notes.append(f"no test loads {key}, so none of its mutants is reached.")
+        stale = self._stale(plan, key, ground.mutants[key])
+        checks = _check_names(plan)
+        return FileResult(key, plan.subject, verdicts, checks, self._settings.matrix, stale, notes)
+
+    def _stale(self, plan: Plan, key: str, mutants: Sequence[Mutant]) -> dict[str, str]:
+        """Where each accepted equivalent that matches no mutant is written, by its id."""
+        known = {mutant.id for mutant in mutants}
+        used = {mutant.operator for mutant in mutants}
+
+        def can_be_judged(name: str) -> bool:
+            """With fewer operators, the entries for the others can't."""
+            parts = name.split(":")
+            return self._settings.operators == "all" or len(parts) != 3 or parts[1] in used
+
+        return {
             name: f"{entry.path}:{entry.line}"
             for name, entry in plan.subject.equivalent.get(key, {}).items()
-            if name not in known
-            and (
-                self.settings.operators == "all"
-                or name.count(":") != 2
-                or name.split(":")[1] in used
-            )
+            if name not in known and can_be_judged(name)
         }
-        names = {home: list(each) for home, each in checks.items()}
-        return FileResult(key, plan.subject, verdicts, names, self.settings.matrix, stale)
+
+
+def _check_names(plan: Plan) -> dict[str, list[str]]:
+    """By the record or test file that holds them."""
+    homes = {case.id: case.path for case in plan.subject.cases}
+    names: dict[str, dict[str, None]] = {}
+    for route in plan.routes:
+        variant = route.variant
+        own = names.setdefault(homes[str(variant.case)], {})
+        own.update(dict.fromkeys(map(variant.name, variant.checks)))
+    for test in plan.suite.names if plan.suite else ():
+        names.setdefault(test.partition("::")[0], {})[test] = None
+    return {home: list(own) for home, own in names.items()}

@@ -91,11 +91,8 @@ def _tests(changes: Changes, path: str, plan: Plan, key: str) -> bool:
     """Whether a test file runs the file `key`, or may have done so before."""
     if len(plan.subject.sources) == 1:
         return True
-    for route in plan.routes:
-        for check, entry in zip(route.variant.checks, route.profile["checks"], strict=True):
-            lines = entry["lines"]
-            if check.label.startswith(f"{path}::") and (lines is None or key in lines):
-                return True
+    if plan.suite and plan.suite.is_run_by(key, path):
+        return True
     before = changes.before(path)
     imports = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)
     imported = set(re.findall(r"\w+", " ".join(imports.findall(before))))

@@ -27,6 +27,7 @@ class Request:
     mutant: Sequence[str] = ()
     shortcuts: bool = True
     shard: Shard | None = None
+    confirm: bool = False
 
 
 def _choices(engine: Engine, request: Request) -> list[Choice]:
@@ -66,11 +67,13 @@ def mutate(
     shard, offered = request.shard, dict[str, list[str]]()
     stamp = shard and _stamp(engine, request, shard)
     dealing = [choices.in_shard(shard, offered)] if shard else []
-    settings = Settings(request.operators, request.matrix, request.shortcuts, chosen + dealing)
+    settings = Settings(
+        request.operators, request.matrix, request.shortcuts, chosen + dealing, request.confirm
+    )
     report = stryker.mutation_report(
         run_campaign(engine, subjects, settings, progress), request.fail_under
     )
-    report["notes"] = notes
+    report["notes"] = notes = [*notes, *report["notes"]]
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
         if name not in tried and len(chosen) == 1:

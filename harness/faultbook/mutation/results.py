@@ -21,6 +21,8 @@ class Verdict:
     covered_by: Sequence[str] | None = None
     accepted: bool = False
     """Listed as equivalent in `mutants/`."""
+    confirmed: bool | None = None
+    """Of an undetected mutant: whether all its checks, and the whole suite, have passed it."""
 
 
 @dataclass
@@ -33,6 +35,7 @@ class FileResult:
     matrix: bool
     stale: Mapping[str, str] = field(default_factory=dict)
     """Accepted equivalents that match no mutant: where each is written, by its id."""
+    notes: Sequence[str] = ()
 
     @property
     def source(self) -> str:

@@ -32,14 +32,16 @@ def _mutant(verdict: Verdict, source: str) -> dict[str, Any]:
         "statusReason": verdict.reason or None,
         "killedBy": list(verdict.killed_by),
         "coveredBy": verdict.covered_by,
+        "confirmed": verdict.confirmed,
         "acceptedEquivalent": verdict.accepted or None,
     }
     return {name: value for name, value in entry.items() if value is not None}
 
 
 def mutation_report(results: Iterable[FileResult], fail_under: float | None = None) -> Report:
-    files, tests = {}, {}
+    files, tests, notes = {}, {}, list[str]()
     for result in results:
+        notes += result.notes
         files[result.key] = {
             "language": "python",
             "source": result.source,
@@ -57,6 +59,7 @@ def mutation_report(results: Iterable[FileResult], fail_under: float | None = No
             "config": {"failUnder": fail_under},
             "files": dict(sorted(files.items())),
             "testFiles": dict(sorted(tests.items())),
+            "notes": notes,
         }
     )
 

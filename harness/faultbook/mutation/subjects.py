@@ -92,7 +92,7 @@ def _find(project: Project, typed: str) -> str:
     raise InputError("there is no such file or folder.", typed)
 
 
-def _is_test(path: str, tests: Sequence[str]) -> bool:
+def is_test_file(path: str, tests: Sequence[str]) -> bool:
     file = PurePosixPath(path)
     named = file.name.startswith("test_") or file.name.endswith("_test.py")
     return (
@@ -110,7 +110,7 @@ def source_subject(project: Project, sources: Sequence[str], tests: Sequence[str
         if (project.root / path).is_dir():
             below = project_files(project, "" if path == "." else f"{path}/")
             files += [
-                each for each in below if each.endswith(".py") and not _is_test(each, targets)
+                each for each in below if each.endswith(".py") and not is_test_file(each, targets)
             ]
         elif path.endswith(".py"):
             files.append(path)

@@ -76,6 +76,12 @@ def mutation_lines(report: stryker.Report, *, every: bool = False) -> Iterator[s
             )
     if len(rows) > 1:
         yield from ["", *table(["file", *_STATUSES.values(), "score"], rows)]
+    survivors = [each for each in stryker.mutants(report) if each["status"] == "Survived"]
+    if unconfirmed := sum(each.get("confirmed") is False for each in survivors):
+        yield (
+            f"{unconfirmed:,} of {counted(len(survivors), 'survivor')} met only the tests that "
+            "reach them. To run the whole suite on each, add --confirm."
+        )
     yield mutation_summary(report)
 
 

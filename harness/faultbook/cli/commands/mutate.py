@@ -34,6 +34,7 @@ from faultbook.reports.mutation import mutation_lines
     default=True,
     help="Without shortcuts, every mutant is imported afresh and meets every check.",
 )
+@click.option("--confirm", is_flag=True, help="Run the whole suite on every survivor.")
 @options.shard_option
 @options.json_option
 @options.engine_options

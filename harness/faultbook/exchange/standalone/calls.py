@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from faultbook.execution.worker import entering, limits, loading
 from faultbook.execution.worker.outcomes import raised
 from faultbook.execution.worker.wire import send
 from faultbook.records.values import decode, encode, numpy_array
 
+if TYPE_CHECKING:
+    from faultbook.execution.worker.orders import OutcomeFields
 
-def serve(job: dict[str, Any]) -> NoReturn:
+
+def serve(job: Any) -> NoReturn:
     """Reports that it is ready, then the outcome of the load, then that of each call."""
     channel, pid, nothing = os.dup(1), os.getpid(), os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
 
-    def report(outcome: dict[str, Any]) -> None:
+    def report(outcome: OutcomeFields) -> None:
         try:
             if os.getpid() == pid:
                 send(channel, outcome)
@@ -39,7 +42,7 @@ def serve(job: dict[str, Any]) -> NoReturn:
     clock = limits.Clock()
     clock.start(job["load_seconds"])
     entry: Any = None
-    outcome: dict[str, Any] = {"kind": "returned"}
+    outcome: OutcomeFields = {"kind": "returned"}
     try:
         entry = loading.load(job)
     except loading.WrongModule as error:

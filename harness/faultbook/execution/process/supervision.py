@@ -1,15 +1,12 @@
 """Following one job's process from its start to its end."""
 
 import contextlib
-import re
 import signal
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Outcome
+from faultbook.execution.process.listeners import Listener, portable
 from faultbook.execution.process.processes import (
     MAX_MESSAGE,
     ForkingWorker,
@@ -21,13 +18,11 @@ from faultbook.execution.process.processes import (
     WorkerLost,
 )
 from faultbook.execution.process.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
+from faultbook.execution.worker.orders import Order
+from faultbook.execution.worker.places import Touch
 from faultbook.records.parts import escapes_root
-from faultbook.records.values import decode
 
-LOAD = -1
 _STAY_SECONDS = 0.008
-_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
-_KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
 
 
 class Retry(Exception):
@@ -38,35 +33,34 @@ class Linked(Exception):
     """The job is about to write to this path from the root, which its workspace only links to."""
 
 
-@dataclass
 class Supervision:
-    """`record` takes each outcome, and says whether the job should stop there."""
+    def __init__(self, worker: Worker, order: Order, listener: Listener) -> None:
+        self.worker, self.order, self._listener = worker, order, listener
+        self.touches: list[Touch] = []
+        self.memory_limited = True
+        self.killed_from_outside = False
+        self._started = False
+        forked = isinstance(worker, ForkingWorker)
+        self._dog = Watchdog(worker.process.pid, forked=forked, memory_mb=order["memory_mb"])
 
-    worker: Worker
-    job: dict[str, Any]
-    record: Callable[[int, Outcome], bool]
-    touches: list[tuple[str, str]] = field(default_factory=list)
-    memory_limited: bool = True
-    killed_from_outside: bool = False
-    _current: int | None = None
-
-    def follow(self) -> int | None:
-        """The step at which a new process has to carry on, if any."""
+    def follow(self) -> bool:
+        """True if a new process has to carry on."""
         try:
             ending = self._listen()
-            if ending is False and self._stays():
-                return None
+            if ending is None and self._stays():
+                return False
+        except EOFError:
+            ending = self._death(self._end())
         except BaseException:
             self._end()
             raise
-        status = self._end()
-        if ending is False:
-            return None
-        if self._current is None:
+        else:
+            self._end()
+        if ending is None:
+            return False
+        if not self._started:
             raise WorkerLost("a worker ended before its job began.")
-        stop = self.record(self._current, ending or self._death(status))
-        more = not stop and LOAD < self._current < len(self.job["steps"]) - 1
-        return self._current + 1 if more else None
+        return self._listener.cut_short(ending)
 
     def _end(self) -> int:
         try:
@@ -81,57 +75,47 @@ class Supervision:
 
     def _stays(self) -> bool:
         """Keeps a pure job's process for the next, unless its remaining steps outlast a fork."""
-        if not self.job["pure"] or not isinstance(self.worker, ForkingWorker):
+        if not self.order["pure"] or not isinstance(self.worker, ForkingWorker):
             return False
         deadline = time.monotonic() + _STAY_SECONDS
         with contextlib.suppress(EOFError, Garbled, TooLarge):
             while message := self.worker.channel.receive(_STAY_SECONDS):
                 if message[0] == "idle":
-                    self.worker.staying = self.job["memory_mb"]
+                    self.worker.staying = self.order["memory_mb"]
                     return True
                 if time.monotonic() > deadline:
                     break
         return False
 
-    def _listen(self) -> Any:
-        """False when the job is over; else how the current step ended, or None if it died."""
-        forked = isinstance(self.worker, ForkingWorker)
-        pid, steps = self.worker.process.pid, self.job["steps"]
-        dog = self._dog = Watchdog(pid, forked=forked, memory_mb=self.job["memory_mb"])
-        dog.begin(self.job["load_seconds"])
-        while True:
-            try:
+    def _listen(self) -> Outcome | None:
+        """What cut the job short, or None when it is over. Raises EOFError if its process died."""
+        self._dog.begin(self.order["load_seconds"])
+        try:
+            while True:
                 match self._next_message():
                     case Outcome() as limit:
                         return limit
-                    case ("step", int(index), dict(fields), int(after)) if index == self._current:
-                        outcome = self._outcome(fields)
-                        if outcome.kind == "memory":
-                            return outcome
-                        if self.record(index, outcome) or not index < after < len(steps):
-                            return False
-                        self._current = after
-                        dog.begin(steps[after][1])
                     case ("touch", str(kind), str(subject)):
                         self.touches.append((kind, subject))
-                    case ("started", limited) if self._current is None:
-                        self._current, self.memory_limited = LOAD, limited
+                    case ("started", limited) if not self._started:
+                        self._started, self.memory_limited = True, limited
                     case ("exhausted",):
-                        return out_of_memory(self.job["memory_mb"])
+                        return out_of_memory(self.order["memory_mb"])
                     case ("retry", str(need)):
                         raise Retry(need)
                     case ("linked", str(path)) if not escapes_root(path):
                         raise Linked(path)
                     case ("fault", text):
-                        raise HarnessError(self._portable(str(text)))
-                    case _:
-                        raise Garbled
-            except EOFError:
-                return None
-            except Garbled:
-                return Outcome("crashed", detail="it wrote over the harness's channel")
-            except TooLarge:
-                return Outcome("memory", detail=f"its result is over {MAX_MESSAGE >> 20} MiB")
+                        raise HarnessError(portable(str(text), self.order["place"]))
+                    case message:
+                        heard = self._listener.hear(message)
+                        if heard is None or isinstance(heard, Outcome):
+                            return heard
+                        self._dog.begin(heard)
+        except Garbled:
+            return Outcome("crashed", detail="it wrote over the harness's channel")
+        except TooLarge:
+            return Outcome("memory", detail=f"its result is over {MAX_MESSAGE >> 20} MiB")
 
     def _next_message(self) -> Message | Outcome:
         while True:
@@ -151,32 +135,10 @@ class Supervision:
 
     def _drain(self) -> None:
         """The job runs ahead of us, and may have written files after the step that stopped it."""
-        try:
+        with contextlib.suppress(EOFError, Garbled, TooLarge, IndexError):
             while message := self.worker.channel.receive(POLL_SECONDS):
                 if message[0] == "touch":
                     self.touches.append((str(message[1]), str(message[2])))
-        except (EOFError, Garbled, TooLarge, IndexError):
-            return
-
-    def _outcome(self, fields: dict[str, Any]) -> Outcome:
-        try:
-            outcome = Outcome(**fields)
-            outcome.value = decode(outcome.value)
-            outcome.detail = outcome.detail and self._portable(outcome.detail)
-            outcome.cpu, outcome.waited = float(outcome.cpu), float(outcome.waited)
-            outcome.classes = [str(name) for name in outcome.classes]
-        except Exception:
-            raise Garbled from None
-        if outcome.kind not in _KINDS:
-            raise Garbled
-        return out_of_memory(self.job["memory_mb"]) if outcome.kind == "memory" else outcome
-
-    def _portable(self, text: str) -> str:
-        """Without what differs from one run or machine to the next."""
-        workspace = self.job["place"]["workspace"]
-        text = text.replace(f"{workspace}/", "").replace(f"{workspace}\\", "")
-        text = text.replace(workspace, ".").replace(self.job["place"]["scratch"], "…")
-        return _ADDRESS.sub("0x…", text)
 
     def _death(self, status: int) -> Outcome:
         if status >= 0:

@@ -1,96 +1,152 @@
 """One runner's warm workers."""
 
-from typing import Any
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import get_args
 
+from faultbook.errors import HarnessError
+from faultbook.execution.jobs import Program
 from faultbook.execution.process.processes import WORKER, ForkingWorker, SpawnedWorker, Worker
 from faultbook.execution.process.sandbox import SandboxedWorker
+from faultbook.execution.worker.orders import Order, Setup, Stage
+from faultbook.execution.worker.paths import canonical
 from faultbook.execution.workspace.imports import Import
 from faultbook.execution.workspace.scratch import Scratch
-from faultbook.execution.workspace.standin import Workspace
 
 _MAX_WARM = 6
+_STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+@dataclass
+class Started:
+    """A process that has begun a job in fresh state."""
+
+    worker: Worker
+    dependencies: frozenset[str]
+    """What was read before the job's process was forked."""
+    stage: Stage | None = None
 
 
 class Workers:
     def __init__(self, scratch: Scratch) -> None:
-        project = self.project = scratch.project
-        self._scratch = scratch
-        self._warm: dict[object, ForkingWorker] = {}
-        self._unsafe: set[object] = set()
-        self._spawning = project.start_method == "spawn" and not project.sandbox
+        self._scratch, self._project = scratch, scratch.project
+        self._spawning = self._project.start_method == "spawn" and not self._project.sandbox
+        self._warm: dict[Hashable, Started] = {}
+        self._unsafe: set[Hashable] = set()
+        self.obstacles: dict[Stage, str] = {}
+        """Why a session could not be forked at a stage."""
 
-    def _workspace(self, job: dict[str, Any]) -> Workspace:
-        return self._scratch.workspace(copied=job["place"]["copied"])
-
-    def _setup(self, preload: tuple[Import, ...], job: dict[str, Any]) -> dict[str, Any]:
-        return {
-            "grounds": self._scratch.grounds(self._workspace(job)),
-            "python": self._scratch.python(self._workspace(job)),
-            "start_method": "spawn" if self._spawning else "fork",
-            "preload": preload,
-            "pytest": bool(job["tests"]),
-            "stage": None,
-            "job": None,
-        }
-
-    def start(self, job: dict[str, Any], preload: tuple[Import, ...]) -> Worker:
-        """A process that has begun the job in fresh state."""
+    def start(
+        self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
+    ) -> Started:
+        """Puts the program's files in place, and starts the job as far along as is safe."""
+        workspace = self._scratch.workspace(copied=order["place"]["copied"])
+        started = self._parked(program, order, preload, latest)
+        workspace.apply(program.files)
         if self._spawning:
             # Libraries load in the job itself here, as they would without Faultbook.
-            setup = {**self._setup((), job), "job": job}
-            return SpawnedWorker([setup["python"], *WORKER[1:]], self._scratch.environment, setup)
-        tests, copied = bool(job["tests"]), job["place"]["copied"]
-        worker = (
-            self._forking((preload, tests, copied), self._setup(preload, job)) if preload else None
-        )
-        worker = worker or self._forking(((), tests, copied), self._setup((), job), required=True)
-        assert worker
-        worker.start_job(job)
-        return worker
+            setup = self._setup(order, ())
+            setup["order"] = order
+            worker = SpawnedWorker(self._command(order), self._scratch.environment, setup)
+            return Started(worker, frozenset())
+        started = started or self._unparked(program, order, preload)
+        assert isinstance(started.worker, ForkingWorker)
+        started.worker.start_job(order)
+        return started
 
-    def parked(
-        self, job: dict[str, Any], preload: tuple[Import, ...], *, patch: bool
-    ) -> ForkingWorker | None:
-        """A worker that has gone as far with the job's tests as is safe, if any has."""
-        if self._spawning or not job["tests"]:
+    def _command(self, order: Order) -> list[str]:
+        workspace = self._scratch.workspace(copied=order["place"]["copied"])
+        return [self._scratch.python(workspace), *WORKER[1:]]
+
+    def _setup(self, order: Order, preload: tuple[Import, ...]) -> Setup:
+        workspace = self._scratch.workspace(copied=order["place"]["copied"])
+        return {
+            "grounds": self._scratch.grounds(workspace),
+            "preload": preload,
+            "pytest": bool(order["tests"]),
+            "order": None,
+            "stage": None,
+        }
+
+    def _unparked(self, program: Program, order: Order, preload: tuple[Import, ...]) -> Started:
+        kind = (bool(order["tests"]), order["place"]["copied"])
+        started = self._forking((preload, kind), program, order, preload) if preload else None
+        return started or self._forking(((), kind), program, order, ()) or self._refuse()
+
+    def _refuse(self) -> Started:
+        raise HarnessError(
+            "Python starts a thread before any of the project's code runs, so it can't be forked. "
+            'Set start_method = "spawn" in [tool.faultbook].'
+        )
+
+    def _parked(
+        self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
+    ) -> Started | None:
+        if self._spawning or not order["tests"] or not latest:
             return None
-        loaded = (job["file"], job["entry"], *job["patchable"])
-        if patch and (worker := self._park("collected", loaded, job, preload)):
-            return worker
+        place = order["place"]
+        paths = (place["local"], tuple(place["roots"]), tuple(place["beside"]))
+        kind = (order["tests"], bool(order["session"]), preload, paths)
+        if latest == "collected":
+            key = (latest, kind, order["file"], order["entry"], order["sources"])
+            if started := self._forking(key, program, order, preload, latest):
+                return started
         if self._scratch.confined:
             return None  # the settings that pytest can see differ from case to case
-        place = job["place"]
-        paths = (preload, place["local"], tuple(place["roots"]), tuple(place["beside"]))
-        worker = self._park("configured", paths, job, preload)
-        stale = worker and any(path in job["changed"] for _, path in worker.touches)
-        return None if stale else worker
+        changed = {canonical(place, os.path.join(place["root"], path)) for path in program.files}
+        changed |= set(program.files)
+        for stage in reversed(_STAGES[: _STAGES.index(latest) + 1]):
+            if stage != "collected":
+                started = self._forking((stage, kind), program, order, preload, stage)
+                if started and not any(f"file:{path}" in started.dependencies for path in changed):
+                    return started
+        return None
 
-    def _park(
-        self, stage: str, kind: object, job: dict[str, Any], preload: tuple[Import, ...]
-    ) -> ForkingWorker | None:
-        key = (stage, tuple(job["tests"]), kind)
-        if key not in self._warm and key not in self._unsafe:
-            self._scratch.workspace(copied=True).apply({})
-        return self._forking(key, {**self._setup(preload, job), "stage": stage, "park": job})
-
-    def _forking(self, key: object, setup: Any, *, required: bool = False) -> ForkingWorker | None:
+    def _forking(
+        self,
+        key: Hashable,
+        program: Program,
+        order: Order,
+        preload: tuple[Import, ...],
+        stage: Stage | None = None,
+    ) -> Started | None:
         if key in self._unsafe:
             return None
-        worker = self._warm.pop(key, None) or self._launch(setup)
-        if not worker.safe and not required:
+        started = self._warm.pop(key, None) or self._launch(program, order, preload, stage)
+        if not started.worker.safe:
             self._unsafe.add(key)
-            worker.close()
+            if stage:
+                self.obstacles[stage] = dict(started.worker.touches)["obstacle"]
+            started.worker.close()
             return None
-        self._warm[key] = worker
+        self._warm[key] = started
         if len(self._warm) > _MAX_WARM:
-            self._warm.pop(next(iter(self._warm))).close()
-        return worker
+            self._warm.pop(next(iter(self._warm))).worker.close()
+        return started
 
-    def _launch(self, setup: Any) -> ForkingWorker:
-        if self.project.sandbox:
-            return SandboxedWorker(self._scratch.partial, self._scratch.environment, setup)
-        return ForkingWorker([setup["python"], *WORKER[1:]], self._scratch.environment, setup)
+    def _launch(
+        self, program: Program, order: Order, preload: tuple[Import, ...], stage: Stage | None
+    ) -> Started:
+        workspace = self._scratch.workspace(copied=order["place"]["copied"])
+        setup, environment = self._setup(order, preload), self._scratch.environment
+        if stage:
+            workspace.apply({})
+            setup["stage"], setup["order"] = stage, order
+        worker: ForkingWorker
+        if self._project.sandbox:
+            worker = SandboxedWorker(self._scratch.partial, environment, setup)
+        else:
+            worker = ForkingWorker(self._command(order), environment, setup)
+        dependencies: set[str] = set()
+        try:
+            touches = [touch for touch in worker.touches if touch[0] != "obstacle"]
+            self._scratch.settle(program, workspace, touches, dependencies)
+        except BaseException:
+            worker.close()
+            raise
+        return Started(worker, frozenset(dependencies), stage)
 
     def stop(self) -> None:
         while self._warm:
-            self._warm.popitem()[1].close()
+            self._warm.popitem()[1].worker.close()

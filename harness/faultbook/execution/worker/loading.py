@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
+    from faultbook.execution.worker.orders import Order
+
 
 class WrongModule(BaseException):
     """The name led to other code than the workspace's. A harness fault, not the code's."""
@@ -25,7 +27,7 @@ class NoEntry(Exception):
     pass
 
 
-def load(job: dict[str, Any]) -> Any:
+def load(job: Order) -> Any:
     """The entry, if the job has one."""
     if job["file"]:
         module = _live(job["module"], job["file"]) if job["module"] else None
@@ -44,10 +46,11 @@ def load(job: dict[str, Any]) -> Any:
     return found
 
 
-def _inline(job: dict[str, Any]) -> ModuleType:
+def _inline(job: Order) -> ModuleType:
     module = sys.modules[INLINE] = module_from_spec(ModuleSpec(INLINE, None))
     module.__file__ = f"{job['place']['workspace']}{os.sep}{INLINE}.py"
     source = job["source"]
+    assert source is not None
     if isinstance(source, bytes):
         code = marshal.loads(source)
     else:

@@ -6,6 +6,7 @@ import contextlib
 import os
 import sys
 
+from faultbook.execution.process.platform import thread_count
 from faultbook.execution.worker import entering, limits
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.touches import Touches
@@ -13,12 +14,16 @@ from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    pass
+    from collections.abc import Sequence
+
+    from faultbook.execution.worker.orders import Setup
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
     | {"itertools", "math", "operator", "os", "sys", "time", "types"}
 )
+_LASTING = ("native", "opaque", "env", "read")
+"""Kinds of touch that hold for every job that is forked afterwards."""
 
 
 def main() -> None:
@@ -27,54 +32,63 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    setup = receive(inbox)
-    if setup["job"]:
+    setup: Setup = receive(inbox)
+    order, stage = setup["order"], setup["stage"]
+    if order and not stage:
         limits.tie_to_harness(inbox)
-    limits.prepare()
-    if setup["start_method"] == "fork":
+    else:
         from faultbook.execution.worker import forking
+    limits.prepare()
     touches = Touches()
     touches.install()
     touches.sink = lambda kind, subject: None
-    suite_type = None
     if setup["pytest"]:
-        from faultbook.execution.worker import parking, suite
-
-        suite_type = suite.Suite
+        from faultbook.execution.worker.testing import opening
     entering.leave_project(setup["grounds"], touches.installed)
     touches.seen.clear()
     _preload(setup["preload"])
-    safe = not entering.project_modules(setup["grounds"]["root"], touches.installed)
-    lasting = ("native", "opaque", "env", "read")
-    touches.seen = {touch for touch in touches.seen if touch[0] in lasting}
+    # An editable install can give the project's code a name that looks like a library's.
+    tops = (setup["grounds"]["root"], setup["grounds"]["workspace"])
+    preloaded = [name for top in tops for name in entering.project_modules(top, touches.installed)]
+    touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
     os.dup2(nothing, 2)
 
-    def fork(forkable: bool) -> Execution:
-        """Returns once for each job, in that job's process."""
+    def fork(obstacle: str | None) -> Execution:
+        """Returns once for each job, in that job's process. Nothing forks past an `obstacle`."""
         touches.sink = None
-        threads = sys.modules["threading"].active_count() if "threading" in sys.modules else 1
-        send(outbox, ("ready", safe and forkable and threads == 1, list(touches.seen)))
+        if preloaded:
+            obstacle = f"a library imports {preloaded[0]}"
+        elif not obstacle and thread_count() > 1:
+            obstacle = "a thread is running"
+        seen = [*touches.seen, *([("obstacle", obstacle)] if obstacle else [])]
+        send(outbox, ("ready", not obstacle, seen))
         os.close(outbox)
-        folder = setup["stage"] and os.getcwd()
+        touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
+        folder = stage and os.getcwd()
         channel = forking.serve(inbox, setup["grounds"]["scratch"])
         if folder:
-            os.chdir(folder)  # the workspace is made anew after a job that changed one of its files
-        if "numpy.random" in sys.modules and setup["stage"] != "collected":
+            os.chdir(folder)  # the workspace may have been made anew
+        if "numpy.random" in sys.modules and stage in (None, "configured"):
             sys.modules["numpy.random"].seed()  # as a new process would have
         return Execution(receive(channel), channel, touches)
 
     try:
-        if setup["job"]:
-            send(outbox, ("ready", safe, list(touches.seen)))
-            Execution(setup["job"], outbox, touches).run(suite_type)
-        if setup["stage"]:
-            parking.STAGES[setup["stage"]](setup["park"], touches, fork)
-        fork(True).run(suite_type)
+        if order and stage:
+            entering.enter(order["place"])
+            opening.park(order, stage, touches, fork)
+        if order:
+            send(outbox, ("ready", not preloaded, list(touches.seen)))
+        execution = Execution(order, outbox, touches) if order else fork(None)
+        entering.enter(execution.order["place"])
+        execution.begin()
+        if setup["pytest"]:
+            opening.run(execution)
+        execution.take_steps()
     finally:
         os._exit(1)  # so that nothing the code registered runs at exit
 
 
-def _preload(imports: list[tuple[str, tuple[str, ...]]]) -> None:
+def _preload(imports: Sequence[tuple[str, tuple[str, ...]]]) -> None:
     for name in ALWAYS_LOADED:
         __import__(name)
     for name, members in imports:

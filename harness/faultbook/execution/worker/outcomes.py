@@ -8,14 +8,14 @@ from faultbook.execution.worker.limits import release_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from faultbook.execution.worker.orders import OutcomeFields
 
 INLINE = "implementation"
 """The module name of an inline source."""
 MAX_DETAIL = 1000
 
 
-def raised(error: BaseException, workspace: str) -> dict[str, Any]:
+def raised(error: BaseException, workspace: str) -> OutcomeFields:
     if isinstance(error, MemoryError):
         release_memory()
         return {"kind": "memory"}

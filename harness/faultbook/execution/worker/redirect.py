@@ -80,9 +80,10 @@ def start_shadow(
     lane: int,
 ) -> None:
     """Gives the shadow environment the real one's packages, behind the folders in `first`."""
-    if packages[0] in sys.path:  # Python reads an environment's .pth files twice
-        return
+    # Python reads an environment's .pth files twice, and resets the prefixes in between.
     site.PREFIXES += prefixes
+    if packages[0] in sys.path:
+        return
     position = len(sys.path)
     for folder in packages:
         site.addsitedir(folder)

@@ -13,7 +13,6 @@ from faultbook.execution.worker import variables
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType
     from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -31,7 +30,6 @@ _CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
     "os.utime": [(0, 3, True)],
     "os.truncate": [(0, None, True)],
 }
-_TOOL_STATE = (".pytest_cache", "pytest-cache-files-", ".hypothesis")
 _KINDS = {
     "open": "read",
     "import": "native",
@@ -44,7 +42,6 @@ _KINDS = {
     **dict.fromkeys(_CHANGES, "write"),
     **{f"os.{name}": "spawn" for name in ("system", "exec", "spawn", "posix_spawn", "fork")},
     **dict.fromkeys(["os.forkpty", "subprocess.Popen", "_winapi.CreateProcess"], "spawn"),
-    **dict.fromkeys(["socket.connect", "socket.bind"], "effect"),
 }
 
 
@@ -54,11 +51,8 @@ class Touches:
     def __init__(self) -> None:
         self.sink: Callable[[str, str], None] | None = None
         self.seen: set[tuple[str, str]] = set()
-        self.effects = 0
-        """How often the job has changed something outside its own memory."""
-        self.unseen_runs = 0
-        """How often code may have run, or source been read, where a tracer can't see it."""
-        self.sources: frozenset[str] = frozenset()
+        self.spawns = 0
+        """How many processes the job has started."""
         self._library = os.path.dirname(os.__file__) + os.sep
         folders = [*site.getsitepackages(), site.getusersitepackages()]
         # On Windows the first of these is the whole prefix.
@@ -101,9 +95,8 @@ class Touches:
                     self.note("opaque", "")
         elif kind == "opaque":
             self.note(kind, "")
-        elif kind in ("spawn", "effect"):
-            self.effects += 1
-            self.unseen_runs += kind == "spawn"
+        elif kind == "spawn":
+            self.spawns += 1
             self.note(kind, "")
             if event == "subprocess.Popen" and args[2] is not None:
                 with contextlib.suppress(OSError, TypeError, ValueError):
@@ -134,7 +127,7 @@ class Touches:
             if flags & _WRITING:
                 self._write(path)
             if not flags & _WRITING or (flags & os.O_RDWR and not flags & (os.O_TRUNC | os.O_EXCL)):
-                self._read(path, importer)
+                self._read(path)
 
     def _database(self, name: str) -> None:
         options = []
@@ -153,8 +146,8 @@ class Touches:
                 self._write(path + ending)
         elif os.path.exists(f"{path}-wal"):
             self._write(f"{path}-shm")
-        self._read(path, False)
-        self._read(f"{path}-wal", False)  # the newest rows may be only there
+        self._read(path)
+        self._read(f"{path}-wal")  # the newest rows may be only there
 
     def _is_ignored(self, path: str) -> bool:
         return path.startswith(self.installed) or _is_system(path)
@@ -163,22 +156,11 @@ class Touches:
         if "__pycache__" in path or _is_system(path):
             return
         folder, name = os.path.split(path)
-        self.effects += not any(mark in path for mark in _TOOL_STATE)
         self.note("write", realpath(path) if follow else os.path.join(realpath(folder), name))
 
-    def _read(self, path: str, importer: bool) -> None:
-        if self._is_ignored(path):
-            return
-        self.unseen_runs += not importer and self._is_source(path) and not _rewriting()
-        self.note("read", path)
-
-    def _is_source(self, path: str) -> bool:
-        """By any spelling of its path."""
-        name = os.path.basename(path)
-        alike = [each for each in self.sources if each.endswith(name)]
-        return (
-            bool(alike) and os.path.exists(path) and any(os.path.samefile(path, e) for e in alike)
-        )
+    def _read(self, path: str) -> None:
+        if not self._is_ignored(path):
+            self.note("read", path)
 
 
 class _Open:
@@ -223,13 +205,3 @@ def _descriptor_path(descriptor: int) -> str:
 
         return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
     return os.readlink(f"/proc/self/fd/{descriptor}")
-
-
-def _rewriting() -> bool:
-    """Whether pytest is importing a module in its own way, as it does those of its plugins."""
-    frame: FrameType | None = sys._getframe()
-    for _ in range(8):
-        if frame and frame.f_code.co_name == "_rewrite_test":
-            return True
-        frame = frame and frame.f_back
-    return False

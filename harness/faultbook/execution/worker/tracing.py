@@ -1,69 +1,114 @@
-"""Which lines of some files run."""
+"""Which lines of a job's sources run, and when some may have run unseen."""
 
 from __future__ import annotations
 
 import os
 import sys
 
+from faultbook.execution.worker.outcomes import INLINE
+from faultbook.execution.worker.paths import SourceNames
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
+    from faultbook.execution.worker.orders import Footprint, Order
     from faultbook.execution.worker.touches import Touches
+
+EVERY_LINE = 0
+# Code in these reads a source only to import it, or to show lines that have run already.
+_HARMLESS_READERS = ("doctest.py", "traceback.py", "warnings.py", "_py_warnings.py")
+_IMPORTING = ("get_code", "_rewrite_test")
+_READER_DEPTH = 12
 
 
 class Tracer:
-    def __init__(self, files: dict[str, str], touches: Touches, *, pure: bool) -> None:
-        """`files` maps each file, as code objects name it, to the name to report."""
-        self._lines: dict[str, set[int]] = {name: set() for name in files.values()}
-        self._files = files
+    def __init__(self, order: Order, touches: Touches) -> None:
+        inline = order["source"] is not None
+        self._names = None if inline else SourceNames(order["place"], order["sources"])
+        self._sources = ("",) if inline else order["sources"]
+        self._lines: dict[str, set[int]] = {name: set() for name in self._sources}
         self.work = 0
+        """How many lines have run since the last `take`, counting repeats."""
         self._tracers: dict[str, Any] = {}
         self._touches = touches
-        self._unseen = touches.unseen_runs
-        touches.sources = frozenset(files)
+        self._spawns = touches.spawns
+        self._blinded = False
         self._hook = self._call
         sys.settrace(self._hook)
-        if not pure:  # the guards can't be taken down, and pure code needs none
+        if not order["pure"]:  # the guards can't be taken down, and pure code needs none
             self._guard()
 
     def _guard(self) -> None:
         import threading
 
         threading.settrace(self._hook)
-        # Code that takes the hook for a while and hands it back would hide what ran meanwhile.
+        self._current_thread = threading.get_ident
+        self._main_thread = threading.get_ident()
         sys.addaudithook(self._audit)
-        self._main = threading.get_ident()
-        self._thread = threading.get_ident
 
-    def _audit(self, event: str, args: object) -> None:
-        if event == "sys.settrace" and self._thread() == self._main:
-            self._touches.unseen_runs += 1
+    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        if event == "open":
+            self._opened(args[0])
+        elif event in ("os.fork", "os.forkpty"):
+            self._blinded = True
+        elif event == "sys.settrace" and self._current_thread() == self._main_thread:
+            # Code that takes the hook for a while and hands it back hides what ran meanwhile.
+            self._blinded = True
+
+    def _opened(self, target: object) -> None:
+        """Code that reads a source as text can tell any change to it."""
+        if not self._names or not isinstance(target, str | bytes | os.PathLike):
+            return
+        path = os.fsdecode(target)
+        name = self._names.of(os.path.abspath(path)) if path.endswith(".py") else None
+        if name and not _is_harmless_read():
+            self._lines[name].add(EVERY_LINE)
 
     def _call(self, frame: FrameType, event: str, argument: object) -> Any:
-        file = frame.f_code.co_filename
-        if file not in self._tracers:
-            name = self._files.get(file) or self._files.get(os.path.normpath(file))
-            self._tracers[file] = name and self._line_tracer(self._lines[name])
+        try:
+            return self._tracers[frame.f_code.co_filename]
+        except KeyError:
+            return self._first_call(frame.f_code.co_filename)
+
+    def _first_call(self, file: str) -> Any:
+        inline = "" if file == f"{INLINE}.py" else None
+        name = self._names.of(file) if self._names else inline
+        self._tracers[file] = None if name is None else self._line_tracer(self._lines[name])
         return self._tracers[file]
 
     def _line_tracer(self, lines: set[int]) -> Any:
         def trace(frame: FrameType, event: str, argument: object) -> Any:
-            lines.add(frame.f_lineno)
+            lines.add(frame.f_lineno or -1)
             self.work += 1
             return trace
 
         return trace
 
-    def take(self) -> dict[str, list[int]] | None:
-        """The lines since the last call, or None if some may have run unseen."""
-        complete = sys.gettrace() is self._hook and self._unseen == self._touches.unseen_runs
-        found = {name: sorted(filter(None, lines)) for name, lines in self._lines.items() if lines}
-        for lines in self._lines.values():
-            lines.clear()
-        self.work = 0
-        if sys.gettrace() is not self._hook:
+    def take(self) -> Footprint:
+        """What has run since the last call."""
+        if self._blinded or sys.gettrace() is not self._hook:
+            found = {name: [EVERY_LINE] for name in self._sources}
             sys.settrace(self._hook)
-        self._unseen = self._touches.unseen_runs
-        return found if complete else None
+        else:
+            found = {name: sorted(lines) for name, lines in self._lines.items() if lines}
+        for name in found:
+            self._lines[name].clear()
+        spawned = self._spawns != self._touches.spawns
+        self._spawns, self._blinded, self.work = self._touches.spawns, False, 0
+        return {"lines": found, "spawned": spawned}
+
+
+def _is_harmless_read() -> bool:
+    frame: FrameType | None = sys._getframe()
+    for _ in range(_READER_DEPTH):
+        if frame is None:
+            break
+        code = frame.f_code
+        if code.co_name in _IMPORTING or os.path.basename(code.co_filename) in _HARMLESS_READERS:
+            return True
+        if code.co_name == "<module>":  # frames further out only caused this module to run
+            break
+        frame = frame.f_back
+    return False

@@ -171,7 +171,7 @@ class Scratch:
                     real.append(original)
             elif kind == "write":
                 written.append(subject)
-            elif kind not in ("opaque", "enter", "effect"):
+            elif kind not in ("opaque", "enter"):
                 dependencies.add(f"{kind}:{subject}")
             # Subprocesses and compiled code can write where no audit hook sees it.
             unseen |= kind in ("spawn", "opaque")

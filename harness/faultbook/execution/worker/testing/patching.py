@@ -5,11 +5,21 @@ import __future__
 
 import ast
 import gc
+import os
 from collections.abc import Iterator
 from importlib.util import decode_source
 from itertools import accumulate
-from types import CodeType, FunctionType
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 from typing import NamedTuple
+
+from faultbook.execution.worker.paths import SourceNames
+from faultbook.execution.worker.places import Place
+
+_SUSPENDED: dict[type, str] = {
+    GeneratorType: "gi_code",
+    CoroutineType: "cr_code",
+    AsyncGeneratorType: "ag_code",
+}
 
 
 def _children(code: CodeType) -> list[CodeType]:
@@ -53,11 +63,11 @@ def _find(module: CodeType, line: int, name: str) -> CodeType | None:
 
 
 class _File:
-    def __init__(self, path: str, functions: list[FunctionType]) -> None:
+    def __init__(self, path: str, spelling: str, functions: list[FunctionType]) -> None:
         text = _read(path)
-        self.path, self.text = path, text
+        self.path, self.spelling, self.text = path, spelling, text
         self._starts = [0, *accumulate(len(row) + 1 for row in text.split("\n"))]
-        self.module = compile(text, path, "exec", dont_inherit=True)
+        self.module = compile(text, spelling, "exec", dont_inherit=True)
         self.functions: dict[CodeType, list[FunctionType]] = {c: [] for c in _within(self.module)}
         # Code that is not the file's own has been rewritten, by a decorator or an import hook.
         self.intact = all(function.__code__ in self.functions for function in functions)
@@ -86,39 +96,49 @@ class _File:
             if text.startswith(self.text[:start]) and text.endswith(self.text[end:]):
                 padding = "\n" * (old.co_firstlineno - 1 - headers.count("\n"))
                 part = headers + padding + text[start : end + grown]
-                module = compile(part, self.path, "exec", flags, dont_inherit=True)
+                module = compile(part, self.spelling, "exec", flags, dont_inherit=True)
                 if new := _find(module, old.co_firstlineno, old.co_name):
                     return old, new
-        return self.module, compile(text, self.path, "exec", dont_inherit=True)
+        return self.module, compile(text, self.spelling, "exec", dont_inherit=True)
+
+    def patch(self) -> bool:
+        if not self.intact:
+            return False
+        # Code objects compare by value, so the twins on one line could not be told apart.
+        successors: dict[CodeType, CodeType | None] = {}
+        for old, new in _pairs(*self.recompile()):
+            successors[old] = new if successors.get(old, new) == new else None
+        for old, new in successors.items():
+            for function in self.functions[old]:
+                if not new or (new.co_freevars, new.co_flags) != (old.co_freevars, old.co_flags):
+                    return False
+                function.__code__ = new
+        return True
 
 
 class Patcher:
     """Built once, before forking; `apply` runs in each fork."""
 
-    def __init__(self, files: list[str]) -> None:
-        functions: dict[str, list[FunctionType]] = {file: [] for file in files}
+    def __init__(self, place: Place, sources: tuple[str, ...]) -> None:
+        names = SourceNames(place, sources)
+        # A source may have been loaded by several spellings of its path, which its code keeps.
+        functions: dict[str, list[FunctionType]] = {}
+        self._suspended: set[str | None] = set()
+        gc.unfreeze()  # or the search would miss what the project has frozen
         for item in gc.get_objects():
-            if type(item) is FunctionType:
-                functions.get(item.__code__.co_filename, []).append(item)
-            elif type(item).__name__ in ("generator", "coroutine", "async_generator"):
-                # A suspended generator keeps running the code that it started with.
-                for kind in ("gi", "cr", "ag"):
-                    if code := getattr(item, f"{kind}_code", None):
-                        functions.pop(code.co_filename, None)
-        self._files = {path: _File(path, found) for path, found in functions.items()}
+            if type(item) is FunctionType and names.of(item.__code__.co_filename):
+                functions.setdefault(item.__code__.co_filename, []).append(item)
+            elif attribute := _SUSPENDED.get(type(item)):
+                self._suspended.add(names.of(getattr(item, attribute).co_filename))
+        self._files: dict[str | None, list[_File]] = {source: [] for source in sources}
+        for spelling, found in functions.items():
+            source = names.of(spelling)
+            path = os.path.join(place["workspace"], str(source))
+            self._files[source].append(_File(path, spelling, found))
 
-    def apply(self, path: str) -> bool:
-        """Gives live functions the code now at `path`. False if that can't be done exactly."""
-        file = self._files.get(path)
-        if not file or not file.intact:
+    def apply(self, source: str) -> bool:
+        """Gives live functions the code now in `source`. False if that can't be done exactly."""
+        # A suspended generator keeps running the code that it started with.
+        if source not in self._files or source in self._suspended:
             return False
-        # Code objects compare by value, so the twins on one line could not be told apart.
-        successors: dict[CodeType, CodeType | None] = {}
-        for old, new in _pairs(*file.recompile()):
-            successors[old] = new if successors.get(old, new) == new else None
-        for old, new in successors.items():
-            for function in file.functions[old]:
-                if not new or (new.co_freevars, new.co_flags) != (old.co_freevars, old.co_flags):
-                    return False
-                function.__code__ = new
-        return True
+        return all(file.patch() for file in self._files[source])

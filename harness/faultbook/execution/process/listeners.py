@@ -1,0 +1,128 @@
+"""Making sense of what a job reports: the outcomes of its steps, or the course of its session."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from faultbook.execution.jobs import Job, Outcome, Result, SessionFailure
+from faultbook.execution.process.processes import Garbled, Message
+from faultbook.execution.process.watchdog import out_of_memory
+from faultbook.execution.worker.job import LOAD
+from faultbook.execution.worker.orders import Order
+from faultbook.execution.worker.places import Place
+from faultbook.records.values import decode
+
+Stop = Callable[[int, Outcome], bool]
+"""Sees each step's outcome, and says whether the job should end there."""
+
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
+_KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
+
+
+class Listener(Protocol):
+    def hear(self, message: Message) -> float | Outcome | None:
+        """The limit of what the job does next; or what ends its process; or None if it is over.
+
+        Raises `Garbled` for a message that it does not expect.
+        """
+
+    def cut_short(self, outcome: Outcome) -> bool:
+        """Takes what ended the process early. True if a new process has to carry on."""
+
+
+def portable(text: str, place: Place) -> str:
+    """Without what differs from one run or machine to the next."""
+    workspace = place["workspace"]
+    text = text.replace(f"{workspace}/", "").replace(f"{workspace}\\", "")
+    text = text.replace(workspace, ".").replace(place["scratch"], "…")
+    return _ADDRESS.sub("0x…", text)
+
+
+def _outcome(fields: dict[str, Any], order: Order) -> Outcome:
+    try:
+        outcome = Outcome(**fields)
+        outcome.value = decode(outcome.value)
+        outcome.detail = outcome.detail and portable(outcome.detail, order["place"])
+        outcome.cpu, outcome.waited = float(outcome.cpu), float(outcome.waited)
+        outcome.classes = [str(name) for name in outcome.classes]
+    except Exception:
+        raise Garbled from None
+    if outcome.kind not in _KINDS:
+        raise Garbled
+    return out_of_memory(order["memory_mb"]) if outcome.kind == "memory" else outcome
+
+
+class StepListener:
+    """Fills in the result, and keeps the order up to date for a process that has to carry on."""
+
+    def __init__(self, job: Job, order: Order, result: Result, stop: Stop | None) -> None:
+        self._job, self._order, self._result, self._stop = job, order, result, stop
+        self._current = LOAD
+
+    def hear(self, message: Message) -> float | Outcome | None:
+        match message:
+            case ("step", int(index), dict(fields), bool(more)) if index == self._current:
+                outcome = _outcome(fields, self._order)
+            case _:
+                raise Garbled
+        if outcome.kind == "memory":
+            return outcome
+        if not self._record(outcome) or not more:
+            return None
+        return self._order["steps"][self._current][1]
+
+    def cut_short(self, outcome: Outcome) -> bool:
+        more = self._record(outcome)
+        self._order["start"], self._current = self._current, LOAD
+        return more
+
+    def _record(self, outcome: Outcome) -> bool:
+        """Moves on to the next step. False if none is to be taken."""
+        index, start, steps = self._current, self._order["start"], self._order["steps"]
+        if index != LOAD:
+            self._result.outcomes[index] = outcome
+        elif not start:
+            self._result.load = outcome
+        elif outcome.kind != "returned":  # it loaded the first time, but not for the rest
+            self._result.outcomes[start:] = [outcome] * (len(steps) - start)
+        if outcome.kind == "timeout" and (lower := self._job.seconds_after_timeout):
+            steps[:] = [(action, min(seconds, lower)) for action, seconds in steps]
+        if index == LOAD:
+            self._current = start
+            stopped = outcome.kind != "returned"
+        else:
+            self._current = index + 1
+            stopped = bool(self._stop and self._stop(index, outcome))
+        return not stopped and self._current < len(steps)
+
+
+class SessionListener:
+    def __init__(self, order: Order, result: Result) -> None:
+        self._order, self._session = order, result.session
+        self._current: int | None = None
+        self._name: str | None = None
+        self._seconds = order["load_seconds"]
+
+    def hear(self, message: Message) -> float | Outcome | None:
+        session = self._session
+        match message:
+            case ("test", int() | None as number, str() | None as name, float() | int() as seconds):
+                self._current, self._name, self._seconds = number, name, seconds
+                session.collected = True
+            case ("failed", int() | None as number, str(name), dict(fields)):
+                session.failures.append(SessionFailure(number, name, _outcome(fields, self._order)))
+            case ("ended", dict(ending)):
+                session.passed, session.ended = ending["passed"], True
+                session.description = ending["description"]
+                if not session.passed and not session.failures:
+                    detail = portable(ending["detail"], self._order["place"])
+                    outcome = Outcome("uncollected", detail=detail)
+                    session.failures.append(SessionFailure(None, ending["place"], outcome))
+                return None
+            case _:
+                raise Garbled
+        return self._seconds
+
+    def cut_short(self, outcome: Outcome) -> bool:
+        self._session.failures.append(SessionFailure(self._current, self._name, outcome))
+        return False

@@ -1,0 +1,182 @@
+"""Starting pytest as `python -m pytest` would, and following it from stage to stage."""
+
+import os
+import posixpath
+import sys
+from collections.abc import Generator
+from importlib.util import find_spec, module_from_spec
+from typing import Any, NoReturn
+
+import pytest
+
+from faultbook.execution.worker.job import Execution
+from faultbook.execution.worker.orders import Order, OutcomeFields, Stage
+from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
+from faultbook.execution.worker.testing.parking import Parking
+
+_OPTIONS = (
+    *("-q", "--tb=no", "-p", "no:faultbook"),
+    # A library that is also a plugin may have been imported ahead.
+    *("-W", "ignore::pytest.PytestAssertRewriteWarning"),
+)
+_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+class PytestRun:
+    """The plugin that a job adds to a session. Its subclasses say what is done with the tests."""
+
+    def __init__(self, order: Order, owner: Execution | Parking) -> None:
+        self.order = order
+        """In a parked process, that of the job which the others will resemble."""
+        self.workspace = order["place"]["workspace"]
+        self.errors: dict[str, str] = {}
+        """What kept tests from being collected, by place, or under "" from being run at all."""
+        self.failure: OutcomeFields | None = None
+        """The exception behind the latest report of a failure."""
+        self._owner = owner
+        self._rootdir = "."
+
+    @property
+    def execution(self) -> Execution:
+        assert isinstance(self._owner, Execution)
+        return self._owner
+
+    @property
+    def parked(self) -> bool:
+        """Whether this process is still on its way to the stage at which it forks."""
+        return isinstance(self._owner, Parking)
+
+    @property
+    def as_configured(self) -> bool:
+        session = self.order["session"]
+        return bool(session and session["as_configured"] and not self.parked)
+
+    def run(self) -> NoReturn:
+        code = 1
+        if targets := [target for target in self.order["tests"] if os.path.exists(target)]:
+            arguments = [*_OPTIONS, *map(os.path.abspath, targets)]
+            _stand_in_as_main(arguments)
+            try:
+                code = pytest.main(arguments, plugins=[self])
+            except BaseException as error:
+                self._note_error(error)
+            if code:
+                self.errors.setdefault("", f"pytest ends with exit code {int(code)}")
+        if isinstance(self._owner, Parking):
+            self._owner.give_up(f"pytest stops: {self.errors.get('')}")
+        self.ended(passed=not code)
+
+    def ended(self, *, passed: bool) -> NoReturn:
+        """Called when pytest has returned."""
+        raise NotImplementedError
+
+    def reach(self, stage: Stage) -> None:
+        """A parked process returns from here only in its forks, each with a job of its own."""
+        if isinstance(self._owner, Parking) and (execution := self._owner.reach(stage)):
+            self._owner, self.order = execution, execution.order
+            execution.begin()
+
+    def name(self, nodeid: str) -> str:
+        """A test's id from the project's root, which need not be pytest's root."""
+        if self._rootdir == "." or not nodeid:
+            return nodeid
+        file, separator, rest = nodeid.partition("::")
+        return posixpath.normpath(f"{self._rootdir}/{file}") + separator + rest
+
+    def _note_error(self, error: BaseException) -> None:
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        detail = raised(error, self.workspace).get("detail", "it ran out of memory")
+        ours = trace and trace.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER)
+        if ours and not self.parked and not isinstance(error, MemoryError | RecursionError):
+            self.execution.report("fault", f"Faultbook itself failed inside pytest: {detail}")
+            os._exit(0)
+        self.errors.setdefault("", detail)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_cmdline_parse(self) -> Generator[None, pytest.Config, pytest.Config]:
+        try:
+            config = yield
+        except BaseException as error:  # pytest would only print it
+            self._note_error(error)
+            raise
+        self._rootdir = os.path.relpath(config.rootpath, self.workspace).replace(os.sep, "/")
+        return config
+
+    # The innermost wrapper runs after capture has begun, and before any plugin loads the project.
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
+        if isinstance(self._owner, Parking):
+            self._owner.look_around(early_config)
+        self.reach("configured")
+        if not self.as_configured:
+            early_config.known_args_namespace.cov_source = []
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, int, int]:
+        option = config.option
+        option.usepdb = False
+        option.maxfail = 1 if self.as_configured else 0
+        if hasattr(option, "numprocesses") and not self.as_configured:
+            option.numprocesses, option.distload = 0, False
+        if getattr(option, "randomly_seed", None) == "default":
+            option.randomly_seed = 0  # so that every session has one order
+        try:
+            return (yield)
+        except BaseException as error:
+            self._note_error(error)
+            raise
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection(self) -> Generator[None, object, object]:
+        self.reach("started")
+        collected = yield
+        # Hypothesis's own flag would import it for suites that do not use it.
+        core: Any = sys.modules.get("hypothesis.core")
+        if core and core.global_force_seed is None:
+            core.global_force_seed = 0
+        return collected
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            lines = report.longreprtext.strip().splitlines()
+            self.errors[self.name(report.nodeid)] = "\n".join(lines[-6:])[-MAX_DETAIL:]
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._note_error(excinfo.value)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        if call.excinfo and not self.as_configured:
+            # Formatting a traceback costs more than most tests.
+            item.repr_failure = _no_traceback  # type: ignore[method-assign]
+        report = yield
+        if report.failed:
+            error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
+            self.failure = raised(error, self.workspace)
+        return report
+
+
+def is_failure(report: pytest.TestReport) -> bool:
+    """Pytest's own rule. A test that a plugin will run again has not failed yet."""
+    return report.failed and not hasattr(report, "wasxfail")
+
+
+def is_pass(report: pytest.TestReport) -> bool:
+    return report.when == "call" and report.passed and not hasattr(report, "wasxfail")
+
+
+def _no_traceback(*arguments: object, **options: object) -> str:
+    return ""
+
+
+def _stand_in_as_main(arguments: list[str]) -> None:
+    spec = find_spec("pytest.__main__")
+    assert spec and spec.origin
+    main = sys.modules["__main__"] = module_from_spec(spec)
+    main.__name__ = "__main__"
+    sys.argv = [spec.origin, *arguments]

@@ -1,0 +1,98 @@
+"""A warm process that stops partway through a pytest session, which each fork carries on."""
+
+import contextlib
+import os
+import random
+import stat
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import pytest
+
+from faultbook.execution.worker import loading
+from faultbook.execution.worker.job import Execution
+from faultbook.execution.worker.orders import Order, Stage
+from faultbook.execution.worker.paths import canonical
+from faultbook.execution.worker.testing.patching import Patcher
+from faultbook.execution.worker.touches import Touches
+
+Fork = Callable[[str | None], Execution]
+"""Takes what stands in the way of forking here, if anything, and returns in each job's process."""
+
+_CACHES = {".hypothesis", ".pytest_cache"}
+
+
+class Parking:
+    """A fork is as good as a new process only if the forks share nothing that one can change."""
+
+    def __init__(self, order: Order, stage: Stage, touches: Touches, fork: Fork) -> None:
+        self._order, self._stage, self._touches, self._fork = order, stage, touches, fork
+        self._shared: dict[object, str] = {}
+        self._capture: Any = None
+
+    def look_around(self, config: pytest.Config) -> None:
+        """Notes what pytest itself has opened, which forks can share."""
+        self._shared = _shared()
+        self._capture = config.pluginmanager.get_plugin("capturemanager")
+
+    def give_up(self, obstacle: str) -> NoReturn:
+        self._fork(obstacle)
+        os._exit(1)
+
+    def reach(self, stage: Stage) -> Execution | None:
+        if stage != self._stage:
+            return None
+        patcher = self._prepare_patching() if stage == "collected" else None
+        seed = random.getstate()
+        execution = self._fork(self._obstacle())
+        random.setstate(seed)  # forking reseeds it, but a conftest.py may have chosen the seed
+        if self._capture:
+            self._capture.read_global_capture()  # what an earlier fork left in the shared files
+        if patcher and not all(map(patcher.apply, execution.order["changed"])):
+            execution.report("retry", "fresh")
+            os._exit(0)
+        return execution
+
+    def _prepare_patching(self) -> Patcher:
+        try:
+            loading.load(self._order)
+        except BaseException as error:
+            self.give_up(f"the code does not load: {error!r}")
+        self._touches.sink = None
+        return Patcher(self._order["place"], self._order["sources"])
+
+    def _obstacle(self) -> str | None:
+        for identity, name in _shared().items():
+            if identity not in self._shared:
+                return f"{name} is left open"
+        for kind, path in self._touches.seen:
+            if kind == "write" and self._is_needed(path):
+                return f"{canonical(self._order['place'], path) or path} is written"
+        return None
+
+    def _is_needed(self, written: str) -> bool:
+        """Whether later forks would miss a change, since what jobs write is undone after each."""
+        place = self._order["place"]
+        if path := canonical(place, written):
+            return _CACHES.isdisjoint(path.split("/"))
+        return written.startswith(os.path.join(place["scratch"], "tmp", "")) and os.path.exists(
+            written
+        )
+
+
+def _shared() -> dict[object, str]:
+    """What all forks would have in common: open files and sockets, shared memory, children."""
+    found: dict[object, str] = {}
+    with contextlib.suppress(OSError), open("/proc/self/maps", "rb") as maps:
+        found |= {line: "shared memory" for line in maps if b" rw-s " in line}
+    with contextlib.suppress(OSError), open(f"/proc/self/task/{os.getpid()}/children") as children:
+        found |= dict.fromkeys(children.read().split(), "a subprocess")
+    for name in os.listdir("/dev/fd"):
+        try:
+            status = os.fstat(int(name))
+        except OSError:  # the listing's own
+            continue
+        if not stat.S_ISCHR(status.st_mode):
+            kind = "a file" if stat.S_ISREG(status.st_mode) else "a socket or pipe"
+            found[status.st_dev, status.st_ino] = kind
+    return found

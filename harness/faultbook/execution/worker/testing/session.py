@@ -1,0 +1,138 @@
+"""A session that pytest's own loop runs, whole or cut down to some of its tests."""
+
+import atexit
+import hashlib
+import os
+import threading
+from collections.abc import Generator
+from typing import NoReturn
+
+import pytest
+
+from faultbook.execution.worker.job import Execution
+from faultbook.execution.worker.orders import Ending, Order, SessionOrder, Stage
+from faultbook.execution.worker.outcomes import MAX_DETAIL
+from faultbook.execution.worker.testing.describing import Describer
+from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
+from faultbook.execution.worker.testing.parking import Parking
+
+
+def _shape(items: list[pytest.Item]) -> str:
+    """Stands for which tests there are. Parameters are left out: their ids may be random."""
+    names = "\n".join(item.nodeid.partition("[")[0] for item in items)
+    return hashlib.sha256(names.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+class SessionRun(PytestRun):
+    """Reports each test as it begins, each failure, and then how the session ended."""
+
+    def __init__(self, order: Order, owner: Execution | Parking) -> None:
+        super().__init__(order, owner)
+        self._collected: list[pytest.Item] = []
+        self._numbers: dict[pytest.Item, int] = {}
+        self._seconds: dict[pytest.Item, float] = {}
+        self._current: int | None = None
+        self._whole = True
+        self._describer: Describer | None = None
+
+    @property
+    def _plan(self) -> SessionOrder:
+        assert self.order["session"]
+        return self.order["session"]
+
+    def reach(self, stage: Stage) -> None:
+        super().reach(stage)
+        if not self.parked and self._plan["describe"]:
+            self._describer = self._describer or Describer(self.execution)
+            self._describer.reach(stage)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        self._collected, shape = session.items, _shape(session.items)
+        if self.parked:
+            for item in session.items:
+                item.location  # noqa: B018 - cached, so that no fork searches a source for it
+        self.reach("collected")
+        if self._describer:
+            names = [self.name(item.nodeid) for item in session.items]
+            self._describer.collected(session.config, shape, names)
+        session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
+        self._choose(session, known=self._plan["shape"] in (None, shape))
+        self._allow(None, self._plan["other_seconds"])
+        try:
+            result = yield
+        except session.Failed:
+            if not self._whole:
+                self._end(passed=False)
+            raise
+        finally:
+            self._allow(None, self._plan["other_seconds"])
+        if not self._whole:
+            self._end(passed=not session.testsfailed)
+        return result
+
+    def _choose(self, session: pytest.Session, *, known: bool) -> None:
+        """`known` is false if this collection is not the one that the order's numbers refer to."""
+        if not known:
+            return
+        numbers = self._plan["chosen"]
+        if numbers is None:
+            numbers = range(len(session.items))
+        else:
+            session.items = [self._collected[number] for number in numbers]
+            self._whole = False
+        self._numbers = dict(zip(session.items, numbers, strict=True))
+        self._seconds = dict(zip(session.items, self._plan["seconds"], strict=False))
+
+    def _allow(self, number: int | None, seconds: float, name: str | None = None) -> None:
+        self._current = number
+        self.execution.report("test", number, name, seconds)
+        self.execution.clock.start(seconds)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        seconds = self._seconds.get(item, self._plan["other_seconds"])
+        self._allow(self._numbers.get(item), seconds, self.name(item.nodeid))
+        result = yield
+        if self._describer and self._current is not None:
+            self._describer.tested(self._current, getattr(item, "fixturenames", ()))
+        return result
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_fixture_setup(
+        self, fixturedef: "pytest.FixtureDef[object]"
+    ) -> Generator[None, object, object]:
+        if not self._describer or fixturedef.scope == "function":
+            return (yield)
+        with self._describer.lasting_fixture(fixturedef.argname):
+            return (yield)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "node"):  # one of xdist's workers has got further
+            self._allow(None, self._plan["other_seconds"])
+        if is_failure(report):
+            # Under xdist the exception was raised in another process, which sends only text.
+            text = report.longreprtext.strip()[-MAX_DETAIL:]
+            failure = self.failure or {"kind": "raised", "detail": text}
+            self.execution.report("failed", self._current, self.name(report.nodeid), failure)
+        elif self._describer and is_pass(report):
+            self._describer.passes += 1
+
+    def ended(self, *, passed: bool) -> NoReturn:
+        if passed:
+            # An interpreter does these as it exits, and either may hang or end the process.
+            threading._shutdown()  # type: ignore[attr-defined]
+            atexit._run_exitfuncs()
+        self._end(passed=passed)
+
+    def _end(self, *, passed: bool) -> NoReturn:
+        self.execution.clock.stop()
+        place, detail = next(iter(self.errors.items()), ("", ""))
+        ending: Ending = {
+            "passed": passed,
+            "place": place or None,
+            "detail": detail,
+            "description": self._describer.finish() if self._describer else None,
+        }
+        self.execution.report("ended", ending)
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Setting mutants against a pytest suite, with the verdicts that plain pytest would give."""

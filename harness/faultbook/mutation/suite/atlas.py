@@ -1,0 +1,114 @@
+"""What is known of a suite from its runs on the unchanged code."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from faultbook.execution.worker.orders import Description, Lines, Stage
+from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.reach import LineIndex
+from faultbook.mutation.subjects import Subject
+from faultbook.mutation.suite.survey import Sighting, Tracks
+
+# A change that runs before one stage has to be in place at the stage before that.
+_EARLIER: dict[str, Stage | None] = {
+    "configured": None,
+    "started": "configured",
+    "collected": "started",
+    "ended": "collected",
+}
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Where in a session a mutant's change runs."""
+
+    tests: tuple[int, ...]
+    fork_at: Stage | None
+    """The latest stage before it first runs; None if that is before them all."""
+    outside_tests: bool
+    """Whether it runs on import, in a hook or as the session ends. Every test then counts."""
+
+
+class Atlas:
+    """Tests go by their number in pytest's order."""
+
+    def __init__(self, subject: Subject, plain: Sighting, tracks: Tracks, shortcuts: bool) -> None:
+        assert plain["description"]
+        self.subject, self.shortcuts = subject, shortcuts
+        self._plain, self._tracks = plain["description"], tracks
+        # Under xdist, the plain run saw its tests only through reports from other processes.
+        self._serial = tracks["traced"]["description"] or self._plain
+        self.shape, self.names = self._serial["shape"], self._serial["names"]
+        self.judged_by = self._plain["judged_by"]
+        self.load_seconds = self._plain["load_seconds"]
+        self.total_seconds = self._plain["total_seconds"]
+        shared = 0.0 if self.judged_by else self._plain["startup_seconds"]
+        self.confirming_seconds = self.total_seconds - shared
+        self.spawns = tracks["canaries"] is not None
+        self.controls: dict[object, bool] = {}
+        """Whether the unchanged code passes a session, as far as this lane has tried."""
+        self._reaches: dict[frozenset[int], Reach] = {}
+
+    @cached_property
+    def seconds(self) -> list[float]:
+        """What each test takes."""
+        traced = self._serial["seconds"]
+        plain = self._plain["seconds"] if self._plain["shape"] == self.shape else traced
+        return [one or other or 0.0 for one, other in zip(plain, traced, strict=True)]
+
+    def _runs(self) -> Iterator[tuple[Description, Sequence[int]] | None]:
+        """Each run that shows what the tests ran, with its failed tests; None if it broke down."""
+        for sighting in (self._tracks["traced"], self._tracks["canaries"]):
+            if sighting:
+                seen = sighting["description"]
+                usable = self.shortcuts and seen and seen["shape"] == self.shape and seen["names"]
+                yield (seen, sighting["failed"]) if seen and usable else None
+
+    @cached_property
+    def _parts(self) -> list[tuple[Lines | None, list[int], list[str]]]:
+        """Each distinct set of lines, with the tests and the stages that ran it."""
+        parts: list[tuple[Lines | None, list[int], list[str]]] = []
+        for run in self._runs():
+            if run is None:
+                return [(None, [], ["configured"])]
+            seen, failed = run
+            first = len(parts)
+            parts += [(footprint["lines"], [], []) for footprint in seen["footprints"]]
+            # A test that failed when it was watched may run more when it is not.
+            unknown = list(failed)
+            for number, place in enumerate(seen["by_test"]):
+                (unknown if place is None else parts[first + place][1]).append(number)
+            for stage, place in seen["by_stage"].items():
+                parts[first + place][2].append(stage)
+            if unknown:
+                parts.append((None, unknown, []))
+        return parts
+
+    @cached_property
+    def _index(self) -> LineIndex:
+        return LineIndex(lines for lines, _, _ in self._parts)
+
+    def reach(self, key: str, mutant: Mutant) -> Reach | None:
+        """None if the change never runs."""
+        found = self._index.reaching(key, mutant)
+        if found and found not in self._reaches:
+            self._reaches[found] = self._reach(found)
+        return self._reaches.get(found)
+
+    def _reach(self, found: frozenset[int]) -> Reach:
+        stages = {stage for part in found for stage in self._parts[part][2]}
+        if not stages:
+            tests = {number for part in found for number in self._parts[part][1]}
+            return Reach(tuple(sorted(tests)), "collected", outside_tests=False)
+        fork_at = _EARLIER[next(stage for stage in _EARLIER if stage in stages)]
+        return Reach(tuple(range(len(self.names))), fork_at, outside_tests=True)
+
+    def is_run_by(self, key: str, test_file: str) -> bool:
+        """Whether a test in that file runs any of the source."""
+        return any(
+            self.names[number].startswith(f"{test_file}::")
+            for lines, tests, _ in self._parts
+            if lines is None or key in lines
+            for number in tests
+        )
