@@ -1,5 +1,5 @@
 format: 1
-file: harness/faultbook/execution/compare.py
+file: harness/faultbook/values/compare.py
 tests: [tests/core/test_compare.py]
 equivalent:
   difference:argument.swap:303e57d6: Closeness is symmetric.

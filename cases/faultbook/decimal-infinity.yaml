@@ -17,7 +17,7 @@ checks:
   large but finite: {args: ['1e400', .inf, 0.1], expect: false}
   tiny and far apart: {args: ['1e-100000', '2e-100000', 0.1], expect: false}
 repair:
-  file: harness/faultbook/execution/compare.py
+  file: harness/faultbook/values/compare.py
 failure:
   edits:
     - old: cmath.isinf(one) or not (one or other or absolute)
@@ -31,8 +31,8 @@ attempts:
         new: cmath.isinf(one)
     caught_by: [tiny and far apart]
 digests:
-  case: "2e673f0b9013296d5c45f76f2912ad9f9e83942e244b5241718041caeae51eaf"
-  repair: "a60174f30943c919e9238871c3a5c6d4319082316c3f25a0aa6f2a44b1cbe021"
-  failure: "1df07a86fb6f9f7955220bf83038846a451f16b6a1bb258d0f75e5e86d5f0c15"
+  case: "1e9d4a64d6a3f096cd29f6fa07d6334e6d8a7972d9fe475b352a576aa7fdd9cc"
+  repair: "011a6379a9f565041521469413265df5446b2eb01a7e879095517599ba102343"
+  failure: "e136fe8f38a3c31d8511b7be9c61c0811a5c6301c924f446152eef3bedf3dbcc"
   attempts:
-    overflow-only: "a6d2ae02b1dec527e459c62319f0def36ee7df95e14c501d26e75bb18b4b64f6"
+    overflow-only: "e77d08f1def047cb93eeca6de12df81bda3c31753eb2737d59cc64951020ed9e"

@@ -29,7 +29,7 @@ attempts:
     caught_by: [now passes]
 digests:
   case: "fdc9ded04ad9ada14b5db97af85006a70c0b8115cba77d789cd57f7420ab5c68"
-  repair: "df98327c771cb0102999a08c54948d41cae11f78740d8abe4986b9ff7da38a14"
-  failure: "d8d419c307fd6826d17bee23a5a52919fa8ae3540a9c0445ea69e28b03706de7"
+  repair: "d8f7ee84a287ff44e8c6fec7c130a499ff293921b4ccb492745d3f76250327e1"
+  failure: "90914f27e5ccb2a4983a8c7c82bce8923fbc6d5c379dabbd09b496c32167f356"
   attempts:
-    regressions-only: "051ea195b087d3af2983a1ef55a380c9f304ddc3ebe045472367fd88e5a4c89b"
+    regressions-only: "2faf4d721c3b1b470e451e47a0a7c6cf55d28569a6086d9570380d6d61dd9019"

@@ -5,8 +5,8 @@ from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from faultbook.execution.compare import difference
 from faultbook.reports.diffing import Report, changes, read_report
+from faultbook.values.compare import difference
 
 
 def matches(actual: str, expected: float | str, rel: float) -> bool:

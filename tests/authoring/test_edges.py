@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from faultbook.authoring.calls import Call
-from faultbook.authoring.search import Ground, Search
-from faultbook.authoring.subject import Subject
-from faultbook.authoring.witnesses import Grade, Rival
 from faultbook.execution.runner import Runner
 from faultbook.records.builds import Build
 from faultbook.records.model import Contract, Tolerance
 from faultbook.records.project import Project
 from faultbook.records.reader import load_case
+from faultbook.search.inputs.calls import Call
+from faultbook.search.search import Ground, Search
+from faultbook.search.subject import Subject
+from faultbook.search.witnesses import Grade, Rival
 from support import REPOSITORY
 
 

@@ -8,19 +8,19 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.authoring.calls import Call
-from faultbook.authoring.clues import Constants
 from faultbook.authoring.cover import smallest_cover
 from faultbook.authoring.differences import edits_between, same_code
-from faultbook.authoring.domain import Domain, Stray
-from faultbook.authoring.instrument import Instrumented
-from faultbook.authoring.seeds import read_list
-from faultbook.authoring.shrinking import candidates
-from faultbook.authoring.variation import Variation
 from faultbook.records.edits import apply_edit
 from faultbook.records.model import Contract
-from faultbook.records.values import Array, encode
 from faultbook.records.writer import flow_yaml
+from faultbook.search.generation.seeds import read_list
+from faultbook.search.generation.variation import Variation
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.clues import Constants
+from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.instrument import Instrumented
+from faultbook.search.shrinking import candidates
+from faultbook.values.plain import Array, encode
 from support import REPOSITORY
 
 PAIRS = {

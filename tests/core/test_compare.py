@@ -8,8 +8,8 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from faultbook.execution.compare import difference, show
-from faultbook.records.values import Array, Unsupported
+from faultbook.values.compare import difference, show
+from faultbook.values.plain import Array, Unsupported
 
 NAN, INF = math.nan, math.inf
 

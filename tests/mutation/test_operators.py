@@ -9,7 +9,7 @@ from mutmut.mutation.mutators import mutation_operators
 
 import faultbook
 from faultbook.errors import InputError
-from faultbook.mutation.generation import generate
+from faultbook.mutation.operators.generation import generate
 from faultbook.records.builds import build
 from support import REPOSITORY
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from faultbook.mutation import generation, novelty
-from faultbook.mutation.generation import generate
+from faultbook.mutation.operators import generation, novelty
+from faultbook.mutation.operators.generation import generate
 
 LITERALS = ["1", "2", "3", "-1", "1.0", "True", "'a'", "'A'", "'Ab'", "'ab'", "'AB'", '"it\'s"']
 OTHERS = ["x", "x + 0", "1 * 1", "g(x, x)", "(1, 'é')", "lambda: 0", "f'{x + 1} #'", "[1, [2]]"]

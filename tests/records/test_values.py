@@ -11,7 +11,6 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.execution.compare import difference
 from faultbook.execution.runner import Runner
 from faultbook.gate.report import json_bytes
 from faultbook.gate.single import run_implementation
@@ -19,8 +18,9 @@ from faultbook.records.nodes import parse
 from faultbook.records.project import Project as Root
 from faultbook.records.reader import read_case
 from faultbook.records.rewrite import RecordText
-from faultbook.records.values import decode
 from faultbook.records.writer import block_yaml
+from faultbook.values.compare import difference
+from faultbook.values.plain import decode
 from support import Project, record
 
 PRELUDE = """\

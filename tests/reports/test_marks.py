@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.execution.compare import difference
 from faultbook.records.model import Check, Tolerance
-from faultbook.records.values import to_json
 from faultbook.reports.site.code import Change, split
 from faultbook.reports.site.mutation_data import Mutant, MutatedFile
 from faultbook.reports.site.mutation_view import MutationView
 from faultbook.reports.site.values import observed
+from faultbook.values.compare import difference
+from faultbook.values.plain import to_json
 
 
 def plain(html):

@@ -1,1 +1,1 @@
-"""Input search, and the records and checks that are written from what it finds."""
+"""The commands that write records and checks."""

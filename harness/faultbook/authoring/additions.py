@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from faultbook.authoring.calls import is_long
-from faultbook.authoring.witnesses import PORTABLE, Grade, Witness, as_check, differs
 from faultbook.records.document import check_document
 from faultbook.records.model import Check, Tolerance
 from faultbook.records.nodes import Node
 from faultbook.records.rewrite import RecordText
 from faultbook.records.writer import Flow, block_yaml, flow_yaml
+from faultbook.search.inputs.calls import is_long
+from faultbook.search.witnesses import PORTABLE, Grade, Witness, as_check, differs
 
 
 def free_name(stem: str, taken: Collection[str]) -> str:

@@ -8,11 +8,7 @@ from itertools import combinations, islice
 
 from faultbook.authoring import additions
 from faultbook.authoring.differences import edits_between, hunks, patched
-from faultbook.authoring.search import Finding, Ground, Search
-from faultbook.authoring.shrinking import shrink
-from faultbook.authoring.strengthening import calls_of
-from faultbook.authoring.subject import TRIAL_SECONDS, Subject
-from faultbook.authoring.witnesses import Grade, Rival, Witness, rot_class
+from faultbook.authoring.strengthen.strengthening import calls_of
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import Outcome
 from faultbook.execution.observations import Observation, observe, program
@@ -20,12 +16,16 @@ from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench, examine
 from faultbook.gate.rules import run_problems
 from faultbook.gate.sealing import seal_text
-from faultbook.mutation.generation import generate
+from faultbook.mutation.operators.generation import generate
 from faultbook.records.builds import Build, is_python, read_text
 from faultbook.records.document import implementation_document
 from faultbook.records.files import rewrite_file
 from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
+from faultbook.search.search import Finding, Ground, Search
+from faultbook.search.shrinking import shrink
+from faultbook.search.subject import TRIAL_SECONDS, Subject
+from faultbook.search.witnesses import Grade, Rival, Witness, rot_class
 
 _MAX_CANDIDATES = 400
 

@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from faultbook.authoring.clues import parse
 from faultbook.records.builds import is_python
 from faultbook.records.edits import StaleEdit, apply_edit
 from faultbook.records.model import Edit
+from faultbook.search.inputs.clues import parse
 
 _MAX_CONTEXT = 12
 

@@ -15,8 +15,8 @@ from faultbook.records.files import file_name
 from faultbook.records.model import PROSE, Case
 from faultbook.records.nodes import decode_text
 from faultbook.records.reader import load_case
-from faultbook.records.values import to_json
 from faultbook.records.writer import record_yaml
+from faultbook.values.plain import to_json
 
 
 @dataclass

@@ -6,7 +6,6 @@ from typing import Any
 
 from faultbook.errors import BaselineError, HarnessError
 from faultbook.exchange.needs import NotPortable, confined, needed_files
-from faultbook.execution.compare import difference
 from faultbook.execution.jobs import Job
 from faultbook.execution.observations import (
     Observation,
@@ -25,6 +24,7 @@ from faultbook.gate.verdicts import judge
 from faultbook.records.builds import Build
 from faultbook.records.model import Check, Tolerance
 from faultbook.records.reader import load_case
+from faultbook.values.compare import difference
 
 Conduct = list[tuple[str, list[str], Any]]
 """For each observation: its kind, the exception's class if any, and the value."""

@@ -16,15 +16,15 @@ from faultbook.records.builds import Build
 from faultbook.records.document import tolerance_document
 from faultbook.records.model import Case
 from faultbook.records.project import Project
-from faultbook.records.values import encode
+from faultbook.values.plain import encode
 
-_VALUES = "records.values"
+_VALUES = "values.plain"
 _CALLER = (
     "execution.process.platform",
     *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
     "exchange.standalone.calls",
 )
-_JUDGE = ("execution.compare", "exchange.standalone.process", "exchange.standalone.program")
+_JUDGE = ("values.compare", "exchange.standalone.process", "exchange.standalone.program")
 _HEAD = '''"""One implementation against one variant's checks, exported by Faultbook.
 
 Prints the observations line. Exits 0 if every check passes, 1 if one fails, 3 if it can't run.

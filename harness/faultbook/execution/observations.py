@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from faultbook.execution.compare import difference
 from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.runner import Runner, pack
 from faultbook.records.builds import Build, file_bytes
 from faultbook.records.model import Case, Check, Reader, Tolerance
 from faultbook.records.parts import clean_path
-from faultbook.records.values import to_json
+from faultbook.values.compare import difference
+from faultbook.values.plain import to_json
 
 NOT_RUN = ("skipped", "uncollected")
 

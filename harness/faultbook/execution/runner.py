@@ -23,7 +23,7 @@ from faultbook.execution.workspace.imports import Imports, declared_roots, plan_
 from faultbook.execution.workspace.scratch import Scratch
 from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
-from faultbook.records.values import encode
+from faultbook.values.plain import encode
 
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
 

@@ -14,7 +14,7 @@ from faultbook.execution.timing import REPAIR_SECONDS
 from faultbook.records.model import Case, Check, Limits
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
-from faultbook.records.values import encode
+from faultbook.values.plain import encode
 
 _REPAIR_FILE = re.compile(r"""^repair:[\s{]*file:\s*["']?([^\r\n}"'#]+)""", re.MULTILINE)
 

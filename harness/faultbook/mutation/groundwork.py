@@ -66,7 +66,7 @@ def _prepare(
 def _generate(work: _Sources, operators: Operators) -> dict[str, list[Mutant]]:
     gc.disable()  # LibCST makes thousands of classes and nodes, and no garbage to speak of
     try:
-        from faultbook.mutation.generation import generate
+        from faultbook.mutation.operators.generation import generate
 
         return {key: generate(text, key, operators) for key, text in work.texts}
     finally:

@@ -1,1 +1,1 @@
-"""Values, YAML in and out, validation, digests and the catalogue."""
+"""Records: the model, YAML in and out, validation, digests and the catalogue."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from faultbook.records.document import case_document
 from faultbook.records.model import Case
-from faultbook.records.values import encode
+from faultbook.values.plain import encode
 
 
 def text_digest(text: str) -> str:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from faultbook.records.nodes import NULLS, Node, suggestion
-from faultbook.records.values import Array, hashable
+from faultbook.values.plain import Array, hashable
 
 MAX_DIGITS = 100_000
 _CORE = "tag:yaml.org,2002:"

@@ -13,7 +13,7 @@ import yaml
 from faultbook.records.document import case_document
 from faultbook.records.model import Case
 from faultbook.records.tags import resolve
-from faultbook.records.values import Array
+from faultbook.values.plain import Array
 
 _TAG = "tag:yaml.org,2002:"
 _DIGEST = re.compile("[0-9a-f]{64}")

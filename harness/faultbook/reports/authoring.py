@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from faultbook.authoring.witnesses import Witness, outcome_text
 from faultbook.records.document import edit_document
-from faultbook.records.values import to_json
 from faultbook.reports.text import counted, lines, printable, table
+from faultbook.search.witnesses import Witness, outcome_text
+from faultbook.values.plain import to_json
 
 if TYPE_CHECKING:
     from faultbook.authoring.attempts import Proposal
-    from faultbook.authoring.creating import Creation
+    from faultbook.authoring.new.creating import Creation
 
 Report = Mapping[str, Any]
 

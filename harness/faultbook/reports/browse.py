@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import click
 
-from faultbook.execution.compare import show
 from faultbook.records.builds import BuildError, build
 from faultbook.records.model import PROSE, Case, Check, Implementation, Reader
 from faultbook.reports.text import lines, printable, table
+from faultbook.values.compare import show
 
 
 def listing_entry(case: Case) -> dict[str, object]:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.errors import InputError
-from faultbook.execution.compare import difference, show
-from faultbook.records.values import decode
 from faultbook.reports.reading import complaining, read_cases
+from faultbook.values.compare import difference, show
+from faultbook.values.plain import decode
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from faultbook.execution.compare import show
 from faultbook.gate.report import CheckReport
 from faultbook.gate.verdicts import Entry
-from faultbook.records.values import decode
 from faultbook.reports.text import counted, lines, printable, table
+from faultbook.values.compare import show
+from faultbook.values.plain import decode
 
 _COLOURS = {"verified": "green", "sealed": "green", "unchanged": "green", "unproven": "yellow"}
 _MAX_ROWS = 12

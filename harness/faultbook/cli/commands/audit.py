@@ -22,7 +22,7 @@ from faultbook.errors import ExitCode
 @options.root_option
 def command(cases: Sequence[str], repeats: int) -> ExitCode:
     """Find fragile, flaky, order-dependent and redundant checks."""
-    from faultbook.authoring.auditing import audit
+    from faultbook.authoring.audit.auditing import audit
     from faultbook.reports.authoring_strength import audit_lines
 
     with options.open_engine(options.project()) as engine, options.progress("steps") as progress:

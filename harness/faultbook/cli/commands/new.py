@@ -43,9 +43,10 @@ def command(
     seed: int,
 ) -> ExitCode:
     """Write a verified record from a bug and its fix."""
-    from faultbook.authoring import commits, creating, pairs, seeds
-    from faultbook.authoring.calls import Call
+    from faultbook.authoring.new import commits, creating, pairs
     from faultbook.reports.authoring import creation_json, creation_lines
+    from faultbook.search.generation import seeds
+    from faultbook.search.inputs.calls import Call
 
     project = options.project()
     if commit is not None and not (repair or failure or inline):

@@ -5,8 +5,8 @@ import click
 from faultbook.cli import options
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.document import case_document
-from faultbook.records.values import encode
 from faultbook.reports.browse import case_lines
+from faultbook.values.plain import encode
 
 
 @click.command("show")

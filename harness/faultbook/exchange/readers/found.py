@@ -14,8 +14,8 @@ from faultbook.records.files import file_name
 from faultbook.records.model import Case, Check
 from faultbook.records.nodes import parse_bytes
 from faultbook.records.reader import read_case
-from faultbook.records.values import encode
 from faultbook.records.writer import flow_yaml, record_yaml
+from faultbook.values.plain import encode
 
 # No powers and no repeated sequences, so that a result is never much longer than its text.
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from faultbook.execution.worker import entering, limits, loading
 from faultbook.execution.worker.outcomes import raised
 from faultbook.execution.worker.wire import send
-from faultbook.records.values import decode, encode, numpy_array
+from faultbook.values.plain import decode, encode, numpy_array
 
 if TYPE_CHECKING:
     from faultbook.execution.worker.orders import OutcomeFields

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.exchange.standalone.process import Process
-from faultbook.execution.compare import difference
-from faultbook.records.values import decode, to_json
+from faultbook.values.compare import difference
+from faultbook.values.plain import decode, to_json
 
 _START_SECONDS = 600
 _ENDING = ("timeout", "memory", "crashed")

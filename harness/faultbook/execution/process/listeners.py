@@ -10,7 +10,7 @@ from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
 from faultbook.execution.worker.orders import Order
 from faultbook.execution.worker.places import Place
-from faultbook.records.values import decode
+from faultbook.values.plain import decode
 
 Stop = Callable[[int, Outcome], bool]
 """Sees each step's outcome, and says whether the job should end there."""

@@ -13,7 +13,7 @@ from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
 from faultbook.execution.worker.tracing import Tracer
 from faultbook.execution.worker.wire import receive, send
-from faultbook.records.values import decode, encode, numpy_array
+from faultbook.values.plain import decode, encode, numpy_array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

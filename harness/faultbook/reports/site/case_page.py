@@ -16,10 +16,10 @@ from faultbook.records.document import case_document
 from faultbook.records.model import Case, Reader
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
-from faultbook.records.values import encode
 from faultbook.reports.site.archive import Listing
 from faultbook.reports.site.case_view import CaseView, Shown
 from faultbook.reports.site.html import render
+from faultbook.values.plain import encode
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from faultbook.execution.compare import difference, show
 from faultbook.records.model import Check, Tolerance
-from faultbook.records.values import decode
 from faultbook.reports.site.html import text_html
+from faultbook.values.compare import difference, show
+from faultbook.values.plain import decode
 
 _WIDTH = 300
 _MAX_ITEMS = 12

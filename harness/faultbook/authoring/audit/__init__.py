@@ -1,0 +1,1 @@
+"""`audit`: checks that can't be trusted, or that add nothing."""

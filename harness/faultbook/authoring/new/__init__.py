@@ -1,0 +1,1 @@
+"""`new`: a sealed record from a repair and its failure."""

@@ -1,0 +1,194 @@
+"""A repair and its failure, taken from a bug-fix commit."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from faultbook.authoring.differences import Hunk, edits_between, hunks, patched, same_code
+from faultbook.authoring.new.pairs import Pair, inline_pair
+from faultbook.errors import InputError
+from faultbook.execution.workspace.imports import declared_roots, locate
+from faultbook.execution.workspace.tree import project_files
+from faultbook.records.builds import BuildError, is_python, read_text
+from faultbook.records.edits import StaleEdit, apply_edit
+from faultbook.records.model import Edit, Implementation
+from faultbook.records.project import Project
+from faultbook.search.inputs.clues import find_function, parse
+from faultbook.vcs.history import Commit, read_commit
+
+_NOT_CODE = (".md", ".rst", ".toml", ".cfg", ".lock")
+
+Changes = Mapping[str, tuple[str, str]]
+"""Each file's text before the commit and after it."""
+
+
+def _is_test(path: str) -> bool:
+    file = PurePosixPath(path)
+    named = file.name.startswith("test_") or file.name.endswith(("_test.py", "conftest.py"))
+    return named or bool({"test", "tests"} & set(file.parts[:-1]))
+
+
+def _live_text(project: Project, path: str) -> str:
+    try:
+        return read_text(path, project.read, python=is_python(path))
+    except BuildError:
+        return ""
+
+
+def _home(project: Project, entry: str, changed: Sequence[str], commit: Commit) -> str:
+    """The file that defines the entry: one that the commit changed, if there is such a one."""
+    module, _, name = entry.rpartition(":")
+    roots = declared_roots(project)
+    everything = [p for p in project_files(project, "") if p.endswith(".py") and not _is_test(p)]
+    if module:
+        named = [p for p in (*changed, *everything) if locate(project, p, roots)[0] == module]
+        if named:
+            return named[0]
+        raise InputError(f'the project has no module "{module}".')
+    homes = [p for p in changed if is_python(p) and _defines(commit.text(commit.id, p), name)]
+    homes = homes or [p for p in everything if _defines(_live_text(project, p), name)]
+    if not homes:
+        raise InputError(f'no file of the project defines the entry "{entry}".')
+    if len(homes) > 1:
+        options = " or ".join(f"{locate(project, p, roots)[0]}:{entry}" for p in homes[:5])
+        raise InputError(f'{len(homes)} files define "{entry}". Give the entry as {options}.')
+    return homes[0]
+
+
+def _defines(source: str, name: str) -> bool:
+    if name.partition(".")[0] not in source:
+        return False
+    tree = parse(source)
+    assigned = (t for node in tree.body if isinstance(node, ast.Assign) for t in node.targets)
+    return bool(find_function(tree, name)) or name in map(ast.unparse, assigned)
+
+
+def _changes(commit: Commit) -> tuple[Changes, list[str]]:
+    """The changes to code and data, and the texts of the tests that came with them."""
+    texts, tests = {}, []
+    for path, earlier in commit.changed.items():
+        with contextlib.suppress(BuildError, InputError):  # a binary file, or a submodule
+            after = commit.text(commit.id, path)
+            if _is_test(path):
+                tests.append(after)
+            elif earlier and not path.endswith(_NOT_CODE):
+                before = commit.text(commit.parent, earlier)
+                if not (same_code(before, after) if is_python(path) else before == after):
+                    texts[path] = before, after
+    return texts, tests
+
+
+def _within_reach(project: Project, home: str, changes: Changes, entry: str) -> Changes:
+    """The changes to files that the entry's module names, directly or through other modules."""
+    modules = [
+        path for path in project_files(project, "") if is_python(path) and not _is_test(path)
+    ]
+    unseen = {*modules, *changes} - {home}
+    reached, due = {home}, [home]
+    while due:
+        path = due.pop()
+        words = set(re.findall(r"[\w-]+", _live_text(project, path))) if is_python(path) else set()
+        package = {(each / "__init__.py").as_posix() for each in PurePosixPath(path).parents}
+        named = {each for each in unseen if _name(each) in words or each in package}
+        unseen -= named
+        reached |= named
+        due += named
+    near = {path: texts for path, texts in changes.items() if path in reached}
+    sources = [_live_text(project, path) for path in reached if is_python(path)]
+    sources += [text for path in near if is_python(path) for text in near[path]]
+    read = {entry.rpartition(":")[2], *(name for each in sources for name in _names_read(each))}
+    for path in filter(is_python, list(near)):
+        before, after = near.pop(path)
+        undone = [each for each in hunks(after, before) if not _is_idle(after, each, read)]
+        near |= {path: (patched(after, undone), after)} if undone else {}
+    return near
+
+
+def _names_read(source: str) -> Iterator[str]:
+    for node in ast.walk(parse(source)):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(_, name) | ast.Constant(str(name)):
+                yield name
+            case ast.alias(name, str()):
+                yield name
+
+
+def _is_idle(text: str, hunk: Hunk, read: set[str]) -> bool:
+    """Whether it only sets a constant that no code reads, such as the version.
+
+    An edit that undid it would go stale at the next release.
+    """
+    start, end, new = hunk
+    sides = ("\n".join(lines) for lines in (text.split("\n")[start:end], new))
+    match [parse(each).body for each in sides]:
+        case [
+            [ast.Assign([ast.Name(one)], ast.Constant() | ast.Tuple())],
+            [ast.Assign([ast.Name(other)])],
+        ]:
+            return one == other and one not in read and one != "__all__"
+    return False
+
+
+def _name(path: str) -> str:
+    file = PurePosixPath(path)
+    return file.parent.name if file.stem == "__init__" else file.name.partition(".")[0]
+
+
+def from_commit(project: Project, revision: str, entry: str) -> Pair:
+    """The live code is the repair, and the failure undoes the commit."""
+    commit = read_commit(project, revision)
+    changes, tests = _changes(commit)
+    if not changes:
+        raise InputError(f"{commit.id[:10]} changes no code of this project, tests aside.")
+    home = _home(project, entry, list(changes), commit)
+    changes = _within_reach(project, home, changes, entry) or changes
+    # The repair's file is the one that is searched and mutated, so it had better hold code.
+    modules = sorted(filter(is_python, changes), key=lambda path: "def " not in changes[path][1])
+    main = home if home in changes else next(iter(modules), home)
+    name = entry.rpartition(":")[2]
+    edits: list[Edit] = []
+    notes = []
+    pair = Pair(
+        Implementation("repair", file=main),
+        Implementation("failure"),
+        name if main == home else f"{locate(project, home, declared_roots(project))[0]}:{name}",
+        PurePosixPath(main).stem,
+        commit.subject or None,
+        commit.id,
+        tests,
+    )
+    for path, (before, after) in changes.items():
+        live, file = _live_text(project, path), None if path == main else path
+        undoing = edits_between(after, before, file)
+        if not undoing or not _apply(undoing, live, python=is_python(path)):
+            if list(changes) == [home] and not _imports_relatively(before, after):
+                copy = inline_pair(after, before, name, pair.family)
+                note = f"{path} has changed since the fix, so the record holds a copy of it."
+                return replace(pair, repair=copy.repair, failure=copy.failure, notes=[note])
+            undoing = edits_between(live, before, file) if live else None
+            notes.append(f"{path} has changed since the fix, so the failure undoes that too.")
+        if not undoing:
+            raise InputError(
+                f"{commit.id[:10]} can't be undone here, as this file does not hold the fix. "
+                "Check out a revision that has it.",
+                path,
+            )
+        edits += undoing
+    return replace(pair, failure=Implementation("failure", edits=tuple(edits)), notes=notes)
+
+
+def _apply(edits: Sequence[Edit], text: str, *, python: bool) -> bool:
+    try:
+        for edit in edits:
+            text = apply_edit(text, edit, python=python)
+    except StaleEdit:
+        return False
+    return True
+
+
+def _imports_relatively(*sources: str) -> bool:
+    nodes = (node for source in sources for node in ast.walk(parse(source)))
+    return any(isinstance(node, ast.ImportFrom) and node.level for node in nodes)

@@ -1,0 +1,225 @@
+"""`new`: from a repair and its failure to a sealed record."""
+
+import ast
+import os
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from faultbook.authoring.differences import same_code
+from faultbook.authoring.new import drafting, pairs
+from faultbook.authoring.new.pairs import Pair
+from faultbook.authoring.new.selection import select
+from faultbook.errors import InputError
+from faultbook.execution.runner import Runner
+from faultbook.execution.timing import FLOOR_SECONDS
+from faultbook.gate.evidence import Bench
+from faultbook.gate.sealing import seal_text
+from faultbook.records.builds import Build, build
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.files import create_file, file_name
+from faultbook.records.model import Case, Contract
+from faultbook.records.rewrite import RecordText
+from faultbook.search.generation import seeds
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.domain import Stray
+from faultbook.search.instrument import Instrumented
+from faultbook.search.search import Finding, Ground, Search
+from faultbook.search.shrinking import shrink
+from faultbook.search.subject import Subject, entry_parameters, entry_source
+from faultbook.search.witnesses import Grade, Rival, Witness
+
+_ROUNDS_BEFORE_ARGUMENTS = 4
+_GLANCE = 0.2
+_PATIENCE = 1.5 * FLOOR_SECONDS
+"""Longer than the gate waits, so that what counts as endless here does there too."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    examples: Sequence[Call] = ()
+    inputs: list[object] | None = None
+    requires: str | None = None
+    budget: float = 20.0
+    seed: int = 0
+    force: bool = False
+
+
+@dataclass
+class Creation:
+    """Without a `case`, nothing was written."""
+
+    id: str
+    entry: str
+    trials: int = 0
+    case: Case | None = None
+    witnesses: Sequence[Witness] = ()
+    findings: Sequence[Finding] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+def _destination(runner: Runner, request: Request) -> str:
+    if not request.id.strip():
+        raise InputError("the id is empty.")
+    holders = (path for path, name in Catalogue(runner.project).ids.items() if name == request.id)
+    path = next(holders, f"cases/{file_name(request.id)}.yaml")
+    if os.path.lexists(runner.project.root / path) and not request.force:
+        raise InputError("this record exists already. Use --force to replace it.", path)
+    return path
+
+
+def _validate(pair: Pair, request: Request) -> None:
+    names = re.split("[.:]", pair.entry)
+    if pair.entry.count(":") > 1 or not all(map(str.isidentifier, names)):
+        raise InputError(f'--entry must be a function or module:function, not "{pair.entry}".')
+    try:
+        ast.parse(f"({request.requires}\n)", mode="eval")
+    except (SyntaxError, ValueError):
+        raise InputError("--requires must be a Python expression over the parameters.") from None
+
+
+class _Hunt:
+    def __init__(self, runner: Runner, pair: Pair, request: Request) -> None:
+        self.pair = pair
+        self.repair, self.failure = (
+            build(each, pair.repair, runner.read) for each in (pair.repair, pair.failure)
+        )
+        contract = Contract("", pair.entry, inputs=request.inputs, requires=request.requires)
+        home = entry_source(runner, self.repair, pair.entry)
+        related = [self.failure.source, home, *self.failure.others.values()]
+
+        def subject(known: Sequence[Call]) -> Subject:
+            return Subject(runner, self.repair, contract, known, related=related)
+
+        first = subject(request.examples)
+        for name, built in (("repair", self.repair), ("failure", self.failure)):
+            if (load := first.run(built, [], []).load).kind != "returned":
+                raise InputError(f"the {name} does not load: {load.detail}")
+        parameters = entry_parameters(runner, self.repair, pair.entry)
+        if parameters and parameters[0].name == "self" and "." in pair.entry.rpartition(":")[2]:
+            raise InputError(
+                f"{pair.entry} needs an object, which no record can hold. Write a function that "
+                "makes one and calls the method, and give that as --entry module:function."
+            )
+        for call in request.examples:
+            if not seeds.fits(call, parameters):
+                wanted = ", ".join(each.name for each in parameters if each.required)
+                raise InputError(f"the example {call.text(pair.entry)} lacks some of: {wanted}.")
+            if first.domain.stray(call) == Stray.FORBIDDEN:
+                raise InputError(f"the example {call.text(pair.entry)} does not fit --inputs.")
+        known = [*request.examples, *seeds.first_calls(first, parameters, [home, *pair.tests])]
+        if not known:
+            raise InputError(
+                f"no input that {pair.entry} takes was found. Give one with --example."
+            )
+        other = None if self.failure.others else Instrumented(self.failure.source)
+        self.ground = Ground(subject(known), request.seed, wide=True, other=other, patience=_GLANCE)
+        # It may differ in many places, so no block is taken to be the way there.
+        focus = self.ground.subject.instrumented.focus(self.failure.source)
+        self.rival = Rival(
+            "failure", self.failure, replace(focus, block=None, edge=None, stepwise=True)
+        )
+        self.search = Search([self.ground], [self.rival])
+
+
+def _hunt(runner: Runner, pair: Pair, request: Request, deadline: float) -> _Hunt:
+    hunt = _Hunt(runner, pair, request)
+    if not same_code(hunt.repair.source, hunt.failure.source) or hunt.failure.others:
+        hunt.search.run(deadline, _ROUNDS_BEFORE_ARGUMENTS)
+        if (copy := _in_place(runner, hunt, request)) is not None:
+            hunt = copy
+        hunt.search.run(deadline)
+    return hunt
+
+
+def _in_place(runner: Runner, hunt: _Hunt, request: Request) -> _Hunt | None:
+    """A hunt that sees the arguments too, where the results alone say little."""
+    explorer, witness = hunt.ground.explorer, hunt.rival.witness
+    silent = all(each.outcome.value is None for each in explorer.usable)
+    if not explorer.touches or (witness and not silent):
+        return None
+    if ":" not in hunt.pair.entry and not hunt.failure.others:
+        pair = pairs.observing_arguments(hunt.pair, hunt.repair.source, hunt.failure.source)
+        try:
+            return _Hunt(runner, pair, replace(request, examples=hunt.ground.subject.known))
+        except InputError:
+            pass  # it loads only as a part of its package
+    note = (
+        "the entry changes its arguments, which checks don't see. Name a probe that returns them."
+    )
+    hunt.pair = replace(hunt.pair, notes=[*hunt.pair.notes, note])
+    return None
+
+
+def _polish(hunt: _Hunt, deadline: float, seconds: float) -> None:
+    """Shrinks the witness. A hang has had only a glance so far, and now gets its full time."""
+    examiner, rival = hunt.ground.examiner, hunt.rival
+    if found := rival.witness:
+        shrink(examiner, [rival], time.monotonic() + seconds)
+    if found and rival.witness and rival.witness.hangs:
+        examiner.patience = _PATIENCE
+        rival.witness = examiner.confirm(rival, rival.witness.trial)
+        if not rival.witness:  # it was only slow
+            Search([hunt.ground], [rival]).run(max(deadline, time.monotonic() + seconds))
+            if rival.witness and not rival.witness.hangs:
+                shrink(examiner, [rival], time.monotonic() + seconds)
+
+
+def _doubts(witness: Witness) -> list[str]:
+    notes = []
+    if witness.trial.stray > Stray.BORDER:
+        notes.append(
+            "the two differ only on inputs unlike the examples (in sign, order, length, letters "
+            "or type). Make sure that the contract allows them."
+        )
+    if witness.grade == Grade.EDGE:
+        notes.append(
+            "the two differ only on an exact edge, so `audit` will call the check fragile."
+        )
+    if witness.grade == Grade.UNSTABLE:
+        notes.append("the difference hangs on rounding, and may not hold on another machine.")
+    return notes
+
+
+def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
+    """Without the checks that a repair which keeps state fails after the others."""
+    while True:
+        runs = Bench(runner, case).run_repair(repair).values()
+        failed = [each.check.label for run in runs for each in run.observations if not each.passed]
+        if not failed or failed[0] in case.failure.caught_by:
+            return case
+        case = replace(
+            case,
+            checks={label: each for label, each in case.checks.items() if label != failed[0]},
+            written_variants=tuple(tuple(x for x in v if x != failed[0]) for v in case.variants),
+        )
+
+
+def create(runner: Runner, pair: Pair, request: Request) -> Creation:
+    path = _destination(runner, request)
+    _validate(pair, request)
+    deadline = time.monotonic() + request.budget
+    hunt = _hunt(runner, pair, request, deadline)
+    _polish(hunt, deadline, max(request.budget / 4, 1))
+    ground, rival = hunt.ground, hunt.rival
+    made = Creation(request.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
+    made.findings = list(ground.findings())
+    if ground.explorer.odd_result and not ground.explorer.usable:
+        made.notes.append(
+            f"the repair returns {ground.explorer.odd_result}, which no check can expect. "
+            "Name a probe that returns plain values."
+        )
+    if not rival.witness:
+        return made
+    chosen = select(ground, rival, request.examples, time.monotonic() + max(request.budget / 6, 3))
+    case = drafting.draft(request.id, hunt.pair, ground.subject, chosen)
+    record = RecordText(drafting.record_text(_in_order(runner, case, hunt.repair)), path)
+    if problems := seal_text(runner, record)["problems"]:
+        made.notes.append(f"a difference was seen, but did not repeat: {problems[0]['message']}")
+        return made
+    create_file(runner.project.root / path, record.data(), force=request.force)
+    made.case, made.witnesses = record.case(runner.read), chosen.witnesses
+    made.notes += _doubts(chosen.witnesses[0])
+    return made

@@ -1,0 +1,93 @@
+"""The text of a new record, from a pair and the checks chosen for it."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import replace
+
+from faultbook.authoring.new.pairs import Pair
+from faultbook.authoring.new.selection import Selection
+from faultbook.execution.jobs import Outcome
+from faultbook.records.model import Case, Check
+from faultbook.records.writer import record_yaml
+from faultbook.search.inputs.calls import Call, is_long
+from faultbook.search.inputs.clues import find_function, parse
+from faultbook.search.subject import Subject, entry_source
+from faultbook.search.witnesses import PORTABLE, Grade, as_check, differs, outcome_phrase
+
+_COMMENTS = {
+    "format": "Written by `faultbook new`. After changing it, run `faultbook seal`.",
+    "title": "Say what goes wrong. `root_cause`, `why_it_matters` and `scope` may follow.",
+    "contract": (
+        "`inputs` (a JSON Schema for each argument) and `requires` (a precondition) would tell\n"
+        "`faultbook strengthen` which inputs are fair."
+    ),
+    "checks": (
+        "Each generated check pins what the repair does, which does not prove it right.\n"
+        "Read the expected values, and drop `origin` from those that you vouch for."
+    ),
+    "variants": "Each variant runs in fresh state, and catches the failure.",
+    "failure": "The original bug. `faultbook attempts` proposes wrong fixes to go with it.",
+}
+
+
+def _statement(subject: Subject) -> str:
+    name = subject.entry.rpartition(":")[2]
+    tree = parse(entry_source(subject.runner, subject.repair, subject.entry))
+    function = find_function(tree, name.removesuffix("_in_place")) or find_function(tree, name)
+    words = (function and ast.get_docstring(function)) or ""
+    summary = " ".join(words.partition("\n\n")[0].partition(">>>")[0].split())
+    return summary.encode(errors="replace").decode() or f"{name} does what the repair does."
+
+
+def _is_inexact(outcomes: Iterable[Outcome]) -> bool:
+    return any(is_long(each.value) for each in outcomes)
+
+
+def draft(name: str, pair: Pair, subject: Subject, chosen: Selection) -> Case:
+    checks: dict[str, Check] = {}
+
+    def add(label: str, call: Call, outcome: Outcome) -> str:
+        checks[label] = as_check(label, call, outcome)
+        return label
+
+    examples = [add(f"example {n}", *each) for n, each in enumerate(chosen.examples, 1)]
+    leads = []
+    for number, witness in enumerate(chosen.witnesses, 1):
+        before = [add("first call", *each) for each in witness.before]
+        leads.append([*before, add(f"exposes the bug {number}", witness.call, witness.expected)])
+    controls = [add(f"both agree {n}", *each) for n, each in enumerate(chosen.controls, 1)]
+    others = examples + controls
+    if len(leads) == 1 and len(others) > 1 and not chosen.witnesses[0].hangs:
+        leads *= 2
+    # A witness goes first, where the state is as fresh as it was when it was confirmed.
+    variants = [(*lead, *others[at :: len(leads)]) for at, lead in enumerate(leads)]
+    outcomes = [each[1] for each in (*chosen.examples, *chosen.controls)]
+    inexact = _is_inexact(outcomes + [each.expected for each in chosen.witnesses])
+    roomy = all(
+        each.grade != Grade.UNSTABLE and differs(each.expected, each.actual, PORTABLE)
+        for each in chosen.witnesses
+    )
+    tolerance = subject.contract.tolerance or (PORTABLE if inexact and roomy else None)
+    first = chosen.witnesses[0]
+    call = first.call.text(pair.entry, 60)
+    wrong, right = outcome_phrase(first.actual), outcome_phrase(first.expected)
+    return Case(
+        id=name,
+        title=pair.title or f"{call} {'does not end' if first.hangs else 'goes wrong'}",
+        family=pair.family,
+        symptom=f"{call} {wrong}, where the repair {right}.",
+        origin={"commit": pair.commit} if pair.commit else None,
+        contract=replace(subject.contract, statement=_statement(subject), tolerance=tolerance),
+        checks=checks,
+        written_variants=tuple(variants),
+        repair=pair.repair,
+        failure=replace(
+            pair.failure,
+            caught_by=tuple(dict.fromkeys(lead[-1] for lead in leads)),
+            raises=chosen.raises if pair.repair.file else None,
+        ),
+    )
+
+
+def record_text(case: Case) -> bytes:
+    return record_yaml(case, _COMMENTS).encode()

@@ -1,0 +1,1 @@
+"""`strengthen`: checks that kill the surviving mutants."""

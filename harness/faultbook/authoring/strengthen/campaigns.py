@@ -1,0 +1,100 @@
+"""`strengthen` over a selection: find the survivors, search each repair, and keep the results."""
+
+import contextlib
+import json
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from faultbook.authoring.strengthen.strengthening import Work, strengthen_repair
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.mutation.campaign import Settings, run_campaign
+from faultbook.mutation.mutants import Operators
+from faultbook.mutation.results import DETECTED, FileResult, score
+from faultbook.mutation.subjects import case_subjects
+from faultbook.records.builds import Build
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.digests import text_digest
+from faultbook.records.files import rewrite_file, write_file
+from faultbook.records.project import CACHE, Project
+
+SECONDS_A_REPAIR = 20.0
+_WITNESSES = "witnesses.json"
+
+
+def strengthen(
+    engine: Engine,
+    selectors: Sequence[str],
+    *,
+    write: bool,
+    budget: float | None,
+    seed: int,
+    operators: Operators,
+    progress: Callable[[int, int], None],
+) -> dict[str, Any]:
+    """The report. Raises `BaselineError` if a repair fails its checks."""
+    project, notes = engine.project, list[str]()
+    selected = set(Catalogue(project).select(selectors))
+    subjects = case_subjects(engine, selectors, notes)
+    results = {r.key: r for r in run_campaign(engine, subjects, Settings(operators), progress)}
+    needy = sorted((r for r in results.values() if r.survivors), key=lambda r: -len(r.survivors))
+    turns = max(1, math.ceil(len(needy) / engine.jobs))
+    seconds = SECONDS_A_REPAIR if budget is None else budget / turns
+    works = [
+        Work(
+            each.key,
+            Build(each.source, None if each.subject.inline else each.key),
+            each.subject.cases,
+            frozenset(case.id for case in each.subject.cases if case.path in selected),
+            each.survivors,
+            seconds,
+            seed,
+        )
+        for each in needy
+    ]
+    progress(0, len(works))
+    found, written = {}, []
+    for work, part in engine.map(strengthen_repair, works):
+        for path, before, after in part.pop("records"):
+            if write:
+                rewrite_file(project.root / path, before, after)
+                written.append(path)
+        found[work.key] = part
+        _remember(project, work, part["survivors"])
+        progress(1, 0)
+    files = [_file_json(results[key], found.get(key, {})) for key in sorted(results)]
+    return {"format": 1, "seed": seed, "files": files, "written": sorted(written), "notes": notes}
+
+
+def _file_json(result: FileResult, part: dict[str, Any]) -> dict[str, Any]:
+    empty: dict[str, Any] = {
+        n: [] for n in ("survivors", "checks", "findings", "problems", "notes")
+    }
+    exposed = {each["id"] for each in part.get("survivors", ()) if each["status"] == "exposed"}
+    after = ("Killed" if v.mutant.id in exposed else v.status for v in result.verdicts)
+    counts = Counter(each.status for each in result.verdicts)
+    return {
+        "key": result.key,
+        "mutants": len(result.verdicts),
+        "detected": sum(counts[each] for each in DETECTED),
+        "score": score(counts.elements()),
+        "score_with_checks": score(after),
+        **empty,
+        **part,
+    }
+
+
+def _remember(project: Project, work: Work, survivors: Sequence[dict[str, Any]]) -> None:
+    """For the site. What is known of an earlier text of the repair is dropped."""
+    files: dict[str, Any] = {}
+    known: dict[str, Any] = {}
+    digest = text_digest(work.repair.source)
+    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):  # absent or damaged
+        saved = json.loads(project.read(f"{CACHE}/{_WITNESSES}"))
+        files = dict(saved["files"]) if saved["format"] == 1 else {}
+        known = dict(files[work.key]["witnesses"]) if files[work.key]["sha256"] == digest else {}
+    known |= {each["id"]: each["witness"] for each in survivors if each["witness"]}
+    files[work.key] = {"sha256": digest, "witnesses": known}
+    text = json.dumps({"format": 1, "files": files}, indent=1)
+    write_file(project.cache_folder() / _WITNESSES, text.encode())

@@ -1,0 +1,77 @@
+"""Finding each new check a place in some record's variants."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from faultbook.authoring import additions
+from faultbook.execution.runner import Runner
+from faultbook.gate.evidence import Bench
+from faultbook.gate.rules import rot
+from faultbook.records.builds import Build, BuildError
+from faultbook.records.model import Case, Check
+from faultbook.records.rewrite import RecordText
+from faultbook.search.witnesses import Rival
+
+
+class Placing:
+    """Puts each new check where the repair passes it and its mutants fail it, by running them."""
+
+    def __init__(self, runner: Runner, repair: Build) -> None:
+        self.runner, self.repair = runner, repair
+        self.records: dict[str, tuple[bytes, RecordText]] = {}
+        self.cases: dict[str, Case] = {}
+
+    def place(
+        self, homes: Sequence[Case], rivals: Sequence[Rival], stem: str
+    ) -> tuple[Case, list[Check], list[Rival]] | None:
+        """The case, its new checks, and the rivals that they kill."""
+        cases = sorted(
+            (self.cases.get(each.id, each) for each in homes), key=lambda c: len(c.checks)
+        )
+        witnesses = [each.witness for each in rivals if each.witness]
+        for case in cases[:3]:
+            checks = additions.checks_for(witnesses, stem, case.checks)
+            if not self._suits(case, checks):
+                continue
+            numbers = sorted(range(len(case.variants)), key=lambda at: len(case.variants[at]))
+            for at in numbers[:3]:
+                if killed := self._kills(case, at, checks, rivals):
+                    self._write(case, at, checks)
+                    return case, checks, killed
+        return None
+
+    def _suits(self, case: Case, new: list[Check]) -> bool:
+        """Whether the case's bad versions meet the checks with no error that reads as rot."""
+        bench = Bench(
+            self.runner, replace(case, checks={c.label: c for c in new}, written_variants=None)
+        )
+        if not self.repair.path:
+            return True
+        bench.run_repair(self.repair)
+        with contextlib.suppress(BuildError):  # sealing reports it
+            runs = ((bad, bench.run(bench.build(bad), self.repair)[1]) for bad in case.bad)
+            return not any(rot(bad, run.observations) for bad, run in runs)
+        return True
+
+    def _kills(self, case: Case, at: int, new: list[Check], rivals: Sequence[Rival]) -> list[Rival]:
+        variant = (*case.variants[at], *(check.label for check in new))
+        checks = {**case.checks, **{check.label: check for check in new}}
+        bench = Bench(self.runner, replace(case, checks=checks, written_variants=(variant,)))
+        if not bench.run_repair(self.repair)[1].passed:
+            return []
+        return [
+            rival
+            for rival in rivals
+            if (rival.witness and rival.witness.hangs)
+            or not bench.run(rival.build, self.repair)[1].passed
+        ]
+
+    def _write(self, case: Case, at: int, checks: list[Check]) -> None:
+        if case.path not in self.records:
+            before = self.runner.read(case.path)
+            self.records[case.path] = before, RecordText(before, case.path)
+        record = self.records[case.path][1]
+        additions.add_checks(record, checks)
+        additions.add_to_variants(record, [check.label for check in checks], [at + 1])
+        self.cases[case.id] = record.case(self.runner.read)

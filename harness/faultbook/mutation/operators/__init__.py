@@ -1,0 +1,1 @@
+"""Making the mutants of a source."""

@@ -1,0 +1,1 @@
+"""The search for inputs on which two implementations differ. It knows no command."""

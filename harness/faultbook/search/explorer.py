@@ -1,0 +1,212 @@
+"""Trying calls on the instrumented repair, and breeding from those that do something new."""
+
+import contextlib
+import math
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from random import Random
+
+from faultbook.search.ceilings import Ceilings
+from faultbook.search.generation.variation import Variation
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.domain import Stray
+from faultbook.search.inputs.shapes import Shape, pick
+from faultbook.search.instrument import Instrumented
+from faultbook.search.recorder import ABOVE, BELOW, EQUAL
+from faultbook.search.steering import Steering, dials, steer
+from faultbook.search.subject import Subject, Trial
+from faultbook.values.compare import show
+
+_REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
+_OTHER = 1 << 20
+"""Added to the numbers of a second source's blocks and comparisons."""
+_MAX_KEY = 4000
+
+
+def features(trial: Trial) -> Iterator[tuple[object, ...]]:
+    """What makes one trial unlike another."""
+    yield trial.outcome.kind, *trial.outcome.classes[:1]
+    for block, count in trial.blocks.items():
+        yield "block", block, count if count < 4 else min(count.bit_length() + 1, 8)
+    yield from comparisons(trial, trial.sides)
+
+
+def comparisons(trial: Trial, sites: Iterable[int]) -> Iterator[tuple[object, ...]]:
+    for site in sites:
+        yield "side", site, trial.sides.get(site)
+        if gap := trial.gaps.get(site):
+            yield "gap", site, gap < 0, max(-40, math.frexp(gap)[1] // 3)
+
+
+class Explorer:
+    def __init__(
+        self, subject: Subject, seed: int, *, reach: Stray, other: Instrumented | None = None
+    ) -> None:
+        """Calls stray up to `reach`. The paths through an `other` source count as well."""
+        self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
+        self._variation = Variation(subject.domain, self.rng)
+        self.count = 0
+        self.distinct = 0
+        """Unlike `count`, it leaves out the calls that steering repeats."""
+        self.touches = False
+        """Whether some call changed its arguments."""
+        self.odd_result = ""
+        """A result that no record can hold."""
+        self.failures: dict[object, Trial] = {}
+        """The simplest calls inside the domain on which the repair hung or crashed."""
+        self.usable: list[Trial] = []
+        """The known calls and the novel ones."""
+        self._corpus: list[Trial] = []
+        self._recent: deque[Trial] = deque(maxlen=200)
+        """Breeding from these wanders on where no branch shows the way."""
+        self._ceilings = Ceilings()
+        self._favoured: list[Trial] = []
+        self._diverging: list[Trial] = []
+        """Where the other source's comparisons went otherwise, which may yet reach the result."""
+        self._holders: dict[object, Trial] = {}
+        self._at_site: dict[int, list[Trial]] = {}
+        self._sides: dict[int, int] = {}
+        self._steered: Counter[int] = Counter()
+        self._steerers: list[tuple[Steering, list[Call]]] = []
+        self._seen: set[str] = set()
+        self._longest = max([_MAX_KEY, *(2 * len(call.key) for call in subject.known)])
+
+    def begin(self, deadline: float) -> list[Trial]:
+        subject = self.subject
+        calls = [(call, subject.domain.stray(call)) for call in subject.known]
+        subject.fuel, subject.seconds = 2_000_000, subject.limits.seconds or 3.0
+        trials = subject.trace(calls, deadline)
+        subject.calibrate(trials)
+        self._seen.update(call.key for call in subject.known)
+        for trial in trials:
+            self._learn(trial)
+            if not trial.novel and trial.usable:
+                self._corpus.append(trial)
+                self.usable.append(trial)
+        return trials
+
+    def favour(self, trials: Sequence[Trial]) -> None:
+        """Breeds more from these, until others are favoured."""
+        self._favoured = list(trials)
+
+    def step(self, size: int, sites: Collection[int], deadline: float) -> list[Trial]:
+        """One job of about `size` calls. Steering prefers the comparisons in `sites`."""
+        for _ in range(max(1, size // 12) - len(self._steerers)):
+            self._start_steering(sites)
+        steered = [call for _, calls in self._steerers for call in calls]
+        bred = [self._breed() for _ in range(max(size // 2, size - len(steered)))]
+        trials = self.attempt([*steered, *bred], deadline, again=len(steered))
+        by_key = {each.call.key: each for each in trials}
+        active, self._steerers = self._steerers, []
+        for steerer, calls in active:
+            try:
+                self._steerers.append((steerer, steerer.send([by_key.get(c.key) for c in calls])))
+            except (StopIteration, OverflowError):
+                continue
+        return trials
+
+    def attempt(self, calls: Sequence[Call], deadline: float, again: int = 0) -> list[Trial]:
+        """Calls that were tried before are left out, except among the first `again`."""
+        chosen = {}
+        for at, call in enumerate(calls):
+            if (at < again or call.key not in self._seen) and len(call.key) < self._longest:
+                if self._ceilings.exceeded(call) and self.rng.random() < 0.95:
+                    continue
+                if (stray := self.subject.domain.stray(call)) <= self._reach:
+                    chosen[call.key] = call, stray
+                    self.distinct += call.key not in self._seen
+                self._seen.add(call.key)
+        trials = self.subject.trace(list(chosen.values()), deadline) if chosen else []
+        usable = [each for each in trials if each.usable]
+        if self._other and usable:
+            twins = self.subject.trace([(t.call, t.stray) for t in usable], deadline, self._other)
+            for trial, twin in zip(usable, twins, strict=False):
+                trial.touched |= twin.touched
+                if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
+                    self._diverging.append(trial)
+                for name in ("blocks", "sides", "gaps"):
+                    theirs = {_OTHER + key: each for key, each in getattr(twin, name).items()}
+                    setattr(trial, name, {**getattr(trial, name), **theirs})
+        for trial in trials:
+            self._learn(trial)
+        return trials
+
+    def _learn(self, trial: Trial) -> None:
+        if trial.excluded:
+            return
+        self.count += 1
+        self._ceilings.learn(trial)
+        if not trial.usable:
+            if trial.outcome.kind == "returned":
+                self.odd_result = show(trial.outcome.value)
+            elif trial.stray <= Stray.BORDER:
+                kind = (trial.outcome.kind, *trial.outcome.classes[:1])
+                rivals = (trial, self.failures.get(kind, trial))
+                # The smallest call that runs out of fuel may only be slow, but it is checked later.
+                self.failures[kind] = min(rivals, key=lambda each: (each.stray, each.call.size))
+            return
+        self.touches |= trial.touched
+        wide, simpler = trial.stray > Stray.BORDER, False
+        if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
+            self._recent.append(trial)
+        for feature in features(trial):
+            holder = self._holders.get((wide, feature))
+            if holder is None or len(trial.call.key) < 0.7 * len(holder.call.key):
+                self._holders[wide, feature] = trial
+                trial.novel |= holder is None
+                simpler = True
+        if simpler:
+            self._corpus.append(trial)
+            self.usable.append(trial)
+        for site in trial.gaps:
+            if not wide:
+                self._sides[site] = self._sides.get(site, 0) | trial.sides[site]
+            if simpler and not (wide and site in self._sides):
+                self._at_site.setdefault(site, []).append(trial)
+
+    def _parent(self) -> Call:
+        rng, roll = self.rng, self.rng.random()
+        if not self._corpus or roll < 0.2:
+            return rng.choice(self.subject.known)
+        if roll < 0.55 and (promising := self._promising()):
+            return promising.call
+        pair = rng.choices(self._recent if roll > 0.85 and self._recent else self._corpus, k=2)
+        return min(pair, key=lambda each: (each.stray, len(each.call.key) // 40)).call
+
+    def _promising(self) -> Trial | None:
+        # Two sources that are built differently diverge everywhere, which points nowhere.
+        rare = self._diverging if len(self._diverging) < self.count / 3 else []
+        pool = rare or self._favoured
+        return min(self.rng.choices(pool, k=2), key=lambda each: each.stray) if pool else None
+
+    def _breed(self) -> Call:
+        reach = min(self.rng.choice(_REACHES), self._reach)
+        return self._variation.child(self._parent(), self._parent(), reach)
+
+    def _start_steering(self, wanted: Collection[int]) -> None:
+        rng, sites = self.rng, list(self._at_site)
+        if not sites:
+            return
+        weights = [
+            (12 if site in wanted else 1)
+            * (1 if self._sides.get(site) == BELOW | EQUAL | ABOVE else 6)
+            / (8 + self._steered[site])
+            for site in sites
+        ]
+        site = rng.choices(sites, weights)[0]
+        self._steered[site] += 1
+        near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
+        start = min(near, key=lambda each: (each.stray > Stray.BORDER, abs(each.gaps[site])))
+        if rng.random() < 0.4 and (promising := self._promising()) and site in promising.gaps:
+            start = promising
+        if choices := list(dials(start.call)):
+            dial, domain = rng.choice(choices), self.subject.domain
+            shape = pick(domain.slot(start.call, dial.path), dial.value) or Shape(type(dial.value))
+            if dial.around:
+                shape = Shape(int, low=0)
+            elif not domain.schemas and rng.random() < 0.3:
+                shape = Shape(shape.kind)  # the edge may lie past the signs seen so far
+            steerer = steer(start, site, dial, shape, rng)
+            with contextlib.suppress(OverflowError):
+                if not shape.choices and (calls := next(steerer, None)):
+                    self._steerers.append((steerer, calls))

@@ -1,0 +1,71 @@
+"""The first calls of an entry: the user's examples, or else what the code itself suggests."""
+
+import time
+from collections.abc import Sequence
+from itertools import islice, product
+
+from faultbook.errors import InputError
+from faultbook.records import tags
+from faultbook.records.nodes import parse
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.clues import GUESSES, Parameter, written_calls
+from faultbook.search.inputs.domain import Stray
+from faultbook.search.subject import TRIAL_SECONDS, Subject
+
+_MAX_GUESSES = 400
+
+
+def read_list(text: str, option: str) -> list[object]:
+    """A YAML list from the command line."""
+    try:
+        node = parse(text, option)
+        if node.kind != "list" or node.tag:
+            raise InputError(f"give a YAML list with one item for each argument, as in [{text}].")
+        return [tags.value(each) for each in node.items]
+    except InputError as error:
+        raise InputError(f"{option} {text[:60]}: {error.message}") from None
+
+
+def fits(call: Call, parameters: Sequence[Parameter]) -> bool:
+    """Whether it gives every required parameter."""
+    return all(p.position in call.data or p.name in call.data for p in parameters if p.required)
+
+
+def first_calls(
+    subject: Subject, parameters: Sequence[Parameter], texts: Sequence[str]
+) -> list[Call]:
+    """Calls that the repair takes: those written in `texts`, or else by hints and guesses."""
+    name = subject.entry.rpartition(":")[2].rpartition(".")[2]
+    written = [call for text in texts for call in written_calls(text, name)]
+    if (
+        found := _taken(subject, [c for c in written if fits(c, parameters)][:20])
+    ) or subject.known:
+        return found
+    if subject.domain.schemas:
+        from faultbook.search.generation.drawing import draw_calls
+
+        return _taken(subject, draw_calls(subject.domain, Call({}), 50, 0))[:8]
+    required = [each for each in parameters if each.required]
+    names = [each.name if each.position is None else each.position for each in required]
+    choices = [each.samples[:1] or GUESSES for each in required]
+    guesses = (dict(zip(names, each, strict=True)) for each in product(*choices))
+    # One guess only: a function that takes them all would otherwise get a mixture of types.
+    found = _taken(subject, [Call(each) for each in islice(guesses, _MAX_GUESSES)])[:1]
+    first = found[0].data if found else {n: c[0] for n, c in zip(names, choices, strict=True)}
+    hinted = [
+        Call({**first, name: sample})
+        for name, each in zip(names, required, strict=True)
+        for sample in each.samples
+    ]
+    return found + _taken(subject, hinted)
+
+
+def _taken(subject: Subject, calls: Sequence[Call]) -> list[Call]:
+    if not calls:
+        return []
+    subject.fuel, subject.seconds = 200_000, 5 * TRIAL_SECONDS
+    allowed = [
+        (call, Stray.INSIDE) for call in calls if subject.domain.stray(call) < Stray.FORBIDDEN
+    ]
+    trials = subject.trace(allowed, time.monotonic() + 10)
+    return [each.call for each in trials if each.usable and not each.refused]

@@ -1,0 +1,136 @@
+"""The arguments of one call, as a tree of plain values whose parts can be replaced."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from faultbook.execution.runner import pack
+from faultbook.records.model import Check
+from faultbook.values.compare import show
+from faultbook.values.plain import Array, encode
+
+Path = tuple[Any, ...]
+"""An argument's position or name, then indices into `parts`."""
+
+_SHORT_DIGITS = 12
+
+
+def parts(value: Any) -> list[Any]:
+    """What a container holds: for a dict, keys and values in turn."""
+    kind = type(value)
+    if kind in (list, tuple):
+        return list(value)
+    if kind is dict:
+        return [each for pair in value.items() for each in pair]
+    if kind in (set, frozenset):
+        return sorted(value, key=repr)
+    return list(value.data) if kind is Array and value.shape else []
+
+
+def rebuild(like: Any, items: Sequence[Any]) -> Any:
+    """The inverse of `parts`. Raises TypeError where the items can't form such a container."""
+    if type(like) is dict:
+        return dict(zip(items[::2], items[1::2], strict=True))
+    if type(like) is Array:
+        return Array(list(items), _dimensions(list(items)), like.dtype)
+    return type(like)(items)
+
+
+def empty(kind: type) -> Any:
+    return Array([], [0]) if kind is Array else kind()
+
+
+def _dimensions(data: Any) -> tuple[int, ...]:
+    if type(data) is not list:
+        return ()
+    inner = {_dimensions(item) for item in data}
+    if len(inner) > 1:
+        raise TypeError("the rows differ in length")
+    return (len(data), *next(iter(inner), ()))
+
+
+def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    yield path, value
+    for index, item in enumerate(parts(value)):
+        if type(item) in (int, float, str):  # most are, and this is the search's inner loop
+            yield (*path, index), item
+        else:
+            yield from walk(item, (*path, index))
+
+
+def is_number(value: Any) -> bool:
+    """A finite int or float that arithmetic on floats can take."""
+    return type(value) in (int, float) and -1e300 < value < 1e300
+
+
+def is_long(value: Any) -> bool:
+    """Whether it holds a float whose last digits may be rounding error."""
+    return any(
+        type(each) is float and math.isfinite(each) and float(f"{each:.{_SHORT_DIGITS}g}") != each
+        for _, each in walk(value)
+    )
+
+
+def _replaced(value: Any, path: Path, new: Any) -> Any:
+    if not path:
+        return new
+    items = parts(value)
+    items[path[0]] = _replaced(items[path[0]], path[1:], new)
+    return rebuild(value, items)
+
+
+class Call:
+    """`data` has the positional arguments under 0, 1, … and the others under their names."""
+
+    def __init__(self, data: Mapping[Any, Any]) -> None:
+        self.data = dict(data)
+
+    @classmethod
+    def of(cls, args: Sequence[Any], kwargs: Mapping[str, Any] | None = None) -> "Call":
+        return cls({**dict(enumerate(args)), **(kwargs or {})})
+
+    @classmethod
+    def of_check(cls, check: Check) -> "Call":
+        return cls.of(check.args, check.kwargs)
+
+    @property
+    def args(self) -> list[Any]:
+        return [self.data[at] for at in sorted(key for key in self.data if type(key) is int)]
+
+    @property
+    def kwargs(self) -> dict[str, Any]:
+        return {name: value for name, value in self.data.items() if type(name) is str}
+
+    @cached_property
+    def key(self) -> str:
+        return repr(encode([self.args, self.kwargs]))
+
+    @cached_property
+    def packed(self) -> bytes:
+        return pack(self.args, self.kwargs)
+
+    @cached_property
+    def nodes(self) -> list[tuple[Path, Any]]:
+        return [node for name, value in self.data.items() for node in walk(value, (name,))]
+
+    @cached_property
+    def size(self) -> tuple[int, float, str]:
+        """Orders calls by how hard they are to read."""
+        magnitude = sum(abs(value) for _, value in self.nodes if is_number(value))
+        return len(self.key), magnitude, self.key.swapcase()
+
+    def changed(self, changes: Mapping[Path, Any]) -> "Call":
+        """Itself, where the new parts don't fit their containers."""
+        data = dict(self.data)
+        try:
+            for path, new in changes.items():
+                data[path[0]] = _replaced(data.get(path[0]), path[1:], new)
+        except (TypeError, IndexError):
+            return self
+        return Call(data)
+
+    def text(self, entry: str = "", width: int = 400) -> str:
+        given = [show(each, width) for each in self.args]
+        given += [f"{name}={show(each, width)}" for name, each in self.kwargs.items()]
+        return f"{entry.rpartition(':')[2]}({', '.join(given)})"

@@ -1,0 +1,105 @@
+"""A contract's JSON Schemas: as shapes that guide the search, and as the test of an input."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from faultbook.errors import InputError
+from faultbook.search.inputs.calls import parts, walk
+from faultbook.search.inputs.shapes import SEQUENCES, Shape, Slot, infer, pick
+from faultbook.values.plain import Array
+
+_KINDS: dict[str, type] = {
+    "null": type(None),
+    "boolean": bool,
+    "integer": int,
+    "number": float,
+    "string": str,
+    "array": list,
+    "object": dict,
+}
+
+
+def validator(schema: Any, number: int, path: str) -> Callable[[Any], bool]:
+    import jsonschema
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    listed = any(type(each) is dict and type(each.get("items")) is list for _, each in walk(schema))
+    kind = jsonschema.Draft7Validator if listed else jsonschema.Draft202012Validator
+    try:
+        kind.check_schema(schema)
+    except jsonschema.SchemaError as error:
+        raise InputError(f"input {number} is not a JSON Schema: {error.message}.", path) from None
+    # An empty registry, so that a `$ref` never fetches anything.
+    checker = kind(schema, registry=Registry())
+
+    def valid(value: Any) -> bool:
+        if any(type(each) is float and not math.isfinite(each) for _, each in walk(value)):
+            return False
+        try:
+            return checker.is_valid(_as_json(value))
+        except Unresolvable as error:
+            raise InputError(
+                f"input {number} has a $ref that leads nowhere: {error}", path
+            ) from None
+        except (TypeError, OverflowError):
+            return False
+
+    return valid
+
+
+def _as_json(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _as_json(item) for key, item in value.items()}
+    is_list = type(value) in (*SEQUENCES, set, frozenset)
+    return [_as_json(item) for item in parts(value)] if is_list else value
+
+
+def described(schema: Any, seen: Sequence[Any]) -> Slot:
+    """Keywords that no shape holds are left to Hypothesis and the validator."""
+    if not isinstance(schema, dict):
+        return infer(seen)
+    if "const" in schema or "enum" in schema:
+        choices = schema["enum"] if "enum" in schema else [schema["const"]]
+        kinds = dict.fromkeys(map(type, choices))
+        return [Shape(kind, choices=[c for c in choices if type(c) is kind]) for kind in kinds]
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
+        rest = {name: each for name, each in schema.items() if name not in ("anyOf", "oneOf")}
+        merged = (rest | each if isinstance(each, dict) else rest for each in branches)
+        return [shape for each in merged for shape in described(each, seen)]
+    names = schema.get("type")
+    if names is None:
+        return infer(seen)
+    return [
+        _shape(_KINDS[name], schema, seen) for name in ([names] if type(names) is str else names)
+    ]
+
+
+def _shape(kind: type, schema: dict[str, Any], seen: Sequence[Any]) -> Shape:
+    if kind is list:  # JSON has one word for all that the checks may pass
+        kind = next((type(each) for each in seen if type(each) in (*SEQUENCES, set)), list)
+    shape = Shape(kind)
+    shape.samples = own = [each for each in seen if pick([shape], each)]
+    shape.low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
+    shape.high = schema.get("maximum", schema.get("exclusiveMaximum", math.inf))
+    shape.step = schema.get("multipleOf")
+    suffix = "Length" if kind is str else "Properties" if kind is dict else "Items"
+    shape.shortest = int(schema.get(f"min{suffix}", 0))
+    shape.longest = schema.get(f"max{suffix}", math.inf)
+    shape.distinct = schema.get("uniqueItems", False)
+    if kind is dict:
+        shape.required = schema.get("required", ())
+        for name, each in schema.get("properties", {}).items():
+            shape.fields[name] = described(each, [item[name] for item in own if name in item])
+        if not shape.fields:
+            shape.keys = infer([key for each in own for key in each], ["a"])
+            values = [item for each in own for item in each.values()]
+            shape.items = described(schema.get("additionalProperties"), values)
+    elif kind in (list, tuple, set, Array):
+        rows = [parts(each) for each in own]
+        items = schema.get("items")
+        shape.items = described(items, [item for row in rows for item in row])
+        for at, each in enumerate(items if type(items) is list else schema.get("prefixItems", ())):
+            shape.fields[at] = described(each, [row[at] for row in rows if at < len(row)])
+    return shape

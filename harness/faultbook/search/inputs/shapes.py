@@ -1,0 +1,202 @@
+"""The values that one place in a call may hold, inferred from the values that it has held."""
+
+import math
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from faultbook.search.inputs.calls import is_number, parts
+from faultbook.values.plain import Array
+
+SEQUENCES = (list, tuple, Array)
+CONTAINERS = (*SEQUENCES, set, frozenset, dict)
+_ADJACENT = (list, tuple, set, dict)
+_CLASSES = {string.ascii_lowercase: 10, string.ascii_uppercase: 10, string.digits: 4}
+
+
+@dataclass
+class Shape:
+    """Values of one type. A float's shape takes integers too."""
+
+    kind: type
+    samples: list[Any] = field(default_factory=list)
+    choices: list[Any] | None = None
+    low: float = -math.inf
+    high: float = math.inf
+    step: float | None = None
+    shortest: int = 0
+    longest: float = math.inf
+    firm: bool = True
+    """Whether more than one call, or a schema, vouches for the length."""
+    nonzero: bool = False
+    """Never 0, or never empty."""
+    order: int = 0
+    """1 for ascending, -1 for descending."""
+    distinct: bool = False
+    rectangular: bool = False
+    balanced: bool = False
+    closed: bool = False
+    """A graph: all that its values hold are among its keys."""
+    alphabet: str = ""
+    items: "Slot" = field(default_factory=list)
+    keys: "Slot" = field(default_factory=list)
+    fields: "dict[Any, Slot]" = field(default_factory=dict)
+    """By index or key, where each has a shape of its own."""
+    required: Sequence[Any] = ()
+
+    def at(self, key: Any) -> "Slot":
+        return self.fields.get(key, self.items)
+
+    def slots(self, value: Any) -> "list[Slot]":
+        """One for each of the value's `parts`."""
+        if type(value) is dict:
+            return [slot for key in value for slot in (self.keys, self.at(key))]
+        return [self.at(index) for index in range(len(parts(value)))]
+
+
+Slot = list[Shape]
+"""The alternatives for one place. Empty where nothing is known."""
+
+
+def pick(slot: Slot, value: Any) -> Shape | None:
+    """The alternative that a value belongs to."""
+    kind = type(value)
+    if len(slot) == 1 and slot[0].kind is kind:
+        return slot[0]
+    fitting = [each for each in slot if each.kind is kind or (kind, each.kind) == (int, float)]
+    if len(fitting) > 1 and kind in (list, tuple):
+        nested = any(type(item) in CONTAINERS for item in value)
+        fitting.sort(
+            key=lambda each: (
+                not each.shortest <= len(value) <= each.longest,
+                nested != any(item.kind in CONTAINERS for item in each.items),
+            )
+        )
+    return fitting[0] if fitting else None
+
+
+def length(value: Any) -> int:
+    return len(parts(value)) if type(value) is Array else len(value)
+
+
+def is_ordered(items: Sequence[Any], order: int) -> bool:
+    try:
+        return all(a <= b for a, b in pairwise(items[::order]))
+    except TypeError:
+        return False
+
+
+def is_distinct(items: Sequence[Any]) -> bool:
+    return len(set(map(repr, items))) == len(items)
+
+
+def is_rectangular(items: Sequence[Any]) -> bool:
+    return len({len(row) for row in items if type(row) in (list, tuple)}) <= 1
+
+
+def loose_ends(graph: dict[Any, Any]) -> list[Any]:
+    """What the values hold that is no key."""
+    held = (each for value in graph.values() if type(value) in _ADJACENT for each in value)
+    return [each for each in held if type(each) in (list, dict, set) or each not in graph]
+
+
+def is_balanced(text: str) -> bool:
+    left = "".join(each for each in text if each in "()[]{}")
+    while (shorter := left.replace("()", "").replace("[]", "").replace("{}", "")) != left:
+        left = shorter
+    return not left
+
+
+def infer(seen: Sequence[Any], allowed: Sequence[Any] = (), calls: int = 1) -> Slot:
+    """Keeps what the values `seen` in so many `calls` share. `allowed` values add only types."""
+    kinds = dict.fromkeys(type(each) for each in (*seen, *allowed))
+    slot = []
+    for kind in kinds:
+        if kind is not int or float not in kinds:
+            members = (int, float) if kind is float else (kind,)
+            own = [each for each in seen if type(each) in members]
+            hinted = [each for each in allowed if type(each) in members]
+            slot.append(_shape(kind, own, hinted, calls))
+    return slot
+
+
+def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape:
+    shape = Shape(kind, (seen or allowed)[:200], firm=calls > 1)
+    if kind in (int, float):
+        if numbers := [each for each in seen if is_number(each)]:
+            shape.nonzero = all(numbers)
+            shape.low = 0 if min(numbers) >= 0 else -math.inf
+            shape.high = 0 if max(numbers) <= 0 and any(numbers) else math.inf
+    elif kind in (str, bytes, *CONTAINERS):
+        lengths = set(map(length, seen))
+        shape.nonzero = bool(seen) and 0 not in lengths
+        different = len(set(map(repr, seen)))
+        if len(lengths) == 1 and shape.nonzero and kind not in (set, frozenset, dict):
+            mixed = kind in SEQUENCES and len({_family(each) for each in parts(seen[0])}) > 1
+            if different > (2 if kind is str else 1) or kind is tuple or mixed:
+                shape.shortest = shape.longest = lengths.pop()
+        if kind is str:
+            shape.alphabet = _alphabet(list(dict.fromkeys(seen))) if any(seen) else ""
+            shape.balanced = all(map(is_balanced, seen))
+        elif kind is dict:
+            _mapping(shape, seen, allowed, calls)
+        elif kind is not bytes:
+            _collection(shape, [parts(each) for each in seen], allowed, calls)
+    return shape
+
+
+def _family(value: Any) -> type:
+    return float if type(value) is int else type(value)
+
+
+def _alphabet(texts: list[str]) -> str:
+    """A few letters that keep coming back are an alphabet; otherwise they stand for their class."""
+    joined = "".join(texts)
+    letters = set(joined)
+    for members, few in _CLASSES.items():
+        used = [each for each in joined if each in members]
+        numerals = members == string.digits and not joined.isalnum()  # as in 10.0.0.1
+        if used and (numerals or len(set(used)) > few or len(used) < 2 * len(set(used))):
+            letters |= set(members)
+    return "".join(sorted(letters))
+
+
+def _collection(shape: Shape, rows: list[list[Any]], allowed: list[Any], calls: int) -> None:
+    hinted = [item for each in allowed for item in parts(each)]
+    shape.items = infer([item for row in rows for item in row], hinted, calls)
+    if shape.kind not in SEQUENCES:
+        return
+    if shape.shortest:
+        for at in range(shape.shortest):
+            column = [row[at] for row in rows]
+            alike = [each for each in hinted if _family(each) in map(_family, column)]
+            # Whole numbers beside floats are floats that were typed without a point.
+            reals = [0.5] * (shape.kind is not tuple and all(s.kind is float for s in shape.items))
+            shape.fields[at] = infer(column, alike + reals, calls)
+    if telling := [row for row in rows if not is_distinct(row) or len(row) > 1]:
+        # Any two items are in some order, so one such pair shows nothing.
+        varied = sum(len(set(map(repr, row))) - 1 for row in telling) > 1
+        orders = (each for each in (1, -1) if all(is_ordered(row, each) for row in rows))
+        shape.order = next(orders, 0) if varied else 0
+        shape.distinct = all(map(is_distinct, rows))
+        shape.rectangular = all(map(is_rectangular, rows))
+
+
+def _mapping(shape: Shape, seen: list[Any], allowed: list[Any], calls: int) -> None:
+    values = [item for each in seen for item in each.values()]
+    hinted = [item for each in allowed for item in each.values()]
+    keys = [key for each in seen for key in each]
+    shape.keys = infer(keys, [key for each in allowed for key in each], calls)
+    shape.items = infer(values, hinted, calls)
+    is_graph = any(values) and all(type(each) in _ADJACENT for each in values)
+    shape.closed = is_graph and not any(map(loose_ends, seen))
+    shared = [key for key in dict.fromkeys(keys) if all(key in each for each in seen)]
+    is_record = len(set(map(_family, values))) > 1 or (
+        len(seen) > 1 and len(shared) == len(set(keys)) and all(len(str(k)) > 1 for k in shared)
+    )
+    if is_record and not shape.closed and all(type(key) is str for key in keys):
+        shape.required = shared
+        for key in dict.fromkeys(keys):
+            shape.fields[key] = infer([each[key] for each in seen if key in each], (), calls)

@@ -1,0 +1,159 @@
+"""Runs inside a job, beside instrumented code, and reports how each call went.
+
+Standard library only, and light: it is loaded once a job.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from importlib import import_module
+
+from faultbook.values.plain import encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+BELOW, EQUAL, ABOVE = 1, 2, 4
+_FAR = 1e300
+_SIZED = (str, bytes, list, tuple)
+
+
+class _OutOfFuel(BaseException):
+    pass
+
+
+class Recorder:
+    def __init__(self, module: dict[str, Any], entry: str, requires: str | None, fuel: int) -> None:
+        self._module, self._entry, self._requires, self._fuel = module, entry, requires, fuel
+        self._left: dict[int, Any] = {}
+        self._reset(1 << 60)
+
+    def _reset(self, fuel: int) -> None:
+        self._fuel_left = fuel
+        self._blocks: dict[int, int] = {}
+        self._sides: dict[int, int] = {}
+        self._gaps: dict[int, float] = {}
+
+    def block(self, number: int) -> bool:
+        self._blocks[number] = self._blocks.get(number, 0) + 1
+        self._fuel_left -= 1
+        if self._fuel_left < 0:
+            raise _OutOfFuel
+        return True
+
+    def left(self, site: int, value: Any) -> Any:
+        self._left[site] = value
+        return value
+
+    def right(self, site: int, value: Any) -> Any:
+        try:
+            gap = _gap(self._left[site], value)
+        except Exception:
+            return value
+        side = BELOW if gap < 0 else EQUAL if gap == 0 else ABOVE
+        self._sides[site] = self._sides.get(site, 0) | side
+        if abs(gap) < abs(self._gaps.get(site, _FAR)):
+            self._gaps[site] = gap
+        return value
+
+    def member(self, site: int, value: Any, members: Any) -> Any:
+        """Each member of a literal that is tested with `in` counts as a block of its own."""
+        if type(value) in (int, str) and value in members:
+            self._blocks[-1 - site * 64 - members.index(value) % 64] = 1
+        return value
+
+    def truth(self, site: int, value: Any) -> Any:
+        if type(value) is bool:
+            self._sides[site] = self._sides.get(site, 0) | (ABOVE if value else BELOW)
+        return value
+
+    @property
+    def trial(self) -> Callable[..., bytes]:
+        """The job's entry. Asking for it imports the probe, so that this counts as loading."""
+        probe, _, name = self._entry.rpartition(":")
+        names = vars(import_module(probe)) if probe else self._module
+        first, *rest = name.split(".")
+        function = names[first]
+        for part in rest:
+            function = getattr(function, part)
+        allows = self._precondition(function, names)
+
+        def run(*args: Any, **kwargs: Any) -> bytes:
+            self._reset(self._fuel)
+            kind, value = allows(args, kwargs)
+            touched = False
+            if not kind:
+                self._reset(self._fuel)
+                before = repr((args, kwargs))
+                kind, value = self._call(function, args, kwargs)
+                touched = before != repr((args, kwargs))
+            return marshal.dumps((kind, value, touched, self._blocks, self._sides, self._gaps))
+
+        return run
+
+    def _precondition(self, function: Any, names: dict[str, Any]) -> Callable[..., tuple[str, Any]]:
+        if self._requires is None:
+            return lambda *_: ("", None)
+        import inspect
+        import math
+
+        signature = inspect.signature(function)
+        code = compile(f"({self._requires}\n)", "requires", "eval")
+
+        def allows(args: Any, kwargs: Any) -> tuple[str, Any]:
+            try:
+                bound = signature.bind(*args, **kwargs)
+                bound.apply_defaults()
+                holds = bool(eval(code, {"math": math, **names, **bound.arguments}))
+            except NameError as error:
+                return "misspelt", str(error)
+            except (Exception, _OutOfFuel):
+                holds = False
+            return "" if holds else "excluded", None
+
+        return allows
+
+    def _call(self, function: Any, args: Any, kwargs: Any) -> tuple[str, Any]:
+        try:
+            return "returned", encode(function(*args, **kwargs))
+        except _OutOfFuel:
+            return "timeout", None
+        except MemoryError:
+            raise
+        except BaseException as error:
+            classes = [base.__name__ for base in type(error).__mro__]
+            return "refused" if _deliberate(error) else "raised", classes
+
+
+def _gap(left: Any, right: Any) -> float:
+    """`left - right`, or for other values than numbers a measure that is 0 where they are equal."""
+    if isinstance(left, int | float) and isinstance(right, int | float):
+        if left == right:
+            return 0
+        return left - right if type(left) is type(right) is int else float(left) - float(right)
+    if type(left) is type(right) and type(left) in _SIZED:
+        unlike = sum(a != b for a, b in zip(left[:50], right[:50], strict=False))
+        return 0 if left == right else (unlike + abs(len(left) - len(right))) or 1
+    if "numpy" in (type(left).__module__, type(right).__module__):
+        gaps = sys.modules["numpy"].subtract(left, right, dtype=float).ravel()
+        return float(gaps[abs(gaps).argmin()])
+    return 0 if left == right else 1
+
+
+def _deliberate(error: BaseException) -> bool:
+    """Whether a `raise` statement in the project's own code made it."""
+    from opcode import opmap
+
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if not trace or isinstance(error, AssertionError) or not isinstance(error, Exception):
+        return False
+    code = trace.tb_frame.f_code
+    file = code.co_filename
+    own = os.path.abspath(file).startswith(os.getcwd()) and "-packages" not in file
+    return own and file[:1] != "<" and code.co_code[trace.tb_lasti] == opmap["RAISE_VARARGS"]

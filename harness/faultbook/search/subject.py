@@ -1,0 +1,190 @@
+"""Running calls on a repair and on its rivals, many to a job."""
+
+import marshal
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from faultbook.errors import HarnessError, InputError
+from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, Step
+from faultbook.execution.observations import program
+from faultbook.execution.runner import Runner
+from faultbook.execution.timing import FACTOR, REPAIR_SECONDS, cost
+from faultbook.execution.workspace.imports import declared_roots
+from faultbook.records.builds import Build, BuildError, read_text
+from faultbook.records.model import Contract, Limits, Tolerance
+from faultbook.search import instrument
+from faultbook.search.inputs import clues
+from faultbook.search.inputs.calls import Call, walk
+from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.values.plain import Unsupported, decode
+
+TRIAL_SECONDS = 0.1
+_TRIAL_MEMORY_MB = 256.0
+_FUEL = 20_000
+_READABLE = 2000
+_NOISE_SECONDS = 0.05
+"""Page faults add milliseconds to a few calls, which must not change what a seed gives."""
+
+
+@dataclass(eq=False)
+class Trial:
+    """What the instrumented repair did on one call."""
+
+    call: Call
+    stray: Stray
+    outcome: Outcome
+    excluded: bool = False
+    """`requires` does not hold, so nothing ran."""
+    refused: bool = False
+    """It raised on purpose."""
+    usable: bool = False
+    """The outcome is one that a check can expect."""
+    touched: bool = False
+    """It changed its arguments."""
+    blocks: Mapping[int, int] = field(default_factory=dict)
+    sides: Mapping[int, int] = field(default_factory=dict)
+    gaps: Mapping[int, float] = field(default_factory=dict)
+    novel: bool = False
+
+
+def entry_source(runner: Runner, repair: Build, entry: str) -> str:
+    """The text of the module that holds the entry, or nothing if that is not in the project."""
+    module = entry.rpartition(":")[0].replace(".", "/")
+    for root in declared_roots(runner.project) if module else ():
+        for path in (f"{root}/{module}.py", f"{root}/{module}/__init__.py"):
+            try:
+                return read_text(path, runner.read, python=True)
+            except BuildError:
+                continue
+    return "" if module else repair.source
+
+
+def entry_parameters(runner: Runner, repair: Build, entry: str) -> list[clues.Parameter]:
+    tree = clues.parse(entry_source(runner, repair, entry))
+    function = clues.find_function(tree, entry.rpartition(":")[2])
+    return clues.parameters(tree, function) if function else []
+
+
+class Subject:
+    """A repair under one contract, with the calls that are known to suit it."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        repair: Build,
+        contract: Contract,
+        known: Sequence[Call],
+        *,
+        limits: Limits | None = None,
+        related: Sequence[str] = (),
+        path: str = "",
+    ) -> None:
+        """`related` are further sources to take constants from. `path` is for messages."""
+        assert contract.entry
+        self.runner, self.repair, self.contract, self.entry = (
+            runner,
+            repair,
+            contract,
+            contract.entry,
+        )
+        self.known = list({call.key: call for call in known}.values())
+        self.limits, self.path = limits or Limits(), contract.path or path
+        self.tolerance = contract.tolerance or Tolerance()
+        self.instrumented = instrument.Instrumented(repair.source)
+        constants = clues.constants([repair.source, *related])
+        parameters = entry_parameters(runner, repair, self.entry)
+        self.domain = Domain(contract, self.known, parameters, constants, self.path)
+        self.fuel, self.seconds, self.readable = 1 << 40, 10.0, 1 << 20
+        self._traced, self._spent = 0, 0.0
+
+    def batch(self, seconds: float, least: int, most: int) -> int:
+        """How many calls fit in this time, going by those traced so far."""
+        pace = (self._spent - _NOISE_SECONDS) / max(self._traced, 1)
+        return most if pace * most <= seconds else max(least, int(seconds / pace))
+
+    def calibrate(self, trials: Sequence[Trial]) -> None:
+        """Sets the limits of further trials from those of the known calls."""
+        usable = [each for each in trials if each.usable]
+        self.fuel = max([_FUEL, *(5 * sum(each.blocks.values()) for each in usable)])
+        self.seconds = max([TRIAL_SECONDS, *(3 * cost(each.outcome) for each in usable)])
+        self.readable = max([_READABLE, *(4 * len(repr(each.outcome.value)) for each in usable)])
+
+    def _job(self, build: Build, entry: str, steps: Sequence[Step], memory: float) -> Job:
+        loaded = program(build, self.repair, entry, self.runner.read)
+        memory = self.limits.memory_mb or memory
+        return Job(loaded, steps, load_seconds=REPAIR_SECONDS / 6, memory_mb=memory)
+
+    def run(
+        self,
+        build: Build,
+        calls: Sequence[Call],
+        seconds: Sequence[float],
+        stop: Callable[[int, Outcome], bool] | None = None,
+    ) -> Result:
+        """The code as it is, in fresh state."""
+        steps = [Step(call.packed, limit) for call, limit in zip(calls, seconds, strict=True)]
+        return self.runner.run(self._job(build, self.entry, steps, DEFAULT_MEMORY_MB), stop)
+
+    def limit(self, trial: Trial, floor: float = TRIAL_SECONDS) -> float:
+        return max(floor, FACTOR * cost(trial.outcome))
+
+    def trace(
+        self,
+        calls: Sequence[tuple[Call, Stray]],
+        deadline: float,
+        other: instrument.Instrumented | None = None,
+    ) -> list[Trial]:
+        """The instrumented repair, or `other`. Calls that the deadline cuts off give no trial."""
+        source = (other or self.instrumented).source(self.entry, self.contract.requires, self.fuel)
+        steps = [Step(call.packed, self.seconds) for call, _ in calls]
+        build = replace(self.repair, source=source)
+        job = self._job(build, instrument.ENTRY, steps, _TRIAL_MEMORY_MB)
+        result = self.runner.run(job, lambda *_: time.monotonic() > deadline)
+        if result.load.kind != "returned":
+            if other:
+                return []
+            raise HarnessError(f"the repair does not load for the search: {result.load.detail}")
+        pairs = zip(calls, result.outcomes, strict=True)
+        trials = [self._trial(*call, outcome) for call, outcome in pairs if outcome]
+        costs = [cost(each.outcome) for each in trials if not each.excluded]
+        self._traced, self._spent = self._traced + len(costs), self._spent + sum(costs)
+        return trials
+
+    def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> Trial:
+        if outcome.kind != "returned":
+            return Trial(call, stray, outcome)
+        kind, value, touched, blocks, sides, gaps = marshal.loads(outcome.value)
+        if kind == "misspelt":
+            raise InputError(f"requires can't be evaluated: {value}.", self.path)
+        trial = Trial(call, stray, outcome, kind == "excluded", kind == "refused", touched=touched)
+        trial.blocks, trial.sides, trial.gaps = blocks, sides, gaps
+        outcome.value = None
+        if kind == "returned":
+            text = repr(value)
+            outcome.value = (
+                decode(value)
+                if len(text) < 4 * self.readable
+                else Unsupported("a very large value")
+            )
+            trial.usable = len(text) < self.readable and is_plain(outcome.value, text)
+        elif kind in ("raised", "refused"):
+            outcome.kind, outcome.classes, trial.usable = "raised", value, trial.refused
+        else:
+            outcome.kind = "timeout" if kind == "timeout" else "skipped"
+        return trial
+
+
+def is_plain(value: Any, text: str) -> bool:
+    """Whether a record can hold a value, whose encoded form reads `text`."""
+    if "$unsupported" not in text and "\\ud" not in text and "$set" not in text:
+        return type(value) is not Unsupported
+    return not any(
+        type(each) is Unsupported or (type(each) is str and _has_surrogate(each))
+        for _, each in walk(value)
+    )
+
+
+def _has_surrogate(text: str) -> bool:
+    return any("\ud800" <= each <= "\udfff" for each in text)

@@ -1,0 +1,232 @@
+"""Confirming a difference in fresh state, and grading it as a check that must hold elsewhere."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from random import Random
+from typing import Any
+
+from faultbook.execution.jobs import Outcome
+from faultbook.gate.rules import ROT
+from faultbook.records.builds import Build
+from faultbook.records.model import Check, Tolerance
+from faultbook.search.inputs.calls import Call, is_long, parts, walk
+from faultbook.search.inputs.domain import Stray
+from faultbook.search.instrument import Focus
+from faultbook.search.recorder import EQUAL
+from faultbook.search.subject import Subject, Trial
+from faultbook.values.compare import difference, show
+from faultbook.values.plain import Array
+
+PORTABLE = Tolerance(abs=1e-12, rel=1e-9)
+"""Absorbs what another Python or processor does to the last digits."""
+_MARGIN = 100
+_SHAKES = 3
+_NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)")
+
+
+class Grade(IntEnum):
+    CLEAR = 0
+    FAINT = 1
+    """The difference is not far beyond the tolerance."""
+    EDGE = 2
+    """The call sits exactly on the edge of a comparison, or on a step of `%` or rounding."""
+    UNSTABLE = 3
+    """The repair's result, or the difference, hangs on rounding."""
+
+
+@dataclass(eq=False)
+class Rival:
+    """An implementation to be told from the repair."""
+
+    name: str
+    build: Build
+    focus: Focus = field(default_factory=Focus)
+    trials: int = 0
+    witness: "Witness | None" = None
+
+
+@dataclass(frozen=True)
+class Witness:
+    subject: Subject
+    trial: Trial
+    expected: Outcome
+    actual: Outcome
+    grade: Grade
+    before: tuple[tuple[Call, Outcome], ...] = ()
+    """Calls that have to come first, where the difference lies in state that they leave."""
+
+    @property
+    def call(self) -> Call:
+        return self.trial.call
+
+    @property
+    def hangs(self) -> bool:
+        return self.actual.kind in ("timeout", "memory")
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """Lower is better."""
+        return rank(self.trial, self.actual, self.grade, len(self.before))
+
+
+def rank(trial: Trial, actual: Outcome, grade: Grade, before: int = 0) -> tuple[int, ...]:
+    hangs = actual.kind in ("timeout", "memory")
+    odd_edge = grade == Grade.EDGE and is_long(trial.call.data)
+    far = trial.stray if trial.stray > Stray.BORDER else 0
+    return grade == Grade.UNSTABLE, far, grade, odd_edge, hangs, trial.stray, before
+
+
+def differs(expected: Outcome, actual: Outcome, tolerance: Tolerance) -> bool:
+    """Whether `actual` fails a check that expects the other outcome."""
+    if expected.kind == "raised":
+        return actual.kind != "raised" or expected.classes[0] not in actual.classes
+    if actual.kind != "returned":
+        return True
+    return bool(difference(actual.value, expected.value, tolerance.abs, tolerance.rel))
+
+
+def _scaled(tolerance: Tolerance, factor: float) -> Tolerance:
+    base = tolerance if tolerance.abs or tolerance.rel else PORTABLE
+    return Tolerance(base.abs * factor, min(base.rel * factor, max(base.rel, 0.1)))
+
+
+def clarity(subject: Subject, expected: Outcome, actual: Outcome) -> Grade:
+    """The best grade that a difference can get."""
+    if differs(expected, actual, _scaled(subject.tolerance, _MARGIN)):
+        return Grade.CLEAR
+    beyond = differs(expected, actual, _scaled(subject.tolerance, 1.01))
+    exact = subject.tolerance == Tolerance()
+    return (
+        Grade.FAINT
+        if beyond or (exact and not is_long([expected.value, actual.value]))
+        else Grade.UNSTABLE
+    )
+
+
+def rot_class(outcome: Outcome) -> str | None:
+    """The error, if it is one that the gate takes for a sign of falling behind live code."""
+    return next((name for name in outcome.classes if name in ROT), None)
+
+
+def as_check(label: str, call: Call, outcome: Outcome, tolerance: Tolerance | None = None) -> Check:
+    raises = outcome.classes[0] if outcome.kind == "raised" else None
+    return Check(label, call.args, call.kwargs, outcome.value, raises, None, tolerance, "generated")
+
+
+def outcome_text(outcome: Outcome, width: int = 200) -> str:
+    if outcome.kind == "returned":
+        return show(outcome.value, width)
+    if outcome.kind == "raised":
+        return f"raises {outcome.detail.splitlines()[0][:width]}"
+    return {"timeout": "does not end", "memory": "runs out of memory"}.get(outcome.kind, "crashes")
+
+
+def outcome_phrase(outcome: Outcome) -> str:
+    """Follows a subject, such as "the repair"."""
+    text = outcome_text(outcome, 80).encode(errors="replace").decode()
+    return f"returns {text}" if outcome.kind == "returned" else text
+
+
+class Examiner:
+    """`patience` is the CPU time after which a rival is believed not to end."""
+
+    def __init__(self, subject: Subject, patience: float) -> None:
+        self.subject, self.patience = subject, patience
+        self._settled: dict[str, tuple[Outcome, bool] | None] = {}
+
+    def settle(self, trial: Trial) -> tuple[Outcome, bool] | None:
+        """The plain repair's outcome in fresh state, and whether rounding leaves it alone."""
+        if trial.call.key not in self._settled:
+            self._settled[trial.call.key] = self._settle(trial)
+        return self._settled[trial.call.key]
+
+    def _settle(self, trial: Trial) -> tuple[Outcome, bool] | None:
+        subject, call = self.subject, trial.call
+        calls = [call, *self._shaken(call)]
+        limits = [subject.limit(trial, 0.5)] * len(calls)
+        outcome, *shaken = subject.run(subject.repair, calls, limits).outcomes
+        # A result that differs from the trial's depends on chance, or on the calls before it.
+        if outcome is None or differs(trial.outcome, outcome, subject.tolerance):
+            return None
+        if outcome.kind == "returned" and _prints_rounding(outcome.value, call):
+            return outcome, False
+        tight = _scaled(subject.tolerance, 0.1)
+        # A whole number may be meant as one, and then a float is simply the wrong type.
+        fair = [each for each in shaken if each and "TypeError" not in each.classes]
+        return outcome, all(is_steady(outcome, each, tight) for each in fair)
+
+    def _shaken(self, call: Call) -> list[Call]:
+        """The call with all its real numbers moved in their last digits."""
+        rng, reals = Random(0), self.subject.domain.reals(call)
+        found = []
+        for _ in range(_SHAKES if reals else 0):
+            moves = [rng.choice([-5, -3, 2, 4]) * (math.ulp(x) if x else 2e-16) for _, x in reals]
+            for sign in (1, -1):
+                pairs = zip(reals, moves, strict=True)
+                found.append(call.changed({path: x + sign * move for (path, x), move in pairs}))
+        return found
+
+    def grade(self, rival: Rival, trial: Trial, actual: Outcome) -> Witness | None:
+        """A witness by the rival's outcome as given, which `confirm` has yet to repeat."""
+        settled = self.settle(trial)
+        if settled is None or not differs(settled[0], actual, self.subject.tolerance):
+            return None
+        expected, steady = settled
+        grade = clarity(self.subject, expected, actual)
+        if not steady:
+            on_edge = any(trial.sides.get(site, 0) & EQUAL for site in rival.focus.sites)
+            on_edge |= rival.focus.stepwise and not is_long(trial.call.data)
+            grade = max(grade, Grade.EDGE) if on_edge else Grade.UNSTABLE
+        return Witness(self.subject, trial, expected, actual, grade)
+
+    def confirm(self, rival: Rival, trial: Trial) -> Witness | None:
+        if self.settle(trial) is None:
+            return None
+        limit = max(self.subject.limit(trial, self.patience), self.subject.limits.seconds or 0)
+        actual = self.subject.run(rival.build, [trial.call], [limit]).outcomes[0]
+        return self.grade(rival, trial, actual) if actual else None
+
+    def confirm_after(self, rival: Rival, earlier: Sequence[Trial], trial: Trial) -> Witness | None:
+        """For a difference that was seen in a batch, but not alone."""
+        subject = self.subject
+        for first in earlier:
+            calls, limits = [first.call, trial.call], [subject.limit(t) for t in (first, trial)]
+            ours, again, theirs = (
+                subject.run(build, calls, limits).outcomes
+                for build in (subject.repair, subject.repair, rival.build)
+            )
+            lead, expected, actual = ours[0], ours[1], theirs[1]
+            if not (lead and expected and actual and again[1]) or actual.kind == "timeout":
+                continue
+            sound = lead.kind == expected.kind == "returned"
+            if sound and not differs(expected, again[1], subject.tolerance):
+                grade = clarity(subject, expected, actual)
+                if differs(expected, actual, subject.tolerance):
+                    return Witness(subject, trial, expected, actual, grade, ((first.call, lead),))
+        return None
+
+
+def is_steady(outcome: Outcome, nudged: Outcome, tolerance: Tolerance) -> bool:
+    return not differs(_parsed(outcome), _parsed(nudged), tolerance)
+
+
+def _parsed(outcome: Outcome) -> Outcome:
+    """With the numbers in its texts read as numbers, since a message may quote an argument."""
+
+    def read(value: Any) -> Any:
+        if type(value) is str:
+            return [float(x) if at % 2 else x for at, x in enumerate(_NUMBER.split(value))]
+        is_container = type(value) in (list, tuple, dict, Array)
+        return [read(each) for each in parts(value)] if is_container else value
+
+    return Outcome(outcome.kind, read(outcome.value), outcome.classes)
+
+
+def _prints_rounding(value: Any, call: Call) -> bool:
+    """Whether a text spells out all the digits of a computed float, past any tolerance's help."""
+    texts = (each for _, each in walk(value) if type(each) is str)
+    numbers = (number for text in texts for number in _NUMBER.findall(text) if "." in number)
+    return any(is_long(float(each)) and each.lstrip("-") not in call.key for each in numbers)

@@ -1,0 +1,189 @@
+"""Comparing plain values. Standard library only: exported programs embed this module."""
+
+from __future__ import annotations
+
+import cmath
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from faultbook.values.plain import Array, Unsupported
+
+_NUMBERS = (bool, int, float, complex, Decimal, Fraction)
+_TAGS: dict[type, str] = {tuple: "!tuple", set: "!set", frozenset: "!set", bytes: "!!binary"}
+_MAX_UNMATCHED = 300
+
+
+def show(value: Any, width: int = 100) -> str:
+    """Python's notation, cut to `width` characters."""
+    text = _notation(value, width)
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _notation(value: Any, width: int) -> str:
+    kind = type(value)
+    if kind is Array:
+        return _notation(value.data, width)
+    if kind is int and value.bit_length() > 10_000:
+        return f"<an integer of {value.bit_length():,} bits>"
+    if kind not in (list, tuple, set, frozenset, dict) or not value:
+        return repr(value[: width + 1] if kind in (str, bytes) else value)
+    parts = []
+    unordered = kind in (set, frozenset)
+    for item in sorted(value, key=lambda each: _notation(each, 30)) if unordered else value:
+        part = _notation(item, width)
+        parts.append(f"{part}: {_notation(value[item], width)}" if kind is dict else part)
+        width -= len(parts[-1]) + 2
+        if width < 0:
+            break
+    ends = "[]" if kind is list else "()" if kind is tuple else "{}"
+    return f"{ends[0]}{', '.join(parts)}{',' * (kind is tuple and len(value) == 1)}{ends[1]}"
+
+
+class Difference:
+    """The first place at which two values differ: the indices and keys that lead there."""
+
+    def __init__(self, describe: Callable[[], str]) -> None:
+        self.path: list[Any] = []
+        self._describe = describe
+
+    def __str__(self) -> str:
+        place = "".join(f"[{show(key, 40)}]" for key in self.path)
+        return f"at {place}: {self._describe()}" if place else self._describe()
+
+
+def difference(actual: Any, expected: Any, abs: float = 0, rel: float = 0) -> Difference | None:
+    """None if the values match, with `math.isclose`'s tolerances."""
+    if type(actual) is Array:
+        if type(expected) is Array and actual.shape != expected.shape:
+            shapes = actual.shape, expected.shape
+            return Difference(lambda: f"the shape is {shapes[0]}, expected {shapes[1]}")
+        actual = actual.data
+    if type(expected) is Array:
+        expected = expected.data
+    kind, wanted = type(actual), type(expected)
+    if kind in _NUMBERS and wanted in _NUMBERS:
+        same = _close(actual, expected, abs, rel)
+    elif kind is wanted and kind in (list, tuple):
+        return _sequences(actual, expected, abs, rel)
+    elif kind is wanted and kind is dict:
+        return _mappings(actual, expected, abs, rel)
+    elif kind in (set, frozenset) and wanted in (set, frozenset):
+        return _mappings(dict.fromkeys(actual), dict.fromkeys(expected), abs, rel, "member")
+    else:
+        same = kind is wanted and kind is not Unsupported and actual == expected
+    return None if same else Difference(lambda: _mismatch(actual, expected))
+
+
+def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool:
+    if type(actual) is Decimal and actual.is_nan():  # a signalling one can't even be compared
+        actual = cmath.nan
+    if type(expected) is Decimal and expected.is_nan():
+        expected = cmath.nan
+    if actual == expected:
+        return True
+    if actual != actual and expected != expected:
+        if complex not in (type(actual), type(expected)):
+            return True
+        one, other = complex(actual), complex(expected)
+        return all(
+            _close(*pair, absolute, relative)
+            for pair in ((one.real, other.real), (one.imag, other.imag))
+        )
+    if not (absolute or relative) or (isinstance(actual, int) and isinstance(expected, int)):
+        return False
+    if all(_is_exact(each) for each in (actual, expected)) and not (
+        type(actual) is type(expected) is float
+    ):
+        # As floats, large or long numbers would round to the same one.
+        got, want = Fraction(actual), Fraction(expected)
+        gap = abs(got - want)
+        return gap <= absolute or gap <= Fraction(relative) * max(abs(got), abs(want))
+    try:
+        one, other = complex(actual), complex(expected)
+    except OverflowError:
+        return False
+    # A decimal beyond the floats has just become infinity or zero, which it is not.
+    if cmath.isinf(one) or not (one or other or absolute):
+        return False
+    return cmath.isclose(one, other, rel_tol=relative, abs_tol=absolute)
+
+
+def _is_exact(number: Any) -> bool:
+    if type(number) is Decimal:
+        return number.is_finite() and -100_000 < number.adjusted() < 100_000
+    if type(number) is float:
+        return -sys.float_info.max <= number <= sys.float_info.max
+    return type(number) is not complex
+
+
+def _sequences(actual: Any, expected: Any, absolute: float, relative: float) -> Difference | None:
+    for index, (one, other) in enumerate(zip(actual, expected, strict=False)):
+        if found := difference(one, other, absolute, relative):
+            found.path.insert(0, index)
+            return found
+    if len(actual) != len(expected):
+        return Difference(lambda: f"the length is {len(actual)}, expected {len(expected)}")
+    return None
+
+
+def _mappings(
+    actual: Any, expected: Any, absolute: float, relative: float, word: str = "key"
+) -> Difference | None:
+    for key in expected:
+        if key in actual and (found := difference(actual[key], expected[key], absolute, relative)):
+            found.path.insert(0, key)
+            return found
+    missing = [key for key in expected if key not in actual]
+    extra = [key for key in actual if key not in expected]
+    if not missing and not extra:
+        return None
+
+    def fits(one: Any, other: Any) -> bool:
+        return not difference((one, actual[one]), (other, expected[other]), absolute, relative)
+
+    # NaN and a tolerance both let keys match that are not equal.
+    if len(actual) == len(expected) and len(missing) <= _MAX_UNMATCHED:
+        whole = len(actual) <= _MAX_UNMATCHED and (absolute or relative)
+        if _paired(list(actual) if whole else extra, list(expected) if whole else missing, fits):
+            return None
+    first = min(show(key, 60) for key in missing or extra)
+    return Difference(lambda: f"the {word} {first} is {'missing' if missing else 'unexpected'}")
+
+
+def _paired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> bool:
+    """Whether each can have a partner of its own, by augmenting paths."""
+    partners: dict[int, int] = {}
+
+    def place(one: int, tried: set[int]) -> bool:
+        for other in sorted(range(len(others)), key=partners.__contains__):
+            if other not in tried and fits(ones[one], others[other]):
+                tried.add(other)
+                if other not in partners or place(partners[other], tried):
+                    partners[other] = one
+                    return True
+        return False
+
+    return all(place(one, set()) for one in range(len(ones)))
+
+
+def _mismatch(actual: Any, expected: Any) -> str:
+    kind, wanted = type(actual), type(expected)
+    if kind is Unsupported:
+        return f"got {actual.reason}, which can't be compared. Return a plain value"
+    if kind is wanted and kind in (str, bytes) and max(len(actual), len(expected)) > 60:
+        pairs = enumerate(zip(actual, expected, strict=False))
+        at = next((i for i, (a, b) in pairs if a != b), min(len(actual), len(expected)))
+        return (
+            f"from character {at}, got {show(actual[at:], 40)}, expected {show(expected[at:], 40)}"
+        )
+    text = f"got {show(actual, 60)}, expected {show(expected, 60)}"
+    named = kind.__module__ != "builtins" or kind is complex
+    tag = f"!{kind.__name__.lower()}" if named else _TAGS.get(kind)
+    if tag and wanted in (list, tuple, str, dict):
+        return f"{text}; to expect a {kind.__name__}, write the tag {tag}"
+    if kind is list and wanted in _TAGS:
+        return f"{text}; to expect a list, drop the tag {_TAGS[wanted]}"
+    return text
