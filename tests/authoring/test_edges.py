@@ -9,8 +9,8 @@ from faultbook.records.model import Contract, Tolerance
 from faultbook.records.project import Project
 from faultbook.records.reader import load_case
 from faultbook.search.inputs.calls import Call
-from faultbook.search.search import Ground, Search
-from faultbook.search.subject import Subject
+from faultbook.search.rounds import Search, SearchGround
+from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import Grade, Rival
 from support import REPOSITORY
 
@@ -24,13 +24,13 @@ def runner(tmp_path):
 
 def witnesses(runner, source, contract, known, changes, rounds):
     """Bounded by rounds and not by time, so that a busy machine changes nothing."""
-    subject = Subject(runner, Build(source), contract, known)
+    subject = SearchSubject(runner, Build(source), contract, known)
     rivals = []
     for old, new in changes:
         assert source.count(old) == 1
         text = source.replace(old, new)
         rivals.append(Rival(new, Build(text), subject.instrumented.focus(text)))
-    Search([Ground(subject, 0)], rivals).run(math.inf, rounds)
+    Search([SearchGround(subject, 0)], rivals).run(math.inf, rounds)
     return [each.witness for each in rivals]
 
 
@@ -62,6 +62,8 @@ def test_an_endless_loop_is_a_witness_in_a_rival_and_a_finding_in_the_repair(run
     contract, known = Contract("", "f"), [Call.of([4])]
     (found,) = witnesses(runner, source, contract, known, [("n > 0", "n != 0")], 1)
     assert found.hangs and found.call.args[0] % 2
-    ground = Ground(Subject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0)
+    ground = SearchGround(
+        SearchSubject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0
+    )
     assert not any(each.call.args[0] % 2 for each in ground.explore(set(), math.inf))
     assert ["runs for more than" in each.outcome for each in ground.findings()] == [True]

@@ -22,9 +22,9 @@ from faultbook.records.document import implementation_document
 from faultbook.records.files import rewrite_file
 from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
-from faultbook.search.search import Finding, Ground, Search
+from faultbook.search.rounds import RepairFault, Search, SearchGround
 from faultbook.search.shrinking import shrink
-from faultbook.search.subject import TRIAL_SECONDS, Subject
+from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
 from faultbook.search.witnesses import Grade, Rival, Witness, rot_class
 
 _MAX_CANDIDATES = 400
@@ -142,7 +142,7 @@ def _edits(runner: Runner, repair: Build, built: Build) -> tuple[Edit, ...]:
 
 def propose(
     runner: Runner, case: Case, *, limit: int, budget: float, seed: int
-) -> tuple[list[Proposal], list[Finding]]:
+) -> tuple[list[Proposal], list[RepairFault]]:
     """Best first: holes, then those that mend most and break least. No two behave alike."""
     evidence = examine(runner, case)
     if problems := run_problems(case, evidence):
@@ -182,11 +182,13 @@ def _squeezed(built: Build) -> str:
 
 def _find_holes(
     runner: Runner, case: Case, repair: Build, passing: Sequence[Proposal], budget: float, seed: int
-) -> list[Finding]:
+) -> list[RepairFault]:
     if not passing or not (known := calls_of([case])):
         return []
-    subject = Subject(runner, repair, case.contract, known, limits=case.limits, path=case.path)
-    ground, began = Ground(subject, seed, patience=2.5), time.monotonic()
+    subject = SearchSubject(
+        runner, repair, case.contract, known, limits=case.limits, path=case.path
+    )
+    ground, began = SearchGround(subject, seed, patience=2.5), time.monotonic()
     rivals = [Rival(str(at), each.build) for at, each in enumerate(passing)]
     for rival in rivals:
         rival.focus = (

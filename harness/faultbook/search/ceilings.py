@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from faultbook.search.inputs.calls import Call, is_number
-from faultbook.search.subject import Trial
+from faultbook.search.trials import CallTrial
 
 _EVIDENCE = 3
 
@@ -21,7 +21,7 @@ class Ceilings:
         self._ended: defaultdict[object, float] = defaultdict(float)
         self._stalled: defaultdict[object, list[float]] = defaultdict(list)
 
-    def learn(self, trial: Trial) -> None:
+    def learn(self, trial: CallTrial) -> None:
         for place, size in _sizes(trial.call):
             stalled = self._stalled[place]
             if trial.outcome.kind == "returned":

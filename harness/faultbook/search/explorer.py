@@ -14,7 +14,7 @@ from faultbook.search.inputs.shapes import Shape, pick
 from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import ABOVE, BELOW, EQUAL
 from faultbook.search.steering import Steering, dials, steer
-from faultbook.search.subject import Subject, Trial
+from faultbook.search.trials import CallTrial, SearchSubject
 from faultbook.values.compare import show
 
 _REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
@@ -23,7 +23,7 @@ _OTHER = 1 << 20
 _MAX_KEY = 4000
 
 
-def features(trial: Trial) -> Iterator[tuple[object, ...]]:
+def features(trial: CallTrial) -> Iterator[tuple[object, ...]]:
     """What makes one trial unlike another."""
     yield trial.outcome.kind, *trial.outcome.classes[:1]
     for block, count in trial.blocks.items():
@@ -31,7 +31,7 @@ def features(trial: Trial) -> Iterator[tuple[object, ...]]:
     yield from comparisons(trial, trial.sides)
 
 
-def comparisons(trial: Trial, sites: Iterable[int]) -> Iterator[tuple[object, ...]]:
+def comparisons(trial: CallTrial, sites: Iterable[int]) -> Iterator[tuple[object, ...]]:
     for site in sites:
         yield "side", site, trial.sides.get(site)
         if gap := trial.gaps.get(site):
@@ -40,7 +40,7 @@ def comparisons(trial: Trial, sites: Iterable[int]) -> Iterator[tuple[object, ..
 
 class Explorer:
     def __init__(
-        self, subject: Subject, seed: int, *, reach: Stray, other: Instrumented | None = None
+        self, subject: SearchSubject, seed: int, *, reach: Stray, other: Instrumented | None = None
     ) -> None:
         """Calls stray up to `reach`. The paths through an `other` source count as well."""
         self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
@@ -52,26 +52,26 @@ class Explorer:
         """Whether some call changed its arguments."""
         self.odd_result = ""
         """A result that no record can hold."""
-        self.failures: dict[object, Trial] = {}
+        self.failures: dict[object, CallTrial] = {}
         """The simplest calls inside the domain on which the repair hung or crashed."""
-        self.usable: list[Trial] = []
+        self.usable: list[CallTrial] = []
         """The known calls and the novel ones."""
-        self._corpus: list[Trial] = []
-        self._recent: deque[Trial] = deque(maxlen=200)
+        self._corpus: list[CallTrial] = []
+        self._recent: deque[CallTrial] = deque(maxlen=200)
         """Breeding from these wanders on where no branch shows the way."""
         self._ceilings = Ceilings()
-        self._favoured: list[Trial] = []
-        self._diverging: list[Trial] = []
+        self._favoured: list[CallTrial] = []
+        self._diverging: list[CallTrial] = []
         """Where the other source's comparisons went otherwise, which may yet reach the result."""
-        self._holders: dict[object, Trial] = {}
-        self._at_site: dict[int, list[Trial]] = {}
+        self._holders: dict[object, CallTrial] = {}
+        self._at_site: dict[int, list[CallTrial]] = {}
         self._sides: dict[int, int] = {}
         self._steered: Counter[int] = Counter()
         self._steerers: list[tuple[Steering, list[Call]]] = []
         self._seen: set[str] = set()
         self._longest = max([_MAX_KEY, *(2 * len(call.key) for call in subject.known)])
 
-    def begin(self, deadline: float) -> list[Trial]:
+    def begin(self, deadline: float) -> list[CallTrial]:
         subject = self.subject
         calls = [(call, subject.domain.stray(call)) for call in subject.known]
         subject.fuel, subject.seconds = 2_000_000, subject.limits.seconds or 3.0
@@ -85,11 +85,11 @@ class Explorer:
                 self.usable.append(trial)
         return trials
 
-    def favour(self, trials: Sequence[Trial]) -> None:
+    def favour(self, trials: Sequence[CallTrial]) -> None:
         """Breeds more from these, until others are favoured."""
         self._favoured = list(trials)
 
-    def step(self, size: int, sites: Collection[int], deadline: float) -> list[Trial]:
+    def step(self, size: int, sites: Collection[int], deadline: float) -> list[CallTrial]:
         """One job of about `size` calls. Steering prefers the comparisons in `sites`."""
         for _ in range(max(1, size // 12) - len(self._steerers)):
             self._start_steering(sites)
@@ -105,7 +105,7 @@ class Explorer:
                 continue
         return trials
 
-    def attempt(self, calls: Sequence[Call], deadline: float, again: int = 0) -> list[Trial]:
+    def attempt(self, calls: Sequence[Call], deadline: float, again: int = 0) -> list[CallTrial]:
         """Calls that were tried before are left out, except among the first `again`."""
         chosen = {}
         for at, call in enumerate(calls):
@@ -131,7 +131,7 @@ class Explorer:
             self._learn(trial)
         return trials
 
-    def _learn(self, trial: Trial) -> None:
+    def _learn(self, trial: CallTrial) -> None:
         if trial.excluded:
             return
         self.count += 1
@@ -173,7 +173,7 @@ class Explorer:
         pair = rng.choices(self._recent if roll > 0.85 and self._recent else self._corpus, k=2)
         return min(pair, key=lambda each: (each.stray, len(each.call.key) // 40)).call
 
-    def _promising(self) -> Trial | None:
+    def _promising(self) -> CallTrial | None:
         # Two sources that are built differently diverge everywhere, which points nowhere.
         rare = self._diverging if len(self._diverging) < self.count / 3 else []
         pool = rare or self._favoured

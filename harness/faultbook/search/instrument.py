@@ -42,7 +42,7 @@ class Instrumented:
     def source(self, entry: str, requires: str | None, fuel: int) -> str:
         """A call that runs more than `fuel` blocks is given up."""
         return (
-            f"{self._head}\nfrom faultbook.search.recorder import Recorder as _faultbook\n"
+            f"{self._head}\nfrom faultbook.search.recorder import CallRecorder as _faultbook\n"
             f"_faultbook = _faultbook(globals(), {entry!r}, {requires!r}, {fuel})\n{self._body}\n"
         )
 

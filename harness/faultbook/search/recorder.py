@@ -26,7 +26,7 @@ class _OutOfFuel(BaseException):
     pass
 
 
-class Recorder:
+class CallRecorder:
     def __init__(self, module: dict[str, Any], entry: str, requires: str | None, fuel: int) -> None:
         self._module, self._entry, self._requires, self._fuel = module, entry, requires, fuel
         self._left: dict[int, Any] = {}

@@ -10,7 +10,7 @@ from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.shapes import CONTAINERS
-from faultbook.search.subject import Trial
+from faultbook.search.trials import CallTrial
 from faultbook.search.witnesses import Examiner, Rival, Witness, clarity, differs, rank
 
 _MAX_ROUNDS = 60
@@ -105,10 +105,10 @@ def shrink(examiner: Examiner, rivals: Sequence[Rival], deadline: float) -> None
 
 
 def _first_witness(
-    examiner: Examiner, best: dict[Rival, Witness], trials: list[Trial], deadline: float
+    examiner: Examiner, best: dict[Rival, Witness], trials: list[CallTrial], deadline: float
 ) -> dict[Rival, Witness] | None:
     subject = examiner.subject
-    actuals: dict[tuple[Rival, Trial], Outcome] = {}
+    actuals: dict[tuple[Rival, CallTrial], Outcome] = {}
     for rival, witness in best.items():
         limits = [subject.limit(each) for each in trials]
         result = subject.run(

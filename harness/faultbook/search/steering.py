@@ -11,9 +11,9 @@ from typing import Any
 
 from faultbook.search.inputs.calls import Call, Path, is_number
 from faultbook.search.inputs.shapes import Shape
-from faultbook.search.subject import Trial
+from faultbook.search.trials import CallTrial
 
-Steering = Generator[list[Call], Sequence[Trial | None], None]
+Steering = Generator[list[Call], Sequence[CallTrial | None], None]
 """Yields calls, and is sent their trials, so that many can share each job."""
 
 _STEPS = 24
@@ -42,13 +42,13 @@ def dials(call: Call) -> Iterator[Dial]:
                 yield Dial(path, int(found[0]), (value[: found.start()], value[found.end() :]))
 
 
-def steer(start: Trial, site: int, dial: Dial, shape: Shape, rng: Random) -> Steering:
+def steer(start: CallTrial, site: int, dial: Dial, shape: Shape, rng: Random) -> Steering:
     value = dial.value
     whole = shape.kind is int
     gaps: dict[Any, float] = {value: start.gaps[site]}
     asked = {value}
 
-    def probe(numbers: Iterable[Any]) -> Generator[list[Call], Sequence[Trial | None], bool]:
+    def probe(numbers: Iterable[Any]) -> Generator[list[Call], Sequence[CallTrial | None], bool]:
         fitted = (min(max(each, shape.low), shape.high) for each in numbers if is_number(each))
         new = [n for n in dict.fromkeys(round(n) if whole else n for n in fitted) if n not in asked]
         asked.update(new)

@@ -16,7 +16,7 @@ from faultbook.search.inputs.calls import Call, is_long, parts, walk
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
-from faultbook.search.subject import Subject, Trial
+from faultbook.search.trials import CallTrial, SearchSubject
 from faultbook.values.compare import difference, show
 from faultbook.values.plain import Array
 
@@ -50,8 +50,8 @@ class Rival:
 
 @dataclass(frozen=True)
 class Witness:
-    subject: Subject
-    trial: Trial
+    subject: SearchSubject
+    trial: CallTrial
     expected: Outcome
     actual: Outcome
     grade: Grade
@@ -72,7 +72,7 @@ class Witness:
         return rank(self.trial, self.actual, self.grade, len(self.before))
 
 
-def rank(trial: Trial, actual: Outcome, grade: Grade, before: int = 0) -> tuple[int, ...]:
+def rank(trial: CallTrial, actual: Outcome, grade: Grade, before: int = 0) -> tuple[int, ...]:
     hangs = actual.kind in ("timeout", "memory")
     odd_edge = grade == Grade.EDGE and is_long(trial.call.data)
     far = trial.stray if trial.stray > Stray.BORDER else 0
@@ -93,7 +93,7 @@ def _scaled(tolerance: Tolerance, factor: float) -> Tolerance:
     return Tolerance(base.abs * factor, min(base.rel * factor, max(base.rel, 0.1)))
 
 
-def clarity(subject: Subject, expected: Outcome, actual: Outcome) -> Grade:
+def clarity(subject: SearchSubject, expected: Outcome, actual: Outcome) -> Grade:
     """The best grade that a difference can get."""
     if differs(expected, actual, _scaled(subject.tolerance, _MARGIN)):
         return Grade.CLEAR
@@ -133,17 +133,17 @@ def outcome_phrase(outcome: Outcome) -> str:
 class Examiner:
     """`patience` is the CPU time after which a rival is believed not to end."""
 
-    def __init__(self, subject: Subject, patience: float) -> None:
+    def __init__(self, subject: SearchSubject, patience: float) -> None:
         self.subject, self.patience = subject, patience
         self._settled: dict[str, tuple[Outcome, bool] | None] = {}
 
-    def settle(self, trial: Trial) -> tuple[Outcome, bool] | None:
+    def settle(self, trial: CallTrial) -> tuple[Outcome, bool] | None:
         """The plain repair's outcome in fresh state, and whether rounding leaves it alone."""
         if trial.call.key not in self._settled:
             self._settled[trial.call.key] = self._settle(trial)
         return self._settled[trial.call.key]
 
-    def _settle(self, trial: Trial) -> tuple[Outcome, bool] | None:
+    def _settle(self, trial: CallTrial) -> tuple[Outcome, bool] | None:
         subject, call = self.subject, trial.call
         calls = [call, *self._shaken(call)]
         limits = [subject.limit(trial, 0.5)] * len(calls)
@@ -169,7 +169,7 @@ class Examiner:
                 found.append(call.changed({path: x + sign * move for (path, x), move in pairs}))
         return found
 
-    def grade(self, rival: Rival, trial: Trial, actual: Outcome) -> Witness | None:
+    def grade(self, rival: Rival, trial: CallTrial, actual: Outcome) -> Witness | None:
         """A witness by the rival's outcome as given, which `confirm` has yet to repeat."""
         settled = self.settle(trial)
         if settled is None or not differs(settled[0], actual, self.subject.tolerance):
@@ -182,14 +182,16 @@ class Examiner:
             grade = max(grade, Grade.EDGE) if on_edge else Grade.UNSTABLE
         return Witness(self.subject, trial, expected, actual, grade)
 
-    def confirm(self, rival: Rival, trial: Trial) -> Witness | None:
+    def confirm(self, rival: Rival, trial: CallTrial) -> Witness | None:
         if self.settle(trial) is None:
             return None
         limit = max(self.subject.limit(trial, self.patience), self.subject.limits.seconds or 0)
         actual = self.subject.run(rival.build, [trial.call], [limit]).outcomes[0]
         return self.grade(rival, trial, actual) if actual else None
 
-    def confirm_after(self, rival: Rival, earlier: Sequence[Trial], trial: Trial) -> Witness | None:
+    def confirm_after(
+        self, rival: Rival, earlier: Sequence[CallTrial], trial: CallTrial
+    ) -> Witness | None:
         """For a difference that was seen in a batch, but not alone."""
         subject = self.subject
         for first in earlier:

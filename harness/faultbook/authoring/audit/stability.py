@@ -12,7 +12,7 @@ from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench
 from faultbook.records.model import Case, Check
 from faultbook.search.inputs.calls import Call, Path, parts, walk
-from faultbook.search.subject import Subject
+from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import PORTABLE, is_steady, outcome_phrase
 from faultbook.values.compare import show
 
@@ -73,7 +73,7 @@ class _Audit:
                     self.flag("order_dependent", check, f"it {here} in place, but {there} {where}")
         return failing
 
-    def nudges(self, check: Check, subject: Subject) -> None:
+    def nudges(self, check: Check, subject: SearchSubject) -> None:
         call = Call.of_check(check)
         reals = subject.domain.reals(call)
         moves = [
@@ -124,7 +124,7 @@ def audit_stability(runner: Runner, case: Case, repeats: int) -> tuple[Flags, li
     audit = _Audit(runner, case, repeats)
     failing = audit.orders()
     if known := calls_of([case]):
-        subject = Subject(runner, audit.repair, case.contract, known, path=case.path)
+        subject = SearchSubject(runner, audit.repair, case.contract, known, path=case.path)
         for check in audit.checks.values():
             if not (check.pytest or audit.flagged(check) or check in failing):
                 audit.nudges(check, subject)

@@ -25,9 +25,9 @@ from faultbook.search.generation import seeds
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
-from faultbook.search.search import Finding, Ground, Search
+from faultbook.search.rounds import RepairFault, Search, SearchGround
 from faultbook.search.shrinking import shrink
-from faultbook.search.subject import Subject, entry_parameters, entry_source
+from faultbook.search.trials import SearchSubject, entry_parameters, entry_source
 from faultbook.search.witnesses import Grade, Rival, Witness
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
@@ -56,7 +56,7 @@ class Creation:
     trials: int = 0
     case: Case | None = None
     witnesses: Sequence[Witness] = ()
-    findings: Sequence[Finding] = ()
+    findings: Sequence[RepairFault] = ()
     notes: list[str] = field(default_factory=list)
 
 
@@ -90,8 +90,8 @@ class _Hunt:
         home = entry_source(runner, self.repair, pair.entry)
         related = [self.failure.source, home, *self.failure.others.values()]
 
-        def subject(known: Sequence[Call]) -> Subject:
-            return Subject(runner, self.repair, contract, known, related=related)
+        def subject(known: Sequence[Call]) -> SearchSubject:
+            return SearchSubject(runner, self.repair, contract, known, related=related)
 
         first = subject(request.examples)
         for name, built in (("repair", self.repair), ("failure", self.failure)):
@@ -115,7 +115,9 @@ class _Hunt:
                 f"no input that {pair.entry} takes was found. Give one with --example."
             )
         other = None if self.failure.others else Instrumented(self.failure.source)
-        self.ground = Ground(subject(known), request.seed, wide=True, other=other, patience=_GLANCE)
+        self.ground = SearchGround(
+            subject(known), request.seed, wide=True, other=other, patience=_GLANCE
+        )
         # It may differ in many places, so no block is taken to be the way there.
         focus = self.ground.subject.instrumented.focus(self.failure.source)
         self.rival = Rival(

@@ -11,7 +11,7 @@ from faultbook.records.model import Case, Check
 from faultbook.records.writer import record_yaml
 from faultbook.search.inputs.calls import Call, is_long
 from faultbook.search.inputs.clues import find_function, parse
-from faultbook.search.subject import Subject, entry_source
+from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.search.witnesses import PORTABLE, Grade, as_check, differs, outcome_phrase
 
 _COMMENTS = {
@@ -30,7 +30,7 @@ _COMMENTS = {
 }
 
 
-def _statement(subject: Subject) -> str:
+def _statement(subject: SearchSubject) -> str:
     name = subject.entry.rpartition(":")[2]
     tree = parse(entry_source(subject.runner, subject.repair, subject.entry))
     function = find_function(tree, name.removesuffix("_in_place")) or find_function(tree, name)
@@ -43,7 +43,7 @@ def _is_inexact(outcomes: Iterable[Outcome]) -> bool:
     return any(is_long(each.value) for each in outcomes)
 
 
-def draft(name: str, pair: Pair, subject: Subject, chosen: Selection) -> Case:
+def draft(name: str, pair: Pair, subject: SearchSubject, chosen: Selection) -> Case:
     checks: dict[str, Check] = {}
 
     def add(label: str, call: Call, outcome: Outcome) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from faultbook.execution.jobs import Outcome
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
-from faultbook.search.search import Ground
-from faultbook.search.subject import Trial
+from faultbook.search.rounds import SearchGround
+from faultbook.search.trials import CallTrial
 from faultbook.search.witnesses import Rival, Witness, clarity, differs, rank, rot_class
 
 _VARIANTS = 3
@@ -24,7 +24,9 @@ class Selection:
     """What the failure raises, if the gate would otherwise take it for rot."""
 
 
-def select(ground: Ground, rival: Rival, examples: Sequence[Call], deadline: float) -> Selection:
+def select(
+    ground: SearchGround, rival: Rival, examples: Sequence[Call], deadline: float
+) -> Selection:
     first, subject, explorer = rival.witness, ground.subject, ground.explorer
     assert first
     explorer.favour([first.trial])
@@ -69,7 +71,9 @@ def select(ground: Ground, rival: Rival, examples: Sequence[Call], deadline: flo
     return chosen
 
 
-def _add_witnesses(found: list[Witness], ground: Ground, rival: Rival, trials: list[Trial]) -> None:
+def _add_witnesses(
+    found: list[Witness], ground: SearchGround, rival: Rival, trials: list[CallTrial]
+) -> None:
     """Those with another path or another result come first. Only the first has been shrunk."""
     trials = [each for each in trials if len(each.call.key) < 2 * len(found[0].call.key) + 10]
     for _ in range(4 * _VARIANTS):
@@ -87,13 +91,15 @@ def _add_witnesses(found: list[Witness], ground: Ground, rival: Rival, trials: l
             found.append(witness)
 
 
-def _controls(ground: Ground, trials: list[Trial], reach: Stray) -> list[tuple[Call, Outcome]]:
+def _controls(
+    ground: SearchGround, trials: list[CallTrial], reach: Stray
+) -> list[tuple[Call, Outcome]]:
     """The simplest calls that between them take the most paths."""
     trials = [each for each in trials if each.stray <= reach]
     covered: set[object] = set()
     found: list[tuple[Call, Outcome]] = []
 
-    def paths(trial: Trial) -> set[object]:
+    def paths(trial: CallTrial) -> set[object]:
         return {*trial.blocks, *trial.sides.items(), repr(trial.outcome.value)}
 
     for _ in range(4 * _CONTROLS):

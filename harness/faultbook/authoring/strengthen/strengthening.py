@@ -15,9 +15,9 @@ from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
 from faultbook.records.writer import flow_yaml
 from faultbook.search.inputs.calls import Call
-from faultbook.search.search import Ground, Search
+from faultbook.search.rounds import Search, SearchGround
 from faultbook.search.shrinking import shrink
-from faultbook.search.subject import Subject
+from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import Grade, Rival, Witness, differs, outcome_text
 from faultbook.values.plain import to_json
 
@@ -43,7 +43,7 @@ def calls_of(cases: Sequence[Case]) -> list[Call]:
     return [Call.of_check(check) for check in [c for c in checks if not c.raises] or checks]
 
 
-def _grounds(runner: Runner, work: Work) -> dict[Ground, list[Case]]:
+def _grounds(runner: Runner, work: Work) -> dict[SearchGround, list[Case]]:
     """One for each way of calling the repair, with the cases that can take its checks."""
     groups: dict[str, list[Case]] = {}
     for case in work.cases:
@@ -53,16 +53,16 @@ def _grounds(runner: Runner, work: Work) -> dict[Ground, list[Case]]:
         homes = [case for case in cases if case.id in work.writable]
         if homes and (known := calls_of(cases)):
             first = homes[0]
-            subject = Subject(
+            subject = SearchSubject(
                 runner, work.repair, first.contract, known, limits=first.limits, path=first.path
             )
-            grounds[Ground(subject, work.seed)] = homes
+            grounds[SearchGround(subject, work.seed)] = homes
     return grounds
 
 
-def _fewest(grounds: Sequence[Ground], rivals: Sequence[Rival]) -> list[list[Rival]]:
+def _fewest(grounds: Sequence[SearchGround], rivals: Sequence[Rival]) -> list[list[Rival]]:
     """Groups the rivals under the fewest of their witnesses, none of which is the worse for it."""
-    options: dict[tuple[Subject, str], dict[Rival, Witness]] = {}
+    options: dict[tuple[SearchSubject, str], dict[Rival, Witness]] = {}
     for rival in rivals:
         assert rival.witness
         own = rival.witness
@@ -87,7 +87,7 @@ def _fewest(grounds: Sequence[Ground], rivals: Sequence[Rival]) -> list[list[Riv
     ordered = sorted(options.values(), key=lambda group: _any(group).call.size)
     names, _ = smallest_cover({at: {r.name for r in group} for at, group in enumerate(ordered)})
     examiners = {ground.subject: ground.examiner for ground in grounds}
-    chosen: dict[tuple[Subject, str], list[Rival]] = {}
+    chosen: dict[tuple[SearchSubject, str], list[Rival]] = {}
     for rival in rivals:
         offers = (ordered[at][rival] for at in names if rival in ordered[at])
         witness = min(offers, key=lambda each: each.rank)
@@ -179,7 +179,7 @@ def _survivor_json(
     source: str,
     rival: Rival,
     killer: tuple[str, str] | None,
-    homes: dict[Subject, str],
+    homes: dict[SearchSubject, str],
 ) -> dict[str, Any]:
     witness, number = rival.witness, position(source, mutant.start)[0]
     start = source.rfind("\n", 0, mutant.start) + 1

@@ -10,7 +10,7 @@ from faultbook.records.nodes import parse
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.clues import GUESSES, Parameter, written_calls
 from faultbook.search.inputs.domain import Stray
-from faultbook.search.subject import TRIAL_SECONDS, Subject
+from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
 
 _MAX_GUESSES = 400
 
@@ -32,7 +32,7 @@ def fits(call: Call, parameters: Sequence[Parameter]) -> bool:
 
 
 def first_calls(
-    subject: Subject, parameters: Sequence[Parameter], texts: Sequence[str]
+    subject: SearchSubject, parameters: Sequence[Parameter], texts: Sequence[str]
 ) -> list[Call]:
     """Calls that the repair takes: those written in `texts`, or else by hints and guesses."""
     name = subject.entry.rpartition(":")[2].rpartition(".")[2]
@@ -60,7 +60,7 @@ def first_calls(
     return found + _taken(subject, hinted)
 
 
-def _taken(subject: Subject, calls: Sequence[Call]) -> list[Call]:
+def _taken(subject: SearchSubject, calls: Sequence[Call]) -> list[Call]:
     if not calls:
         return []
     subject.fuel, subject.seconds = 200_000, 5 * TRIAL_SECONDS

@@ -4,8 +4,8 @@ import contextlib
 from itertools import permutations
 from typing import Any
 
+from faultbook.search.generation.maker import ValueMaker
 from faultbook.search.generation.texts import tokens
-from faultbook.search.generation.values import Values
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.clues import GUESSES
 from faultbook.search.inputs.domain import Stray
@@ -16,7 +16,7 @@ _MAX_LENGTH = 300
 _FALSY: list[Any] = [0, 0.0, "", [], {}]
 
 
-class Variation(Values):
+class Variation(ValueMaker):
     def child(self, parent: Call, mate: Call, reach: Stray) -> Call:
         """It aims to stray no further than `reach`, and may miss."""
         self._reach, call, roll = reach, parent, self.rng.random()

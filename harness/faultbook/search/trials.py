@@ -29,7 +29,7 @@ _NOISE_SECONDS = 0.05
 
 
 @dataclass(eq=False)
-class Trial:
+class CallTrial:
     """What the instrumented repair did on one call."""
 
     call: Call
@@ -67,7 +67,7 @@ def entry_parameters(runner: Runner, repair: Build, entry: str) -> list[clues.Pa
     return clues.parameters(tree, function) if function else []
 
 
-class Subject:
+class SearchSubject:
     """A repair under one contract, with the calls that are known to suit it."""
 
     def __init__(
@@ -104,7 +104,7 @@ class Subject:
         pace = (self._spent - _NOISE_SECONDS) / max(self._traced, 1)
         return most if pace * most <= seconds else max(least, int(seconds / pace))
 
-    def calibrate(self, trials: Sequence[Trial]) -> None:
+    def calibrate(self, trials: Sequence[CallTrial]) -> None:
         """Sets the limits of further trials from those of the known calls."""
         usable = [each for each in trials if each.usable]
         self.fuel = max([_FUEL, *(5 * sum(each.blocks.values()) for each in usable)])
@@ -127,7 +127,7 @@ class Subject:
         steps = [Step(call.packed, limit) for call, limit in zip(calls, seconds, strict=True)]
         return self.runner.run(self._job(build, self.entry, steps, DEFAULT_MEMORY_MB), stop)
 
-    def limit(self, trial: Trial, floor: float = TRIAL_SECONDS) -> float:
+    def limit(self, trial: CallTrial, floor: float = TRIAL_SECONDS) -> float:
         return max(floor, FACTOR * cost(trial.outcome))
 
     def trace(
@@ -135,7 +135,7 @@ class Subject:
         calls: Sequence[tuple[Call, Stray]],
         deadline: float,
         other: instrument.Instrumented | None = None,
-    ) -> list[Trial]:
+    ) -> list[CallTrial]:
         """The instrumented repair, or `other`. Calls that the deadline cuts off give no trial."""
         source = (other or self.instrumented).source(self.entry, self.contract.requires, self.fuel)
         steps = [Step(call.packed, self.seconds) for call, _ in calls]
@@ -152,13 +152,15 @@ class Subject:
         self._traced, self._spent = self._traced + len(costs), self._spent + sum(costs)
         return trials
 
-    def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> Trial:
+    def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> CallTrial:
         if outcome.kind != "returned":
-            return Trial(call, stray, outcome)
+            return CallTrial(call, stray, outcome)
         kind, value, touched, blocks, sides, gaps = marshal.loads(outcome.value)
         if kind == "misspelt":
             raise InputError(f"requires can't be evaluated: {value}.", self.path)
-        trial = Trial(call, stray, outcome, kind == "excluded", kind == "refused", touched=touched)
+        trial = CallTrial(
+            call, stray, outcome, kind == "excluded", kind == "refused", touched=touched
+        )
         trial.blocks, trial.sides, trial.gaps = blocks, sides, gaps
         outcome.value = None
         if kind == "returned":

@@ -18,7 +18,7 @@ _ANYTHING = infer([1, -2, "a"])
 _MAX_ITEMS = 120
 
 
-class Values:
+class ValueMaker:
     """`_reach` and `_nearby` describe the call that is being changed."""
 
     def __init__(self, domain: Domain, rng: Random) -> None:

@@ -10,7 +10,7 @@ from faultbook.search.explorer import Explorer, comparisons
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import EQUAL
-from faultbook.search.subject import Subject, Trial
+from faultbook.search.trials import CallTrial, SearchSubject
 from faultbook.search.witnesses import (
     Examiner,
     Grade,
@@ -30,7 +30,7 @@ _DRAWS = 40
 
 
 @dataclass(frozen=True)
-class Finding:
+class RepairFault:
     """A call inside the domain on which the repair itself hangs or crashes."""
 
     call: str
@@ -38,18 +38,18 @@ class Finding:
 
 
 @dataclass
-class _Progress:
+class _Pursuit:
     met: set[object] = field(default_factory=set)
     found_in: int | None = None
     false_hangs: int = 0
 
 
-class Ground:
+class SearchGround:
     """One subject, as it is being searched."""
 
     def __init__(
         self,
-        subject: Subject,
+        subject: SearchSubject,
         seed: int,
         *,
         wide: bool = False,
@@ -68,11 +68,11 @@ class Ground:
     def batch(self) -> int:
         return self.subject.batch(_SLICE_SECONDS, 4, _BATCH)
 
-    def counts(self, trial: Trial) -> bool:
+    def counts(self, trial: CallTrial) -> bool:
         inside = trial.stray <= Stray.BORDER or self.wide or trial.refused
         return trial.usable and inside and trial.stray < Stray.FORBIDDEN
 
-    def explore(self, sites: set[int], deadline: float) -> list[Trial]:
+    def explore(self, sites: set[int], deadline: float) -> list[CallTrial]:
         explorer, number = self.explorer, self.rounds
         self.rounds += 1
         trials = [] if number else explorer.begin(deadline)
@@ -89,7 +89,7 @@ class Ground:
                 trials += explorer.step(self.batch, sites, deadline)
         return [each for each in trials if self.counts(each)]
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[RepairFault]:
         """Each is confirmed on the plain repair, in fresh state."""
         subject = self.subject
         limit = subject.limits.seconds or max(FLOOR_SECONDS / 2, 3 * subject.seconds)
@@ -98,15 +98,15 @@ class Ground:
             if outcome and outcome.kind != "returned":
                 text = outcome_text(outcome)
                 text = f"runs for more than {limit:.2g} s" if outcome.kind == "timeout" else text
-                yield Finding(trial.call.text(subject.entry), text)
+                yield RepairFault(trial.call.text(subject.entry), text)
 
 
 class Search:
     """Leaves each rival with its best witness, if it has one, and the count of its trials."""
 
-    def __init__(self, grounds: Sequence[Ground], rivals: Sequence[Rival]) -> None:
+    def __init__(self, grounds: Sequence[SearchGround], rivals: Sequence[Rival]) -> None:
         self.grounds, self.rivals = grounds, rivals
-        self._progress = {rival: _Progress() for rival in rivals}
+        self._progress = {rival: _Pursuit() for rival in rivals}
         self._effort = dict.fromkeys(grounds, 0.0)
         self._round = 0
 
@@ -130,7 +130,7 @@ class Search:
                 self._take_turn(min(self.grounds, key=self._effort.__getitem__), deadline)
             idle = 0 if sum(g.explorer.distinct for g in self.grounds) > before else idle + 1
 
-    def _take_turn(self, ground: Ground, deadline: float) -> None:
+    def _take_turn(self, ground: SearchGround, deadline: float) -> None:
         """A ground gets its next turn sooner the cheaper it is, and the more it has just found."""
         began, lacking = time.monotonic(), sum(not each.witness for each in self.rivals)
         jobs = self._visit(ground, deadline)
@@ -138,7 +138,7 @@ class Search:
         seconds = 0.5 + jobs / 50 if ground.batch == _BATCH else time.monotonic() - began
         self._effort[ground] += seconds * (1 if jobs else 4) / (1 + found)
 
-    def _visit(self, ground: Ground, deadline: float) -> int:
+    def _visit(self, ground: SearchGround, deadline: float) -> int:
         """Gives the number of rivals that met new calls."""
         rivals = self.open()
         if not rivals or time.monotonic() > deadline:
@@ -146,8 +146,8 @@ class Search:
         trials = ground.explore({site for each in rivals for site in each.focus.sites}, deadline)
         rivals = [each for each in rivals if any(_reaches(each, trial) for trial in trials)]
         share = max(ground.batch // 3, 3, 3 * len(trials) // max(len(rivals), 1))
-        favoured: list[Trial] = []
-        proven: list[Trial] = []
+        favoured: list[CallTrial] = []
+        proven: list[CallTrial] = []
         for rival in rivals:
             if time.monotonic() > deadline:
                 break
@@ -160,12 +160,14 @@ class Search:
         ground.explorer.favour(favoured)
         return len(rivals)
 
-    def _choose(self, ground: Ground, rival: Rival, trials: list[Trial], share: int) -> list[Trial]:
+    def _choose(
+        self, ground: SearchGround, rival: Rival, trials: list[CallTrial], share: int
+    ) -> list[CallTrial]:
         """Those that reach the rival's change, first the ones that meet it in a new way."""
         met, focus = self._progress[rival].met, rival.focus
         reaching = [each for each in trials if _reaches(rival, each)]
         ground.explorer.rng.shuffle(reaching)
-        fresh: set[Trial] = set()
+        fresh: set[CallTrial] = set()
         for trial in reaching if focus.sites else ():
             local = {(ground, each) for each in comparisons(trial, focus.sites)} - met
             if local and len(fresh) < share:
@@ -174,7 +176,7 @@ class Search:
         return sorted(reaching, key=lambda each: (each not in fresh, not each.novel))[:share]
 
     def _challenge(
-        self, ground: Ground, rival: Rival, trials: list[Trial], deadline: float
+        self, ground: SearchGround, rival: Rival, trials: list[CallTrial], deadline: float
     ) -> None:
         subject, progress = ground.subject, self._progress[rival]
         if not trials:
@@ -224,7 +226,7 @@ def _patience(witness: Witness) -> int:
     return 3 if witness.grade else int(any(witness.rank))
 
 
-def _reaches(rival: Rival, trial: Trial) -> bool:
+def _reaches(rival: Rival, trial: CallTrial) -> bool:
     focus = rival.focus
     if focus.edge is not None:
         # A comparison that runs at import, or whose sides have no distance, shows no side.
