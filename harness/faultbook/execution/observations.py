@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.runner import Runner, pack
@@ -13,6 +13,24 @@ from faultbook.values.compare import difference
 from faultbook.values.plain import to_json
 
 NOT_RUN = ("skipped", "uncollected")
+
+
+class ObservationEntry(TypedDict):
+    """An observation in a report. Only one that did not return has `outcome` and `detail`."""
+
+    check: str
+    actual: Any
+    expected: Any
+    passed: bool
+    outcome: NotRequired[str]
+    detail: NotRequired[str]
+
+
+class RunDocument(TypedDict):
+    """The observations line, which `run` prints."""
+
+    observations: list[ObservationEntry]
+    passed: bool
 
 
 @dataclass(frozen=True)
