@@ -32,7 +32,7 @@ attempts:
     caught_by: [tiny and far apart]
 digests:
   case: "1e9d4a64d6a3f096cd29f6fa07d6334e6d8a7972d9fe475b352a576aa7fdd9cc"
-  repair: "011a6379a9f565041521469413265df5446b2eb01a7e879095517599ba102343"
-  failure: "e136fe8f38a3c31d8511b7be9c61c0811a5c6301c924f446152eef3bedf3dbcc"
+  repair: "98237283609243caa217219f1f0cb94d06392b439eaf46f79776e4bacab5664d"
+  failure: "456939d9166b53e9d6f80c4d8dc7f7a906f95781c0f98f6d4b74970910686e96"
   attempts:
-    overflow-only: "e77d08f1def047cb93eeca6de12df81bda3c31753eb2737d59cc64951020ed9e"
+    overflow-only: "b7f3f43b6b49a76a0d94a3f0c4c8cbe3ab2b07196c3f6f3e865b19b4d6ca0aac"

@@ -45,7 +45,7 @@ attempts:
     caught_by: [new written from the left edge]
 digests:
   case: "9f310a4365551a64ef4e5c9bc34c8e826d049dd8172a4fe64bb401e0b44ff5e4"
-  repair: "4bbe5aef702f995cfde4830db83745f957499e5b1945b8420413127f2d9c9add"
-  failure: "8c569d32e8e894c0850e414301b0f72a87678f9f2b9b34cb755f75847f8d2c18"
+  repair: "1e6347f99e03798dc0ae0c91dfaaead1bace989fb0ff3b4af5d9a5810c0bcc50"
+  failure: "e4ed6d0cb8b6c0cef3458946290cf0c2a21ed0b622371b2047a82b5984871f67"
   attempts:
-    whatever-compiles: "1c57111499a3ef703b09bc187e384092c26bf07438c78aba1a639c30cbb8dec8"
+    whatever-compiles: "a06479f6614351914c1dd2be2250be0171e0fa782485b24e1ee7597647f3ef5b"

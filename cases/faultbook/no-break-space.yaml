@@ -31,7 +31,7 @@ attempts:
     caught_by: [in prose beside another mistake]
 digests:
   case: "a85436bce63dc4d8f19157de85c69d93eeb3d6a19cb7fc61d424871413c28079"
-  repair: "99f1de22501ad6bf585d8b53d6c18c68e5e0bd390d0522d46702a8cd0cd46c7f"
-  failure: "ca320dc9f62417a38a959662410cbd42f92d655eb8a3fe1603c5605d72c8f414"
+  repair: "b4affd8c16fde7bc2c9803685523035ee38bf4cd8a623e58feb02b8d93f8969d"
+  failure: "9420c1f5d91cbfcae2c865a3fded1d4ceec2e8f4a0ae4f89c37de25778151053"
   attempts:
-    any-no-break-space: "57bca54d8e5a9c570d674f5a452278c66546235f8e43dfb6fe190a1cf3e2c85f"
+    any-no-break-space: "165cb0c0e0d4f70c8e15f09e929764e9846eb908acd5560d9d2caf2a09b1f11b"

@@ -8,7 +8,8 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from faultbook.values.compare import difference, show
+from faultbook.values.compare import difference
+from faultbook.values.display import show
 from faultbook.values.plain import Array, Unsupported
 
 NAN, INF = math.nan, math.inf

@@ -223,7 +223,7 @@ def test_the_open_tier_warns_of_a_removed_line_and_hides_the_fixing_commit(proje
 
 
 def test_a_repair_that_every_program_carries_is_not_open(project, tmp_path):
-    source = (REPOSITORY / "harness/faultbook/values/compare.py").read_text("utf-8")
+    source = (REPOSITORY / "harness/faultbook/values/display.py").read_text("utf-8")
     project.case(
         contract={"statement": "Show a value.", "entry": "show"},
         checks={"one": {"args": [1], "expect": "1"}},

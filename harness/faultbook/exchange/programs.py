@@ -18,13 +18,18 @@ from faultbook.records.model import Case
 from faultbook.records.project import Project
 from faultbook.values.plain import encode
 
-_VALUES = "values.plain"
+_VALUES = ("values.table", "values.plain")
 _CALLER = (
     "execution.process.platform",
     *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
     "exchange.standalone.calls",
 )
-_JUDGE = ("values.compare", "exchange.standalone.process", "exchange.standalone.program")
+_JUDGE = (
+    "values.display",
+    "values.compare",
+    "exchange.standalone.process",
+    "exchange.standalone.program",
+)
 _HEAD = '''"""One implementation against one variant's checks, exported by Faultbook.
 
 Prints the observations line. Exits 0 if every check passes, 1 if one fails, 3 if it can't run.
@@ -59,7 +64,7 @@ def _module_text(name: str) -> str:
 
 def embeds(source: str) -> bool:
     """Whether this is one of Faultbook's own modules that every program carries."""
-    return source in map(_module_text, (_VALUES, *_CALLER, *_JUDGE))
+    return source in map(_module_text, (*_VALUES, *_CALLER, *_JUDGE))
 
 
 def _embedded(name: str) -> str:
@@ -76,11 +81,13 @@ def _module_imports(found: re.Match[str]) -> str:
 
 @cache
 def _machinery() -> str:
-    caller, judge = (",\n".join(map(_embedded, names)) for names in (_CALLER, _JUDGE))
+    values, caller, judge = (
+        ",\n".join(map(_embedded, names)) for names in (_VALUES, _CALLER, _JUDGE)
+    )
     return (
         "\n# The rest is the same in every program.\n"
-        f"VALUES = {_embedded(_VALUES)}\n"
-        f"CALLER = [VALUES, {caller}]\nJUDGE = [VALUES, {judge}]\n{_TAIL}"
+        f"VALUES = [{values}]\n"
+        f"CALLER = [*VALUES, {caller}]\nJUDGE = [*VALUES, {judge}]\n{_TAIL}"
     )
 
 

@@ -51,14 +51,7 @@ class Catalogue:
             return found
         for place in (selector, os.path.join(self.project.root, selector)):
             if selector and os.path.exists(place):
-                path = self.project.relative(place)
-                if os.path.isfile(place):
-                    return [path]
-                prefix = "" if path == "." else f"{path}/"
-                inside = [each for each in self.ids if each.startswith(prefix)]
-                if found := inside or list(self.project.documents(path)):
-                    return found
-                raise InputError("there are no records in this folder.", selector)
+                return self._records_at(place, selector)
         hint = suggestion(selector, self._paths)
         if unreadable := [path for path, name in self.ids.items() if name is None]:
             try:
@@ -66,6 +59,16 @@ class Catalogue:
             except InputError as error:
                 hint += f"\nIt may be in a record that can't be read: {error}"
         raise InputError(f'no case, record or folder is named "{selector}".{hint}')
+
+    def _records_at(self, place: str, selector: str) -> list[str]:
+        path = self.project.relative(place)
+        if os.path.isfile(place):
+            return [path]
+        prefix = "" if path == "." else f"{path}/"
+        inside = [each for each in self.ids if each.startswith(prefix)]
+        if found := inside or list(self.project.documents(path)):
+            return found
+        raise InputError("there are no records in this folder.", selector)
 
     def duplicate(self, path: str) -> InputError | None:
         """The error of a record whose id another record has too."""

@@ -6,6 +6,7 @@ import warnings
 from functools import lru_cache
 
 from faultbook.records.model import Edit
+from faultbook.values.display import one_line
 
 # Not `tokenize`: that refuses fragments, and splits f-strings differently from 3.12 on.
 _TOKEN = re.compile(
@@ -16,6 +17,7 @@ _TOKEN = re.compile(
     r"|\*\*=?|//=?|<<=?|>>=?|->|[-+*/%&|^@<>=!:]=|.",
     re.DOTALL,
 )
+_QUOTED = 120
 
 Span = tuple[int, int]
 
@@ -90,12 +92,13 @@ def apply_edit(text: str, edit: Edit, *, python: bool) -> str:
     if edit.all and edit.old in text:
         return text.replace(edit.old, edit.new)
     spans = matches(text, edit.old, python=python)
+    quoted = one_line(edit.old, _QUOTED)
     if not spans:
-        raise StaleEdit(f"`{_short(edit.old)}` matches nothing{_nearest(text, edit.old)}")
+        raise StaleEdit(f"`{quoted}` matches nothing{_nearest(text, edit.old)}")
     if len(spans) > 1 and not edit.all:
         lines = ", ".join(str(text.count("\n", 0, start) + 1) for start, _ in spans[:10])
         raise StaleEdit(
-            f"`{_short(edit.old)}` matches {len(spans)} times (lines {lines}), but must match "
+            f"`{quoted}` matches {len(spans)} times (lines {lines}), but must match "
             "once. Add more of the text around it."
         )
     limit = len(text)
@@ -123,17 +126,22 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
             return moved
     if "\n" not in new:
         return before + new + after
-    indent, margin = _margin(line), _margin(edit.new.strip("\n"))
+    # Later lines are written either from the left edge, or as they stand in the file. Only the
+    # compiler can tell which, so the likelier reading is taken unless just the other compiles.
+    readings = [before + each + after for each in _readings(new, edit, matched, _margin(line))]
+    return next(filter(_compiles, readings), readings[0])
+
+
+def _readings(new: str, edit: Edit, matched: str, indent: str) -> list[str]:
+    """`new` as it is written, and shifted to the match's indentation. The likelier is first."""
+    margin = _margin(edit.new.strip("\n"))
     if (edge := _left_edge(matched, edit.old, indent)) is not None:
         indent, margin = edge, ""
     first, *rest = new.split("\n")
-    shifted = "\n".join([first, *(row and indent + row.removeprefix(margin) for row in rest)])
-    # Later lines are written either from the left edge, or as they stand in the file.
+    shifted = [indent + row.removeprefix(margin) if row else "" for row in rest]
+    readings = [new, "\n".join([first, *shifted])]
     as_in_file = not margin and "\n" in matched and matched == edit.old.strip()
-    readings = [
-        before + each + after for each in ([new, shifted] if as_in_file else [shifted, new])
-    ]
-    return next(filter(_compiles, readings), readings[0])
+    return readings if as_in_file else readings[::-1]
 
 
 def _left_edge(matched: str, old: str, indent: str) -> str | None:
@@ -159,13 +167,8 @@ def _compiles(source: str) -> bool:
     return True
 
 
-def _short(text: str) -> str:
-    flat = " ".join(text.split())
-    return flat if len(flat) <= 120 else f"{flat[:119]}…"
-
-
 def _nearest(text: str, old: str) -> str:
-    wanted = _short(old)
+    wanted = one_line(old, _QUOTED)
     matcher = difflib.SequenceMatcher(b=wanted, autojunk=False)
     lines = text.split("\n")[:5000]
     height = old.strip().count("\n") + 1
@@ -179,5 +182,5 @@ def _nearest(text: str, old: str) -> str:
     if not code:
         return "."
     best = max(code, key=likeness)
-    nearest = _short(" ".join(lines[best : best + height]))
+    nearest = one_line(" ".join(lines[best : best + height]), _QUOTED)
     return f". The nearest match is line {best + 1}: `{nearest}`"

@@ -18,6 +18,11 @@ LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 NULLS = ("", "~", "null", "Null", "NULL")
 
 Kind = Literal["scalar", "list", "mapping"]
+_STARTS: dict[type, Kind] = {
+    yaml.ScalarEvent: "scalar",
+    yaml.SequenceStartEvent: "list",
+    yaml.MappingStartEvent: "mapping",
+}
 
 
 class Node:
@@ -43,18 +48,33 @@ class Node:
         # With aliases expanded: nodes, characters and levels at and below this one.
         self.size, self.weight, self.depth = 1, len(self.raw), 1
 
+    def close(self, event: Any) -> None:
+        """Completes a list or mapping, once all its items are known."""
+        self.end = event.end_mark.index
+        self.size += sum(item.size for item in self.items)
+        self.weight += sum(item.weight for item in self.items)
+        self.depth += max((item.depth for item in self.items), default=0)
+
     def fail(self, message: str) -> NoReturn:
         raise InputError(message, self.path, self.line)
 
     def expect(self, kind: Kind, what: str) -> None:
         if self.kind != kind:
             wanted = "text" if kind == "scalar" else f"a {kind}"
-            seen = f"a {self.kind}" if self.kind != "scalar" else f'"{self.raw[:40]}"'
-            hint = " Put it in quotes." * (kind == "scalar" and self.flow)
-            hint += " Put it in [ ]." * (kind == "list" and bool(self.raw))
+            seen = self.quoted if self.kind == "scalar" else f"a {self.kind}"
+            hint = ""
+            if kind == "scalar" and self.flow:
+                hint = " Put it in quotes."
+            elif kind == "list" and self.raw:
+                hint = " Put it in [ ]."
             self.fail(
                 f"{what} must be {wanted}, but it is {'empty' if self.empty else seen}.{hint}"
             )
+
+    @property
+    def quoted(self) -> str:
+        """The start of its text, for a message."""
+        return f'"{self.raw[:40]}"'
 
     @property
     def empty(self) -> bool:
@@ -165,34 +185,27 @@ def _compose(text: str, path: str) -> list[Node]:
     events: Iterator[Any] = yaml.parse(text, LOADER)
     for event in events:
         kind = type(event)
-        if kind is yaml.ScalarEvent:
-            node = Node("scalar", event, path)
-        elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
-            node = Node("list" if kind is yaml.SequenceStartEvent else "mapping", event, path)
-        elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
-            node = stack.pop()
-            node.end = event.end_mark.index
-            node.size += sum(item.size for item in node.items)
-            node.weight += sum(item.weight for item in node.items)
-            node.depth += max((item.depth for item in node.items), default=0)
-            continue
+        if kind in _STARTS:
+            node = Node(_STARTS[kind], event, path)
+            if event.anchor:
+                anchors[event.anchor] = node
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors or anchors[event.anchor] in stack:
                 message = f"*{event.anchor} names no finished anchor. If it is text, quote it."
                 raise InputError(message, path, event.start_mark.line + 1)
             node = anchors[event.anchor]
         else:
+            if isinstance(event, yaml.CollectionEndEvent):
+                stack.pop().close(event)
             continue
+        # An alias counts as all that it stands for, so a small file can't expand without bound.
         size += node.size
         weight += node.weight
         if size > MAX_NODES or weight > 4 * MAX_BYTES or len(stack) + node.depth > MAX_DEPTH:
             raise InputError(_past_limit(size, weight), path, event.start_mark.line + 1)
         (stack[-1].items if stack else documents).append(node)
-        if kind is not yaml.AliasEvent:
-            if event.anchor:
-                anchors[event.anchor] = node
-            if kind is not yaml.ScalarEvent:
-                stack.append(node)
+        if isinstance(event, yaml.CollectionStartEvent):
+            stack.append(node)
     return documents
 
 

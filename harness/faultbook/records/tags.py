@@ -1,18 +1,15 @@
 """A YAML node's value, by YAML 1.2's core rules and Faultbook's tags."""
 
-import base64
-import datetime
 import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from faultbook.records.nodes import NULLS, Node, suggestion
-from faultbook.values.plain import Array, hashable
+from faultbook.values.plain import Array, hashable, shape_of
+from faultbook.values.table import BY_TAG, MAX_DIGITS, TYPES
 
-MAX_DIGITS = 100_000
 _CORE = "tag:yaml.org,2002:"
 _NUMBER = re.compile(
     r"(?P<int>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
@@ -51,27 +48,7 @@ def _typed(*kinds: type) -> Callable[[str], Any]:
     return read
 
 
-def _fraction(text: str) -> Fraction:
-    # Fraction("1e999999999") would take hours.
-    if "e" in text.lower():
-        raise ValueError("write it as 1/3")
-    return Fraction(text)
-
-
-def _decimal(text: str) -> Decimal:
-    number = Decimal(text)
-    if number.is_snan() or (number.is_finite() and abs(number.adjusted()) > MAX_DIGITS):
-        raise ValueError(f"it signals, or is over the limit of {MAX_DIGITS:,} digits")
-    return number
-
-
-_SCALARS: dict[str, Callable[[str], Any]] = {
-    "!complex": lambda text: complex(text.replace(" ", "")),
-    "!decimal": _decimal,
-    "!fraction": _fraction,
-    "!date": datetime.date.fromisoformat,
-    "!datetime": datetime.datetime.fromisoformat,
-    "!!binary": lambda text: base64.b64decode("".join(text.split()), validate=True),
+_CORE_SCALARS: dict[str, Callable[[str], Any]] = {
     "!!str": str,
     "!": str,
     "!!int": _typed(int),
@@ -83,29 +60,37 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
 
 def value(node: Node) -> Any:
     tag = node.tag and node.tag.replace(_CORE, "!!")
-    try:
-        if not tag and node.kind == "scalar":
-            return resolve(node.raw) if node.plain else node.raw
-        if tag in _SCALARS:
-            node.expect("scalar", f"a {tag} value")
-            return _SCALARS[tag](node.raw)
-    except (ValueError, ArithmeticError) as error:
-        reason = f": {error}" if isinstance(error, ValueError) else ""
-        node.fail(f'"{node.raw[:40]}" is not a valid {tag or "number"}{reason}.')
-    if tag == "!tuple":
-        return tuple(map(value, node.entries("a !tuple")))
-    if tag in ("!set", "!!set"):
-        items = node.items[::2] if node.kind == "mapping" else node.entries("a !set")
-        return set(map(_key, items))
-    if tag == "!array":
-        return _array(node)
     if node.kind == "list" and tag in (None, "!!seq"):
         return [value(item) for item in node.items]
     if node.kind == "mapping" and tag in (None, "!!map"):
         return _mapping(node)
-    known = ["!tuple", "!set", "!array", *list(_SCALARS)[:6]]
-    hint = suggestion(str(tag), known) or f" The tags are: {', '.join(known)}."
-    node.fail(f"{tag} is not a tag that this value can have.{hint}")
+    try:
+        if tag:
+            return _tagged(node, tag)
+        return resolve(node.raw) if node.plain else node.raw
+    except (ValueError, ArithmeticError) as error:
+        reason = f": {error}" if isinstance(error, ValueError) else ""
+        node.fail(f"{node.quoted} is not a valid {tag or 'number'}{reason}.")
+
+
+def _tagged(node: Node, tag: str) -> Any:
+    if tag == "!array":
+        return _array(node)
+    if tag in _CORE_SCALARS:
+        node.expect("scalar", f"a {tag} value")
+        return _CORE_SCALARS[tag](node.raw)
+    row = BY_TAG.get("!set" if tag == "!!set" else tag)
+    if row is None:
+        known = ["!array", *dict.fromkeys(each.tag for each in TYPES)]
+        hint = suggestion(tag, known) or f" The tags are: {', '.join(known)}."
+        node.fail(f"{tag} is not a tag that this value can have.{hint}")
+    if row.family == "sequence":
+        return row.load()(map(value, node.entries(f"a {tag}")))
+    if row.family == "set":
+        members = node.items[::2] if node.kind == "mapping" else node.entries(f"a {row.tag}")
+        return row.load()(map(_key, members))
+    node.expect("scalar", f"a {tag} value")
+    return row.from_yaml(row.load(), node.raw)
 
 
 def _key(node: Node) -> Any:
@@ -150,12 +135,10 @@ def _array(node: Node) -> Array:
 
 
 def _shape(data: Any, node: Node) -> list[int]:
-    if not isinstance(data, list):
-        return []
-    inner = [_shape(item, node) for item in data]
-    if any(shape != inner[0] for shape in inner):
+    try:
+        return shape_of(data)
+    except ValueError:
         node.fail("the rows of this !array differ in length.")
-    return [len(data), *(inner[0] if inner else [])]
 
 
 def number(node: Node, what: str, *, zero: bool = False) -> float:
@@ -163,7 +146,7 @@ def number(node: Node, what: str, *, zero: bool = False) -> float:
     found = value(node)
     if type(found) not in (int, float) or not 0 <= found < 1e300 or not (found or zero):
         least = "0 or more" if zero else "above 0"
-        node.fail(f'{what} must be a finite number, {least}, but it is "{node.raw[:40]}".')
+        node.fail(f"{what} must be a finite number, {least}, but it is {node.quoted}.")
     return float(found)
 
 
@@ -172,5 +155,5 @@ def flag(node: Node | None, what: str) -> bool:
         return False
     found = value(node)
     if not isinstance(found, bool):
-        node.fail(f'{what} must be true or false, but it is "{node.raw[:40]}".')
+        node.fail(f"{what} must be true or false, but it is {node.quoted}.")
     return found

@@ -1,11 +1,8 @@
 """Plain values as YAML that reads back the same, here and in a YAML 1.1 reader."""
 
-import base64
-import datetime
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import yaml
@@ -14,6 +11,7 @@ from faultbook.records.document import case_document
 from faultbook.records.model import Case
 from faultbook.records.tags import resolve
 from faultbook.values.plain import Array
+from faultbook.values.table import row_of
 
 _TAG = "tag:yaml.org,2002:"
 _DIGEST = re.compile("[0-9a-f]{64}")
@@ -58,15 +56,24 @@ def _node(value: Any, flow: bool) -> yaml.Node:
     if isinstance(value, list):
         items = [_node(item, flow) for item in value]
         return yaml.SequenceNode(f"{_TAG}seq", items, flow_style=flow)
-    if isinstance(value, tuple | set | frozenset):
-        members = list(value) if isinstance(value, tuple) else sorted(value, key=flow_yaml)
-        return _tagged("!tuple" if isinstance(value, tuple) else "!set", members)
     if isinstance(value, Array):
-        if value.shape and all(value.shape) and not value.dtype:
-            return _tagged("!array", value.data)
-        dtype = {"dtype": value.dtype} if value.dtype else {}
-        return _tagged("!array", {"data": value.data, "shape": list(value.shape), **dtype})
-    return yaml.ScalarNode(*_scalar(value))
+        return _tagged("!array", _array_body(value))
+    row = row_of(type(value))
+    if row is None:
+        return yaml.ScalarNode(*_scalar(value))
+    if row.family == "sequence":
+        return _tagged(row.tag, list(value))
+    if row.family == "set":
+        return _tagged(row.tag, sorted(value, key=flow_yaml))
+    return yaml.ScalarNode(row.tag.replace("!!", _TAG), row.to_yaml(value))
+
+
+def _array_body(array: Array) -> Any:
+    """The data alone, where that shows everything."""
+    if array.shape and all(array.shape) and not array.dtype:
+        return array.data
+    dtype = {"dtype": array.dtype} if array.dtype else {}
+    return {"data": array.data, "shape": list(array.shape), **dtype}
 
 
 def _tagged(tag: str, value: Any) -> yaml.Node:
@@ -84,13 +91,6 @@ def _scalar(value: Any) -> tuple[str, str]:
         return f"{_TAG}int", str(Decimal(value))
     if isinstance(value, float):
         return f"{_TAG}float", _float(value)
-    if isinstance(value, bytes):
-        return f"{_TAG}binary", base64.b64encode(value).decode()
-    if isinstance(value, datetime.date):
-        return "!datetime" if isinstance(value, datetime.datetime) else "!date", value.isoformat()
-    for kind, tag in ((complex, "!complex"), (Decimal, "!decimal"), (Fraction, "!fraction")):
-        if isinstance(value, kind):
-            return tag, str(value).strip("()")
     raise ValueError(f"a record can't hold {value!r}")
 
 

@@ -8,7 +8,7 @@ import click
 from faultbook.records.builds import BuildError, build
 from faultbook.records.model import PROSE, Case, Check, Implementation, Reader
 from faultbook.reports.text import lines, printable, table
-from faultbook.values.compare import show
+from faultbook.values.display import show
 
 
 def listing_entry(case: Case) -> dict[str, object]:

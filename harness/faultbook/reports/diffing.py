@@ -11,7 +11,8 @@ from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.reports.reading import complaining, read_cases
-from faultbook.values.compare import difference, show
+from faultbook.values.compare import difference
+from faultbook.values.display import show
 from faultbook.values.plain import decode
 
 

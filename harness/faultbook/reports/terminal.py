@@ -8,7 +8,7 @@ import click
 from faultbook.gate.report import CheckReport
 from faultbook.gate.verdicts import Entry
 from faultbook.reports.text import counted, lines, printable, table
-from faultbook.values.compare import show
+from faultbook.values.display import show
 from faultbook.values.plain import decode
 
 _COLOURS = {"verified": "green", "sealed": "green", "unchanged": "green", "unproven": "yellow"}

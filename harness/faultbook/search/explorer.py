@@ -15,7 +15,7 @@ from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import ABOVE, BELOW, EQUAL
 from faultbook.search.steering import Steering, dials, steer
 from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.values.compare import show
+from faultbook.values.display import show
 
 _REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
 _OTHER = 1 << 20

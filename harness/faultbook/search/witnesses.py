@@ -17,7 +17,8 @@ from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
 from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.values.compare import difference, show
+from faultbook.values.compare import difference
+from faultbook.values.display import show
 from faultbook.values.plain import Array
 
 PORTABLE = Tolerance(abs=1e-12, rel=1e-9)

@@ -9,37 +9,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from faultbook.values.display import SEQUENCES, SETS, shared_length, show
 from faultbook.values.plain import Array, Unsupported
+from faultbook.values.table import classes, row_of
 
-_NUMBERS = (bool, int, float, complex, Decimal, Fraction)
-_TAGS: dict[type, str] = {tuple: "!tuple", set: "!set", frozenset: "!set", bytes: "!!binary"}
+_NUMBERS = (bool, int, float, *classes("number"))
+# Pairing takes cubic time at worst.
 _MAX_UNMATCHED = 300
-
-
-def show(value: Any, width: int = 100) -> str:
-    """Python's notation, cut to `width` characters."""
-    text = _notation(value, width)
-    return text if len(text) <= width else f"{text[: width - 1]}…"
-
-
-def _notation(value: Any, width: int) -> str:
-    kind = type(value)
-    if kind is Array:
-        return _notation(value.data, width)
-    if kind is int and value.bit_length() > 10_000:
-        return f"<an integer of {value.bit_length():,} bits>"
-    if kind not in (list, tuple, set, frozenset, dict) or not value:
-        return repr(value[: width + 1] if kind in (str, bytes) else value)
-    parts = []
-    unordered = kind in (set, frozenset)
-    for item in sorted(value, key=lambda each: _notation(each, 30)) if unordered else value:
-        part = _notation(item, width)
-        parts.append(f"{part}: {_notation(value[item], width)}" if kind is dict else part)
-        width -= len(parts[-1]) + 2
-        if width < 0:
-            break
-    ends = "[]" if kind is list else "()" if kind is tuple else "{}"
-    return f"{ends[0]}{', '.join(parts)}{',' * (kind is tuple and len(value) == 1)}{ends[1]}"
 
 
 class Difference:
@@ -66,11 +42,11 @@ def difference(actual: Any, expected: Any, abs: float = 0, rel: float = 0) -> Di
     kind, wanted = type(actual), type(expected)
     if kind in _NUMBERS and wanted in _NUMBERS:
         same = _close(actual, expected, abs, rel)
-    elif kind is wanted and kind in (list, tuple):
+    elif kind is wanted and kind in SEQUENCES:
         return _sequences(actual, expected, abs, rel)
     elif kind is wanted and kind is dict:
         return _mappings(actual, expected, abs, rel)
-    elif kind in (set, frozenset) and wanted in (set, frozenset):
+    elif kind in SETS and wanted in SETS:
         return _mappings(dict.fromkeys(actual), dict.fromkeys(expected), abs, rel, "member")
     else:
         same = kind is wanted and kind is not Unsupported and actual == expected
@@ -85,22 +61,27 @@ def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool
     if actual == expected:
         return True
     if actual != actual and expected != expected:
-        if complex not in (type(actual), type(expected)):
-            return True
-        one, other = complex(actual), complex(expected)
-        return all(
-            _close(*pair, absolute, relative)
-            for pair in ((one.real, other.real), (one.imag, other.imag))
-        )
+        return _nans_match(actual, expected, absolute, relative)
     if not (absolute or relative) or (isinstance(actual, int) and isinstance(expected, int)):
         return False
-    if all(_is_exact(each) for each in (actual, expected)) and not (
-        type(actual) is type(expected) is float
-    ):
-        # As floats, large or long numbers would round to the same one.
-        got, want = Fraction(actual), Fraction(expected)
-        gap = abs(got - want)
-        return gap <= absolute or gap <= Fraction(relative) * max(abs(got), abs(want))
+    if type(actual) is type(expected) is float or not (_is_exact(actual) and _is_exact(expected)):
+        return _close_as_floats(actual, expected, absolute, relative)
+    # As floats, large or long numbers would round to the same one.
+    got, want = Fraction(actual), Fraction(expected)
+    gap = abs(got - want)
+    return gap <= absolute or gap <= Fraction(relative) * max(abs(got), abs(want))
+
+
+def _nans_match(actual: Any, expected: Any, absolute: float, relative: float) -> bool:
+    """A complex number is NaN if one of its parts is, and its other part must still match."""
+    if complex not in (type(actual), type(expected)):
+        return True
+    one, other = complex(actual), complex(expected)
+    parts = (one.real, other.real), (one.imag, other.imag)
+    return all(_close(*pair, absolute, relative) for pair in parts)
+
+
+def _close_as_floats(actual: Any, expected: Any, absolute: float, relative: float) -> bool:
     try:
         one, other = complex(actual), complex(expected)
     except OverflowError:
@@ -112,6 +93,7 @@ def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool
 
 
 def _is_exact(number: Any) -> bool:
+    """Whether it can be made a fraction, and soon."""
     if type(number) is Decimal:
         return number.is_finite() and -100_000 < number.adjusted() < 100_000
     if type(number) is float:
@@ -154,7 +136,12 @@ def _mappings(
 
 
 def _paired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> bool:
-    """Whether each can have a partner of its own, by augmenting paths."""
+    """Whether each can have a partner of its own.
+
+    Closeness is not transitive, so the first partner that fits may be the only one that another
+    could have. Each therefore tries the free partners first, and then those whose holders can
+    move on to another. This is the method of augmenting paths, which finds a pairing if one exists.
+    """
     partners: dict[int, int] = {}
 
     def place(one: int, tried: set[int]) -> bool:
@@ -174,16 +161,17 @@ def _mismatch(actual: Any, expected: Any) -> str:
     if kind is Unsupported:
         return f"got {actual.reason}, which can't be compared. Return a plain value"
     if kind is wanted and kind in (str, bytes) and max(len(actual), len(expected)) > 60:
-        pairs = enumerate(zip(actual, expected, strict=False))
-        at = next((i for i, (a, b) in pairs if a != b), min(len(actual), len(expected)))
+        at = shared_length(actual, expected)
         return (
             f"from character {at}, got {show(actual[at:], 40)}, expected {show(expected[at:], 40)}"
         )
-    text = f"got {show(actual, 60)}, expected {show(expected, 60)}"
-    named = kind.__module__ != "builtins" or kind is complex
-    tag = f"!{kind.__name__.lower()}" if named else _TAGS.get(kind)
-    if tag and wanted in (list, tuple, str, dict):
-        return f"{text}; to expect a {kind.__name__}, write the tag {tag}"
-    if kind is list and wanted in _TAGS:
-        return f"{text}; to expect a list, drop the tag {_TAGS[wanted]}"
-    return text
+    return f"got {show(actual, 60)}, expected {show(expected, 60)}{_advice(kind, wanted)}"
+
+
+def _advice(kind: type, wanted: type) -> str:
+    """For an author who may have forgotten a tag, or written one too many."""
+    if wanted in (list, tuple, str, dict) and (row := row_of(kind)):
+        return f"; to expect a {kind.__name__}, write the tag {row.tag}"
+    if kind is list and wanted in (*SEQUENCES, *SETS, bytes) and (row := row_of(wanted)):
+        return f"; to expect a list, drop the tag {row.tag}"
+    return ""

@@ -5,7 +5,7 @@ Standard library only, and light: workers load this module, and exported program
 
 from __future__ import annotations
 
-import sys
+from faultbook.values.table import BY_KEY, descends, row_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,16 @@ class Array:
 
     def __repr__(self) -> str:
         return f"array({self.data!r})"
+
+
+def shape_of(data: Any) -> list[int]:
+    """The shape of nested lists. Raises ValueError if their rows differ in length."""
+    if type(data) is not list:
+        return []
+    inner = [shape_of(item) for item in data]
+    if any(shape != inner[0] for shape in inner):
+        raise ValueError("the rows differ in length")
+    return [len(data), *(inner[0] if inner else [])]
 
 
 class Unsupported:
@@ -54,12 +64,6 @@ def encode(value: Any, *, arrays: bool = True) -> Any:
 def to_json(value: Any) -> Any:
     """The form that reports show."""
     return encode(value, arrays=False)
-
-
-def _is(kind: type, module: str, name: str) -> bool:
-    # A module that was never imported has no instances.
-    base = getattr(sys.modules.get(module), name, None)
-    return isinstance(base, type) and issubclass(kind, base)
 
 
 class _Encoder:
@@ -90,6 +94,7 @@ class _Encoder:
         return {"$dict": [list(pair) for pair in pairs]}
 
     def encode(self, value: Any, depth: int) -> Any:
+        # JSON's own types come first, as nearly every value has one of them.
         kind = type(value)
         if value is None or kind is bool or kind is str:
             return value
@@ -103,50 +108,46 @@ class _Encoder:
             return value if -_INFINITY < value < _INFINITY else {"$float": repr(value)}
         if kind is list:
             return self.each(value, depth)
-        if _is(kind, "enum", "Enum"):
+        if kind is not tuple and kind is not dict and descends(kind, "enum", "Enum"):
             return self.each([value._value_], depth)[0]
-        if issubclass(kind, list):
-            return self.each(list.__iter__(value), depth)
-        if issubclass(kind, tuple):
-            return {"$tuple": self.each(tuple.__iter__(value), depth)}
+        if issubclass(kind, (dict, float, int, str, list)):
+            return self.as_json_type(kind, value, depth)
+        row = row_of(kind)
+        if row is None:
+            return self.converted(kind, value, depth)
+        body = row.to_json(row.load(), value)
+        if type(body) is str:
+            return {row.key: body}
+        items = self.each(body, depth)
+        return {row.key: sorted(items, key=repr) if row.family == "set" else items}
+
+    def as_json_type(self, kind: type, value: Any, depth: int) -> Any:
         if issubclass(kind, dict):
             return self.mapping(dict.keys(value), dict.values(value), depth)
-        if issubclass(kind, (set, frozenset)):
-            items = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
-            return {"$set": sorted(self.each(items, depth), key=repr)}
-        if issubclass(kind, str):
-            return str.__str__(value)
-        if issubclass(kind, int):
-            return self.encode(int.__int__(value), depth)
         if issubclass(kind, float):
             return self.encode(float.__float__(value), depth)
-        if issubclass(kind, complex):
-            number = complex.__complex__(value)
-            return {"$complex": self.each([number.real, number.imag], depth)}
-        if issubclass(kind, (bytes, bytearray)):
-            return {"$bytes": memoryview(value).hex()}
-        return self.library_value(kind, value, depth)
+        if issubclass(kind, int):
+            return self.encode(int.__int__(value), depth)
+        if issubclass(kind, str):
+            return str.__str__(value)
+        return self.each(list.__iter__(value), depth)
 
-    def library_value(self, kind: type, value: Any, depth: int) -> Any:
+    def converted(self, kind: type, value: Any, depth: int) -> Any:
+        """What has no row in the table counts as the plain value that it holds, if any."""
         if kind is Unsupported:
             return {"$unsupported": value.reason}
         if kind is Array:
             return self.array(value.data, value.shape, value.dtype, depth)
-        if _is(kind, "numpy", "ndarray"):
+        if descends(kind, "numpy", "ndarray"):
             if value.size > MAX_ELEMENTS:
                 self.spend(value.size)
             return self.array(value.tolist(), value.shape, None, depth)
-        if _is(kind, "numpy", "longdouble"):
+        if descends(kind, "numpy", "longdouble"):
             return self.encode(float(value), depth)
-        if _is(kind, "numpy", "generic"):
+        if descends(kind, "numpy", "generic"):
             return self.each([value.item()], depth)[0]
-        if _is(kind, "decimal", "Decimal"):
-            return {"$decimal": sys.modules["decimal"].Decimal.__str__(value)}
-        if _is(kind, "fractions", "Fraction"):
-            return {"$fraction": self.each([value.numerator, value.denominator], depth)}
-        for name in ("datetime", "date"):
-            if _is(kind, "datetime", name):
-                return {f"${name}": getattr(sys.modules["datetime"], name).isoformat(value)}
+        if issubclass(kind, bytearray):
+            return self.encode(memoryview(value).tobytes(), depth)
         if hasattr(kind, "__dataclass_fields__"):
             from dataclasses import fields
 
@@ -174,9 +175,12 @@ def decode(data: Any, array: Callable[..., Any] = Array) -> Any:
     if tag[:1] != "$":
         return {key: decode(item, array) for key, item in data.items()}
     body = decode(data[tag], array)
+    row = BY_KEY.get(tag)
+    if row and row.family != "set":
+        return row.from_json(row.load(), body)
     try:
-        if tag == "$set":
-            return {hashable(item) for item in body}
+        if row:
+            return row.from_json(row.load(), map(hashable, body))
         if tag == "$dict":
             return {hashable(key): item for key, item in body}
     except TypeError:
@@ -191,29 +195,15 @@ def hashable(value: Any) -> Any:
     return tuple(map(hashable, value)) if type(value) is tuple else value
 
 
-def _scalar(tag: str, body: Any) -> Any:
-    if tag == "$tuple":
-        return tuple(body)
+def _scalar(tag: str, body: str) -> Any:
     if tag == "$float":
         return float(body)
-    if tag == "$complex":
-        return complex(*body)
-    if tag == "$bytes":
-        return bytes.fromhex(body)
-    if tag == "$unsupported":
-        return Unsupported(body)
-    if tag in ("$int", "$decimal"):
+    if tag == "$int":
         from decimal import Decimal
 
-        return int(Decimal(body)) if tag == "$int" else Decimal(body)
-    if tag == "$fraction":
-        from fractions import Fraction
-
-        return Fraction(*body)
-    if tag in ("$date", "$datetime"):
-        import datetime
-
-        return getattr(datetime, tag[1:]).fromisoformat(body)
+        return int(Decimal(body))
+    if tag == "$unsupported":
+        return Unsupported(body)
     raise ValueError(f"{tag} is not the form of any value")
 
 

@@ -14,7 +14,7 @@ from faultbook.records.model import Case, Check
 from faultbook.search.inputs.calls import Call, Path, parts, walk
 from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import PORTABLE, is_steady, outcome_phrase
-from faultbook.values.compare import show
+from faultbook.values.display import show
 
 _MAX_NUDGED = 64
 

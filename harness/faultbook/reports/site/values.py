@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.html import text_html
-from faultbook.values.compare import difference, show
+from faultbook.values.compare import difference
+from faultbook.values.display import CONTAINERS, SETS, bracketed, shared_length, shorten, show
 from faultbook.values.plain import decode
 
 _WIDTH = 300
@@ -17,13 +18,16 @@ _SHORT_TEXT = 40
 _ONE_LINE = 120
 _ABSENT = object()
 
+_Entry = tuple[Any, Any, Any]
+"""A key or index, the item there, and its counterpart in the other value."""
+
 
 def call_text(entry: str | None, check: Check) -> str:
     if check.pytest:
         return check.pytest
     keywords = (f"{name}={show(value, _WIDTH)}" for name, value in check.kwargs.items())
     arguments = ", ".join([*(show(each, _WIDTH) for each in check.args), *keywords])
-    cut = arguments if len(arguments) <= 2 * _WIDTH else f"{arguments[: 2 * _WIDTH]}…"
+    cut = shorten(arguments, 2 * _WIDTH)
     return f"{(entry or '').rpartition(':')[2]}({cut})"
 
 
@@ -46,54 +50,57 @@ class _Side:
         if not self._differs(value, other):
             return text_html(show(value, width))
         if kind is type(other) and value:
-            if kind in (list, tuple, dict, set):
+            if kind in CONTAINERS:
                 return self._container(value, other)
             if kind is str and max(len(value), len(other)) > _SHORT_TEXT:
                 return _text(value, other)
         return _mark(show(value, width))
 
     def _container(self, value: Any, other: Any) -> str:
-        kind = type(value)
-        pairs: list[tuple[Any, Any, Any]]
-        if kind is dict:
-            pairs = [(key, item, other.get(key, _ABSENT)) for key, item in value.items()]
-        elif kind is set:
-            members = sorted(value, key=show)
-            pairs = [(None, item, item if item in other else _ABSENT) for item in members]
-        else:
-            padded = [*other, *[_ABSENT] * (len(value) - len(other))]
-            pairs = [(None, *pair) for pair in zip(value, padded, strict=False)]
-        start = 0
-        if len(pairs) > _MAX_ITEMS:
-            found = (at for at, pair in enumerate(pairs) if self._differs(*pair[1:]))
-            start = max(0, min(next(found, len(pairs)) - 2, len(pairs) - _MAX_ITEMS))
-        parts = [f'<i class="c">…{start:,} more</i>'] * bool(start)
-        end = start
-        for key, item, partner in pairs[start : start + _MAX_ITEMS]:
+        entries = _entries(value, other)
+        start = end = self._first_shown(entries)
+        parts = [_more(start)] if start else []
+        for label, item, partner in entries[start : start + _MAX_ITEMS]:
+            # The first difference is among the first three, so these are shown whatever they cost.
             if self._left <= 0 and end > start + 2:
                 break
-            self._left, end = self._left - 1, end + 1
-            name = f"{show(key, 60)}: " * (kind is dict)
+            self._left -= 1
+            end += 1
+            name = f"{show(label, 60)}: " if type(value) is dict else ""
             if partner is _ABSENT:
                 parts.append(_mark(name + show(item, 80)))
             else:
                 parts.append(f"{text_html(name)}{self.html(item, partner, _WIDTH // 2)}")
-        parts += [f'<i class="c">…{len(pairs) - end:,} more</i>'] * (end < len(pairs))
-        ends = "[]" if kind is list else "()" if kind is tuple else "{}"
-        body = (",\n " if kind is dict and len(show(value, _WIDTH)) > _ONE_LINE else ", ").join(
-            parts
-        )
-        return f"{ends[0]}{body}{',' * (kind is tuple and len(value) == 1)}{ends[1]}"
+        if end < len(entries):
+            parts.append(_more(len(entries) - end))
+        is_tall = type(value) is dict and len(show(value, _WIDTH)) > _ONE_LINE
+        return bracketed(value, (",\n " if is_tall else ", ").join(parts))
+
+    def _first_shown(self, entries: list[_Entry]) -> int:
+        """Two before the first difference, or earlier where that leaves room to spare."""
+        last = len(entries) - _MAX_ITEMS
+        if last <= 0:
+            return 0
+        found = (at for at, (_, item, other) in enumerate(entries) if self._differs(item, other))
+        return max(0, min(next(found, len(entries)) - 2, last))
 
 
-def _shared(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+def _entries(value: Any, other: Any) -> list[_Entry]:
+    if type(value) is dict:
+        return [(key, item, other.get(key, _ABSENT)) for key, item in value.items()]
+    if type(value) in SETS:
+        members = sorted(value, key=show)
+        return [(None, item, item if item in other else _ABSENT) for item in members]
+    return [(at, item, other[at] if at < len(other) else _ABSENT) for at, item in enumerate(value)]
+
+
+def _more(count: int) -> str:
+    return f'<i class="c">…{count:,} more</i>'
 
 
 def _text(value: str, other: str) -> str:
-    start = _shared(value, other)
-    end = len(value) - _shared(value[start:][::-1], other[start:][::-1])
+    start = shared_length(value, other)
+    end = len(value) - shared_length(value[start:][::-1], other[start:][::-1])
     pieces = value[max(0, start - 30) : start], value[start:end][:_WIDTH], value[end : end + 30]
     before, middle, after = (repr(f'"{piece}')[2:-1] for piece in pieces)
     before, after = "…" * (start > 30) + before, after + "…" * (end + 30 < len(value))
@@ -113,8 +120,7 @@ def observed(observation: Mapping[str, Any], check: Check, tolerance: Tolerance)
         return [Markup(cell) for cell in cells]
     got = "passed" if check.pytest else show(actual, _WIDTH)
     if observation.get("outcome"):
-        detail = observation["detail"].strip()
-        got = detail if len(detail) <= 2 * _WIDTH else f"{detail[: 2 * _WIDTH]}…"
+        got = shorten(observation["detail"].strip(), 2 * _WIDTH)
     wanted = f"raises {check.raises}" if check.raises else show(expected, _WIDTH)
     return [
         text_html(got) if passed else Markup(_mark(got)),

@@ -7,8 +7,8 @@ from typing import Any
 
 from faultbook.execution.runner import pack
 from faultbook.records.model import Check
-from faultbook.values.compare import show
-from faultbook.values.plain import Array, encode
+from faultbook.values.display import SEQUENCES, SETS, show
+from faultbook.values.plain import Array, encode, shape_of
 
 Path = tuple[Any, ...]
 """An argument's position or name, then indices into `parts`."""
@@ -19,11 +19,11 @@ _SHORT_DIGITS = 12
 def parts(value: Any) -> list[Any]:
     """What a container holds: for a dict, keys and values in turn."""
     kind = type(value)
-    if kind in (list, tuple):
+    if kind in SEQUENCES:
         return list(value)
     if kind is dict:
         return [each for pair in value.items() for each in pair]
-    if kind in (set, frozenset):
+    if kind in SETS:
         return sorted(value, key=repr)
     return list(value.data) if kind is Array and value.shape else []
 
@@ -33,21 +33,15 @@ def rebuild(like: Any, items: Sequence[Any]) -> Any:
     if type(like) is dict:
         return dict(zip(items[::2], items[1::2], strict=True))
     if type(like) is Array:
-        return Array(list(items), _dimensions(list(items)), like.dtype)
+        try:
+            return Array(list(items), shape_of(list(items)), like.dtype)
+        except ValueError as error:
+            raise TypeError(error) from None
     return type(like)(items)
 
 
 def empty(kind: type) -> Any:
     return Array([], [0]) if kind is Array else kind()
-
-
-def _dimensions(data: Any) -> tuple[int, ...]:
-    if type(data) is not list:
-        return ()
-    inner = {_dimensions(item) for item in data}
-    if len(inner) > 1:
-        raise TypeError("the rows differ in length")
-    return (len(data), *next(iter(inner), ()))
 
 
 def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
