@@ -133,14 +133,18 @@ def _is_harmless(
             use = members.get(id(node))
             return bool(use and isinstance(use.ctx, ast.Load) and _allowed(modules[name], use.attr))
         case ast.Name(name, ast.Load()) if name.startswith("__") or hasattr(builtins, name):
-            value = getattr(builtins, name, None)
-            error = isinstance(value, type) and issubclass(value, Exception)
-            return error or name in _BUILTINS.split() or name == "_"
+            return _is_harmless_builtin(name)
+        case ast.Attribute() if id(node) in own:
+            return True
         case ast.Attribute(_, name, context):
-            reading = isinstance(context, ast.Load)
-            return id(node) in own or (
-                reading and (name in _ORDINARY or not name.startswith(_ESCAPES))
-            )
+            ordinary = name in _ORDINARY or not name.startswith(_ESCAPES)
+            return ordinary and isinstance(context, ast.Load)
         case ast.FunctionDef("__del__"):
             return False
     return not isinstance(node, _REFUSED)
+
+
+def _is_harmless_builtin(name: str) -> bool:
+    value = getattr(builtins, name, None)
+    is_error = isinstance(value, type) and issubclass(value, Exception)
+    return is_error or name in _BUILTINS.split() or name == "_"

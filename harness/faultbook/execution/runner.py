@@ -25,6 +25,7 @@ from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
 from faultbook.values.plain import encode
 
+_NOT_SET_UP = "a job's files could not be set up: "
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
 
 
@@ -103,7 +104,7 @@ class Runner:
                 self._workers.stop()
                 if second_try or not isinstance(error, WorkerLost):
                     self.faulted = True
-                    cause = "a job's files could not be set up: " * isinstance(error, OSError)
+                    cause = "" if isinstance(error, HarnessError) else _NOT_SET_UP
                     raise HarnessError(f"{cause}{error}") from None
             second_try = True
 

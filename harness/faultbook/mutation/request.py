@@ -50,7 +50,7 @@ def _stamp(engine: Engine, request: Request, shard: Shard) -> Stamp:
 
 def mutate(
     engine: Engine, request: Request, progress: Callable[[int, int], None] = lambda *_: None
-) -> stryker.Report:
+) -> stryker.MutationReport:
     """Raises `BaselineError` if the unchanged code fails its checks."""
     if bool(request.source) != bool(request.tests) or (request.source and request.cases):
         raise InputError("give either cases, or both --source and --tests.")
@@ -85,6 +85,7 @@ def mutate(
         selection = (sorted(offered.items()), report["testFiles"], notes)
         total = sum(map(len, offered.values()))
         # The merge remembers it: the other shards of a --survivors run must start from the same.
-        return report | {"shard": stamp.finish(selection, total) | {"whole": not chosen}}
+        report["shard"] = {**stamp.finish(selection, total), "whole": not chosen}
+        return report
     stryker.remember(engine.project, report, whole=not chosen)
     return report

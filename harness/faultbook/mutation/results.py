@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from faultbook.mutation.findings import Status
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.subjects import Subject
 
@@ -14,7 +15,7 @@ UNDETECTED = ("Survived", "NoCoverage")
 @dataclass
 class Verdict:
     mutant: Mutant
-    status: str
+    status: Status
     reason: str = ""
     killed_by: Sequence[str] = ()
     """Checks as `CASE: label`, tests by their id. Complete only with the matrix."""
@@ -55,13 +56,13 @@ def score(statuses: Iterable[str]) -> float | None:
 
 def subsuming(killers: Mapping[str, Sequence[str]]) -> set[str]:
     """Of these mutants, few enough that any checks which kill them kill all the others too."""
-    bits: dict[str, int] = {}
-    first: dict[int, str] = {}
+    first: dict[frozenset[str], str] = {}
     for mutant, names in killers.items():
         if names:
-            first.setdefault(sum({bits.setdefault(n, 1 << len(bits)) for n in names}), mutant)
-    hardest: list[int] = []
-    for mask in sorted(first, key=int.bit_count):
-        if not any(other & mask == other for other in hardest):
-            hardest.append(mask)
-    return {first[mask] for mask in hardest}
+            first.setdefault(frozenset(names), mutant)
+    # A mutant is implied by a harder one, all of whose killers kill it too.
+    hardest: list[frozenset[str]] = []
+    for checks in sorted(first, key=len):
+        if not any(harder <= checks for harder in hardest):
+            hardest.append(checks)
+    return {first[checks] for checks in hardest}

@@ -3,43 +3,123 @@
 import contextlib
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
 from faultbook import __version__
 from faultbook.errors import ExitCode
+from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.report import json_bytes
+from faultbook.mutation.findings import Status
 from faultbook.mutation.mutants import position
 from faultbook.mutation.results import DETECTED, FileResult, Verdict, score, subsuming
 from faultbook.records.files import write_file
 from faultbook.records.project import CACHE, Project
 
-Report = dict[str, Any]
 LATEST = "mutation.json"
 
 
-def _mutant(verdict: Verdict, source: str) -> dict[str, Any]:
+class Position(TypedDict):
+    line: int
+    column: int
+
+
+class Location(TypedDict):
+    start: Position
+    end: Position
+
+
+class MutantEntry(TypedDict):
+    id: str
+    mutatorName: str
+    location: Location
+    replacement: str
+    status: Status
+    statusReason: NotRequired[str]
+    killedBy: list[str]
+    coveredBy: NotRequired[list[str]]
+    confirmed: NotRequired[bool]
+    acceptedEquivalent: NotRequired[Literal[True]]
+    subsuming: NotRequired[Literal[True]]
+
+
+class FileEntry(TypedDict):
+    language: Literal["python"]
+    source: str
+    matrix: bool
+    mutants: list[MutantEntry]
+    staleEquivalents: dict[str, str]
+
+
+class CheckName(TypedDict):
+    id: str
+    name: str
+
+
+class CheckNames(TypedDict):
+    tests: list[CheckName]
+
+
+class Thresholds(TypedDict):
+    high: int
+    low: int
+
+
+class Framework(TypedDict):
+    name: str
+    version: str
+
+
+class MutationConfig(TypedDict):
+    failUnder: float | None
+
+
+class MutationReport(TypedDict):
+    schemaVersion: Literal["2"]
+    thresholds: Thresholds
+    framework: Framework
+    config: MutationConfig
+    files: dict[str, FileEntry]
+    testFiles: dict[str, CheckNames]
+    score: float | None
+    notes: list[str]
+    shard: NotRequired[ShardStamp]
+
+
+def _position(source: str, offset: int) -> Position:
+    line, column = position(source, offset)
+    return {"line": line, "column": column}
+
+
+def _mutant(verdict: Verdict, source: str) -> MutantEntry:
     mutant = verdict.mutant
-    start, end = (position(source, offset) for offset in (mutant.start, mutant.end))
-    entry = {
+    entry: MutantEntry = {
         "id": mutant.id,
         "mutatorName": mutant.operator,
         "location": {
-            "start": {"line": start[0], "column": start[1]},
-            "end": {"line": end[0], "column": end[1]},
+            "start": _position(source, mutant.start),
+            "end": _position(source, mutant.end),
         },
         "replacement": mutant.replacement,
         "status": verdict.status,
-        "statusReason": verdict.reason or None,
         "killedBy": list(verdict.killed_by),
-        "coveredBy": verdict.covered_by,
-        "confirmed": verdict.confirmed,
-        "acceptedEquivalent": verdict.accepted or None,
     }
-    return {name: value for name, value in entry.items() if value is not None}
+    if verdict.reason:
+        entry["statusReason"] = verdict.reason
+    if verdict.covered_by is not None:
+        entry["coveredBy"] = list(verdict.covered_by)
+    if verdict.confirmed is not None:
+        entry["confirmed"] = verdict.confirmed
+    if verdict.accepted:
+        entry["acceptedEquivalent"] = True
+    return entry
 
 
-def mutation_report(results: Iterable[FileResult], fail_under: float | None = None) -> Report:
-    files, tests, notes = {}, {}, list[str]()
+def mutation_report(
+    results: Iterable[FileResult], fail_under: float | None = None
+) -> MutationReport:
+    files: dict[str, FileEntry] = {}
+    tests: dict[str, CheckNames] = {}
+    notes: list[str] = []
     for result in results:
         notes += result.notes
         files[result.key] = {
@@ -59,65 +139,71 @@ def mutation_report(results: Iterable[FileResult], fail_under: float | None = No
             "config": {"failUnder": fail_under},
             "files": dict(sorted(files.items())),
             "testFiles": dict(sorted(tests.items())),
-            "notes": notes,
+            "score": None,
+            "notes": list(dict.fromkeys(notes)),
         }
     )
 
 
-def mutants(report: Report) -> Iterator[dict[str, Any]]:
+def mutants(report: MutationReport) -> Iterator[MutantEntry]:
     return (mutant for file in report["files"].values() for mutant in file["mutants"])
 
 
-def finish(report: Report) -> Report:
-    """Adds what follows from the verdicts as a whole."""
+def finish(report: MutationReport) -> MutationReport:
+    """Fills in what follows from the verdicts as a whole."""
     for file in report["files"].values():
         killers = {each["id"]: each["killedBy"] for each in file["mutants"]}
         hardest = subsuming(killers) if file["matrix"] else set()
         for each in file["mutants"]:
             each.pop("subsuming", None)
-            each |= {"subsuming": True} if each["id"] in hardest else {}
-    return report | {"score": score(each["status"] for each in mutants(report))}
+            if each["id"] in hardest:
+                each["subsuming"] = True
+    report["score"] = score(each["status"] for each in mutants(report))
+    return report
 
 
-def refuted(report: Report) -> list[dict[str, Any]]:
+def refuted(report: MutationReport) -> list[MutantEntry]:
     """Accepted equivalents that a check kills."""
     return [m for m in mutants(report) if m.get("acceptedEquivalent") and m["status"] in DETECTED]
 
 
-def under_threshold(report: Report) -> bool:
+def under_threshold(report: MutationReport) -> bool:
     if "shard" in report:  # only the merged score is judged
         return False
     threshold, reached = report["config"]["failUnder"], report["score"]
     return threshold is not None and reached is not None and reached < threshold
 
 
-def exit_code(report: Report) -> ExitCode:
+def exit_code(report: MutationReport) -> ExitCode:
     return ExitCode.VIOLATED if refuted(report) or under_threshold(report) else ExitCode.OK
 
 
-def latest(project: Project) -> Report | None:
+def latest(project: Project) -> MutationReport | None:
+    """None if there is none, or if it is damaged."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        report: Report = json.loads(project.read(f"{CACHE}/{LATEST}"))
-        if report["testFiles"] is not None and all(
-            each["source"] is not None for each in report["files"].values()
-        ):
+        report: MutationReport = json.loads(project.read(f"{CACHE}/{LATEST}"))
+        sources = [each["source"] for each in report["files"].values()]
+        if isinstance(report["testFiles"], dict) and all(isinstance(s, str) for s in sources):
             return finish(report)
     return None
 
 
-def remember(project: Project, report: Report, *, whole: bool) -> None:
+def remember(project: Project, report: MutationReport, *, whole: bool) -> None:
     """A run that is not `whole` updates only the mutants that it tried."""
-    old = latest(project) or report
-    files = {**old["files"], **report["files"]}
-    for key, file in () if whole else report["files"].items():
-        before = old["files"].get(key)
-        if before and before["source"] == file["source"]:
-            merged = {each["id"]: each for each in (*before["mutants"], *file["mutants"])}
-            matrix = before["matrix"] and (file["matrix"] or not file["mutants"])
-            files[key] = file | {"mutants": list(merged.values()), "matrix": matrix}
-    files = {
-        key: file | {"mutants": list(map(dict, file["mutants"]))} for key, file in files.items()
-    }
-    kept = report | {"files": files, "testFiles": old["testFiles"] | report["testFiles"]}
+    kept = report.copy()
+    if old := latest(project):
+        files = dict(old["files"])
+        for key, file in report["files"].items():
+            before = None if whole else files.get(key)
+            same = before and before["source"] == file["source"]
+            files[key] = _updated(before, file) if before and same else file
+        kept["files"], kept["testFiles"] = files, old["testFiles"] | report["testFiles"]
     with contextlib.suppress(OSError):  # a project that can't be written to still gets its result
         write_file(project.cache_folder() / LATEST, json_bytes(finish(kept)))
+
+
+def _updated(before: FileEntry, file: FileEntry) -> FileEntry:
+    # Copies, since `finish` marks them anew, and the report itself is still to be shown.
+    merged = {each["id"]: each.copy() for each in (*before["mutants"], *file["mutants"])}
+    matrix = before["matrix"] and (file["matrix"] or not file["mutants"])
+    return {**file, "mutants": list(merged.values()), "matrix": matrix}

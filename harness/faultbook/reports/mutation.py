@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import click
 
 from faultbook.mutation import stryker
+from faultbook.mutation.findings import Status
 from faultbook.mutation.results import UNDETECTED, score
 from faultbook.reports.text import counted, lines, printable, table
 
-_STATUSES = {
+_STATUSES: dict[Status, str] = {
     "Killed": "killed",
     "Timeout": "timed out",
     "Survived": "survived",
@@ -25,7 +25,7 @@ def percent(value: float | None) -> str:
     return "no score" if value is None else f"{math.floor(value * 10 + 1e-9) / 10:.1f}%"
 
 
-def mutant_diff(rows: Sequence[str], mutant: Mapping[str, Any]) -> tuple[str, str]:
+def mutant_diff(rows: Sequence[str], mutant: stryker.MutantEntry) -> tuple[str, str]:
     """The whole lines that it touches, before and after. `rows` are the source's lines."""
     start, end = mutant["location"]["start"], mutant["location"]["end"]
     before = rows[start["line"] - 1 : end["line"]]
@@ -36,7 +36,7 @@ def mutant_diff(rows: Sequence[str], mutant: Mapping[str, Any]) -> tuple[str, st
 
 
 def _mutant_lines(
-    key: str, rows: Sequence[str], mutant: Mapping[str, Any], word: str
+    key: str, rows: Sequence[str], mutant: stryker.MutantEntry, word: str
 ) -> Iterator[str]:
     place = f"{key}:{mutant['location']['start']['line']}"
     yield f"{click.style(printable(place), bold=True)}: {word}  {printable(mutant['id'])}"
@@ -45,7 +45,7 @@ def _mutant_lines(
     yield from (click.style(row, fg="green") for row in lines(after, "  + "))
 
 
-def _file_lines(key: str, file: Mapping[str, Any], every: bool) -> Iterator[str]:
+def _file_lines(key: str, file: stryker.FileEntry, every: bool) -> Iterator[str]:
     rows = file["source"].split("\n")
     for mutant in file["mutants"]:
         status = mutant["status"]
@@ -53,7 +53,8 @@ def _file_lines(key: str, file: Mapping[str, Any], every: bool) -> Iterator[str]
         if every or refuted or status in UNDETECTED:
             word = "accepted as equivalent, but killed" if refuted else _STATUSES[status]
             yield from _mutant_lines(key, rows, mutant, word)
-            yield from lines(mutant["statusReason"], "  ") if "statusReason" in mutant else ()
+            if "statusReason" in mutant:
+                yield from lines(mutant["statusReason"], "  ")
     for name, place in file["staleEquivalents"].items():
         yield printable(f"{place}: the equivalent {name} matches no mutant of {key}.")
     if hardest := [each for each in file["mutants"] if each.get("subsuming")]:
@@ -64,7 +65,7 @@ def _file_lines(key: str, file: Mapping[str, Any], every: bool) -> Iterator[str]
             yield printable(f"  line {mutant['location']['start']['line']}  {mutant['id']}")
 
 
-def mutation_lines(report: stryker.Report, *, every: bool = False) -> Iterator[str]:
+def mutation_lines(report: stryker.MutationReport, *, every: bool = False) -> Iterator[str]:
     """With `every`, detected mutants are shown too."""
     yield from (f"note: {printable(note)}" for note in report.get("notes", ()))
     rows = []
@@ -85,7 +86,7 @@ def mutation_lines(report: stryker.Report, *, every: bool = False) -> Iterator[s
     yield mutation_summary(report)
 
 
-def mutation_summary(report: stryker.Report) -> str:
+def mutation_summary(report: stryker.MutationReport) -> str:
     counts = Counter(each["status"] for each in stryker.mutants(report))
     parts = ", ".join(
         f"{counts[name]:,} {word}" for name, word in _STATUSES.items() if counts[name]

@@ -15,6 +15,8 @@ from typing import Any, NoReturn
 
 from faultbook.errors import HarnessError
 from faultbook.execution.process import platform
+from faultbook.execution.worker.orders import Order, Setup
+from faultbook.execution.worker.places import Touch
 from faultbook.execution.worker.wire import HEADER, frame
 
 MAX_MESSAGE = 64 * 2**20
@@ -44,7 +46,7 @@ class Garbled(Exception):
     """The code under test wrote to the channel."""
 
 
-class TooLarge(Exception):
+class Oversized(Exception):
     pass
 
 
@@ -69,7 +71,7 @@ class Channel:
             if len(buffer) >= HEADER:
                 size = int.from_bytes(buffer[:HEADER], "big")
                 if size > MAX_MESSAGE:
-                    raise TooLarge if size < 2**40 else Garbled
+                    raise Oversized if size < 2**40 else Garbled
                 if len(buffer) >= HEADER + size:
                     body = io.BytesIO(buffer[HEADER : HEADER + size])
                     del buffer[: HEADER + size]
@@ -123,7 +125,7 @@ class PipeChannel(Channel):
 
 
 class Worker:
-    """A started worker process. `safe` is false if its preloading must not be relied on."""
+    """A started worker process. `obstacle` says why its jobs can't be forked from it."""
 
     process: subprocess.Popen[bytes]
     channel: Channel
@@ -149,7 +151,7 @@ class Worker:
         with self._errors:
             try:
                 message = channel.receive(_START_SECONDS)
-            except (EOFError, Garbled, TooLarge):
+            except (EOFError, Garbled, Oversized):
                 message = None
             except BaseException:
                 self.process.kill()
@@ -161,8 +163,8 @@ class Worker:
                 self._errors.seek(0)
                 said = self._errors.read().decode(errors="replace").strip().splitlines()
                 raise WorkerLost(f"a worker could not start{': ' + said[-1] if said else '.'}")
-        self.safe: bool = message[1]
-        self.touches: list[tuple[str, str]] = message[2]
+        self.obstacle: str | None = message[1]
+        self.touches: list[Touch] = message[2]
 
     def end_job(self) -> int:
         """Ends the job and all that it started. Gives its exit code, or minus its signal."""
@@ -179,7 +181,9 @@ class ForkingWorker(Worker):
     staying: float | None = None
     """The memory limit of a process that waits for another pure job, if one does."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
+    ) -> None:
         ours, theirs = socket.socketpair()
         self._control = SocketChannel(ours)
         with theirs:
@@ -192,7 +196,7 @@ class ForkingWorker(Worker):
             ours.sendall(frame(setup))
         self._await_ready(self._control)
 
-    def start_job(self, job: Any) -> None:
+    def start_job(self, job: Order) -> None:
         staying, self.staying = self.staying, None
         if staying is not None:
             assert isinstance(self.channel, SocketChannel)
@@ -236,7 +240,9 @@ class ForkingWorker(Worker):
 class SpawnedWorker(Worker):
     """Runs the one job that its setup holds."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str], setup: Any) -> None:
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
+    ) -> None:
         self._mark = os.urandom(16).hex()
         self._launch(command, {**environment, _MARK: self._mark}, subprocess.PIPE)
         assert self.process.stdin

@@ -12,8 +12,8 @@ from faultbook.execution.process.processes import (
     ForkingWorker,
     Garbled,
     Message,
+    Oversized,
     SocketChannel,
-    TooLarge,
     Worker,
     WorkerLost,
 )
@@ -78,7 +78,7 @@ class Supervision:
         if not self.order["pure"] or not isinstance(self.worker, ForkingWorker):
             return False
         deadline = time.monotonic() + _STAY_SECONDS
-        with contextlib.suppress(EOFError, Garbled, TooLarge):
+        with contextlib.suppress(EOFError, Garbled, Oversized):
             while message := self.worker.channel.receive(_STAY_SECONDS):
                 if message[0] == "idle":
                     self.worker.staying = self.order["memory_mb"]
@@ -114,7 +114,7 @@ class Supervision:
                         self._dog.begin(heard)
         except Garbled:
             return Outcome("crashed", detail="it wrote over the harness's channel")
-        except TooLarge:
+        except Oversized:
             return Outcome("memory", detail=f"its result is over {MAX_MESSAGE >> 20} MiB")
 
     def _next_message(self) -> Message | Outcome:
@@ -135,7 +135,7 @@ class Supervision:
 
     def _drain(self) -> None:
         """The job runs ahead of us, and may have written files after the step that stopped it."""
-        with contextlib.suppress(EOFError, Garbled, TooLarge, IndexError):
+        with contextlib.suppress(EOFError, Garbled, Oversized, IndexError):
             while message := self.worker.channel.receive(POLL_SECONDS):
                 if message[0] == "touch":
                     self.touches.append((str(message[1]), str(message[2])))

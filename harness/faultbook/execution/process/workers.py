@@ -114,10 +114,10 @@ class Workers:
         if key in self._unsafe:
             return None
         started = self._warm.pop(key, None) or self._launch(program, order, preload, stage)
-        if not started.worker.safe:
+        if obstacle := started.worker.obstacle:
             self._unsafe.add(key)
             if stage:
-                self.obstacles[stage] = dict(started.worker.touches)["obstacle"]
+                self.obstacles[stage] = obstacle
             started.worker.close()
             return None
         self._warm[key] = started
@@ -140,8 +140,7 @@ class Workers:
             worker = ForkingWorker(self._command(order), environment, setup)
         dependencies: set[str] = set()
         try:
-            touches = [touch for touch in worker.touches if touch[0] != "obstacle"]
-            self._scratch.settle(program, workspace, touches, dependencies)
+            self._scratch.settle(program, workspace, worker.touches, dependencies)
         except BaseException:
             worker.close()
             raise

@@ -29,7 +29,7 @@ from faultbook.records.project import Project
 _WATCH_SECONDS = 1.0
 _SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
-_visits: dict[str, "_Visit"] = {}
+_visits: dict[str, "_Stay"] = {}
 """By the key of their snapshot. Dask gives a task no other place that outlasts it."""
 
 
@@ -46,7 +46,7 @@ def refusal(address: str, theirs: str, ours: str) -> HarnessError:
     return HarnessError(f"the worker at {address} is refused: it has {theirs}, not {ours}.")
 
 
-class _Visit:
+class _Stay:
     """One command's stay on this worker."""
 
     def __init__(self, settings: Mapping[str, str | None]) -> None:
@@ -111,7 +111,7 @@ def perform(
     # Dask may hand a batch to a worker that joined a moment ago.
     if versions() != expected:
         return pickle.dumps(refusal(worker.address, versions(), expected))
-    new = _Visit(settings)
+    new = _Stay(settings)
     if (visit := _visits.setdefault(run, new)) is new:
         worker.loop.add_callback(_watch, worker, run)
     try:

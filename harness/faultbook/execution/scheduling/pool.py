@@ -37,11 +37,11 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class _Lane:
+class _LaneHandle:
     def __init__(
         self,
         project: Project,
-        replies: "queue.SimpleQueue[tuple[_Lane, Any]]",
+        replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]",
         environment: Mapping[str, str] | None,
     ) -> None:
         try:
@@ -60,7 +60,7 @@ class _Lane:
         self._reader = threading.Thread(target=self._listen, args=[replies], daemon=True)
         self._reader.start()
 
-    def _listen(self, replies: "queue.SimpleQueue[tuple[_Lane, Any]]") -> None:
+    def _listen(self, replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]") -> None:
         assert self.process.stdout
         with self.process.stdout as pipe, contextlib.suppress(Exception):
             while True:
@@ -92,9 +92,9 @@ class LocalPool:
     ) -> None:
         self._project, self._size, self._environment = project, size, environment
         self._closed = False
-        self._replies: queue.SimpleQueue[tuple[_Lane, Any]] = queue.SimpleQueue()
-        self._idle: list[_Lane] = []
-        self._working: dict[_Lane, tuple[Task, Sequence[Any], float, bool]] = {}
+        self._replies: queue.SimpleQueue[tuple[_LaneHandle, Any]] = queue.SimpleQueue()
+        self._idle: list[_LaneHandle] = []
+        self._working: dict[_LaneHandle, tuple[Task, Sequence[Any], float, bool]] = {}
 
     @property
     def full(self) -> bool:
@@ -108,7 +108,7 @@ class LocalPool:
         lane = (
             self._idle.pop()
             if self._idle
-            else _Lane(self._project, self._replies, self._environment)
+            else _LaneHandle(self._project, self._replies, self._environment)
         )
         self._working[lane] = (task, items, time.monotonic(), again)
         lane.send((None if lane.task is task else task, items))

@@ -5,7 +5,7 @@ import hashlib
 import platform
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 from faultbook import __version__
 from faultbook.execution.scheduling.dependencies import digest
@@ -57,6 +57,24 @@ def _contents(project: Project, paths: Iterable[str]) -> str:
     return total.hexdigest()[:32]
 
 
+class ShardStamp(TypedDict):
+    """A report's `shard`. The schemas say what each field means."""
+
+    command: str
+    index: int
+    count: int
+    faultbook: str
+    python: str
+    options: dict[str, Any]
+    records: str
+    code: str
+    selection: str
+    total: int
+    files: dict[str, str]
+    whole: NotRequired[bool]
+    notes: NotRequired[dict[str, list[str]]]
+
+
 class Stamp:
     """Made before the work, so that it describes the files which the work then reads.
 
@@ -68,7 +86,7 @@ class Stamp:
         self._engine, project = engine, engine.project
         files = set(project_files(project))
         records = {*filter(is_record, files), *project.documents("cases")}
-        self._fields = {
+        self._fields: ShardStamp = {
             "command": command,
             "index": shard.index,
             "count": shard.count,
@@ -77,18 +95,18 @@ class Stamp:
             "options": options,
             "records": _contents(project, records),
             "code": _contents(project, filter(_is_code, files)),
+            "selection": "",
+            "total": 0,
+            "files": {},
         }
 
-    def finish(self, selection: object, total: int) -> dict[str, Any]:
+    def finish(self, selection: object, total: int) -> ShardStamp:
         """The report's `shard`. `selection` and `total` describe the items of all the shards."""
         engine = self._engine
         data = sorted(path for path in engine.read if not _is_code(path))
         files = {path: found for path in data if (found := _content(engine.project, path))}
-        return self._fields | {
-            "selection": digest(ascii(selection)),
-            "total": total,
-            "files": files,
-        }
+        shared = digest(ascii(selection))
+        return {**self._fields, "selection": shared, "total": total, "files": files}
 
 
 def _is_code(path: str) -> bool:

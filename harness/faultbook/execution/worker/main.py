@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from faultbook.execution.worker.orders import Setup
+    from faultbook.execution.worker.orders import Ready, Setup
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
@@ -60,8 +60,8 @@ def main() -> None:
             obstacle = f"a library imports {preloaded[0]}"
         elif not obstacle and thread_count() > 1:
             obstacle = "a thread is running"
-        seen = [*touches.seen, *([("obstacle", obstacle)] if obstacle else [])]
-        send(outbox, ("ready", not obstacle, seen))
+        ready: Ready = ("ready", obstacle, list(touches.seen))
+        send(outbox, ready)
         os.close(outbox)
         touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
         folder = stage and os.getcwd()
@@ -77,7 +77,7 @@ def main() -> None:
             entering.enter(order["place"])
             opening.park(order, stage, touches, fork)
         if order:
-            send(outbox, ("ready", not preloaded, list(touches.seen)))
+            send(outbox, ("ready", None, list(touches.seen)))
         execution = Execution(order, outbox, touches) if order else fork(None)
         entering.enter(execution.order["place"])
         execution.begin()

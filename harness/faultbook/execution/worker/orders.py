@@ -7,7 +7,7 @@ Workers import this module for type checking only.
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict
 
-from faultbook.execution.worker.places import Grounds, Place
+from faultbook.execution.worker.places import Grounds, Place, Touch
 
 Stage = Literal["configured", "started", "collected"]
 """How far a pytest session has come: it has loaded its plugins, then its first conftest.py files,
@@ -74,6 +74,10 @@ class Setup(TypedDict):
     """The only job of a spawned worker, or the job that a parked one stops partway through."""
     stage: Stage | None
     """Where to park."""
+
+
+Ready = tuple[Literal["ready"], str | None, list[Touch]]
+"""A worker's answer to its setup: what keeps it from forking, if anything, and what it touched."""
 
 
 class OutcomeFields(TypedDict, total=False):

@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Iterator
+from itertools import pairwise
 
 import libcst as cst
 
@@ -45,7 +46,8 @@ class Numerical:
     def mutations(self, site: Site) -> Mutations:
         node = site.node
         if isinstance(node, cst.BaseSmallStatement):
-            yield from [("statement.delete", "pass")] if self._deletable(node, site) else ()
+            if self._deletable(node, site):
+                yield "statement.delete", "pass"
         elif isinstance(node, cst.BaseExpression) and not self._in_message(site):
             # The node's own brackets stay, so that what replaces it binds as it did.
             for name, text in self._expression(node, site):
@@ -108,24 +110,32 @@ class Numerical:
     def _call(self, node: cst.Call, site: Site) -> Mutations:
         owner, dot, name = self.text(node.func).rpartition(".")
         values = [each.value for each in node.args if not each.keyword and not each.star]
-        loose = node.lpar or (site.parent and isinstance(site.parent.node, _LOOSE))
-        alone = self.text if loose else self._tight
-        function = not dot or owner in _LIBRARIES
-        if name in _WRAPPERS and isinstance(node.func, cst.Attribute) and not function:
+        is_method = bool(dot) and owner not in _LIBRARIES
+        if name in _WRAPPERS and is_method and isinstance(node.func, cst.Attribute):
             yield _WRAPPERS[name], self.text(node.func.value)
         elif name in _WRAPPERS and values:
-            yield _WRAPPERS[name], alone(values[0])
-        elif name in _BOUNDS and function and len(values) == len(node.args) == 2:
-            yield from (("clamp.drop", alone(each)) for each in values)
+            yield _WRAPPERS[name], self._in_place_of(site, values[0])
+        elif name in _BOUNDS and not is_method and len(values) == len(node.args) == 2:
+            for value in values:
+                yield "clamp.drop", self._in_place_of(site, value)
         other = _SWAPS.get(name)
         if other and (dot or other in self.variables.names or hasattr(builtins, other)):
             yield "function.swap", self._spliced(node, {node.func: f"{owner}{dot}{other}"})
+        if name == "clip" and not is_method:
+            values = values[1:]  # it takes the greater of its first two, in whichever order
         if name not in (*_SYMMETRIC, "isinstance", "print"):
-            # Clipping takes the greater of its first two arguments, in whichever order.
-            values = values[1:] if name == "clip" and function else values
-            for one, next_one in zip(values, values[1:], strict=False):  # noqa: RUF007
-                texts: dict[cst.CSTNode, str] = {one: self.text(next_one), next_one: self.text(one)}
-                yield "argument.swap", self._spliced(node, texts)
+            yield from self._swapped(node, values)
+
+    def _in_place_of(self, call: Site, argument: cst.BaseExpression) -> str:
+        """With brackets, unless nothing around the call binds more tightly than the argument."""
+        assert isinstance(call.node, cst.Call)
+        loose = call.node.lpar or (call.parent and isinstance(call.parent.node, _LOOSE))
+        return self.text(argument) if loose else self._tight(argument)
+
+    def _swapped(self, node: cst.Call, values: list[cst.BaseExpression]) -> Mutations:
+        for one, other in pairwise(values):
+            texts: dict[cst.CSTNode, str] = {one: self.text(other), other: self.text(one)}
+            yield "argument.swap", self._spliced(node, texts)
 
     def _spliced(self, node: cst.Call, texts: dict[cst.CSTNode, str]) -> str:
         """The call, without its own brackets, with some parts given new text."""
