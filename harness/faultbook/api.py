@@ -13,6 +13,7 @@ from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import request
+from faultbook.mutation.stryker import MutationReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case
 from faultbook.records.project import find_project
@@ -71,7 +72,7 @@ def mutate(
     confirm: bool = False,
     jobs: int | None = None,
     cache: bool = True,
-) -> dict[str, Any]:
+) -> MutationReport:
     """Mutation-tests the cases' repairs, or `source` under `tests`. Raises `BaselineError`."""
     asked = request.Request(
         _paths(cases),

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO, Self
 
 from faultbook.errors import ExitCode, InputError
+from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.verdicts import Entry, exit_code
 
 
@@ -34,7 +35,7 @@ class CheckReport:
         self.locked = locked
         self.python = platform.python_version()
         self.recorded_at = recorded_at()
-        self.shard: dict[str, Any] | None = None
+        self.shard: ShardStamp | None = None
         self.verdicts: Counter[str] = Counter()
         self.mutants: list[Entry] = []
         # By `locked`, which a merge learns only after the cases.

@@ -8,8 +8,8 @@ from faultbook.mutation.findings import Status
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.subjects import Subject
 
-DETECTED = ("Killed", "Timeout")
-UNDETECTED = ("Survived", "NoCoverage")
+DETECTED: tuple[Status, ...] = ("Killed", "Timeout")
+UNDETECTED: tuple[Status, ...] = ("Survived", "NoCoverage")
 
 
 @dataclass
