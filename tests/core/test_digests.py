@@ -3,6 +3,8 @@
 from dataclasses import replace
 from hashlib import sha256
 
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedException, ExpectedValue
 from faultbook.records.digests import canonical, case_digest, files_digest, text_digest
 from faultbook.records.model import Case, Check, Contract, Digests, Implementation
 
@@ -11,7 +13,10 @@ CASE = Case(
     "T",
     "F",
     Contract("S", "f"),
-    {"b": Check("b", [1], expect=2), "a": Check("a", raises="E")},
+    {
+        "b": Check("b", CallAction([1]), ExpectedValue(2)),
+        "a": Check("a", CallAction(), ExpectedException("E")),
+    },
     Implementation("repair", source="r"),
     Implementation("failure", source="w"),
 )
@@ -55,6 +60,9 @@ def test_sealing_or_moving_a_record_keeps_its_digest():
 
 
 def test_the_pairs_of_a_dict_are_sorted_by_their_json_at_any_depth():
-    case = replace(CASE, checks={"c": Check("c", [2, 1], expect={9: 0, 10: {2: 0, "x": 1}})})
+    case = replace(
+        CASE,
+        checks={"c": Check("c", CallAction([2, 1]), ExpectedValue({9: 0, 10: {2: 0, "x": 1}}))},
+    )
     expect = '{"$dict":[[10,{"$dict":[["x",1],[2,0]]}],[9,0]]}'
     assert case_digest(case) == form(f'[["c",{{"args":[2,1],"expect":{expect}}}]]')

@@ -9,10 +9,15 @@ from faultbook.execution.observations import Observation, Run
 from faultbook.gate.evidence import Evidence
 from faultbook.gate.rules import Problem, current_digests, rot, run_problems, seal_problems
 from faultbook.records.builds import Build, BuildError
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.digests import case_digest, text_digest
 from faultbook.records.model import Case, Check, Contract, Digests, Edit, Implementation
 
-CHECKS = {label: Check(label, expect=1, line=line) for line, label in enumerate("abc", 11)}
+CHECKS = {
+    label: Check(label, CallAction(), ExpectedValue(1), line=line)
+    for line, label in enumerate("abc", 11)
+}
 FAILURE = Implementation("failure", edits=(Edit("1", "2"),), line=30)
 INLINE = Case(
     "A",

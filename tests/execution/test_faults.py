@@ -13,6 +13,8 @@ import pytest
 from faultbook.execution.jobs import Outcome, Program
 from faultbook.execution.observations import Observation, Run
 from faultbook.execution.timing import Timing
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check, Limits
 
 resource = pytest.importorskip("resource")
@@ -129,7 +131,7 @@ def test_a_repair_that_hangs_is_reported_without_running_the_rest(project):
 
 
 def test_default_limits_follow_the_repair_s_time():
-    checks = [Check("quick"), Check("slow")]
+    checks = [Check(label, CallAction(), ExpectedValue(None)) for label in ("quick", "slow")]
     timing = Timing(Limits())
     assert [step.seconds for step in timing.job(Program(), checks).steps] == [60, 60]
     spent = [Outcome("returned", cpu=0.01), Outcome("returned", cpu=0.5)]

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.code import Change, split
 from faultbook.reports.site.mutation_data import Mutant, MutatedFile
@@ -27,7 +29,9 @@ def marks(html):
 def cells(actual, expected, tolerance=0.0):
     passed = not difference(actual, expected, tolerance)
     seen = {"actual": to_json(actual), "expected": to_json(expected), "passed": passed}
-    return observed(seen, Check("label"), Tolerance(tolerance))
+    return observed(
+        seen, Check("label", CallAction(), ExpectedValue(expected)), Tolerance(tolerance)
+    )
 
 
 @pytest.mark.parametrize(

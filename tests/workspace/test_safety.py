@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from faultbook.execution.jobs import Job, Program, Step
-from faultbook.execution.runner import Runner, pack
+from faultbook.execution.runner import Runner
 from faultbook.execution.worker import guard
+from faultbook.records.checks.call import pack
 from faultbook.records.project import Project
 
 KEPT = (".store/kept.txt", "big/kept.txt", "big/deep/kept.txt", "plain.txt", "../far/kept.txt")

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from faultbook.execution.jobs import Job, Program, Step
-from faultbook.execution.runner import Runner, pack
+from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.standin import Workspace
+from faultbook.records.checks.call import pack
 from faultbook.records.project import Project
 
 READER = """\

@@ -56,7 +56,7 @@ def bundle(runner: Runner, path: str, *, tier: str) -> Bundle:
     made = Bundle(case.id, entry=entry)
     for name in shown.implementations:
         made.programs += _programs(runner, case, name, evidence, files)
-    if any(check.pytest for check in case.checks.values()):
+    if not all(check.action.is_plain_call for check in case.checks.values()):
         made.notes.append("a variant with pytest checks has no program, since it needs pytest.")
     if tier == "open":
         record = record_yaml(shown)
@@ -74,7 +74,7 @@ def _programs(
     runs = {
         number: run
         for number, run in evidence.runs[name].items()
-        if not any(each.check.pytest for each in run.observations)
+        if all(each.check.action.is_plain_call for each in run.observations)
     }
     built = evidence.builds[name]
     builds = built, evidence.builds.get("repair", built)

@@ -96,11 +96,10 @@ def _check(case: Case, seen: Observation) -> dict[str, Any]:
     # Measured limits would make the bytes differ, so only a check known to hang gets the short one.
     seconds = FLOOR_SECONDS if seen.outcome.kind == "timeout" else REPAIR_SECONDS
     tolerance = tolerance_document(check.tolerance)
+    fields = check.action.document() | check.expectation.document()
     return {
         "check": check.label,
-        "args": encode(check.args),
-        **({"kwargs": encode(check.kwargs)} if check.kwargs else {}),
-        **({"raises": check.raises} if check.raises else {"expect": encode(check.expect)}),
+        **{name: encode(value) for name, value in fields.items()},
         **({"tolerance": tolerance} if tolerance else {}),
         "seconds": case.limits.seconds or seconds,
     }

@@ -30,10 +30,11 @@ class Program:
 
 @dataclass(frozen=True)
 class Step:
-    """A call of the entry with `packed` arguments, or the id of a pytest test."""
+    """An action as a worker takes it: the payload for one of `worker/drivers.py`."""
 
-    action: bytes | str
+    payload: object
     seconds: float
+    driver: str = "call"
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Outcome:
     """By path, with "" for an inline source. None if unknown."""
     work: int = 0
     """How many of those lines ran, counting repeats."""
+
+    @property
+    def reason(self) -> str:
+        """Why it did not return."""
+        return f"it raised {self.detail}" if self.classes else self.detail
 
 
 @dataclass(frozen=True)

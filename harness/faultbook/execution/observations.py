@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NotRequired, TypedDict
 
 from faultbook.execution.jobs import Job, Outcome, Program
-from faultbook.execution.runner import Runner, pack
+from faultbook.execution.runner import Runner
 from faultbook.records.builds import Build, file_bytes
-from faultbook.records.model import Case, Check, Reader, Tolerance
-from faultbook.records.parts import clean_path
-from faultbook.values.compare import difference
+from faultbook.records.model import EXACT, Case, Check, Reader
 from faultbook.values.plain import to_json
 
 NOT_RUN = ("skipped", "uncollected")
@@ -46,29 +44,22 @@ class Observation:
         """A test that did not run is neither a pass nor a catch."""
         return not self.passed and self.outcome.kind not in NOT_RUN
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ObservationEntry:
         check, outcome = self.check, self.outcome
-        expected = "passed" if check.pytest else to_json(check.expect)
-        data = {
+        data: ObservationEntry = {
             "check": check.label,
             "actual": to_json(outcome.value),
-            "expected": {"raises": check.raises} if check.raises else expected,
+            "expected": check.expectation.to_json(),
             "passed": self.passed,
         }
         if outcome.kind != "returned":
-            kind = "not-run" if outcome.kind in NOT_RUN else outcome.kind
-            data |= {"outcome": kind, "detail": outcome.detail}
+            data["outcome"] = "not-run" if outcome.kind in NOT_RUN else outcome.kind
+            data["detail"] = outcome.detail
         return data
 
     def reason(self) -> str:
         """Why it failed."""
-        if self.outcome.kind != "returned":
-            wanted = f"expected {self.check.raises}, but " if self.check.raises else ""
-            return wanted + failure_reason(self.outcome)
-        if self.check.raises:
-            return f"it returned, but should raise {self.check.raises}"
-        tolerance = self.check.tolerance or Tolerance()
-        return str(difference(self.outcome.value, self.check.expect, tolerance.abs, tolerance.rel))
+        return self.check.expectation.objection(self.outcome, self.check.tolerance or EXACT)
 
 
 @dataclass(frozen=True)
@@ -86,24 +77,9 @@ class Run:
     def passed(self) -> bool:
         return self.loaded and all(each.passed for each in self.observations)
 
-    def to_json(self) -> dict[str, Any]:
-        """The observations line."""
+    def to_json(self) -> RunDocument:
         observations = [each.to_json() for each in self.observations]
         return {"observations": observations, "passed": self.passed}
-
-
-def failure_reason(outcome: Outcome) -> str:
-    """For an outcome that did not return."""
-    return f"it raised {outcome.detail}" if outcome.classes else outcome.detail
-
-
-def passes(check: Check, outcome: Outcome) -> bool:
-    if check.raises:
-        return outcome.kind == "raised" and check.raises.rpartition(".")[2] in outcome.classes
-    if outcome.kind != "returned" or check.pytest:
-        return outcome.kind == "returned"
-    tolerance = check.tolerance or Tolerance()
-    return not difference(outcome.value, check.expect, tolerance.abs, tolerance.rel)
 
 
 def variant_checks(case: Case) -> list[list[Check]]:
@@ -114,13 +90,6 @@ def variant_checks(case: Case) -> list[list[Check]]:
             name: replace(c, tolerance=shared) for name, c in checks.items() if not c.tolerance
         }
     return [[checks[label] for label in labels] for labels in case.variants]
-
-
-def action(check: Check) -> bytes | str:
-    if check.pytest:
-        file, separator, test = check.pytest.partition("::")
-        return clean_path(file) + separator + test
-    return pack(check.args, check.kwargs)
 
 
 def program(build: Build, repair: Build, entry: str | None, read: Reader) -> Program:
@@ -136,7 +105,7 @@ def program(build: Build, repair: Build, entry: str | None, read: Reader) -> Pro
 
 def with_tests(base: Program, checks: Sequence[Check]) -> Program:
     """The program, set to collect the tests that these checks name."""
-    files = [clean_path(check.pytest.partition("::")[0]) for check in checks if check.pytest]
+    files = [file for check in checks if (file := check.action.test_file())]
     return replace(base, tests=tuple(dict.fromkeys(files))) if files and not base.tests else base
 
 
@@ -145,7 +114,9 @@ def observe(runner: Runner, job: Job, checks: Sequence[Check], *, fail_fast: boo
     judged: dict[int, Observation] = {}
 
     def judge(index: int, outcome: Outcome) -> bool:
-        judged[index] = Observation(checks[index], outcome, passes(checks[index], outcome))
+        check = checks[index]
+        passed = check.expectation.accepts(outcome, check.tolerance or EXACT)
+        judged[index] = Observation(check, outcome, passed)
         return judged[index].caught or outcome.kind == "uncollected"
 
     result = runner.run(job, judge if fail_fast else None)

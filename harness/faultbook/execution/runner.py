@@ -2,10 +2,9 @@
 
 import marshal
 import os
-import pickle
 import shutil
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -23,15 +22,9 @@ from faultbook.execution.workspace.imports import Imports, declared_roots, plan_
 from faultbook.execution.workspace.scratch import Scratch
 from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
-from faultbook.values.plain import encode
 
 _NOT_SET_UP = "a job's files could not be set up: "
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
-
-
-def pack(args: Sequence[Any], kwargs: Mapping[str, Any] | None = None) -> bytes:
-    """Arguments as a step's action. Each call unpacks a copy of its own."""
-    return pickle.dumps(encode([list(args), dict(kwargs or {})]), 5)
 
 
 @lru_cache(maxsize=8)
@@ -167,7 +160,7 @@ class Runner:
             "source": _compiled(program.source) if program.source is not None else None,
             "entry": program.entry,
             "tests": program.tests,
-            "steps": [(step.action, step.seconds) for step in job.steps],
+            "steps": [((step.driver, step.payload), step.seconds) for step in job.steps],
             "session": job.session,
             "start": 0,
             "fail_fast": fail_fast,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Program, Step
-from faultbook.execution.observations import Run, action, with_tests
+from faultbook.execution.observations import Run, with_tests
 from faultbook.records.model import Check, Limits
 
 REPAIR_SECONDS = 60.0
@@ -25,8 +25,8 @@ class Timing:
 
     limits: Limits
     load: float | None = None
+    """What loading the repair cost. None until it has run."""
     seconds: dict[str, float] = field(default_factory=dict)
-    _actions: dict[str, tuple[Check, bytes | str]] = field(default_factory=dict, repr=False)
 
     def learn(self, runs: Iterable[Run]) -> None:
         """Takes the repair's times."""
@@ -37,26 +37,28 @@ class Timing:
                 spent = 0.0 if each.outcome.kind == "timeout" else cost(each.outcome)
                 self.seconds[label] = max(self.seconds.get(label, 0.0), spent)
 
-    def _step(self, check: Check, seconds: float) -> Step:
-        # Each implementation meets a check in several variants; its arguments are packed once.
-        known = self._actions.get(check.label)
-        if not known or known[0] is not check:
-            known = self._actions[check.label] = (check, action(check))
-        return Step(known[1], seconds)
+    def _limit(self, check: Check, floor: float) -> float:
+        if self.limits.seconds:
+            return self.limits.seconds
+        if self.load is None:
+            return REPAIR_SECONDS
+        return max(floor, FACTOR * self.seconds.get(check.label, 0.0))
+
+    def _load_limit(self) -> float:
+        if self.load is None:
+            return max(LOAD_FLOOR_SECONDS, self.limits.seconds or REPAIR_SECONDS)
+        return max(LOAD_FLOOR_SECONDS, self.limits.seconds or 0.0, FACTOR * self.load)
 
     def job(self, program: Program, checks: Sequence[Check], floor: float = FLOOR_SECONDS) -> Job:
         configured = self.limits.seconds
-        if self.load is None:
-            seconds = [configured or REPAIR_SECONDS] * len(checks)
-            load = max(configured, LOAD_FLOOR_SECONDS) if configured else REPAIR_SECONDS
-        else:
-            times = (self.seconds.get(check.label, 0.0) for check in checks)
-            seconds = [configured or max(floor, FACTOR * each) for each in times]
-            load = max(LOAD_FLOOR_SECONDS, configured or 0.0, FACTOR * self.load)
+        steps = [
+            Step(check.action.payload(), self._limit(check, floor), check.action.driver)
+            for check in checks
+        ]
         return Job(
             with_tests(program, checks),
-            list(map(self._step, checks, seconds)),
-            load_seconds=load,
+            steps,
+            load_seconds=self._load_limit(),
             memory_mb=self.limits.memory_mb or DEFAULT_MEMORY_MB,
             # One hang settles the repair's verdict, so no further one is worth a minute.
             seconds_after_timeout=FLOOR_SECONDS if self.load is None and not configured else None,

@@ -55,10 +55,7 @@ def verify_named(runner: Runner, job: NamedJob) -> Entry:
 
 
 def _is_named(check: Check, name: str) -> bool:
-    """A test goes by any tail of its id, with or without its parameters."""
-    test = check.pytest or ""
-    forms = (f"::{test}", f"::{test.partition('[')[0]}")
-    return check.label == name or any(form.endswith((f"::{name}", f"/{name}")) for form in forms)
+    return check.label == name or check.action.goes_by(name)
 
 
 class _Trial:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import Job, Program
-from faultbook.execution.observations import action, variant_checks
+from faultbook.execution.observations import variant_checks
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.timing import REPAIR_SECONDS
+from faultbook.records.checks.expectations import ExpectedPass
+from faultbook.records.checks.pytest_test import PytestAction
 from faultbook.records.model import Case, Check, Limits
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
@@ -39,7 +41,8 @@ class Variant:
 
 def meaning(check: Check) -> str:
     """Equal for checks that differ only in their label."""
-    return repr((action(check), encode(check.expect), check.raises, check.tolerance))
+    action, expected = check.action, encode(check.expectation.document())
+    return repr((action.driver, action.payload(), expected, check.tolerance))
 
 
 def case_variants(cases: Iterable[Case]) -> list[Variant]:
@@ -63,7 +66,7 @@ def suite_variant(runner: Runner, base: Program, tests: Sequence[str], limits: L
         raise BaselineError(f"{place or 'the tests'} can't be collected:\n{error}")
     if not load.value["tests"]:
         raise BaselineError(f"pytest collects no tests from {', '.join(tests)}.")
-    checks = [Check(name, pytest=name) for name in load.value["tests"]]
+    checks = [Check(name, PytestAction(name), ExpectedPass()) for name in load.value["tests"]]
     return Variant(None, 1, None, checks, limits, tuple(tests))
 
 

@@ -63,7 +63,8 @@ def measure(runner: Runner, subject: Subject, shortcuts: bool) -> Baseline:
 def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant]) -> bool:
     """Whether the repair is a pure module, called directly, that needs nothing of its project."""
     checks = (check for variant in variants for check in variant.checks)
-    if any(check.pytest for check in checks) or any(":" in str(each.entry) for each in variants):
+    probed = any(":" in str(each.entry) for each in variants)
+    if probed or not all(check.action.is_plain_call for check in checks):
         return False
     ((key, source),) = subject.sources.items()
     packages = {f"{folder}/__init__.py" for folder in PurePosixPath(key).parents}

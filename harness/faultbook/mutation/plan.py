@@ -29,7 +29,7 @@ class Route:
 
     def __init__(self, variant: Variant, profile: Profile) -> None:
         self.variant, self.profile = variant, profile
-        self.has_tests = any(check.pytest for check in variant.checks)
+        self.has_tests = any(check.action.test_file() for check in variant.checks)
         self.work = sum(each["work"] + _WORK_OF_A_CALL for each in profile["checks"])
 
     @cached_property

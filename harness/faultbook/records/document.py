@@ -1,6 +1,5 @@
 """A `Case` as the plain mapping that its record spells out. Absent fields stay absent."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from faultbook.records.model import (
@@ -35,13 +34,8 @@ def contract_document(contract: Contract) -> dict[str, Any]:
 
 
 def check_document(check: Check) -> dict[str, Any]:
-    if check.pytest:
-        return _given(pytest=check.pytest, origin=check.origin)
-    return {
-        **_given(args=check.args, kwargs=check.kwargs or None),
-        **({"raises": check.raises} if check.raises else {"expect": check.expect}),
-        **_given(tolerance=tolerance_document(check.tolerance), origin=check.origin),
-    }
+    shared = _given(tolerance=tolerance_document(check.tolerance), origin=check.origin)
+    return check.action.document() | check.expectation.document() | shared
 
 
 def edit_document(edit: Edit) -> dict[str, Any]:
@@ -68,9 +62,7 @@ def digests_document(digests: Digests) -> dict[str, Any]:
 
 def case_document(case: Case) -> dict[str, Any]:
     """With a shared contract written out."""
-    attempts: Mapping[str, Any] = {
-        name: implementation_document(attempt) for name, attempt in case.attempts.items()
-    }
+    attempts = {name: implementation_document(each) for name, each in case.attempts.items()}
     return _given(
         format=FORMAT,
         id=case.id,

@@ -1,8 +1,11 @@
 """What a record says. A `line` is where the thing was written, for messages."""
 
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar, NoReturn, Protocol, Self, cast
+
+from faultbook.records.nodes import Node
 
 FORMAT = 1
 PROSE = ("evaluation_group", "symptom", "root_cause", "why_it_matters", "scope")
@@ -15,6 +18,9 @@ Reader = Callable[[str], bytes]
 class Tolerance:
     abs: float = 0.0
     rel: float = 0.0
+
+
+EXACT = Tolerance()
 
 
 @dataclass(frozen=True)
@@ -34,19 +40,128 @@ class Contract:
     """The file that holds it, where it is shared."""
 
 
+class Observed(Protocol):
+    """What an expectation may know of an outcome."""
+
+    value: Any
+    classes: Sequence[str]
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def reason(self) -> str: ...
+
+
+class Expectation(ABC):
+    """What a check asks of its outcome. It is judged in the lane, never in the worker."""
+
+    @abstractmethod
+    def document(self) -> dict[str, Any]:
+        """Its fields in a record, which go into the case's digest."""
+
+    @abstractmethod
+    def accepts(self, outcome: Observed, tolerance: Tolerance) -> bool: ...
+
+    @abstractmethod
+    def objection(self, outcome: Observed, tolerance: Tolerance) -> str:
+        """Why it does not accept this outcome."""
+
+    @abstractmethod
+    def to_json(self) -> object:
+        """An observation's `expected`."""
+
+    @abstractmethod
+    def describe(self, width: int) -> str:
+        """For people, with each value cut to `width`."""
+
+
+@dataclass(frozen=True)
+class WrittenCheck:
+    """A check's YAML, on its way to the action that reads it."""
+
+    what: str
+    """How messages refer to it."""
+    key: Node
+    fields: Mapping[str, Node]
+    repair: "Implementation"
+
+    def fail(self, complaint: str) -> NoReturn:
+        self.key.fail(f"{self.what} {complaint}")
+
+
+class Action(ABC):
+    """What a check does with an implementation. The kinds are in `records/checks/`."""
+
+    driver: ClassVar[str]
+    """The row of `execution/worker/drivers.py` that carries it out."""
+    fields: ClassVar[tuple[str, ...]]
+    """Those that a check of this kind may have, beside `origin`."""
+    phrase: ClassVar[str]
+    """Completes "the check …" in a message."""
+    needs_entry: ClassVar[bool] = True
+    is_plain_call: ClassVar[bool] = False
+    """The search, exported programs and shared processes know only single calls of the entry."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, written: WrittenCheck) -> tuple[Self, Expectation]: ...
+
+    @abstractmethod
+    def document(self) -> dict[str, Any]:
+        """Its fields in a record, which go into the case's digest."""
+
+    @abstractmethod
+    def payload(self) -> object:
+        """The plain data that its driver is sent."""
+
+    @abstractmethod
+    def describe(self, width: int) -> str:
+        """Its input for people, with each value cut to `width`."""
+
+    def as_code(self, entry: str, width: int) -> str:
+        """The same, as someone would write it to run it."""
+        return self.describe(width)
+
+    def test_file(self) -> str | None:
+        """The file that pytest must collect for it."""
+        return None
+
+    def goes_by(self, name: str) -> bool:
+        """Whether a named mutant may call the check by this name, beside its label."""
+        return False
+
+
 @dataclass(frozen=True)
 class Check:
-    """Expects `raises` if that is set, a passing test if `pytest` is, and otherwise `expect`."""
-
     label: str
-    args: list[Any] = field(default_factory=list)
-    kwargs: dict[str, Any] = field(default_factory=dict)
-    expect: Any = None
-    raises: str | None = None
-    pytest: str | None = None
+    action: Action
+    expectation: Expectation
     tolerance: Tolerance | None = None
     origin: str | None = None
     line: int | None = None
+
+    # The public API gives every check these fields of a record. They are empty where it has none.
+
+    @property
+    def args(self) -> list[Any]:
+        return cast("list[Any]", self.action.document().get("args", []))
+
+    @property
+    def kwargs(self) -> dict[str, Any]:
+        return cast("dict[str, Any]", self.action.document().get("kwargs", {}))
+
+    @property
+    def pytest(self) -> str | None:
+        return self.action.document().get("pytest")
+
+    @property
+    def expect(self) -> Any:
+        return self.expectation.document().get("expect")
+
+    @property
+    def raises(self) -> str | None:
+        return self.expectation.document().get("raises")
 
 
 @dataclass(frozen=True)
@@ -119,4 +234,4 @@ class Case:
         return {each.name: each for each in (self.repair, *self.bad) if not each.withheld}
 
     def tolerance(self, check: Check) -> Tolerance:
-        return check.tolerance or self.contract.tolerance or Tolerance()
+        return check.tolerance or self.contract.tolerance or EXACT

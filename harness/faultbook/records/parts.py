@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 from faultbook.errors import InputError
 from faultbook.records import tags
-from faultbook.records.model import FORMAT, Edit, Limits, Reader
+from faultbook.records.model import FORMAT, Edit, Limits, Reader, Tolerance
 from faultbook.records.nodes import Node, parse_bytes
 
 
@@ -80,6 +80,15 @@ def read_edits(node: Node, owner: str) -> tuple[Edit, ...]:
     if not edits:
         node.fail(f"{owner} has an empty list of edits.")
     return tuple(edits)
+
+
+def read_tolerance(node: Node | None) -> Tolerance | None:
+    if node is None:
+        return None
+    if node.kind == "scalar":
+        node.fail(f"a tolerance says which kind it is: write {{abs: {node.raw}}} or use rel.")
+    fields = present(node.fields("a tolerance", [], ["abs", "rel"]))
+    return Tolerance(**{name: tags.number(item, name, zero=True) for name, item in fields.items()})
 
 
 def read_limits(node: Node | None) -> Limits:

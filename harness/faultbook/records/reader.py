@@ -6,21 +6,12 @@ from collections.abc import Mapping
 
 from faultbook.errors import InputError
 from faultbook.records import parts, tags
-from faultbook.records.model import (
-    PROSE,
-    Case,
-    Check,
-    Contract,
-    Digests,
-    Implementation,
-    Reader,
-    Tolerance,
-)
+from faultbook.records.checks.kinds import read_check
+from faultbook.records.model import PROSE, Case, Check, Contract, Digests, Implementation, Reader
 from faultbook.records.nodes import Node, parse_bytes, suggestion
 
 _REQUIRED = ("format", "id", "title", "family", "contract", "checks", "repair", "failure")
 _OPTIONAL = (*PROSE, "variants", "attempts", "limits", "origin", "digests")
-_CALL = ("args", "kwargs", "expect", "raises", "tolerance")
 
 
 def load_case(path: str, read: Reader) -> Case:
@@ -34,13 +25,7 @@ def read_case(document: Node, read: Reader) -> Case:
     given = parts.present(fields)
     repair = _repair(fields["repair"])
     checks = _checks(fields["checks"], repair)
-    attempts = {}
-    for name, (key, node) in (
-        given["attempts"].named("attempts") if "attempts" in given else {}
-    ).items():
-        if name in ("repair", "failure"):
-            key.fail(f'an attempt can\'t be named "{name}".')
-        attempts[name] = _bad(parts.words(key, "an attempt's name"), key, node, checks, repair)
+    attempts = _attempts(given["attempts"], checks, repair) if "attempts" in given else {}
     failure_key = document.named("a record")["failure"][0]
     prose = {name: parts.optional(fields, name) for name in PROSE}
     return Case(
@@ -78,76 +63,50 @@ def _contract(
     optional = ["entry", "tolerance", "inputs", "requires"]
     fields = node.fields("a contract", ["statement"], optional)
     given = parts.present(fields)
-    entry = parts.optional(fields, "entry")
-    if entry is None:
-        if not all(check.pytest for check in checks.values()):
-            node.fail('a contract lacks the field "entry", the function that the checks call.')
-    elif entry.count(":") > 1 or not all(map(str.isidentifier, re.split("[.:]", entry))):
-        fields["entry"].fail(f'entry must be a function or module:function, but it is "{entry}".')
-    elif ":" in entry and not repair.file:
-        fields["entry"].fail(f'the probe "{entry}" needs a repair that is a file.')
-    inputs = None
-    if "inputs" in given:
-        schemas = given["inputs"].entries("inputs")
-        for schema in schemas:
-            if not isinstance(tags.value(schema), dict | bool):
-                schema.fail("each of the inputs must be a JSON Schema, such as {type: number}.")
-        inputs = [tags.value(schema) for schema in schemas]
-    if (requires := parts.optional(fields, "requires")) is not None:
-        try:
-            ast.parse(f"({requires}\n)", mode="eval")
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            fields["requires"].fail("requires must be a Python expression over the parameters.")
-    statement = parts.words(fields["statement"], "statement")
-    return Contract(statement, entry, _tolerance(given.get("tolerance")), inputs, requires, path)
+    entry = _entry(given["entry"], repair) if "entry" in given else None
+    if entry is None and any(check.action.needs_entry for check in checks.values()):
+        node.fail('a contract lacks the field "entry", the function that the checks call.')
+    return Contract(
+        entry=entry,
+        inputs=_inputs(given["inputs"]) if "inputs" in given else None,
+        requires=_requires(given["requires"]) if "requires" in given else None,
+        statement=parts.words(fields["statement"], "statement"),
+        tolerance=parts.read_tolerance(given.get("tolerance")),
+        path=path,
+    )
 
 
-def _tolerance(node: Node | None) -> Tolerance | None:
-    if node is None:
-        return None
-    if node.kind == "scalar":
-        node.fail(f"a tolerance says which kind it is: write {{abs: {node.raw}}} or use rel.")
-    fields = parts.present(node.fields("a tolerance", [], ["abs", "rel"]))
-    return Tolerance(**{name: tags.number(item, name, zero=True) for name, item in fields.items()})
+def _entry(node: Node, repair: Implementation) -> str:
+    entry = node.text("entry")
+    if entry.count(":") > 1 or not all(map(str.isidentifier, re.split("[.:]", entry))):
+        node.fail(f'entry must be a function or module:function, but it is "{entry}".')
+    if ":" in entry and not repair.file:
+        node.fail(f'the probe "{entry}" needs a repair that is a file.')
+    return entry
+
+
+def _inputs(node: Node) -> list[object]:
+    schemas = node.entries("inputs")
+    for schema in schemas:
+        if not isinstance(tags.value(schema), dict | bool):
+            schema.fail("each of the inputs must be a JSON Schema, such as {type: number}.")
+    return [tags.value(schema) for schema in schemas]
+
+
+def _requires(node: Node) -> str:
+    condition = node.text("requires")
+    try:
+        ast.parse(f"({condition}\n)", mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        node.fail("requires must be a Python expression over the parameters.")
+    return condition
 
 
 def _checks(node: Node, repair: Implementation) -> dict[str, Check]:
-    checks = {label: _check(*pair, repair) for label, pair in node.named("checks").items()}
+    checks = {label: read_check(*pair, repair) for label, pair in node.named("checks").items()}
     if not checks:
         node.fail("a record needs at least one check.")
     return checks
-
-
-def _check(key: Node, node: Node, repair: Implementation) -> Check:
-    label = parts.words(key, "a check's label")
-    what = f'the check "{label}"'
-    written = node.fields(what, [], [*_CALL, "pytest", "origin"])
-    # Null is a value that a check can expect.
-    fields = {name: item for name, item in written.items() if name == "expect" or not item.null}
-    origin = parts.optional(fields, "origin")
-    if "pytest" in fields:
-        if extra := [name for name in _CALL if name in fields]:
-            key.fail(f"{what} names a pytest test, so it can't have {extra[0]}.")
-        if not repair.file:
-            key.fail(f"{what} names a pytest test, which needs a repair that is a file.")
-        test = parts.words(fields["pytest"], "pytest")
-        if parts.escapes_root(test.partition("::")[0]):
-            key.fail(f"{what} names a test outside the project.")
-        return Check(label, pytest=test, origin=origin, line=key.line)
-    if ("expect" in fields) == ("raises" in fields):
-        key.fail(f"{what} needs either expect or raises, and not both.")
-    args = fields["args"].entries(f"the args of {what}") if "args" in fields else []
-    kwargs = fields["kwargs"].named(f"the kwargs of {what}") if "kwargs" in fields else {}
-    return Check(
-        label,
-        args=[tags.value(item) for item in args],
-        kwargs={name: tags.value(item) for name, (_, item) in kwargs.items()},
-        expect=tags.value(fields["expect"]) if "expect" in fields else None,
-        raises=parts.exception_name(fields["raises"]) if "raises" in fields else None,
-        tolerance=_tolerance(fields.get("tolerance")),
-        origin=origin,
-        line=key.line,
-    )
 
 
 def _labels(node: Node, what: str, checks: Mapping[str, Check]) -> tuple[str, ...]:
@@ -190,6 +149,17 @@ def _repair(node: Node) -> Implementation:
     source = fields["source"].text("source") if "source" in fields else None
     file = parts.project_path(fields["file"], "file") if "file" in fields else None
     return Implementation("repair", source, file, withheld=withheld, line=node.line)
+
+
+def _attempts(
+    node: Node, checks: Mapping[str, Check], repair: Implementation
+) -> dict[str, Implementation]:
+    attempts = {}
+    for name, (key, item) in node.named("attempts").items():
+        if name in ("repair", "failure"):
+            key.fail(f'an attempt can\'t be named "{name}".')
+        attempts[name] = _bad(parts.words(key, "an attempt's name"), key, item, checks, repair)
+    return attempts
 
 
 def _bad(

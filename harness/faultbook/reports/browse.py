@@ -8,7 +8,6 @@ import click
 from faultbook.records.builds import BuildError, build
 from faultbook.records.model import PROSE, Case, Check, Implementation, Reader
 from faultbook.reports.text import lines, printable, table
-from faultbook.values.display import show
 
 
 def listing_entry(case: Case) -> dict[str, object]:
@@ -37,11 +36,9 @@ def _heading(text: str) -> list[str]:
 
 
 def _check_row(case: Case, check: Check) -> list[str]:
-    keywords = (f"{name}={show(value)}" for name, value in check.kwargs.items())
-    call = check.pytest or ", ".join([*map(show, check.args), *keywords])
-    expected = f"raises {check.raises}" if check.raises else show(check.expect, 60)
+    given, expected = check.action.describe(100)[:100], check.expectation.describe(60)
     numbers = (str(n) for n, labels in enumerate(case.variants, 1) if check.label in labels)
-    return [check.label, call[:100], "passes" if check.pytest else expected, " ".join(numbers)]
+    return [check.label, given, expected, " ".join(numbers)]
 
 
 def case_lines(case: Case, read: Reader) -> Iterator[str]:

@@ -11,6 +11,8 @@ from typing import Any
 from faultbook.execution.jobs import Outcome
 from faultbook.gate.rules import ROT
 from faultbook.records.builds import Build
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedException, ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.search.inputs.calls import Call, is_long, parts, walk
 from faultbook.search.inputs.domain import Stray
@@ -113,8 +115,9 @@ def rot_class(outcome: Outcome) -> str | None:
 
 
 def as_check(label: str, call: Call, outcome: Outcome, tolerance: Tolerance | None = None) -> Check:
-    raises = outcome.classes[0] if outcome.kind == "raised" else None
-    return Check(label, call.args, call.kwargs, outcome.value, raises, None, tolerance, "generated")
+    raised = outcome.kind == "raised"
+    expected = ExpectedException(outcome.classes[0]) if raised else ExpectedValue(outcome.value)
+    return Check(label, CallAction(call.args, call.kwargs), expected, tolerance, "generated")
 
 
 def outcome_text(outcome: Outcome, width: int = 200) -> str:

@@ -10,6 +10,7 @@ from faultbook.errors import BaselineError
 from faultbook.execution.observations import Observation, observe, program
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench
+from faultbook.records.checks.call import CallAction
 from faultbook.records.model import Case, Check
 from faultbook.search.inputs.calls import Call, Path, parts, walk
 from faultbook.search.trials import SearchSubject
@@ -82,7 +83,7 @@ class _Audit:
             for towards in (-math.inf, math.inf)
         ]
         calls = [call.changed({path: new}) for path, _, new in moves]
-        nudged = [replace(check, args=each.args, kwargs=each.kwargs) for each in calls]
+        nudged = [replace(check, action=CallAction(each.args, each.kwargs)) for each in calls]
         base, *seen = self.run([check, *nudged])
         flips = []
         for move, moved, observed in zip(moves, nudged, seen, strict=True):
@@ -126,7 +127,7 @@ def audit_stability(runner: Runner, case: Case, repeats: int) -> tuple[Flags, li
     if known := calls_of([case]):
         subject = SearchSubject(runner, audit.repair, case.contract, known, path=case.path)
         for check in audit.checks.values():
-            if not (check.pytest or audit.flagged(check) or check in failing):
+            if check.action.is_plain_call and not (audit.flagged(check) or check in failing):
                 audit.nudges(check, subject)
     flaky = {each["check"] for each in audit.flags["flaky"]}
     return audit.flags, list(dict.fromkeys(c.label for c in failing if c.label not in flaky))

@@ -39,7 +39,7 @@ class Work:
 
 def calls_of(cases: Sequence[Case]) -> list[Call]:
     """Checks that expect a refusal show what lies outside the domain, so they don't shape it."""
-    checks = [check for case in cases for check in case.checks.values() if not check.pytest]
+    checks = [c for case in cases for c in case.checks.values() if c.action.is_plain_call]
     return [Call.of_check(check) for check in [c for c in checks if not c.raises] or checks]
 
 
@@ -162,7 +162,7 @@ def strengthen_repair(runner: Runner, work: Work) -> dict[str, Any]:
 
 
 def _check_json(case: Case, check: Check) -> dict[str, Any]:
-    expected = {"raises": check.raises} if check.raises else to_json(check.expect)
+    expected = check.expectation.to_json()
     return {
         "case": case.id,
         "path": case.path,

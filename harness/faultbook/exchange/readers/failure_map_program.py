@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from faultbook.exchange.readers.found import Unusable, add_check, excerpt, literal, parse_python
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check
 
 OPENING = '"""Failure Map'
@@ -124,5 +126,5 @@ def _check(program: Program, call: ast.expr, bound: dict[str, Any]) -> Check:
                 if not isinstance(items, list | tuple):
                     raise Unusable(f"`{excerpt(node)}` is not a list of arguments.")
                 args += items
-            return Check(str(value(label)), args, expect=value(expected))
+            return Check(str(value(label)), CallAction(args), ExpectedValue(value(expected)))
     raise Unusable(f"`{excerpt(call)}` is not of the form check(label, function(…), expected).")

@@ -16,6 +16,8 @@ from faultbook.exchange.readers.found import (
     parse_python,
 )
 from faultbook.records.builds import unix_lines
+from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Case, Check, Contract, Implementation, Tolerance
 
 FIELDS = ("task_id", "prompt", "canonical_solution", "buggy_solution", "entry_point", "test")
@@ -126,9 +128,11 @@ def _check(claim: ast.expr, names: tuple[str, str]) -> Check:
                 expected = float(expected)  # two integers would compare exactly
             return Check(
                 excerpt(ast.Call(ast.Name(names[1]), call.args, call.keywords)),
-                [literal(each) for each in call.args],
-                {str(each.arg): literal(each.value) for each in call.keywords},
-                expected,
+                CallAction(
+                    [literal(each) for each in call.args],
+                    {str(each.arg): literal(each.value) for each in call.keywords},
+                ),
+                ExpectedValue(expected),
                 tolerance=tolerance,
             )
     raise Unusable(f"`{excerpt(claim)}` does not compare the function's own result.")

@@ -5,15 +5,14 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from _pickle import loads
 from os import _exit
 
 from faultbook.execution.worker import guard, loading
+from faultbook.execution.worker.drivers import DRIVERS
 from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
 from faultbook.execution.worker.tracing import Tracer
 from faultbook.execution.worker.wire import receive, send
-from faultbook.values.plain import decode, encode, numpy_array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +33,9 @@ class Execution:
         self.order, self.channel, self.touches = order, channel, touches
         self.clock = Clock()
         self.tracer: Tracer | None = None
-        self._tests: StepsRun | None = None
+        self.tests: StepsRun | None = None
+        self.entry: Any = None
+        self._index = LOAD
         self._exhausted = False
         self._pid = os.getpid()
 
@@ -67,6 +68,7 @@ class Execution:
         if self.tracer:
             sys.settrace(None)
         sys.modules.pop(INLINE, None)
+        self.entry = None
         gc.collect()
         self.report("idle")
         try:
@@ -79,7 +81,7 @@ class Execution:
     def take_steps(self, tests: StepsRun | None = None) -> NoReturn:
         """Never returns, so that nothing the code registered runs at exit."""
         try:
-            self._tests = tests
+            self.tests = tests
             self._steps()
             while self.order["pure"] and not self._exhausted:
                 self._stay()
@@ -95,38 +97,37 @@ class Execution:
 
     def _steps(self) -> None:
         order = self.order
-        entry, outcome = self._load()
+        outcome = self._load()
         more = outcome["kind"] == "returned" and order["start"] < len(order["steps"])
         self.report("step", LOAD, outcome, more)
         index = order["start"]
         while more and not self._exhausted:
-            outcome = self._step(index, entry)
+            outcome = self._step(index)
             stopped = outcome["kind"] == "raised" and order["raising_ends"]
             more = index + 1 < len(order["steps"]) and not stopped
             failed = outcome["kind"] in ("raised", "uncollected")
             # The lane ends this process as soon as it has heard enough, so fixtures end first.
-            if self._tests and (not more or (failed and order["fail_fast"])):
+            if self.tests and (not more or (failed and order["fail_fast"])):
                 self.clock.start(order["load_seconds"])
-                self._tests.finish()
+                self.tests.finish()
                 self.clock.stop()
             self.report("step", index, outcome, more)
             index += 1
 
-    def _load(self) -> tuple[Any, OutcomeFields]:
-        entry = None
+    def _load(self) -> OutcomeFields:
         outcome: OutcomeFields = {"kind": "returned"}
         try:
-            entry = loading.load(self.order)
+            self.entry = loading.load(self.order)
         except loading.WrongModule:
             raise
         except loading.NoEntry as error:
             outcome = {"kind": "raised", "detail": str(error)}
         except BaseException as error:
             outcome = raised(error, self.order["place"]["workspace"])
-        if self._tests and self.order["listing"] and outcome["kind"] == "returned":
-            outcome["value"] = {"tests": list(self._tests.items), "errors": self._tests.errors}
+        if self.tests and self.order["listing"] and outcome["kind"] == "returned":
+            outcome["value"] = {"tests": list(self.tests.items), "errors": self.tests.errors}
         self._measure(outcome)
-        return entry, outcome
+        return outcome
 
     def _measure(self, outcome: OutcomeFields) -> None:
         outcome["cpu"], outcome["waited"] = self.clock.stop()
@@ -136,29 +137,16 @@ class Execution:
             footprint = self.tracer.take()
             outcome["lines"] = None if footprint["spawned"] else footprint["lines"]
 
-    def _step(self, index: int, entry: Any) -> OutcomeFields:
-        action, seconds = self.order["steps"][index]
-        if isinstance(action, str):
-            outcome = self._test(index, action, seconds)
-        else:
-            outcome = self._call(entry, action, seconds)
+    def _step(self, index: int) -> OutcomeFields:
+        self._index = index
+        (driver, payload), seconds = self.order["steps"][index]
+        outcome = DRIVERS[driver](self, payload, seconds)
         self._measure(outcome)
         return outcome
 
-    def _call(self, entry: Any, call: bytes, seconds: float) -> OutcomeFields:
-        try:
-            args, kwargs = decode(loads(call), numpy_array)
-        except (ImportError, TypeError, ValueError) as error:
-            raise loading.WrongModule(f"an !array argument can't be built: {error}") from None
-        self.clock.start(seconds)
-        try:
-            return {"kind": "returned", "value": encode(entry(*args, **kwargs))}
-        except BaseException as error:
-            return raised(error, self.order["place"]["workspace"])
-
-    def _test(self, index: int, name: str, seconds: float) -> OutcomeFields:
-        assert self._tests
-        steps = self.order["steps"]
-        following = steps[index + 1][0] if index + 1 < len(steps) else None
-        self.clock.start(seconds)
-        return self._tests.run_step(name, following if isinstance(following, str) else None)
+    def next_payload(self, driver: str) -> Any:
+        """That of the step after the current one, if there is one and it is for this driver."""
+        if self._index + 1 == len(self.order["steps"]):
+            return None
+        (next_driver, payload), _ = self.order["steps"][self._index + 1]
+        return payload if next_driver == driver else None

@@ -46,8 +46,8 @@ class Order(TypedDict):
     """An inline source, compiled if it can be."""
     entry: str | None
     tests: tuple[str, ...]
-    steps: list[tuple[bytes | str, float]]
-    """Each action with its limit."""
+    steps: list[tuple[tuple[str, object], float]]
+    """Each action, as its driver's name and its payload, with its limit."""
     session: SessionOrder | None
     start: int
     """The first step to take."""

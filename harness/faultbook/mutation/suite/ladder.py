@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Program, SessionFailure
-from faultbook.execution.observations import failure_reason
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import FACTOR, FLOOR_SECONDS, LOAD_FLOOR_SECONDS
 from faultbook.execution.worker.orders import SessionOrder, Stage
@@ -106,7 +105,7 @@ class Ladder:
             killers = [
                 each.name if each.number is None else names[each.number] for each in failures
             ]
-            reason = f"{killers[0]}: {failure_reason(first.outcome)}"
+            reason = f"{killers[0]}: {first.outcome.reason}"
             finding = detection(first.outcome, reason, list(filter(None, killers)))
         elif first.name:  # a test file that can't be collected
             inside = (f"{first.name}::", f"{first.name}/")

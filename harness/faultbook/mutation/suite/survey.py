@@ -7,7 +7,6 @@ from typing import TypedDict
 
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, SessionResult
-from faultbook.execution.observations import failure_reason
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import REPAIR_SECONDS
 from faultbook.execution.worker.orders import Description, SessionOrder
@@ -89,7 +88,7 @@ def _problem(session: SessionResult, subject: Subject) -> str | None:
     if outcome.kind == "uncollected" and name:
         return f"{name} can't be collected:\n{outcome.detail}"
     if name:
-        reason = failure_reason(outcome)
+        reason = outcome.reason
         return f'repair-fails: the unchanged code fails "{name}": {reason}{NO_SCORE}'
     if described and described["shape"] and not described["names"]:
         return f"pytest collects no tests from {', '.join(subject.tests)}."

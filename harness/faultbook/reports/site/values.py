@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from faultbook.records.checks.expectations import ExpectedPass, ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.html import text_html
 from faultbook.values.compare import difference
@@ -23,12 +24,7 @@ _Entry = tuple[Any, Any, Any]
 
 
 def call_text(entry: str | None, check: Check) -> str:
-    if check.pytest:
-        return check.pytest
-    keywords = (f"{name}={show(value, _WIDTH)}" for name, value in check.kwargs.items())
-    arguments = ", ".join([*(show(each, _WIDTH) for each in check.args), *keywords])
-    cut = shorten(arguments, 2 * _WIDTH)
-    return f"{(entry or '').rpartition(':')[2]}({cut})"
+    return check.action.as_code((entry or "").rpartition(":")[2], _WIDTH)
 
 
 def _mark(text: str) -> str:
@@ -112,17 +108,19 @@ def observed(observation: Mapping[str, Any], check: Check, tolerance: Tolerance)
     """The cells of the actual and the expected value."""
     actual, expected = decode(observation["actual"]), decode(observation["expected"])
     passed = observation["passed"]
-    if not (passed or observation.get("outcome") or check.raises or check.pytest):
+    compared = isinstance(check.expectation, ExpectedValue)
+    if compared and not (passed or observation.get("outcome")):
         cells = [_Side(tolerance).html(*pair) for pair in ((actual, expected), (expected, actual))]
         if not any("<mark>" in cell for cell in cells):
             # Reports hold arrays as lists, so only their shapes can have differed.
             cells[0] = f'{_mark(show(actual, _WIDTH))} <i class="c">in another shape</i>'
         return [Markup(cell) for cell in cells]
-    got = "passed" if check.pytest else show(actual, _WIDTH)
+    has_value = not isinstance(check.expectation, ExpectedPass)
+    got = show(actual, _WIDTH) if has_value else "passed"
     if observation.get("outcome"):
         got = shorten(observation["detail"].strip(), 2 * _WIDTH)
-    wanted = f"raises {check.raises}" if check.raises else show(expected, _WIDTH)
+    wanted = show(expected, _WIDTH) if compared else check.expectation.describe(_WIDTH)
     return [
         text_html(got) if passed else Markup(_mark(got)),
-        text_html("passed" if check.pytest else wanted),
+        text_html(wanted if has_value else "passed"),
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from faultbook.execution.runner import pack
+from faultbook.records.checks.call import pack
 from faultbook.records.model import Check
 from faultbook.values.display import SEQUENCES, SETS, show
 from faultbook.values.plain import Array, encode, shape_of
