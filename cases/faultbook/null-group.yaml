@@ -32,7 +32,7 @@ attempts:
     caught_by: [the word in quotes]
 digests:
   case: "8057b406aac2eedbbde4602e6ad03af012dc52d515a38c231af0c9eaed2b1205"
-  repair: "b19e6c95c140ec81ed63a8c3a13aeb30cc70777cf41f712354ba4f2edf1f214e"
-  failure: "0a4e77816173be2d60c1bf5e958d168c6229e58d6cf80921e79fcd79685298bd"
+  repair: "66563a37a7a038941cdfbe349d18dd0eea335feadfba9fc7aa82bc114cbc162e"
+  failure: "4c742f8c563d8778777f4dee651921a6358d33ad69cd36478df009b9c0f0727b"
   attempts:
-    by-spelling: "fb92f28ea35ca3ac429599b6917c71233688172b2b391e3bc7e4b0830f22f290"
+    by-spelling: "8657e3b0b1d52fc0ecde5bf56d8d23fd53bfb01813d437b6c42df6c79e7bb54e"

@@ -29,4 +29,5 @@ def _report(flags: list[bool]) -> Report:
 
 def flipped(before: list[bool], after: list[bool]) -> list[str]:
     """Where two reports differ significantly, given each variant's `passed` flag."""
-    return [each.where for each in changes(_report(before), _report(after)) if each.significant]
+    found = changes(_report(before), _report(after))
+    return [each["where"] for each in found if each["significant"]]

@@ -11,6 +11,7 @@ from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputE
 from faultbook.exchange import grading
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
+from faultbook.gate.entries import CheckDocument
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import request
 from faultbook.mutation.stryker import MutationReport
@@ -52,7 +53,7 @@ def check(
     locked: bool = False,
     jobs: int | None = None,
     cache: bool = True,
-) -> dict[str, Any]:
+) -> CheckDocument:
     """Runs the gate on the named cases, or on all. The report's `passed` says whether it holds."""
     with _engine(root, jobs, cache) as engine, CheckReport(locked=locked) as report:
         selection = Selection(Catalogue(engine.project), _paths(cases))

@@ -11,7 +11,8 @@ import pytest
 
 from faultbook.errors import InputError
 from faultbook.execution.runner import Runner
-from faultbook.gate.verdicts import Entry, verify
+from faultbook.gate.entries import CaseEntry
+from faultbook.gate.verdicts import verify
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import Project, find_project, is_yaml
 from faultbook.reports.terminal import problem_lines
@@ -30,7 +31,8 @@ def register(config: pytest.Config) -> None:
     cases = config.rootpath / "cases"
     if config.args_source == pytest.Config.ArgsSource.TESTPATHS and cases.is_dir():
         covered = any(cases.is_relative_to(config.rootpath / each) for each in config.args)
-        config.args += [] if covered else [str(cases)]
+        if not covered:
+            config.args.append(str(cases))
 
 
 class Cases:
@@ -69,25 +71,25 @@ class Record(pytest.File):
         super().__init__(**details)
         self.cases, self.record = cases, record
 
-    def collect(self) -> Iterator["Variant"]:
+    def collect(self) -> Iterator["VariantItem"]:
         try:
             case = self.cases.catalogue.load(self.record)
         except InputError as error:
             # A failing test, not a collection error, which would keep the other cases from running.
-            yield Variant.from_parent(self, name="invalid", record=self, number=0, error=error)
+            yield VariantItem.from_parent(self, name="invalid", record=self, number=0, error=error)
             return
         for number in range(1, len(case.variants) + 1):
             name = f"{printable(case.id)}[variant-{number}]"
-            yield Variant.from_parent(self, name=name, record=self, number=number)
+            yield VariantItem.from_parent(self, name=name, record=self, number=number)
 
 
-class Variant(pytest.Item):
+class VariantItem(pytest.Item):
     def __init__(
         self, *, record: Record, number: int, error: InputError | None = None, **details: Any
     ) -> None:
         super().__init__(**details)
         self._record, self._number, self._error = record, number, error
-        self._entry: Entry = {}
+        self._entry: CaseEntry | None = None
         self.add_marker("faultbook")
 
     def setup(self) -> None:
@@ -100,8 +102,8 @@ class Variant(pytest.Item):
             self.runtest()
 
     def runtest(self) -> None:
-        entry, self._entry = self._entry, {}
-        if entry["problems"]:
+        entry, self._entry = self._entry, None
+        if entry and entry["problems"]:
             pytest.fail(click.unstyle("\n".join(problem_lines(entry))), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -8,8 +8,9 @@ from faultbook.exchange import tiers
 from faultbook.exchange.needs import NotPortable, named_files, needed_files
 from faultbook.exchange.programs import embeds, program_texts
 from faultbook.execution.runner import Runner
+from faultbook.gate.entries import CaseEntry
 from faultbook.gate.evidence import Evidence, examine
-from faultbook.gate.verdicts import Entry, judge
+from faultbook.gate.verdicts import judge
 from faultbook.records.document import check_document
 from faultbook.records.files import file_name
 from faultbook.records.model import PROSE, Case
@@ -24,7 +25,7 @@ class Bundle:
     id: str
     skipped: str | None = None
     violated: bool = False
-    entry: Entry = field(default_factory=dict)
+    entry: CaseEntry | None = None
     row: dict[str, Any] = field(default_factory=dict)
     programs: list[dict[str, Any]] = field(default_factory=list)
     """As the manifest lists them, each with its `text`."""
@@ -96,7 +97,7 @@ def json_text(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, allow_nan=False)
 
 
-def _row(case: Case, evidence: Evidence, entry: Entry) -> dict[str, Any]:
+def _row(case: Case, evidence: Evidence, entry: CaseEntry) -> dict[str, Any]:
     """Every column is text and never null, so that a loader infers one type for all rows."""
     builds = {name: evidence.builds[name] for name in case.implementations}
     checks = [

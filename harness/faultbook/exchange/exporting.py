@@ -69,6 +69,7 @@ def export(
                 else:
                     listed = _write(project, made, draft)
                     rows.write(json_bytes(made.row | {"files": json_text(listed["files"])}) + b"\n")
+                    assert made.entry
                     report.add(made.entry)
                     result.manifest["cases"].append(listed)
         with (draft / "observations.json").open("wb") as stream:
@@ -97,6 +98,7 @@ def _in_order(engine: Engine, paths: Sequence[str], tier: str) -> Iterator[Bundl
 
 def _write(project: Project, made: Bundle, draft: Path) -> dict[str, Any]:
     """Gives the case's entry in the manifest."""
+    assert made.entry
     for each in made.programs:
         target = draft / each["path"]
         target.parent.mkdir(parents=True, exist_ok=True)

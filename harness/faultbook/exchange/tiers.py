@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
+from faultbook.gate.entries import CaseEntry
 from faultbook.records.builds import BuildError, build, unix_lines
 from faultbook.records.digests import case_digest, text_digest
 from faultbook.records.model import Case, Digests, Implementation, Reader
@@ -54,7 +54,7 @@ def open_case(case: Case, read: Reader) -> Case:
     return replace(opened, digests=Digests(case_digest(opened), sealed)) if case.digests else opened
 
 
-def open_entry(entry: Mapping[str, Any], opened: Case) -> dict[str, Any]:
+def open_entry(entry: CaseEntry, opened: Case) -> CaseEntry:
     """A `check` report's entry without the repair's runs, or messages that may quote it."""
     hidden = "The details are left out, since they may show the repair."
     return {

@@ -8,12 +8,14 @@ from functools import partial
 from faultbook.errors import InputError
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.scheduling.shards import WHOLE, Shard, Stamp
-from faultbook.gate.named import NamedJob, named_entry, verify_named
+from faultbook.gate.entries import CaseEntry, GateEntry, NamedEntry
+from faultbook.gate.named import NamedJob, unreadable_entry, verify_named
 from faultbook.gate.pooling import records_by_file
 from faultbook.gate.report import CheckReport
-from faultbook.gate.verdicts import Entry, fault_entry, fault_fields, verify
+from faultbook.gate.verdicts import fault_entry, verify
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.named import MutantSet, load_mutant_set
+from faultbook.records.project import Project
 
 
 class Selection:
@@ -25,39 +27,37 @@ class Selection:
         self.catalogue, self.shard = catalogue, shard
         project = catalogue.project
         everything = list(project.documents("mutants"))
-        self.mutant_sets = [] if selectors else everything
-        rest = []
-        for selector in selectors:
-            places = (selector, project.root / selector)
-            path = next((project.relative(each) for each in places if os.path.exists(each)), None)
-            inside = [
-                each for each in everything if path == "." or f"{each}/".startswith(f"{path}/")
-            ]
-            self.mutant_sets += [each for each in inside if each not in self.mutant_sets]
-            if not inside or path == ".":
-                rest.append(selector)
-        only_mutants = selectors and not rest
-        self.whole = [] if only_mutants else catalogue.select(rest, required=not self.mutant_sets)
+        self.mutant_sets, for_cases = _split_selectors(project, selectors, everything)
+        if not selectors:
+            self.mutant_sets = everything
+        only_mutants = selectors and not for_cases
+        required = not self.mutant_sets
+        self.whole = [] if only_mutants else catalogue.select(for_cases, required=required)
         self.records = (shard or WHOLE).take(self.whole)
 
 
-def check_catalogue(engine: Engine, selection: Selection, report: CheckReport) -> Iterator[Entry]:
+def _split_selectors(
+    project: Project, selectors: Sequence[str], mutant_sets: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """The files of named mutants that the selectors name, and the selectors that name cases."""
+    named, for_cases = [], []
+    for selector in selectors:
+        places = (selector, project.root / selector)
+        path = next((project.relative(each) for each in places if os.path.exists(each)), None)
+        inside = [each for each in mutant_sets if path == "." or f"{each}/".startswith(f"{path}/")]
+        named += inside
+        if not inside or path == ".":
+            for_cases.append(selector)
+    return list(dict.fromkeys(named)), for_cases
+
+
+def check_catalogue(
+    engine: Engine, selection: Selection, report: CheckReport
+) -> Iterator[GateEntry]:
     """Fills the report. Yields each case's entry in order, then each named mutant's."""
     shard = selection.shard
     stamp = shard and Stamp(engine, shard, "check", locked=report.locked)
-    runnable = []
-    for path in selection.records:
-        if error := selection.catalogue.duplicate(path):
-            report.add(fault_entry(path, error))
-        else:
-            runnable.append(path)
-    due = deque(selection.records)
-    task = partial(verify, locked=report.locked)
-    for path, entry in engine.map(task, runnable, key=lambda path: f"check {report.locked} {path}"):
-        report.add(entry)
-        while due and due[0] in report:
-            yield entry if (ready := due.popleft()) == path else report.entry(ready)
-    yield from map(report.entry, due)
+    yield from _gate_cases(engine, selection, report)
     named = _named(engine, selection)
     if not selection.whole and not named:
         raise InputError("there is nothing to check: no case and no named mutant is selected.")
@@ -69,21 +69,39 @@ def check_catalogue(engine: Engine, selection: Selection, report: CheckReport) -
         report.shard = stamp.finish(chosen, len(selection.whole) + len(named))
 
 
-def _named(engine: Engine, selection: Selection) -> list[Entry | tuple[MutantSet, str]]:
+def _gate_cases(engine: Engine, selection: Selection, report: CheckReport) -> Iterator[CaseEntry]:
+    """Lanes finish in any order, so an entry waits in the report until those before it are out."""
+    runnable = []
+    for path in selection.records:
+        if error := selection.catalogue.duplicate(path):
+            report.add(fault_entry(path, error))
+        else:
+            runnable.append(path)
+    due = deque(selection.records)
+    task = partial(verify, locked=report.locked)
+    for path, entry in engine.map(task, runnable, key=lambda path: f"check {report.locked} {path}"):
+        report.add(entry)
+        while due and due[0] in report:
+            ready = due.popleft()
+            yield entry if ready == path else report.entry(ready)
+    yield from map(report.entry, due)
+
+
+def _named(engine: Engine, selection: Selection) -> list[NamedEntry | tuple[MutantSet, str]]:
     """The entries of the files that can't be read, then the mutants of the others."""
     faults, sets = [], []
     for path in selection.mutant_sets:
         try:
             sets.append(load_mutant_set(path, engine.project.read))
         except InputError as error:
-            faults.append(named_entry(path, None) | fault_fields(error, path))
+            faults.append(unreadable_entry(path, error))
     return [*faults, *((each, name) for each in sets for name in each.mutants)]
 
 
 def _gate_named(
-    engine: Engine, selection: Selection, named: Sequence[Entry | tuple[MutantSet, str]]
-) -> Iterator[Entry]:
-    yield from (each for each in named if isinstance(each, dict))
+    engine: Engine, selection: Selection, named: Sequence[NamedEntry | tuple[MutantSet, str]]
+) -> Iterator[NamedEntry]:
+    yield from (each for each in named if not isinstance(each, tuple))
     if mutants := [each for each in named if isinstance(each, tuple)]:
         owners = records_by_file(engine, selection.catalogue.ids)
         jobs = [

@@ -1,8 +1,9 @@
 """What the gate's reports hold, as JSON. `schemas/` says what each field means."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, final
 
 from faultbook.execution.observations import ObservationEntry
+from faultbook.execution.scheduling.shards import ShardStamp
 
 GateVerdict = Literal["verified", "unproven", "violated", "invalid", "error"]
 
@@ -28,6 +29,7 @@ class RunEntry(TypedDict):
     observations: list[ObservationEntry]
 
 
+@final
 class CaseEntry(TypedDict):
     """A record that can't be read has no id, title or digest."""
 
@@ -42,6 +44,7 @@ class CaseEntry(TypedDict):
     runs: list[RunEntry]
 
 
+@final
 class NamedEntry(TypedDict):
     """A named mutant. A file of them that can't be read is one entry, with no name."""
 
@@ -55,6 +58,7 @@ class NamedEntry(TypedDict):
 
 
 GateEntry = CaseEntry | NamedEntry
+"""Both are final, so that mypy tells them apart by `"id" in entry`."""
 
 
 class CheckHeader(TypedDict):
@@ -63,7 +67,7 @@ class CheckHeader(TypedDict):
     recorded_at: str
     passed: bool
     locked: bool
-    shard: NotRequired[dict[str, Any]]
+    shard: NotRequired[ShardStamp]
 
 
 class CheckDocument(CheckHeader):

@@ -81,19 +81,26 @@ def examine(runner: Runner, case: Case, variants: Collection[int] | None = None)
         for name, built in evidence.builds.items():
             if built != repair:
                 evidence.runs[name] = bench.run(built, repair)
-    if repair and any(each.caught for run in runs.values() for each in run.observations):
-        found = (bad.name for bad in case.bad if _is_back(bench, bad, repair, evidence))
-        evidence.relapse = next(found, None)
+    if repair:
+        evidence.relapse = _relapse(bench, repair, evidence)
     return evidence
+
+
+def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> str | None:
+    runs = evidence.runs["repair"].values()
+    if not any(each.caught for run in runs for each in run.observations):
+        return None
+    return next(
+        (bad.name for bad in bench.case.bad if _is_back(bench, bad, repair, evidence)), None
+    )
 
 
 def _is_back(bench: Bench, bad: Implementation, repair: Build, evidence: Evidence) -> bool:
     if evidence.builds.get(bad.name) == repair:
         return True
     if bad.name in evidence.runs:
-        return (
-            _actuals(evidence.runs[bad.name]) == _actuals(evidence.runs["repair"]) and not bad.edits
-        )
+        alike = _actuals(evidence.runs[bad.name]) == _actuals(evidence.runs["repair"])
+        return alike and not bad.edits
     if bad.name not in evidence.errors or not bad.edits:
         return False
     sealed = bench.case.digests

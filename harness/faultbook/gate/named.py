@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, HarnessError, InputError
 from faultbook.execution.jobs import Program
-from faultbook.execution.observations import Observation, observe, program
+from faultbook.execution.observations import Observation, Run, observe, program
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
+from faultbook.gate.entries import NamedEntry
 from faultbook.gate.pooling import Variant, case_variants, meaning, suite_variant
 from faultbook.gate.rules import Problem, rot
-from faultbook.gate.verdicts import Entry, fault_fields
+from faultbook.gate.verdicts import fault
 from faultbook.records.builds import BuildError, build, is_python
 from faultbook.records.model import Check, Implementation
 from faultbook.records.named import MutantSet, NamedMutant, load_mutant_set
@@ -26,31 +27,37 @@ class NamedJob:
     """Those whose repair is the mutated file."""
 
 
-def named_entry(path: str, name: str | None, file: str | None = None) -> Entry:
-    return {"name": name, "path": path, "file": file, "verdict": None, "problems": [], "failed": []}
+def unreadable_entry(path: str, error: InputError, name: str | None = None) -> NamedEntry:
+    verdict, problems = fault(error, path)
+    return NamedEntry(
+        name=name, path=path, file=None, verdict=verdict, problems=problems, failed=[]
+    )
 
 
-def verify_named(runner: Runner, job: NamedJob) -> Entry:
+def verify_named(runner: Runner, job: NamedJob) -> NamedEntry:
     """The engine's task for one named mutant."""
-    entry = named_entry(job.path, job.name)
     try:
         mutants = load_mutant_set(job.path, runner.read)
-        mutant = mutants.mutants[job.name]
-        entry |= {"file": mutants.file, "control": mutant.survives}
-        trial = _Trial(runner, mutants, mutant)
-        line = mutant.implementation.line
-        try:
-            problems = [Problem(*found, line) for found in trial.problems(job.records)]
-        except BuildError as error:
-            problems = [Problem(error.code, str(error), error.line or line)]
-        except BaselineError as error:
-            problems = [Problem("check-not-run", str(error), line)]
+    except InputError as error:
+        return unreadable_entry(job.path, error, job.name)
+    mutant = mutants.mutants[job.name]
+    hearing = _Hearing(runner, mutants, mutant)
+    try:
+        problems = [problem.to_json() for problem in hearing.problems(job.records)]
     except (InputError, HarnessError) as error:
-        return entry | fault_fields(error, job.path)
-    return entry | {
-        "verdict": "violated" if problems else "verified",
-        "problems": [problem.to_json() for problem in problems],
-        "failed": list(dict.fromkeys(each.check.label for each in trial.failed)),
+        verdict, problems = fault(error, job.path)
+        failed = []
+    else:
+        verdict = "violated" if problems else "verified"
+        failed = list(dict.fromkeys(each.check.label for each in hearing.failed))
+    return {
+        "name": job.name,
+        "path": job.path,
+        "file": mutants.file,
+        "verdict": verdict,
+        "problems": problems,
+        "failed": failed,
+        "control": mutant.survives,
     }
 
 
@@ -58,49 +65,74 @@ def _is_named(check: Check, name: str) -> bool:
     return check.label == name or check.action.goes_by(name)
 
 
-class _Trial:
+class _Mistrial(Exception):
+    """Nothing can be said of whether the mutant is caught."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class _Hearing:
+    """One named mutant, set against the checks and tests of its file."""
+
     def __init__(self, runner: Runner, mutants: MutantSet, mutant: NamedMutant) -> None:
         self.runner, self.mutants, self.mutant = runner, mutants, mutant
         self.failed: list[Observation] = []
         self.ran = False
 
-    def problems(self, records: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Each code with its message."""
-        read, bad = self.runner.read, self.mutant.implementation
+    def problems(self, records: Sequence[str]) -> list[Problem]:
+        line = self.mutant.implementation.line
+        try:
+            self._gather(records)
+        except _Mistrial as error:
+            return [Problem(error.code, str(error), line)]
+        except BuildError as error:
+            return [Problem(error.code, str(error), error.line or line)]
+        except BaselineError as error:
+            return [Problem("check-not-run", str(error), line)]
+        return [Problem(code, message, line) for code, message in self._judge()]
+
+    def _gather(self, records: Sequence[str]) -> None:
+        base, changed = self._programs()
+        variants = self._variants(records, base)
+        self._require_named([check for variant in variants for check in variant.checks])
+        for variant in self._needed(variants):
+            self._run(variant, base, changed)
+        if self.mutants.tests and (self._missing() or not self.failed):
+            self._run_new_tests(variants[-1], changed)
+
+    def _programs(self) -> tuple[Program, Program]:
+        """The unchanged code, and the mutant."""
+        read = self.runner.read
         live = Implementation("repair", file=self.mutants.file)
-        repair, built = build(live, live, read), build(bad, live, read)
+        repair, built = build(live, live, read), build(self.mutant.implementation, live, read)
         if built == repair:
-            yield "broken-implementation", "its edits change nothing."
-            return
+            raise _Mistrial("broken-implementation", "its edits change nothing.")
         base, changed = program(repair, repair, None, read), program(built, repair, None, read)
         if not is_python(self.mutants.file):  # data, which only the tests load
-            base, changed = replace(base, path=None), replace(changed, path=None)
-        variants = case_variants(load_case(path, read) for path in records)
+            return replace(base, path=None), replace(changed, path=None)
+        return base, changed
+
+    def _variants(self, records: Sequence[str], base: Program) -> list[Variant]:
+        """The cases' variants, and then the suite if there is one."""
+        variants = case_variants(load_case(path, self.runner.read) for path in records)
         for target in self.mutants.tests:
             if not (self.runner.project.root / target).exists():
                 message = f'tests names "{target}", which is no file or folder of the project.'
                 raise InputError(message, self.mutants.path, self.mutants.tests_line)
         if self.mutants.tests:
             variants += [suite_variant(self.runner, base, self.mutants.tests, self.mutants.limits)]
-        checks = [check for variant in variants for check in variant.checks]
+        return variants
+
+    def _require_named(self, checks: Sequence[Check]) -> None:
         if not checks:
-            yield "check-not-run", f"no case or `tests` entry checks {self.mutants.file}."
-            return
-        for name in bad.caught_by:
+            message = f"no case or `tests` entry checks {self.mutants.file}."
+            raise _Mistrial("check-not-run", message)
+        for name in self.mutant.implementation.caught_by:
             if not any(_is_named(check, name) for check in checks):
-                known = {check.label.rpartition("::")[2] for check in checks}
-                yield (
-                    "check-not-run",
-                    f'no check or test is named "{name}".{suggestion(name, known)}',
-                )
-                return
-        for variant in self._needed(variants):
-            if problem := self._run(variant, base, changed):
-                yield problem
-                return
-        if self.mutants.tests and (self._missing() or not self.failed):
-            self._run_new_tests(variants[-1], changed)
-        yield from self._judge()
+                hint = suggestion(name, {check.label.rpartition("::")[2] for check in checks})
+                raise _Mistrial("check-not-run", f'no check or test is named "{name}".{hint}')
 
     def _run_new_tests(self, suite: Variant, changed: Program) -> None:
         """Where tests take their parameters from the code, a mutant may have tests of its own."""
@@ -133,62 +165,63 @@ class _Trial:
                 seen.add(key)
                 yield variant
 
-    def _run(self, variant: Variant, base: Program, changed: Program) -> tuple[str, str] | None:
+    def _run(self, variant: Variant, base: Program, changed: Program) -> None:
         timing, checks = Timing(variant.limits), variant.checks
-        before = observe(
-            self.runner, timing.job(variant.program(base), checks), checks, fail_fast=True
-        )
-        if not before.loaded:
-            return (
-                "broken-implementation",
-                f"{self.mutants.file} does not load: {before.load.detail}",
-            )
-        for each in before.observations:
-            if each.caught:
-                return (
-                    "repair-fails",
-                    f'{self.mutants.file} fails "{variant.name(each.check)}": {each.reason()}',
-                )
-        for name in self.mutant.implementation.caught_by:
-            named = [each for each in before.observations if _is_named(each.check, name)]
-            if named and not any(each.passed for each in named):
-                return "check-not-run", f'"{name}" did not run: {named[0].outcome.detail}'
+        job = timing.job(variant.program(base), checks)
+        before = observe(self.runner, job, checks, fail_fast=True)
+        self._require_baseline(variant, before)
         self.ran |= any(each.passed for each in before.observations)
         timing.learn([before])
         after = observe(self.runner, timing.job(variant.program(changed), checks), checks)
-        if not after.loaded:
-            return "broken-implementation", f"it does not load: {after.load.detail}"
-        for each in after.observations:
-            if each.outcome.kind == "uncollected":
-                return (
-                    "broken-implementation",
-                    f"its tests can't be collected: {each.outcome.detail}",
-                )
+        _require_loaded(after)
         self.failed += [each for each in after.observations if each.caught]
-        passing = {each.check.label for each in before.observations if each.passed}
-        for each in after.observations if self.mutant.survives and not self.failed else ():
-            if not each.passed and each.check.label in passing:
-                return (
-                    "check-not-run",
-                    f'it is a control, but "{each.check.label}" did not run on it: '
-                    f"{each.outcome.detail}",
-                )
-        return None
+        if self.mutant.survives and not self.failed:
+            _require_same_checks(before, after)
+
+    def _require_baseline(self, variant: Variant, before: Run) -> None:
+        file = self.mutants.file
+        if not before.loaded:
+            raise _Mistrial("broken-implementation", f"{file} does not load: {before.load.detail}")
+        for each in before.observations:
+            if each.caught:
+                message = f'{file} fails "{variant.name(each.check)}": {each.reason()}'
+                raise _Mistrial("repair-fails", message)
+        for name in self.mutant.implementation.caught_by:
+            named = [each for each in before.observations if _is_named(each.check, name)]
+            if named and not any(each.passed for each in named):
+                raise _Mistrial("check-not-run", f'"{name}" did not run: {named[0].outcome.detail}')
 
     def _judge(self) -> Iterator[tuple[str, str]]:
+        """Each problem's code and message."""
         if reason := rot(self.mutant.implementation, self.failed):
             yield "broken-implementation", f"it {reason}"
         elif not self.ran:
             yield "check-not-run", f"every test of {self.mutants.file} was skipped."
         elif self.mutant.survives:
-            for each in self.failed[:1]:
-                yield (
-                    "control-caught",
-                    f'it is a control, but fails "{each.check.label}": {each.reason()}',
-                )
+            if self.failed:
+                label, reason = self.failed[0].check.label, self.failed[0].reason()
+                yield "control-caught", f'it is a control, but fails "{label}": {reason}'
         elif missing := self._missing():
-            yield from (
-                ("not-caught", f'it should be caught by "{name}", but is not.') for name in missing
-            )
+            for name in missing:
+                yield "not-caught", f'it should be caught by "{name}", but is not.'
         elif not self.failed:
             yield "not-caught", "it fails no check or test."
+
+
+def _require_loaded(after: Run) -> None:
+    if not after.loaded:
+        raise _Mistrial("broken-implementation", f"it does not load: {after.load.detail}")
+    for each in after.observations:
+        if each.outcome.kind == "uncollected":
+            message = f"its tests can't be collected: {each.outcome.detail}"
+            raise _Mistrial("broken-implementation", message)
+
+
+def _require_same_checks(before: Run, after: Run) -> None:
+    """A control that makes a test skip itself has not survived that test."""
+    passing = {each.check.label for each in before.observations if each.passed}
+    for each in after.observations:
+        label = each.check.label
+        if not each.passed and label in passing:
+            message = f'it is a control, but "{label}" did not run on it: {each.outcome.detail}'
+            raise _Mistrial("check-not-run", message)

@@ -62,7 +62,8 @@ def suite_variant(runner: Runner, base: Program, tests: Sequence[str], limits: L
     load = runner.run(Job(program, [], load_seconds=5 * REPAIR_SECONDS, listing=True)).load
     if load.kind != "returned":
         raise BaselineError(f"the tests can't be collected: {load.detail}")
-    for place, error in load.value["errors"].items():
+    if errors := load.value["errors"]:
+        place, error = next(iter(errors.items()))
         raise BaselineError(f"{place or 'the tests'} can't be collected:\n{error}")
     if not load.value["tests"]:
         raise BaselineError(f"pytest collects no tests from {', '.join(tests)}.")

@@ -7,11 +7,12 @@ import platform
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from faultbook.errors import ExitCode, InputError
 from faultbook.execution.scheduling.shards import ShardStamp
-from faultbook.gate.verdicts import Entry, exit_code
+from faultbook.gate.entries import CaseEntry, CheckDocument, CheckHeader, GateEntry, NamedEntry
+from faultbook.gate.verdicts import exit_code
 
 
 def recorded_at() -> str:
@@ -30,6 +31,14 @@ def json_bytes(data: object) -> bytes:
     return json.dumps(data, ensure_ascii=False, allow_nan=False).encode("utf-8", "backslashreplace")
 
 
+class _Spooled(NamedTuple):
+    """Where a record's entry lies in the spool."""
+
+    id: str | None
+    start: int
+    size: int
+
+
 class CheckReport:
     def __init__(self, *, locked: bool = False) -> None:
         self.locked = locked
@@ -37,11 +46,11 @@ class CheckReport:
         self.recorded_at = recorded_at()
         self.shard: ShardStamp | None = None
         self.verdicts: Counter[str] = Counter()
-        self.mutants: list[Entry] = []
+        self.mutants: list[NamedEntry] = []
         # By `locked`, which a merge learns only after the cases.
         self._codes = dict.fromkeys((False, True), ExitCode.OK)
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
-        self._places: dict[str, tuple[bool, str, str, int, int]] = {}
+        self._places: dict[str, _Spooled] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -57,20 +66,19 @@ class CheckReport:
         """How many different records it holds."""
         return len(self._places)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: CaseEntry) -> None:
         data = json_bytes(entry)
         start = self._spool.seek(0, os.SEEK_END)
         self._spool.write(data)
-        name, path = entry["id"], entry["path"]
-        self._places[path] = (name is None, name or "", path, start, len(data))
+        self._places[entry["path"]] = _Spooled(entry["id"], start, len(data))
         self.verdicts[entry["verdict"]] += 1
         self._count(entry)
 
-    def add_mutant(self, entry: Entry) -> None:
+    def add_mutant(self, entry: NamedEntry) -> None:
         self.mutants.append(entry)
         self._count(entry)
 
-    def _count(self, entry: Entry) -> None:
+    def _count(self, entry: GateEntry) -> None:
         for locked, code in self._codes.items():
             self._codes[locked] = max(code, exit_code(entry["verdict"], locked=locked))
 
@@ -79,32 +87,36 @@ class CheckReport:
         return self._codes[self.locked]
 
     def _read(self, path: str) -> bytes:
-        *_, start, size = self._places[path]
-        self._spool.seek(start)
-        return self._spool.read(size)
+        place = self._places[path]
+        self._spool.seek(place.start)
+        return self._spool.read(place.size)
 
     def _paths(self) -> list[str]:
-        return sorted(self._places, key=self._places.__getitem__)
+        """In id order. Records without an id come last."""
+        keys = [(each.id is None, each.id or "", path) for path, each in self._places.items()]
+        return [path for _, _, path in sorted(keys)]
 
-    def entry(self, path: str) -> Entry:
-        entry: Entry = json.loads(self._read(path))
+    def entry(self, path: str) -> CaseEntry:
+        entry: CaseEntry = json.loads(self._read(path))
         return entry
 
-    def cases(self) -> Iterator[Entry]:
+    def cases(self) -> Iterator[CaseEntry]:
         """In id order."""
         return map(self.entry, self._paths())
 
-    def header(self) -> dict[str, Any]:
-        return {
+    def header(self) -> CheckHeader:
+        header: CheckHeader = {
             "format": 1,
             "python": self.python,
             "recorded_at": self.recorded_at,
             "passed": self.exit_code == ExitCode.OK,
             "locked": self.locked,
-            **({"shard": self.shard} if self.shard else {}),
         }
+        if self.shard:
+            header["shard"] = self.shard
+        return header
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> CheckDocument:
         return {**self.header(), "cases": list(self.cases()), "mutants": self.mutants}
 
     def write(self, stream: BinaryIO) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from faultbook.execution.observations import Observation, Run
+from faultbook.gate.entries import ProblemEntry
 from faultbook.gate.evidence import Evidence
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Digests, Implementation
@@ -20,8 +22,9 @@ class Problem:
     variant: int | None = None
     """With `implementation`, the run that shows it."""
 
-    def to_json(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+    def to_json(self) -> ProblemEntry:
+        known = {name: value for name, value in vars(self).items() if value is not None}
+        return cast(ProblemEntry, known)
 
 
 def title(name: str) -> str:
@@ -49,26 +52,34 @@ def run_problems(case: Case, evidence: Evidence) -> list[Problem]:
 
 def _repair(case: Case, evidence: Evidence) -> Iterator[Problem]:
     runs = evidence.runs.get("repair", {})
-    observed = [
-        (n, each) for n, run in runs.items() for each in run.observations if not each.passed
-    ]
-    if failed := [(number, each) for number, each in observed if each.caught]:
-        number, first = failed[0]
-        others = len({each.check.label for _, each in failed}) - 1
-        place = f" in {case.repair.file}" if case.repair.file else ""
-        message = (
-            f'the repair{place} fails "{first.check.label}" in variant {number}'
-            f"{f' and {others} more of its checks' if others else ''}: {first.reason()}"
-        )
-        if evidence.relapse:
-            message = (
-                f"the known bug is back: the code is now {title(evidence.relapse)}. T{message[1:]}"
-            )
-        yield Problem("repair-fails", message, first.check.line, "repair", number)
-    idle = {each.check.label: (n, each) for n, each in reversed(observed) if not each.caught}
-    for label, (number, each) in reversed(idle.items()):
-        message = f'"{label}" did not run on the repair: {each.outcome.detail}'
-        yield Problem("check-not-run", message, each.check.line, "repair", number)
+    failed, idle = [], []
+    for number, run in runs.items():
+        failed += [(number, each) for each in run.observations if each.caught]
+        idle += [(number, each) for each in run.observations if not (each.passed or each.caught)]
+    if failed:
+        yield _repair_fails(case, failed, evidence.relapse)
+    reported = set()
+    for number, each in idle:
+        if each.check.label not in reported:
+            reported.add(each.check.label)
+            message = f'"{each.check.label}" did not run on the repair: {each.outcome.detail}'
+            yield Problem("check-not-run", message, each.check.line, "repair", number)
+
+
+def _repair_fails(
+    case: Case, failed: list[tuple[int, Observation]], relapse: str | None
+) -> Problem:
+    """One problem for all the failed checks, each of which comes with its variant's number."""
+    number, first = failed[0]
+    others = len({each.check.label for _, each in failed}) - 1
+    opening = f"the known bug is back: the code is now {title(relapse)}. The" if relapse else "the"
+    place = f" in {case.repair.file}" if case.repair.file else ""
+    more = f" and {others} more of its checks" if others else ""
+    message = (
+        f'{opening} repair{place} fails "{first.check.label}" in variant {number}{more}: '
+        f"{first.reason()}"
+    )
+    return Problem("repair-fails", message, first.check.line, "repair", number)
 
 
 def rot(bad: Implementation, observations: Iterable[Observation]) -> str | None:

@@ -29,10 +29,11 @@ def run_implementation(runner: Runner, case: Case, name: str, variant: int = 1) 
     except BuildError as error:
         raise BaselineError(f"{case.path}:{error.line}: {error.code}: {error}") from None
     built = built or Build(_own_source(runner, case, name), repair.path if repair else None)
-    runs = (
-        bench.run_repair(repair) if repair and (name == "repair" or not case.limits.seconds) else {}
-    )
-    if name != "repair":
+    if repair and name == "repair":
+        runs = bench.run_repair(repair)
+    else:
+        if repair and not case.limits.seconds:
+            bench.run_repair(repair)  # its times set the limits
         runs = bench.run(built, repair)
     return as_observed(runs[variant], bench.variants[variant])
 

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator
+from typing import TypedDict
 
 import click
 
@@ -10,7 +11,26 @@ from faultbook.records.model import PROSE, Case, Check, Implementation, Reader
 from faultbook.reports.text import lines, printable, table
 
 
-def listing_entry(case: Case) -> dict[str, object]:
+class ListEntry(TypedDict):
+    id: str
+    path: str
+    title: str
+    family: str
+    evaluation_group: str | None
+    checks: int
+    variants: int
+    attempts: int
+    sealed: bool
+
+
+class ListDocument(TypedDict):
+    """`list --json`"""
+
+    format: int
+    cases: list[ListEntry]
+
+
+def listing_entry(case: Case) -> ListEntry:
     return {
         "id": case.id,
         "path": case.path,
@@ -56,14 +76,16 @@ def case_lines(case: Case, read: Reader) -> Iterator[str]:
     yield from lines(case.repair.file or case.repair.source or "withheld", "  ")
     for bad in case.bad:
         yield from _heading("Failure" if bad is case.failure else f"Attempt {bad.name}")
-        yield from lines(bad.why, "  ") if bad.why else ()
+        if bad.why:
+            yield from lines(bad.why, "  ")
         yield from (f"  {row}" for row in _change(case, bad, read))
 
 
 def _change(case: Case, bad: Implementation, read: Reader) -> Iterator[str]:
     if bad.edits:
         for edit in bad.edits:
-            yield from [printable(f"in {edit.file}:")] if edit.file else ()
+            if edit.file:
+                yield printable(f"in {edit.file}:")
             yield from (click.style(row, fg="red") for row in lines(edit.old, "- "))
             yield from (click.style(row, fg="green") for row in lines(edit.new, "+ "))
     elif case.repair.withheld:

@@ -4,10 +4,10 @@ import os
 import pickle
 import tempfile
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 from faultbook.errors import InputError
 from faultbook.reports.reading import complaining, read_cases
@@ -16,12 +16,37 @@ from faultbook.values.display import show
 from faultbook.values.plain import decode
 
 
-@dataclass(frozen=True)
-class Change:
+class DiffEntry(TypedDict):
     case: str
     where: str
     message: str
     significant: bool
+
+
+class DiffDocument(TypedDict):
+    """`diff --json`"""
+
+    format: int
+    passed: bool
+    differences: list[DiffEntry]
+
+
+class _Spot(NamedTuple):
+    """Which observation of a case."""
+
+    implementation: str
+    variant: int
+    check: str
+    repeat: int
+    """A variant may have a check more than once."""
+
+
+class _Seen(NamedTuple):
+    passed: bool
+    outcome: str | None
+    value: Any
+    written: object
+    """The value as the report has it."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +56,7 @@ class _Facts:
     verdict: str
     tolerances: Mapping[str, tuple[float, float]]
     runs: Mapping[tuple[str, int], bool]
-    observations: Mapping[tuple[str, int, str, int], tuple[bool, str | None, Any, Any]]
+    observations: Mapping[_Spot, _Seen]
 
 
 class Report:
@@ -73,67 +98,77 @@ def read_report(path: Path) -> Report:
 
 
 def _facts(entry: Mapping[str, Any]) -> _Facts:
-    observations: dict[Any, Any] = {}
+    observations: dict[_Spot, _Seen] = {}
     runs = {}
     for run in entry.get("runs", ()):
         name = (str(run["implementation"]), int(run["variant"]))
         runs[name] = bool(run["passed"])
         for each in run["observations"]:
-            key = (*name, str(each["check"]), 0)
-            while key in observations:  # a variant may repeat a check
-                key = (*key[:3], key[3] + 1)
-            actual = each["actual"]
-            observations[key] = (bool(each["passed"]), each.get("outcome"), decode(actual), actual)
+            spot = _Spot(*name, str(each["check"]), repeat=0)
+            while spot in observations:
+                spot = spot._replace(repeat=spot.repeat + 1)
+            passed, actual = bool(each["passed"]), each["actual"]
+            observations[spot] = _Seen(passed, each.get("outcome"), decode(actual), actual)
     given = entry.get("tolerances", {})
     tolerances = {label: (abs(each["abs"]), abs(each["rel"])) for label, each in given.items()}
     return _Facts(str(entry["verdict"]), tolerances, runs, observations)
 
 
-def changes(first: Report, second: Report) -> Iterator[Change]:
+def changes(first: Report, second: Report) -> Iterator[DiffEntry]:
     if first.passed != second.passed:
-        yield Change("", "the gate", f"{_word(first.passed)} → {_word(second.passed)}", True)
+        yield DiffEntry(case="", where="the gate", message=_flip(first.passed), significant=True)
     for name in sorted(first.places.keys() | second.places.keys()):
-        one, other = first.get(name), second.get(name)
-        if one is None or other is None:
-            yield Change(
-                name, "verdict", f"only in the {'first' if one else 'second'} report", True
-            )
-            continue
-        if one.verdict != other.verdict:
-            yield Change(name, "verdict", f"{one.verdict} → {other.verdict}", True)
-        for run, passed in one.runs.items():
-            if other.runs.get(run, passed) != passed:
-                flip = f"{_word(passed)} → {_word(not passed)}"
-                yield Change(name, f"{run[0]}, variant {run[1]}", flip, True)
-        for key in {**one.observations, **other.observations}:
-            if found := _observation(key, one, other):
-                yield Change(name, f'{key[0]}, variant {key[1]}, "{key[2]}"', *found)
+        for where, message, significant in _case_changes(first.get(name), second.get(name)):
+            yield DiffEntry(case=name, where=where, message=message, significant=significant)
 
 
-def _word(passed: bool) -> str:
-    return "passed" if passed else "failed"
+def _case_changes(one: _Facts | None, other: _Facts | None) -> Iterator[tuple[str, str, bool]]:
+    """Each change's place and message, and whether it is significant."""
+    if one is None or other is None:
+        yield "verdict", f"only in the {'first' if one else 'second'} report", True
+        return
+    if one.verdict != other.verdict:
+        yield "verdict", f"{one.verdict} → {other.verdict}", True
+    for run, passed in one.runs.items():
+        if other.runs.get(run, passed) != passed:
+            yield f"{run[0]}, variant {run[1]}", _flip(passed), True
+    for spot in {**one.observations, **other.observations}:
+        if found := _observation(spot, one, other):
+            yield f'{spot.implementation}, variant {spot.variant}, "{spot.check}"', *found
 
 
-def _observation(key: Any, one: _Facts, other: _Facts) -> tuple[str, bool] | None:
-    if key not in one.observations or key not in other.observations:
-        return f"only in the {'first' if key in one.observations else 'second'} report", False
-    passed, outcome, value, written = one.observations[key]
-    now_passed, now_outcome, now_value, now_written = other.observations[key]
-    moved = f"{outcome or show(value, 60)} → {now_outcome or show(now_value, 60)}"
-    if passed != now_passed:
-        return f"{_word(passed)} → {_word(now_passed)} ({moved})", True
-    if outcome != now_outcome:
-        return moved, key[0] == "repair"
-    exact = written != now_written and difference(now_value, value)
+def _flip(passed_before: bool) -> str:
+    return "passed → failed" if passed_before else "failed → passed"
+
+
+def _observation(spot: _Spot, one: _Facts, other: _Facts) -> tuple[str, bool] | None:
+    """What a bad implementation gives may change freely, as long as it still fails."""
+    before, after = one.observations.get(spot), other.observations.get(spot)
+    if before is None or after is None:
+        return f"only in the {'first' if before else 'second'} report", False
+    is_repair = spot.implementation == "repair"
+    if before.passed != after.passed:
+        return f"{_flip(before.passed)} ({_movement(before, after)})", True
+    if before.outcome != after.outcome:
+        return _movement(before, after), is_repair
+    exact = before.written != after.written and difference(after.value, before.value)
     if not exact:
         return None
-    if exact.path:
-        for step in exact.path:
-            value, now_value = value[step], now_value[step]
-        place = "".join(f"[{show(step, 40)}]" for step in exact.path)
-        moved = f"at {place}: {show(value, 60)} → {show(now_value, 60)}"
-    if key[0] != "repair":
+    moved = _movement(before, after, exact.path)
+    if not is_repair:
         return moved, False
-    tolerance = map(max, *(each.tolerances.get(key[2], (0.0, 0.0)) for each in (one, other)))
-    beyond = bool(difference(other.observations[key][2], one.observations[key][2], *tolerance))
+    tolerances = [each.tolerances.get(spot.check, (0.0, 0.0)) for each in (one, other)]
+    widest = map(max, *tolerances)
+    beyond = bool(difference(after.value, before.value, *widest))
     return f"{moved} ({'beyond' if beyond else 'within'} tolerance)", beyond
+
+
+def _movement(before: _Seen, after: _Seen, path: Sequence[Any] = ()) -> str:
+    """Of the whole result, or of the element that `path` leads to."""
+    old, new = before.value, after.value
+    if not path:
+        return f"{before.outcome or show(old, 60)} → {after.outcome or show(new, 60)}"
+    for step in path:
+        old, new = old[step], new[step]
+    place = "".join(f"[{show(step, 40)}]" for step in path)
+    return f"at {place}: {show(old, 60)} → {show(new, 60)}"

@@ -9,8 +9,9 @@ from typing import Any
 import click
 
 from faultbook.errors import InputError
+from faultbook.gate.entries import GateEntry, ProblemEntry
 from faultbook.gate.report import CheckReport
-from faultbook.gate.verdicts import Entry, exit_code
+from faultbook.gate.verdicts import exit_code
 from faultbook.records.index import record_ids
 from faultbook.records.parts import read_document
 from faultbook.records.project import Project, find_project
@@ -55,19 +56,28 @@ def announce_check(report: CheckReport, root: Path, *, err: bool = True) -> None
         _announce(_problems(report), _check_summary(report), root, err)
 
 
-def _failing(report: CheckReport) -> Iterator[Entry]:
-    entries = chain(report.cases(), report.mutants) if report.exit_code else ()
+def _failing(report: CheckReport) -> Iterator[GateEntry]:
+    entries: Iterable[GateEntry] = chain(report.cases(), report.mutants) if report.exit_code else ()
     return (each for each in entries if exit_code(each["verdict"], locked=report.locked))
 
 
 def _problems(report: CheckReport) -> Iterator[Annotation]:
     """Every record's first problem comes first, so that one record can't take all the room."""
-    for part in (slice(1), slice(1, None)):
-        for entry in _failing(report):
-            for problem in (entry["problems"] or [{}])[part]:
-                title = f"{problem.get('code', entry['verdict'])}: {entry_name(entry)}"
-                text = failure_text(entry | {"problems": [problem] if problem else []})
-                yield Annotation("error", title, text, entry["path"], problem.get("line", 1))
+    for entry in _failing(report):
+        yield _annotation(entry, entry["problems"][:1])
+    for entry in _failing(report):
+        for problem in entry["problems"][1:]:
+            yield _annotation(entry, [problem])
+
+
+def _annotation(entry: GateEntry, problems: list[ProblemEntry]) -> Annotation:
+    """Of one problem; or of none, for an unproven case."""
+    alone = entry.copy()
+    alone["problems"] = problems
+    kind = problems[0]["code"] if problems else entry["verdict"]
+    line = problems[0].get("line", 1) if problems else 1
+    title = f"{kind}: {entry_name(entry)}"
+    return Annotation("error", title, failure_text(alone), entry["path"], line)
 
 
 def _check_summary(report: CheckReport) -> Iterator[str]:

@@ -80,8 +80,8 @@ def append_summary(blocks: Iterable[str]) -> None:
         room = _MAX_SUMMARY - os.fstat(stream.fileno()).st_size
         for block in blocks:
             data = f"{block}\n".encode()
-            room -= len(data)
-            if room < 0:
-                stream.write(_CUT.encode() * (room + len(data) >= 0))
+            if len(data) > room:
+                if room >= 0:
+                    stream.write(_CUT.encode())
                 return
-            stream.write(data)
+            room -= stream.write(data)

@@ -11,9 +11,10 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import click
 
 from faultbook.errors import ExitCode
+from faultbook.gate.entries import GateEntry
 from faultbook.gate.report import CheckReport
-from faultbook.gate.verdicts import Entry, exit_code
-from faultbook.reports.terminal import problem_lines
+from faultbook.gate.verdicts import exit_code
+from faultbook.reports.terminal import note_lines, problem_lines
 from faultbook.reports.text import printable
 
 # All else that XML forbids is spelt out by `printable`.
@@ -21,17 +22,19 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 _LOCKED = "An unproven case does not pass with --locked."
 
 
-def failure_text(entry: Entry) -> str:
+def failure_text(entry: GateEntry) -> str:
     """Why an entry fails the gate, as plain printable lines."""
     if not entry["problems"]:
-        return "\n".join([_LOCKED, *(f"note: {printable(note)}" for note in entry["notes"])])
+        return "\n".join([_LOCKED, *note_lines(entry)])
     return textwrap.dedent(click.unstyle("\n".join(problem_lines(entry))))
 
 
 def _tag(verdict: str, locked: bool) -> str | None:
     """Only a verdict is a failure. What could not be read or run is an error."""
     code = exit_code(verdict, locked=locked)
-    return None if not code else "failure" if code == ExitCode.VIOLATED else "error"
+    if code == ExitCode.OK:
+        return None
+    return "failure" if code == ExitCode.VIOLATED else "error"
 
 
 def _counts(verdicts: Mapping[str, int], locked: bool) -> str:
@@ -41,12 +44,13 @@ def _counts(verdicts: Mapping[str, int], locked: bool) -> str:
     return f'tests="{tags.total()}" failures="{tags["failure"]}" errors="{tags["error"]}"'
 
 
-def _testcase(entry: Entry, locked: bool, seen: Counter[tuple[str, str]]) -> bytes:
+def _testcase(entry: GateEntry, locked: bool, seen: Counter[tuple[str, str]]) -> bytes:
     path = PurePosixPath(entry["path"])
     # Jenkins takes what is before the last dot as the package.
     classname = printable(".".join((*path.parent.parts, path.stem)))
     name = entry.get("id") or entry.get("name") or path.name
-    name = printable(f"{name}: {entry['title']}" if entry.get("title") else name)
+    title = entry.get("title")
+    name = printable(f"{name}: {title}" if title else name)
     # GitLab shows only one of the tests that share a pair.
     seen[classname, name] += 1
     while (count := seen[classname, name]) > 1:
@@ -57,16 +61,16 @@ def _testcase(entry: Entry, locked: bool, seen: Counter[tuple[str, str]]) -> byt
         kind = entry["problems"][0]["code"] if entry["problems"] else entry["verdict"]
         text = failure_text(entry)
         SubElement(element, tag, type=kind, message=text).text = text
-    if notes := entry.get("notes"):
-        SubElement(element, "system-out").text = "\n".join(f"note: {printable(n)}" for n in notes)
+    if notes := note_lines(entry):
+        SubElement(element, "system-out").text = "\n".join(notes)
     xml = tostring(element, encoding="unicode")
     return f"    {_NOT_XML.sub(lambda found: ascii(found[0])[1:-1], xml)}\n".encode()
 
 
 def write_junit(report: CheckReport, stream: BinaryIO) -> None:
     """One test for each case, and one for each named mutant."""
-    named = Counter(each["verdict"] for each in report.mutants)
-    suites: list[tuple[str, Counter[str], Iterable[Entry]]] = [
+    named: Counter[str] = Counter(each["verdict"] for each in report.mutants)
+    suites: list[tuple[str, Counter[str], Iterable[GateEntry]]] = [
         ("cases", report.verdicts, report.cases()),
         ("mutants", named, report.mutants),
     ]

@@ -1,12 +1,12 @@
 """The gate's results as lines for a person."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import click
 
+from faultbook.execution.observations import ObservationEntry
+from faultbook.gate.entries import GateEntry, RunEntry
 from faultbook.gate.report import CheckReport
-from faultbook.gate.verdicts import Entry
 from faultbook.reports.text import counted, lines, printable, table
 from faultbook.values.display import show
 from faultbook.values.plain import decode
@@ -15,7 +15,7 @@ _COLOURS = {"verified": "green", "sealed": "green", "unchanged": "green", "unpro
 _MAX_ROWS = 12
 
 
-def observation_row(observation: Mapping[str, Any], width: int = 48) -> list[str]:
+def observation_row(observation: ObservationEntry, width: int = 48) -> list[str]:
     """Check, actual, expected and outcome."""
     outcome, expected = observation.get("outcome"), observation["expected"]
     actual = show(decode(observation["actual"]), width)
@@ -27,7 +27,7 @@ def observation_row(observation: Mapping[str, Any], width: int = 48) -> list[str
     return [observation["check"], actual, wanted, verdict]
 
 
-def observation_table(observations: Sequence[Mapping[str, Any]], indent: str = "") -> list[str]:
+def observation_table(observations: Sequence[ObservationEntry], indent: str = "") -> list[str]:
     """A long table keeps to the checks that failed."""
     rows = list(observations)
     if len(rows) > _MAX_ROWS:
@@ -36,19 +36,22 @@ def observation_table(observations: Sequence[Mapping[str, Any]], indent: str = "
         ["check", "actual", "expected", "outcome"], list(map(observation_row, rows)), indent
     )
     hidden = len(observations) - len(rows)
-    return shown + [f"{indent}… and {counted(hidden, 'more check')}"] * bool(hidden)
+    if hidden:
+        shown.append(f"{indent}… and {counted(hidden, 'more check')}")
+    return shown
 
 
-def entry_name(entry: Entry) -> str:
+def entry_name(entry: GateEntry) -> str:
     """Of a case or a named mutant."""
-    if "name" in entry:
-        return f"{entry['path']}::{entry['name']}" if entry["name"] else str(entry["path"])
-    return str(entry["id"] or entry["path"])
+    if "id" in entry:
+        return entry["id"] or entry["path"]
+    return f"{entry['path']}::{entry['name']}" if entry["name"] else entry["path"]
 
 
-def problem_lines(entry: Entry) -> Iterator[str]:
+def problem_lines(entry: GateEntry) -> Iterator[str]:
     """What went wrong, each problem with the run that shows it."""
-    runs = {(run["implementation"], run["variant"]): run for run in entry.get("runs", ())}
+    ran = entry["runs"] if "id" in entry else []
+    runs: dict[object, RunEntry] = {(run["implementation"], run["variant"]): run for run in ran}
     shown = set()
     for problem in entry["problems"]:
         place = ":".join(str(part) for part in (entry["path"], problem.get("line")) if part)
@@ -60,13 +63,17 @@ def problem_lines(entry: Entry) -> Iterator[str]:
             yield from observation_table(run["observations"], "    ")
 
 
-def entry_lines(entry: Entry, word: str | None = None) -> Iterator[str]:
+def note_lines(entry: GateEntry) -> list[str]:
+    return [f"note: {printable(note)}" for note in entry["notes"]] if "id" in entry else []
+
+
+def entry_lines(entry: GateEntry, word: str | None = None) -> Iterator[str]:
     """`word` replaces the verdict."""
     word = word or entry["verdict"]
     status = click.style(f"{word:<9}", fg=_COLOURS.get(word, "red"))
     yield f"{status} {printable(entry_name(entry))}  {printable(entry.get('title') or '')}".rstrip()
     yield from problem_lines(entry)
-    yield from (f"  note: {printable(note)}" for note in entry.get("notes", ()))
+    yield from (f"  {line}" for line in note_lines(entry))
 
 
 def summary(report: CheckReport) -> str:

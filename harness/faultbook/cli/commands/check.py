@@ -40,8 +40,9 @@ def command(cases: Sequence[str], locked: bool, junit: str | None, shard: Shard 
             for entry in check_catalogue(engine, selection, report):
                 progress.echo(*entry_lines(entry))
                 progress.advance()
-                cached = engine.reused if "id" in entry else cached
+                if "id" in entry:  # named mutants come last, and are not counted
+                    cached = engine.reused
         write_report(report, target, junit)
         announce_check(report, project.root, err=target == "-")
-        options.say(summary(report) + f" ({cached:,} cached)" * bool(cached))
+        options.say(f"{summary(report)} ({cached:,} cached)" if cached else summary(report))
         return report.exit_code

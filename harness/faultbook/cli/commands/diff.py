@@ -7,7 +7,7 @@ import click
 from faultbook.cli import options
 from faultbook.cli.check_output import refuse_overwriting
 from faultbook.errors import ExitCode
-from faultbook.reports.diffing import changes, read_report
+from faultbook.reports.diffing import DiffDocument, changes, read_report
 from faultbook.reports.text import counted, printable
 
 
@@ -20,12 +20,11 @@ def command(first: Path, second: Path) -> ExitCode:
     """Compare two reports of `check --json`."""
     refuse_overwriting([first, second], options.kept("json"))
     found = list(changes(read_report(first), read_report(second)))
-    significant = sum(each.significant for each in found)
-    options.write_json(
-        {"format": 1, "passed": not significant, "differences": list(map(vars, found))}
-    )
+    significant = sum(each["significant"] for each in found)
+    options.write_json(DiffDocument(format=1, passed=not significant, differences=found))
     for each in found:
-        mark = click.style("changed", fg="red") if each.significant else "note   "
-        options.say(f"{mark} {printable(f'{each.case} {each.where}: {each.message}'.lstrip())}")
+        mark = click.style("changed", fg="red") if each["significant"] else "note   "
+        text = f"{each['case']} {each['where']}: {each['message']}"
+        options.say(f"{mark} {printable(text.lstrip())}")
     options.say(f"{counted(len(found), 'difference')}, {significant:,} significant")
     return ExitCode.VIOLATED if significant else ExitCode.OK

@@ -7,7 +7,7 @@ import click
 from faultbook.cli import options
 from faultbook.errors import ExitCode, InputError
 from faultbook.records.catalogue import Catalogue
-from faultbook.reports.browse import listing_entry
+from faultbook.reports.browse import ListDocument, listing_entry
 from faultbook.reports.text import lines, table
 
 _COLUMNS = ("id", "family", "checks", "variants", "attempts", "title")
@@ -27,7 +27,7 @@ def command(cases: Sequence[str]) -> ExitCode:
         except InputError as error:
             click.echo("\n".join(lines(error)), err=True)
             code = error.exit_code
-    options.write_json({"format": 1, "cases": entries})
+    options.write_json(ListDocument(format=1, cases=entries))
     if entries and options.kept("json") != "-":
-        options.say(*table(_COLUMNS, [[entry[name] for name in _COLUMNS] for entry in entries]))
+        options.say(*table(_COLUMNS, [[entry.get(name) for name in _COLUMNS] for entry in entries]))
     return code

@@ -2,16 +2,29 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 import click
 
 from faultbook.cli import options
 from faultbook.errors import ExitCode
+from faultbook.gate.entries import CaseEntry, SealDocument, SealEntry
 from faultbook.gate.sealing import seal_records
 from faultbook.gate.verdicts import exit_code
 from faultbook.records.catalogue import Catalogue
 from faultbook.reports.terminal import entry_lines
 from faultbook.reports.text import counted
+
+
+def _result(entry: CaseEntry, changed: bool) -> SealEntry:
+    done: Literal["sealed", "unchanged"] = "sealed" if changed else "unchanged"
+    return {
+        "id": entry["id"],
+        "path": entry["path"],
+        "digest": entry["digest"],
+        "problems": entry["problems"],
+        "result": entry["verdict"] if entry["problems"] else done,
+    }
 
 
 @click.command("seal")
@@ -30,13 +43,12 @@ def command(cases: Sequence[str]) -> ExitCode:
         options.progress("cases", len(paths)) as progress,
     ):
         for entry, changed in seal_records(engine, catalogue, paths):
-            word = entry["verdict"] if entry["problems"] else "sealed" if changed else "unchanged"
             code = max(code, exit_code(entry["verdict"], locked=False))
-            kept = {name: entry[name] for name in ("id", "path", "digest", "problems")}
-            results.append({**kept, "result": word})
-            progress.echo(*entry_lines(entry, word))
+            results.append(_result(entry, changed))
+            progress.echo(*entry_lines(entry, results[-1]["result"]))
             progress.advance()
-    options.write_json({"format": 1, "cases": sorted(results, key=lambda each: each["path"])})
+    results.sort(key=lambda each: each["path"])
+    options.write_json(SealDocument(format=1, cases=results))
     counts = sorted(Counter(each["result"] for each in results).items())
     options.say(f"{counted(len(results), 'case')}: {', '.join(f'{n:,} {w}' for w, n in counts)}")
     return code

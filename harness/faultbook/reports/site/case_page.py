@@ -9,8 +9,8 @@ from typing import Any
 from faultbook.errors import InputError
 from faultbook.exchange.tiers import NotOpen, open_case, open_entry, repaired_lines
 from faultbook.execution.runner import Runner
+from faultbook.gate.entries import CaseEntry
 from faultbook.gate.report import json_bytes
-from faultbook.gate.verdicts import Entry
 from faultbook.records.digests import case_digest
 from faultbook.records.document import case_document
 from faultbook.records.model import Case, Reader
@@ -48,7 +48,7 @@ def file_key(case: Case) -> str:
 
 
 def case_page(
-    runner: Runner, item: tuple[str, Entry], *, site: Site, mutated: Mapping[str, str]
+    runner: Runner, item: tuple[str, CaseEntry], *, site: Site, mutated: Mapping[str, str]
 ) -> CasePage:
     """`item` is the folder's name and the gate's entry. `mutated` has each file key's page."""
     folder, entry = item
@@ -80,7 +80,7 @@ def _require(unchanged: bool, case: Case) -> None:
 
 
 def _files(
-    case: Case, entry: Entry, read: Reader, site: Site, mutation: str | None
+    case: Case, entry: CaseEntry, read: Reader, site: Site, mutation: str | None
 ) -> dict[str, bytes]:
     view = CaseView(case, entry, read)
     digests = {each.name: each.digest for each in view.shown}

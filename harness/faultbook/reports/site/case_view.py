@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from faultbook.gate.verdicts import Entry
+from faultbook.gate.entries import CaseEntry
 from faultbook.records.builds import Build, BuildError, build, is_python, read_text
 from faultbook.records.model import Case, Check, Implementation, Reader
 from faultbook.reports.site.code import Change, Row
@@ -76,7 +76,7 @@ class GridRow:
 
 
 class CaseView:
-    def __init__(self, case: Case, entry: Entry, read: Reader) -> None:
+    def __init__(self, case: Case, entry: CaseEntry, read: Reader) -> None:
         self.case, self.entry, self._read = case, entry, read
         self.calls = {
             label: call_text(case.contract.entry, check) for label, check in case.checks.items()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from faultbook.errors import InputError
-from faultbook.gate.verdicts import Entry
+from faultbook.gate.entries import NamedEntry
 from faultbook.records.builds import BuildError, read_text, unix_lines
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.parts import escapes_root
@@ -69,7 +69,7 @@ class MutationPages:
                 note(f"{error} Its witnesses are left out.")
 
     def write(
-        self, folder: SiteFolder, site: Site, named: Sequence[Entry], cases: Mapping[str, str]
+        self, folder: SiteFolder, site: Site, named: Sequence[NamedEntry], cases: Mapping[str, str]
     ) -> None:
         """`cases` has each published case's folder, by id."""
         common = {"site": site, "top": "../"}
