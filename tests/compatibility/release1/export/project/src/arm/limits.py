@@ -1,0 +1,2 @@
+def clamp(step, limit):
+    return max(-limit, min(limit, step))
