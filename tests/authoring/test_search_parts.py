@@ -83,7 +83,7 @@ def test_instrumented_code_gives_the_results_of_the_plain_code():
         exec(Instrumented(pair["repair"]).source(name, None, 10**6), traced)
         expected = encode(plain[name](*read_list(pair["example"], name)))
         reported = marshal.loads(traced["_faultbook"].trial(*read_list(pair["example"], name)))
-        assert reported[:2] == ("returned", expected), name
+        assert (reported["kind"], reported["value"]) == ("returned", expected), name
 
 
 def test_edits_between_two_texts_give_the_second():

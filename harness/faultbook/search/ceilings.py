@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from faultbook.search.inputs.calls import Call, is_number
-from faultbook.search.trials import CallTrial
+from faultbook.search.trials import HANGS, CallTrial
 
 _EVIDENCE = 3
 
@@ -26,7 +26,7 @@ class Ceilings:
             stalled = self._stalled[place]
             if trial.outcome.kind == "returned":
                 self._ended[place] = max(self._ended[place], size)
-            elif trial.outcome.kind in ("timeout", "memory"):
+            elif trial.outcome.kind in HANGS:
                 stalled.append(size)
             self._stalled[place] = sorted(x for x in stalled if x > self._ended[place])
 

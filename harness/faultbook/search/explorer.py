@@ -27,6 +27,7 @@ def features(trial: CallTrial) -> Iterator[tuple[object, ...]]:
     """What makes one trial unlike another."""
     yield trial.outcome.kind, *trial.outcome.classes[:1]
     for block, count in trial.blocks.items():
+        # Counts are told apart by powers of two, or every turn of a loop would seem new.
         yield "block", block, count if count < 4 else min(count.bit_length() + 1, 8)
     yield from comparisons(trial, trial.sides)
 
@@ -35,10 +36,13 @@ def comparisons(trial: CallTrial, sites: Iterable[int]) -> Iterator[tuple[object
     for site in sites:
         yield "side", site, trial.sides.get(site)
         if gap := trial.gaps.get(site):
+            # Coming eight times closer to the edge counts as new, which draws breeding towards it.
             yield "gap", site, gap < 0, max(-40, math.frexp(gap)[1] // 3)
 
 
 class Explorer:
+    """Keeps the simplest call that shows each feature and breeds from those, as a fuzzer does."""
+
     def __init__(
         self, subject: SearchSubject, seed: int, *, reach: Stray, other: Instrumented | None = None
     ) -> None:
@@ -109,27 +113,33 @@ class Explorer:
         """Calls that were tried before are left out, except among the first `again`."""
         chosen = {}
         for at, call in enumerate(calls):
-            if (at < again or call.key not in self._seen) and len(call.key) < self._longest:
-                if self._ceilings.exceeded(call) and self.rng.random() < 0.95:
-                    continue
-                if (stray := self.subject.domain.stray(call)) <= self._reach:
-                    chosen[call.key] = call, stray
-                    self.distinct += call.key not in self._seen
-                self._seen.add(call.key)
+            is_new = call.key not in self._seen
+            if not (is_new or at < again) or len(call.key) >= self._longest:
+                continue
+            if self._ceilings.exceeded(call) and self.rng.random() < 0.95:
+                continue
+            self._seen.add(call.key)
+            if (stray := self.subject.domain.stray(call)) <= self._reach:
+                chosen[call.key] = call, stray
+                if is_new:
+                    self.distinct += 1
         trials = self.subject.trace(list(chosen.values()), deadline) if chosen else []
-        usable = [each for each in trials if each.usable]
-        if self._other and usable:
+        if self._other and (usable := [each for each in trials if each.usable]):
             twins = self.subject.trace([(t.call, t.stray) for t in usable], deadline, self._other)
             for trial, twin in zip(usable, twins, strict=False):
-                trial.touched |= twin.touched
-                if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
-                    self._diverging.append(trial)
-                for name in ("blocks", "sides", "gaps"):
-                    theirs = {_OTHER + key: each for key, each in getattr(twin, name).items()}
-                    setattr(trial, name, {**getattr(trial, name), **theirs})
+                self._merge(trial, twin)
         for trial in trials:
             self._learn(trial)
         return trials
+
+    def _merge(self, trial: CallTrial, twin: CallTrial) -> None:
+        """Adds what the other source did on the same call."""
+        trial.touched |= twin.touched
+        if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
+            self._diverging.append(trial)
+        trial.blocks = {**trial.blocks, **{_OTHER + n: each for n, each in twin.blocks.items()}}
+        trial.sides = {**trial.sides, **{_OTHER + n: each for n, each in twin.sides.items()}}
+        trial.gaps = {**trial.gaps, **{_OTHER + n: each for n, each in twin.gaps.items()}}
 
     def _learn(self, trial: CallTrial) -> None:
         if trial.excluded:
@@ -141,14 +151,15 @@ class Explorer:
                 self.odd_result = show(trial.outcome.value)
             elif trial.stray <= Stray.BORDER:
                 kind = (trial.outcome.kind, *trial.outcome.classes[:1])
-                rivals = (trial, self.failures.get(kind, trial))
+                both = (trial, self.failures.get(kind, trial))
                 # The smallest call that runs out of fuel may only be slow, but it is checked later.
-                self.failures[kind] = min(rivals, key=lambda each: (each.stray, each.call.size))
+                self.failures[kind] = min(both, key=lambda each: (each.stray, each.call.size))
             return
         self.touches |= trial.touched
         wide, simpler = trial.stray > Stray.BORDER, False
         if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
             self._recent.append(trial)
+        # Calls far outside the domain compete apart, so that they never displace one inside it.
         for feature in features(trial):
             holder = self._holders.get((wide, feature))
             if holder is None or len(trial.call.key) < 0.7 * len(holder.call.key):
@@ -187,6 +198,7 @@ class Explorer:
         rng, sites = self.rng, list(self._at_site)
         if not sites:
             return
+        # Most weight goes to wanted comparisons, and to those that have yet to come out every way.
         weights = [
             (12 if site in wanted else 1)
             * (1 if self._sides.get(site) == BELOW | EQUAL | ABOVE else 6)

@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from faultbook.search.inputs.clues import parse
+from faultbook.search.inputs.clues import Function, parse
 
 ENTRY = "_faultbook.trial"
 _STEPWISE = re.compile(r" % | // |\b(round|rint|floor|ceil|trunc|int|divmod|remainder|sign)\(")
@@ -35,7 +36,7 @@ class Instrumented:
         marker.visit(copy)
         self._blocks = {twins[node]: number for node, number in marker.blocks.items()}
         self._sites = {twins[node]: number for node, number in marker.sites.items()}
-        start = sum(1 for _ in _preamble(copy))
+        start = len(list(takewhile(_must_come_first, copy.body)))
         self._head = ast.unparse(ast.Module(copy.body[:start], []))
         self._body = ast.unparse(ast.Module(copy.body[start:], []))
 
@@ -53,13 +54,14 @@ class Instrumented:
             return Focus()
         statement = statements[-1]
         # A default value or a decorator runs at import, and reaches whoever calls the function.
-        at_import = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        at_import = isinstance(statement, Function | ast.ClassDef)
         changed, new = trail[-1]
-        inside = (
-            statement if not hasattr(statement, "body") else getattr(statement, "test", changed)
-        )
+        # Of a compound statement only the heading counts.
+        inside = getattr(statement, "test", changed) if hasattr(statement, "body") else statement
         sites = {n for node in ast.walk(inside) for n in self._numbers(node)}
-        names = set(_stored_names(inside))
+        # A comparison elsewhere bears on the change if it reads a name that is assigned here.
+        named = [node for node in ast.walk(inside) if isinstance(node, ast.Name)]
+        names = {each.id for each in named if isinstance(each.ctx, ast.Store)}
         for node in self._sites:
             if any(isinstance(each, ast.Name) and each.id in names for each in ast.walk(node)):
                 sites |= set(self._numbers(node))
@@ -73,21 +75,15 @@ class Instrumented:
         return Focus(block, frozenset(sites), edge, bool(_STEPWISE.search(ast.unparse(inside))))
 
     def _numbers(self, node: ast.AST) -> range:
-        first = self._sites.get(node)
-        return range(0) if first is None else range(first, first + len(getattr(node, "ops", "1")))
+        """A chain such as `a < b < c` has a site for each operator."""
+        if node not in self._sites:
+            return range(0)
+        count = len(node.ops) if isinstance(node, ast.Compare) else 1
+        return range(self._sites[node], self._sites[node] + count)
 
 
-def _stored_names(statement: ast.AST) -> Iterator[str]:
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-
-
-def _preamble(tree: ast.Module) -> Iterator[ast.stmt]:
-    for node in tree.body:
-        if not _is_docstring(node) and getattr(node, "module", None) != "__future__":
-            return
-        yield node
+def _must_come_first(node: ast.stmt) -> bool:
+    return _is_docstring(node) or getattr(node, "module", None) == "__future__"
 
 
 def _is_docstring(node: ast.stmt) -> bool:
@@ -137,21 +133,21 @@ class _Marker(ast.NodeTransformer):
     def __init__(self) -> None:
         self.blocks: dict[ast.AST, int] = {}
         self.sites: dict[ast.AST, int] = {}
-        self._count = self._depth = 0
+        self._count, self._in_function = 0, False
 
     def _next(self, count: int = 1) -> int:
         self._count += count
         return self._count - count
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        self._depth += is_function
+        outer = self._in_function
+        self._in_function = outer or isinstance(node, Function)
         super().generic_visit(node)
         for name in ("body", "orelse", "finalbody"):
             body = getattr(node, name, None)
-            if self._depth and isinstance(body, list) and body:
+            if self._in_function and isinstance(body, list) and body:
                 setattr(node, name, list(self._marked(body)))
-        self._depth -= is_function
+        self._in_function = outer
         if isinstance(node, ast.comprehension):
             node.ifs.insert(0, _report("block", self._next()))
         return node

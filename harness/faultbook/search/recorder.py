@@ -15,9 +15,24 @@ from faultbook.values.plain import encode
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Literal, TypedDict
+
+    CallEnd = Literal["returned", "raised", "refused", "timeout", "excluded", "misspelt"]
+
+    class CallReport(TypedDict):
+        """What the job sends back for one call. `CallTrial` explains the last four fields."""
+
+        kind: CallEnd
+        value: Any
+        """The encoded result, the names of the error's classes, or what is misspelt."""
+        touched: bool
+        blocks: dict[int, int]
+        sides: dict[int, int]
+        gaps: dict[int, float]
+
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
+"""Bits for how the left side of a comparison has stood to the right."""
 _FAR = 1e300
 _SIZED = (str, bytes, list, tuple)
 
@@ -54,7 +69,9 @@ class CallRecorder:
             gap = _gap(self._left[site], value)
         except Exception:
             return value
-        side = BELOW if gap < 0 else EQUAL if gap == 0 else ABOVE
+        side = BELOW if gap < 0 else ABOVE
+        if gap == 0:
+            side = EQUAL
         self._sides[site] = self._sides.get(site, 0) | side
         if abs(gap) < abs(self._gaps.get(site, _FAR)):
             self._gaps[site] = gap
@@ -80,44 +97,55 @@ class CallRecorder:
         function = names[first]
         for part in rest:
             function = getattr(function, part)
-        allows = self._precondition(function, names)
+        holds = self._precondition(function, names)
 
         def run(*args: Any, **kwargs: Any) -> bytes:
             self._reset(self._fuel)
-            kind, value = allows(args, kwargs)
-            touched = False
-            if not kind:
-                self._reset(self._fuel)
-                before = repr((args, kwargs))
-                kind, value = self._call(function, args, kwargs)
-                touched = before != repr((args, kwargs))
-            return marshal.dumps((kind, value, touched, self._blocks, self._sides, self._gaps))
+            try:
+                if not holds(args, kwargs):
+                    return self._report("excluded", None)
+            except NameError as error:
+                return self._report("misspelt", str(error))
+            self._reset(self._fuel)  # the precondition may have run instrumented code
+            before = repr((args, kwargs))
+            kind, value = self._call(function, args, kwargs)
+            return self._report(kind, value, touched=before != repr((args, kwargs)))
 
         return run
 
-    def _precondition(self, function: Any, names: dict[str, Any]) -> Callable[..., tuple[str, Any]]:
+    def _report(self, kind: CallEnd, value: Any, *, touched: bool = False) -> bytes:
+        report: CallReport = {
+            "kind": kind,
+            "value": value,
+            "touched": touched,
+            "blocks": self._blocks,
+            "sides": self._sides,
+            "gaps": self._gaps,
+        }
+        return marshal.dumps(report)  # type: ignore[arg-type]  # a TypedDict is a dict
+
+    def _precondition(self, function: Any, names: dict[str, Any]) -> Callable[[Any, Any], bool]:
         if self._requires is None:
-            return lambda *_: ("", None)
+            return lambda *_: True
         import inspect
         import math
 
         signature = inspect.signature(function)
         code = compile(f"({self._requires}\n)", "requires", "eval")
 
-        def allows(args: Any, kwargs: Any) -> tuple[str, Any]:
+        def holds(args: Any, kwargs: Any) -> bool:
             try:
                 bound = signature.bind(*args, **kwargs)
                 bound.apply_defaults()
-                holds = bool(eval(code, {"math": math, **names, **bound.arguments}))
-            except NameError as error:
-                return "misspelt", str(error)
+                return bool(eval(code, {"math": math, **names, **bound.arguments}))
+            except NameError:
+                raise
             except (Exception, _OutOfFuel):
-                holds = False
-            return "" if holds else "excluded", None
+                return False
 
-        return allows
+        return holds
 
-    def _call(self, function: Any, args: Any, kwargs: Any) -> tuple[str, Any]:
+    def _call(self, function: Any, args: Any, kwargs: Any) -> tuple[CallEnd, Any]:
         try:
             return "returned", encode(function(*args, **kwargs))
         except _OutOfFuel:

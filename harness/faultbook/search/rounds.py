@@ -10,12 +10,13 @@ from faultbook.search.explorer import Explorer, comparisons
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import EQUAL
-from faultbook.search.trials import CallTrial, SearchSubject
+from faultbook.search.trials import HANGS, TRIAL_SECONDS, CallTrial, SearchSubject
 from faultbook.search.witnesses import (
     Examiner,
     Grade,
     Rival,
     Witness,
+    WitnessRank,
     clarity,
     differs,
     outcome_text,
@@ -40,7 +41,9 @@ class RepairFault:
 @dataclass
 class _Pursuit:
     met: set[object] = field(default_factory=set)
+    """The ways in which the calls set against one rival have met its comparisons."""
     found_in: int | None = None
+    """The round of its first witness."""
     false_hangs: int = 0
 
 
@@ -75,7 +78,8 @@ class SearchGround:
     def explore(self, sites: set[int], deadline: float) -> list[CallTrial]:
         explorer, number = self.explorer, self.rounds
         self.rounds += 1
-        trials = [] if number else explorer.begin(deadline)
+        trials = explorer.begin(deadline) if number == 0 else []
+        # Hypothesis is slow to import and to draw from, so it joins late, and only now and then.
         if number % 8 == (1 if self.subject.domain.schemas else 3):
             from faultbook.search.generation.drawing import draw_calls, draw_matches
 
@@ -84,7 +88,7 @@ class SearchGround:
             count, model = min(_DRAWS, 2 * self.batch), self.subject.known[0]
             drawn = draw_calls(self.subject.domain, model, count, self.seed + number)
             trials += explorer.attempt(drawn, deadline)
-        for _ in range(_STEPS if number else 2):
+        for _ in range(2 if number == 0 else _STEPS):
             if time.monotonic() < deadline:
                 trials += explorer.step(self.batch, sites, deadline)
         return [each for each in trials if self.counts(each)]
@@ -95,10 +99,11 @@ class SearchGround:
         limit = subject.limits.seconds or max(FLOOR_SECONDS / 2, 3 * subject.seconds)
         for trial in list(self.explorer.failures.values())[:6]:
             outcome = subject.run(subject.repair, [trial.call], [limit]).outcomes[0]
-            if outcome and outcome.kind != "returned":
-                text = outcome_text(outcome)
-                text = f"runs for more than {limit:.2g} s" if outcome.kind == "timeout" else text
-                yield RepairFault(trial.call.text(subject.entry), text)
+            call = trial.call.text(subject.entry)
+            if outcome and outcome.kind == "timeout":
+                yield RepairFault(call, f"runs for more than {limit:.2g} s")
+            elif outcome and outcome.kind != "returned":
+                yield RepairFault(call, outcome_text(outcome))
 
 
 class Search:
@@ -106,7 +111,7 @@ class Search:
 
     def __init__(self, grounds: Sequence[SearchGround], rivals: Sequence[Rival]) -> None:
         self.grounds, self.rivals = grounds, rivals
-        self._progress = {rival: _Pursuit() for rival in rivals}
+        self._pursuits = {rival: _Pursuit() for rival in rivals}
         self._effort = dict.fromkeys(grounds, 0.0)
         self._round = 0
 
@@ -114,7 +119,7 @@ class Search:
         return [rival for rival in self.rivals if self._is_open(rival)]
 
     def _is_open(self, rival: Rival) -> bool:
-        witness, since = rival.witness, self._progress[rival].found_in
+        witness, since = rival.witness, self._pursuits[rival].found_in
         if witness is None or since is None:
             return True
         return self._round - since < _patience(witness)
@@ -135,6 +140,7 @@ class Search:
         began, lacking = time.monotonic(), sum(not each.witness for each in self.rivals)
         jobs = self._visit(ground, deadline)
         found = lacking - sum(not each.witness for each in self.rivals)
+        # Quick code is charged by its jobs and not by the clock, so that a seed repeats.
         seconds = 0.5 + jobs / 50 if ground.batch == _BATCH else time.monotonic() - began
         self._effort[ground] += seconds * (1 if jobs else 4) / (1 + found)
 
@@ -153,6 +159,7 @@ class Search:
                 break
             chosen = self._choose(ground, rival, trials, share)
             favoured += chosen[:2]
+            # A call that has just exposed one rival often exposes its neighbours too.
             extra = [each for each in proven[-4:] if each not in chosen and _reaches(rival, each)]
             self._challenge(ground, rival, chosen + extra, deadline)
             if rival.witness and rival.witness.trial in chosen:
@@ -164,11 +171,11 @@ class Search:
         self, ground: SearchGround, rival: Rival, trials: list[CallTrial], share: int
     ) -> list[CallTrial]:
         """Those that reach the rival's change, first the ones that meet it in a new way."""
-        met, focus = self._progress[rival].met, rival.focus
+        met, focus = self._pursuits[rival].met, rival.focus
         reaching = [each for each in trials if _reaches(rival, each)]
         ground.explorer.rng.shuffle(reaching)
         fresh: set[CallTrial] = set()
-        for trial in reaching if focus.sites else ():
+        for trial in reaching:
             local = {(ground, each) for each in comparisons(trial, focus.sites)} - met
             if local and len(fresh) < share:
                 met |= local
@@ -178,42 +185,50 @@ class Search:
     def _challenge(
         self, ground: SearchGround, rival: Rival, trials: list[CallTrial], deadline: float
     ) -> None:
-        subject, progress = ground.subject, self._progress[rival]
+        """Runs the calls on the rival in one job, and confirms the most hopeful differences."""
         if not trials:
             return
+        pursuit = self._pursuits[rival]
         trials = sorted(trials, key=lambda each: (each.stray, each.call.size))
-        floor = 0.1 * 2 ** min(progress.false_hangs, 4)
-        hangs = 0
-
-        def enough(_: int, outcome: Outcome) -> bool:
-            nonlocal hangs
-            hangs += outcome.kind in ("timeout", "memory")
-            return hangs > bool(rival.witness) or time.monotonic() > deadline
-
-        limits = [subject.limit(each, floor) for each in trials]
-        outcomes = subject.run(rival.build, [t.call for t in trials], limits, enough).outcomes
-        rival.trials += sum(each is not None for each in outcomes)
-        suspects = [
-            (rank(trial, actual, clarity(subject, trial.outcome, actual)), at, actual)
-            for at, (trial, actual) in enumerate(zip(trials, outcomes, strict=True))
-            if actual and differs(trial.outcome, actual, subject.tolerance)
-        ]
-        suspects.sort(key=lambda each: each[:2])
+        suspects = self._suspects(ground.subject, rival, trials, deadline)
         # The smallest are often the degenerate ones, so a few from further on are tried too.
         for hope, at, actual in suspects[:3] + suspects[3 :: max(1, len(suspects) // 3)]:
-            if rival.witness and hope >= rival.witness.rank:
+            if not rival.would_gain(hope):
                 continue
             witness = ground.examiner.confirm(rival, trials[at])
             if witness is None and actual.kind == "timeout":
-                progress.false_hangs += 1
+                pursuit.false_hangs += 1
                 break
             if witness is None and not rival.witness:
                 earlier = dict.fromkeys([trials[at], trials[0], trials[at - 1]])
                 witness = ground.examiner.confirm_after(rival, list(earlier), trials[at])
-            if witness and (not rival.witness or witness.rank < rival.witness.rank):
-                rival.witness, progress.found_in = witness, progress.found_in or self._round
+            if witness and rival.would_gain(witness.rank):
+                rival.witness, pursuit.found_in = witness, pursuit.found_in or self._round
             if time.monotonic() > deadline or (witness and witness.hangs):
                 break
+
+    def _suspects(
+        self, subject: SearchSubject, rival: Rival, trials: list[CallTrial], deadline: float
+    ) -> list[tuple[WitnessRank, int, Outcome]]:
+        """For each trial on which the rival differs: its best rank, its index, and the outcome."""
+        # A hang costs a whole limit. A rival with a witness may have one, in search of a better.
+        spare_hangs = 1 if rival.witness else 0
+
+        def enough(_: int, outcome: Outcome) -> bool:
+            nonlocal spare_hangs
+            if outcome.kind in HANGS:
+                spare_hangs -= 1
+            return spare_hangs < 0 or time.monotonic() > deadline
+
+        # A rival that was merely slow gets twice the time from then on.
+        floor = TRIAL_SECONDS * 2 ** min(self._pursuits[rival].false_hangs, 4)
+        outcomes = subject.replay(rival.build, trials, enough, floor)
+        rival.trials += len(outcomes) - outcomes.count(None)
+        return sorted(
+            (rank(trial, actual, clarity(subject, trial.outcome, actual)), at, actual)
+            for at, (trial, actual) in enumerate(zip(trials, outcomes, strict=True))
+            if actual and differs(trial.outcome, actual, subject.tolerance)
+        )
 
 
 def _patience(witness: Witness) -> int:
@@ -223,7 +238,9 @@ def _patience(witness: Witness) -> int:
     if witness.trial.stray > Stray.BORDER and not witness.trial.refused:
         # Where the rival raises, the input may simply be one that it was never meant to take.
         return 10 if witness.actual.kind == "raised" else 5
-    return 3 if witness.grade else int(any(witness.rank))
+    if witness.grade != Grade.CLEAR:
+        return 3
+    return 1 if any(witness.rank) else 0
 
 
 def _reaches(rival: Rival, trial: CallTrial) -> bool:

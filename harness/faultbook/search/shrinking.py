@@ -2,14 +2,15 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from faultbook.execution.jobs import Outcome
 from faultbook.search.generation.texts import tokens
-from faultbook.search.inputs.calls import Call, is_number, parts, rebuild
+from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Stray
-from faultbook.search.inputs.shapes import CONTAINERS
+from faultbook.search.inputs.shapes import CONTAINERS, significant
 from faultbook.search.trials import CallTrial
 from faultbook.search.witnesses import Examiner, Rival, Witness, clarity, differs, rank
 
@@ -23,11 +24,12 @@ def _numbers(value: Any) -> list[Any]:
         sign = 1 if value > 0 else -1
         steps = [value - sign * (abs(value) >> shift) for shift in (1, 2, 4)]
         return [0, 1, 2, 3, sign, abs(value), sign * (abs(value) // 10), *steps, value - sign]
-    rounded = [float(f"{value:.{digits}g}") for digits in (1, 2, 3, 4, 6, 9, 12)]
+    rounded = [significant(value, digits) for digits in (1, 2, 3, 4, 6, 9, 12)]
     return [0.0, 1.0, 2.0, 0.5, math.copysign(1, value), abs(value), float(round(value)), *rounded]
 
 
 def _cuts(items: Sequence[Any]) -> Iterator[list[Any]]:
+    """The items without one stretch of them, the longest stretches first."""
     width = len(items)
     while width:
         starts = range(0, len(items), 1 if len(items) < 12 else width)
@@ -41,8 +43,10 @@ def _simpler(value: Any) -> Iterator[Any]:
     elif type(value) is str:
         yield from map("".join, (*_cuts(tokens(value)), *_cuts(value)))
         for letter in dict.fromkeys(value[:30]):
-            plain = "1" if letter.isdigit() else "A" if letter.isupper() else "a"
-            yield from (value.replace(letter, each) for each in (plain, chr(ord(plain) + 1)))
+            plain = "AB" if letter.isupper() else "ab"
+            if letter.isdigit():
+                plain = "12"
+            yield from (value.replace(letter, each) for each in plain)
     elif type(value) is bytes:
         yield from map(bytes, _cuts(value))
     elif type(value) is dict:
@@ -51,33 +55,50 @@ def _simpler(value: Any) -> Iterator[Any]:
         yield from (rebuild(value, each) for each in _cuts(parts(value)))
 
 
+def _numbers_together(numbers: dict[Path, Any]) -> Iterator[dict[Path, Any]]:
+    """Changes that keep equal numbers equal, and the others in their order or proportion."""
+    for value in dict.fromkeys(numbers.values()):
+        places = [path for path, each in numbers.items() if each == value]
+        if len(places) > 1:
+            yield from (dict.fromkeys(places, each) for each in _numbers(value))
+    reals = {path: each for path, each in numbers.items() if type(each) is float}
+    for digits in (1, 2, 3, 6):
+        yield {path: significant(each, digits) for path, each in reals.items()}
+    whole = {path: each for path, each in numbers.items() if type(each) is int}
+    ascending = sorted(set(whole.values()))
+    yield {path: ascending.index(each) + 1 for path, each in whole.items()}
+    yield {path: each // 2 for path, each in whole.items()}
+
+
+def _cuts_together(nodes: Sequence[tuple[Path, Any]]) -> Iterator[dict[Path, Any]]:
+    """Changes that take the same item from all sequences of one depth and length."""
+    groups: defaultdict[tuple[int, int], dict[Path, Any]] = defaultdict(dict)
+    for path, value in nodes:
+        if type(value) in (list, tuple, str):
+            groups[len(path), len(value)][path] = value
+    for (_, size), group in groups.items():
+        if len(group) > 1:
+            for at in range(min(size, 12)):
+                yield {path: value[:at] + value[at + 1 :] for path, value in group.items()}
+
+
 def candidates(call: Call) -> list[Call]:
     """Simpler calls, the simplest first."""
     nodes = call.nodes[:300]
     found = [call.changed({path: each}) for path, value in nodes for each in _simpler(value)]
     found += [Call({k: v for k, v in call.data.items() if k != name}) for name in call.kwargs]
-    # Parts that have to stay equal, in proportion or of one length can only change together.
-    numbers = [(path, value) for path, value in nodes if is_number(value)]
-    for value in dict.fromkeys(value for _, value in numbers):
-        if len(places := [path for path, each in numbers if each == value]) > 1:
-            found += [call.changed(dict.fromkeys(places, each)) for each in _numbers(value)]
-    for digits in (1, 2, 3, 6):
-        reals = {path: float(f"{x:.{digits}g}") for path, x in numbers if type(x) is float}
-        found.append(call.changed(reals))
-    whole = sorted({value for _, value in numbers if type(value) is int})
-    for new in ({x: at + 1 for at, x in enumerate(whole)}, {x: x // 2 for x in whole}):
-        found.append(call.changed({path: new[x] for path, x in numbers if type(x) is int}))
-    lists = [(path, value) for path, value in nodes if type(value) in (list, tuple, str)]
-    for depth, size in dict.fromkeys((len(path), len(value)) for path, value in lists):
-        group = [(p, v) for p, v in lists if (len(p), len(v)) == (depth, size)]
-        for at in range(min(size, 12) if len(group) > 1 else 0):
-            found.append(call.changed({p: v[:at] + v[at + 1 :] for p, v in group}))
+    numbers = {path: value for path, value in nodes if is_number(value)}
+    found += map(call.changed, [*_numbers_together(numbers), *_cuts_together(nodes)])
     unique = {each.key: each for each in found if each.size < call.size}
     return sorted(unique.values(), key=lambda each: each.size)
 
 
 def shrink(examiner: Examiner, rivals: Sequence[Rival], deadline: float) -> None:
-    """Replaces the witness that these rivals share, if a simpler call exposes them all."""
+    """Replaces the witness that these rivals share, if a simpler call exposes them all.
+
+    It moves greedily to the simplest candidate that is as good a witness. Candidates share a job,
+    so only the last one has to be confirmed alone, in fresh state.
+    """
     best = {rival: rival.witness for rival in rivals if rival.witness}
     first = start = next(iter(best.values()))
     if first.before:
@@ -85,39 +106,44 @@ def shrink(examiner: Examiner, rivals: Sequence[Rival], deadline: float) -> None
     subject, tried = examiner.subject, {first.call.key}
     size = subject.batch(_BATCH_SECONDS, 8, 150)
     for _ in range(_MAX_HANGS if first.hangs else _MAX_ROUNDS):
+        untried = (each for each in candidates(first.call) if each.key not in tried)
         batch: list[tuple[Call, Stray]] = []
-        for call in candidates(first.call):
-            if call.key not in tried and len(batch) < size:
-                tried.add(call.key)
-                if (stray := subject.domain.stray(call)) <= first.trial.stray:
-                    batch.append((call, stray))
+        while len(batch) < size and (call := next(untried, None)):
+            tried.add(call.key)
+            if (stray := subject.domain.stray(call)) <= first.trial.stray:
+                batch.append((call, stray))
         if not batch or time.monotonic() > deadline:
             break
-        trials = [each for each in subject.trace(batch, deadline) if each.usable]
-        trials = [each for each in trials if each.refused == first.trial.refused]
+        trials = subject.trace(batch, deadline)
+        trials = [each for each in trials if each.usable and each.refused == first.trial.refused]
         if better := _first_witness(examiner, best, trials, deadline):
             best, first = better, next(iter(better.values()))
     if first is not start:
         confirmed = {rival: examiner.confirm(rival, first.trial) for rival in best}
-        if all(each and each.rank <= best[rival].rank for rival, each in confirmed.items()):
-            for rival, witness in confirmed.items():
-                rival.witness = witness
+        for rival, witness in _if_no_worse(confirmed, best).items():
+            rival.witness = witness
+
+
+def _if_no_worse(
+    new: dict[Rival, Witness | None], old: dict[Rival, Witness]
+) -> dict[Rival, Witness]:
+    """The new witnesses, or none unless every rival has one that is as good as its old one."""
+    kept = {rival: each for rival, each in new.items() if each and each.rank <= old[rival].rank}
+    return kept if len(kept) == len(old) else {}
 
 
 def _first_witness(
     examiner: Examiner, best: dict[Rival, Witness], trials: list[CallTrial], deadline: float
 ) -> dict[Rival, Witness] | None:
+    """The first of the trials that exposes every rival. Each meets only those still in question."""
+
+    def stop(_: int, outcome: Outcome) -> bool:
+        return outcome.kind == "timeout" or time.monotonic() > deadline
+
     subject = examiner.subject
     actuals: dict[tuple[Rival, CallTrial], Outcome] = {}
     for rival, witness in best.items():
-        limits = [subject.limit(each) for each in trials]
-        result = subject.run(
-            rival.build,
-            [each.call for each in trials],
-            limits,
-            lambda _, outcome: outcome.kind == "timeout" or time.monotonic() > deadline,
-        )
-        for trial, actual in zip(trials, result.outcomes, strict=True):
+        for trial, actual in zip(trials, subject.replay(rival.build, trials, stop), strict=True):
             if actual and differs(trial.outcome, actual, subject.tolerance):
                 grade = max(clarity(subject, trial.outcome, actual), witness.grade)
                 if rank(trial, actual, grade) <= witness.rank:
@@ -127,7 +153,6 @@ def _first_witness(
             return None
     for trial in trials[:8]:
         graded = {rival: examiner.grade(rival, trial, actuals[rival, trial]) for rival in best}
-        kept = {r: each for r, each in graded.items() if each and each.rank <= best[r].rank}
-        if len(kept) == len(best):
+        if kept := _if_no_worse(graded, best):
             return kept
     return None

@@ -10,13 +10,15 @@ from random import Random
 from typing import Any
 
 from faultbook.search.inputs.calls import Call, Path, is_number
-from faultbook.search.inputs.shapes import Shape
+from faultbook.search.inputs.shapes import Shape, significant
 from faultbook.search.trials import CallTrial
 
-Steering = Generator[list[Call], Sequence[CallTrial | None], None]
+_Answers = Sequence[CallTrial | None]
+Steering = Generator[list[Call], _Answers, None]
 """Yields calls, and is sent their trials, so that many can share each job."""
 
 _STEPS = 24
+_SCALES = (1e-9, 1e-4, 0.1, 0.5, 2, 10, 1e4)
 _SPREADS = (3, 6, 12, 25, 50, 100, 100, 100)
 _DIGITS = re.compile("[0-9]{1,18}")
 
@@ -42,61 +44,81 @@ def dials(call: Call) -> Iterator[Dial]:
                 yield Dial(path, int(found[0]), (value[: found.start()], value[found.end() :]))
 
 
-def steer(start: CallTrial, site: int, dial: Dial, shape: Shape, rng: Random) -> Steering:
-    value = dial.value
-    whole = shape.kind is int
-    gaps: dict[Any, float] = {value: start.gaps[site]}
-    asked = {value}
+class _GapCurve:
+    """The gap of one comparison as a function of one dial, known at the numbers tried so far."""
 
-    def probe(numbers: Iterable[Any]) -> Generator[list[Call], Sequence[CallTrial | None], bool]:
-        fitted = (min(max(each, shape.low), shape.high) for each in numbers if is_number(each))
-        new = [n for n in dict.fromkeys(round(n) if whole else n for n in fitted) if n not in asked]
-        asked.update(new)
-        trials = (yield [dial.turned(start.call, each) for each in new]) if new else ()
+    def __init__(self, start: CallTrial, site: int, dial: Dial, shape: Shape) -> None:
+        self._call, self._site, self._dial, self._shape = start.call, site, dial, shape
+        self.gaps: dict[Any, float] = {dial.value: start.gaps[site]}
+        self._asked = {dial.value}
+
+    def probe(self, numbers: Iterable[Any]) -> Generator[list[Call], _Answers, bool]:
+        """Tries those of the numbers that are new, and gives whether there were any."""
+        shape = self._shape
+        fitted = [min(max(each, shape.low), shape.high) for each in numbers if is_number(each)]
+        if shape.kind is int:
+            fitted = [round(each) for each in fitted]
+        new = [each for each in dict.fromkeys(fitted) if each not in self._asked]
+        if not new:
+            return False
+        self._asked.update(new)
+        trials = yield [self._dial.turned(self._call, each) for each in new]
         for number, trial in zip(new, trials, strict=True):
-            if trial and site in trial.gaps:
-                gaps[number] = trial.gaps[site]
-        return bool(new)
+            if trial and self._site in trial.gaps:
+                self.gaps[number] = trial.gaps[self._site]
+        return True
 
-    gap = gaps[value]
-    yield from probe([value - gap, value + gap, value + 1 if whole else value * 1.01 or 0.01])
+    def bracket(self) -> tuple[Any, Any] | None:
+        """The neighbours nearest to the start between which the gap changes its sign."""
+        gaps = self.gaps
+        crossings = [(a, b) for a, b in pairwise(sorted(gaps)) if (gaps[a] < 0) != (gaps[b] < 0)]
+        return min(crossings, key=lambda pair: abs(pair[0] - self._dial.value), default=None)
+
+
+def steer(start: CallTrial, site: int, dial: Dial, shape: Shape, rng: Random) -> Steering:
+    """Finds a root of the gap, and then tries the numbers on both sides of it.
+
+    Most gaps are nearly linear, so the secant method needs few jobs. Once the root is bracketed,
+    each job also bisects, which makes progress on any other curve.
+    """
+    curve = _GapCurve(start, site, dial, shape)
+    value, gap, gaps, whole = dial.value, start.gaps[site], curve.gaps, shape.kind is int
+    nudged = value + 1 if whole else (value * 1.01 or 0.01)
+    yield from curve.probe([value - gap, value + gap, nudged])
     if len(set(gaps.values())) == 1 and gap and rng.random() < 0.7:
         return  # this number seems not to reach the comparison
     scanned = False
     for _ in range(_STEPS):
-        line = sorted(gaps)
-        if exact := [each for each in line if not gaps[each]]:
-            edge = exact[0]
-            sides = (1, 2) if whole else (_ulp(edge), abs(edge) * 1e-6 or 1e-9, abs(edge) / 100)
-            yield from probe(edge + sign * each for each in sides for sign in (1, -1))
+        closest = sorted(sorted(gaps), key=lambda each: abs(gaps[each]))[:2]
+        best = closest[0]
+        if gaps[best] == 0:
+            yield from curve.probe(_neighbours(best, whole))
             return
-        crossings = [(a, b) for a, b in pairwise(line) if (gaps[a] < 0) != (gaps[b] < 0)]
-        if crossings:
-            low, high = min(crossings, key=lambda pair: abs(pair[0] - value))
-            guess = _secant(low, high, gaps)
-            closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]
-            inside = [guess, _secant(closest[0], closest[1], gaps), _middle(low, high, whole)]
-            inside += [float(f"{guess:.{digits}g}") for digits in (3, 10)]
-            if not (yield from probe(each for each in inside if low < each < high)):
+        guess = _secant(best, closest[-1], gaps)
+        if bracket := curve.bracket():
+            low, high = bracket
+            between = _secant(low, high, gaps)
+            inside = [between, guess, _middle(low, high, whole)]
+            inside += [significant(between, 3), significant(between, 10)]
+            progressed = yield from curve.probe(each for each in inside if low < each < high)
+            if not progressed:
                 yield from _jitter(dial.turned(start.call, low), site, dial.path, rng)
                 return
-            continue
-        closest = sorted(line, key=lambda each: abs(gaps[each]))[:2]
-        guess = _secant(closest[0], closest[-1], gaps)
-        further = [guess, 2 * guess - closest[0]]
-        if not scanned:
-            unit = value or 1
-            further += [0, -value, *(unit * each for each in (1e-9, 1e-4, 0.1, 0.5, 2, 10, 1e4))]
-        best = abs(gaps[closest[0]])
-        yield from probe(further)
-        crossed = len({each < 0 for each in gaps.values()}) > 1
-        if scanned and not crossed and min(map(abs, gaps.values())) > 0.9 * best:
-            return
-        scanned = True
+        elif not scanned:
+            scaled = [(value or 1) * factor for factor in _SCALES]
+            yield from curve.probe([guess, 2 * guess - best, 0, -value, *scaled])
+            scanned = True
+        else:
+            yield from curve.probe([guess, 2 * guess - best])
+            if not curve.bracket() and min(map(abs, gaps.values())) > 0.9 * abs(gaps[best]):
+                return  # the gap has stopped closing
 
 
-def _ulp(number: float) -> float:
-    return math.ulp(number) if number else 1e-15
+def _neighbours(edge: Any, whole: bool) -> list[Any]:
+    distances: list[float] = [1, 2]
+    if not whole:
+        distances = [math.ulp(edge) if edge else 1e-15, abs(edge) * 1e-6 or 1e-9, abs(edge) / 100]
+    return [edge + sign * each for each in distances for sign in (1, -1)]
 
 
 def _secant(one: Any, other: Any, gaps: dict[Any, float]) -> Any:
@@ -116,6 +138,7 @@ def _middle(low: Any, high: Any, whole: bool) -> Any:
     if low < 0 < high:
         return 0.0
     near, far = sorted((abs(low), abs(high)))
+    # Read as integers, the bits of positive floats are in the order of the floats.
     ends = struct.unpack("2q", struct.pack("2d", near or far * 1e-12, far))
     return math.copysign(struct.unpack("d", struct.pack("q", sum(ends) // 2))[0], low + high)
 
@@ -125,13 +148,19 @@ def _jitter(call: Call, site: int, path: Path, rng: Random) -> Steering:
     numbers = {place: each for place, each in call.nodes if is_number(each)}
     kind = type(numbers.get(path))
     alike = {place: each for place, each in numbers.items() if type(each) is kind and each}
-    unit = {place: 1 if kind is int else math.ulp(each) for place, each in alike.items()}
-    for spread in _SPREADS if path in alike and len(alike) > 1 else ():
-        places = ([path, rng.choice(list(alike))] for _ in range(12))
-        trials = yield [
-            call.changed({p: alike[p] + rng.randint(-spread, spread) * unit[p] for p in two})
-            for two in places
-        ]
+    if path not in alike or len(alike) < 2:
+        return
+
+    def moved(place: Path, spread: int) -> Any:
+        unit = 1 if kind is int else math.ulp(alike[place])
+        return alike[place] + rng.randint(-spread, spread) * unit
+
+    for spread in _SPREADS:
+        calls = []
+        for _ in range(12):
+            other = rng.choice(list(alike))
+            calls.append(call.changed({path: moved(path, spread), other: moved(other, spread)}))
+        trials = yield calls
         gaps = sorted({each.gaps[site] for each in trials if each and site in each.gaps})
         if len(gaps) < 2 or 0 in gaps:
             return

@@ -1,10 +1,12 @@
 """Running calls on a repair and on its rivals, many to a job."""
 
+import contextlib
 import marshal
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from faultbook.errors import HarnessError, InputError
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, Step
@@ -20,8 +22,13 @@ from faultbook.search.inputs.calls import Call, walk
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.values.plain import Unsupported, decode
 
+if TYPE_CHECKING:
+    from faultbook.search.recorder import CallReport
+
+HANGS = ("timeout", "memory")
 TRIAL_SECONDS = 0.1
 _TRIAL_MEMORY_MB = 256.0
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _FUEL = 20_000
 _READABLE = 2000
 _NOISE_SECONDS = 0.05
@@ -44,21 +51,25 @@ class CallTrial:
     touched: bool = False
     """It changed its arguments."""
     blocks: Mapping[int, int] = field(default_factory=dict)
+    """How often each block ran."""
     sides: Mapping[int, int] = field(default_factory=dict)
+    """The ways in which each comparison came out, as the recorder's bits."""
     gaps: Mapping[int, float] = field(default_factory=dict)
+    """For each comparison, its left side minus its right where they came closest."""
     novel: bool = False
+    """It did something that no earlier call had done."""
 
 
 def entry_source(runner: Runner, repair: Build, entry: str) -> str:
     """The text of the module that holds the entry, or nothing if that is not in the project."""
     module = entry.rpartition(":")[0].replace(".", "/")
-    for root in declared_roots(runner.project) if module else ():
+    if not module:
+        return repair.source
+    for root in declared_roots(runner.project):
         for path in (f"{root}/{module}.py", f"{root}/{module}/__init__.py"):
-            try:
+            with contextlib.suppress(BuildError):
                 return read_text(path, runner.read, python=True)
-            except BuildError:
-                continue
-    return "" if module else repair.source
+    return ""
 
 
 def entry_parameters(runner: Runner, repair: Build, entry: str) -> list[clues.Parameter]:
@@ -83,12 +94,8 @@ class SearchSubject:
     ) -> None:
         """`related` are further sources to take constants from. `path` is for messages."""
         assert contract.entry
-        self.runner, self.repair, self.contract, self.entry = (
-            runner,
-            repair,
-            contract,
-            contract.entry,
-        )
+        self.runner, self.repair = runner, repair
+        self.contract, self.entry = contract, contract.entry
         self.known = list({call.key: call for call in known}.values())
         self.limits, self.path = limits or Limits(), contract.path or path
         self.tolerance = contract.tolerance or Tolerance()
@@ -127,6 +134,17 @@ class SearchSubject:
         steps = [Step(call.packed, limit) for call, limit in zip(calls, seconds, strict=True)]
         return self.runner.run(self._job(build, self.entry, steps, DEFAULT_MEMORY_MB), stop)
 
+    def replay(
+        self,
+        build: Build,
+        trials: Sequence[CallTrial],
+        stop: Callable[[int, Outcome], bool] | None = None,
+        floor: float = TRIAL_SECONDS,
+    ) -> Sequence[Outcome | None]:
+        """The calls of these trials, each with a limit in proportion to what the repair took."""
+        limits = [self.limit(each, floor) for each in trials]
+        return self.run(build, [each.call for each in trials], limits, stop).outcomes
+
     def limit(self, trial: CallTrial, floor: float = TRIAL_SECONDS) -> float:
         return max(floor, FACTOR * cost(trial.outcome))
 
@@ -155,38 +173,36 @@ class SearchSubject:
     def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> CallTrial:
         if outcome.kind != "returned":
             return CallTrial(call, stray, outcome)
-        kind, value, touched, blocks, sides, gaps = marshal.loads(outcome.value)
-        if kind == "misspelt":
-            raise InputError(f"requires can't be evaluated: {value}.", self.path)
-        trial = CallTrial(
-            call, stray, outcome, kind == "excluded", kind == "refused", touched=touched
-        )
-        trial.blocks, trial.sides, trial.gaps = blocks, sides, gaps
+        report: CallReport = marshal.loads(outcome.value)
+        trial = CallTrial(call, stray, outcome, touched=report["touched"])
+        trial.blocks, trial.sides, trial.gaps = report["blocks"], report["sides"], report["gaps"]
+        # So far the outcome is that of the recorder. It becomes that of the repair.
         outcome.value = None
-        if kind == "returned":
-            text = repr(value)
-            outcome.value = (
-                decode(value)
-                if len(text) < 4 * self.readable
-                else Unsupported("a very large value")
-            )
-            trial.usable = len(text) < self.readable and is_plain(outcome.value, text)
-        elif kind in ("raised", "refused"):
-            outcome.kind, outcome.classes, trial.usable = "raised", value, trial.refused
-        else:
-            outcome.kind = "timeout" if kind == "timeout" else "skipped"
+        match report["kind"]:
+            case "returned":
+                text = repr(report["value"])
+                if len(text) < 4 * self.readable:
+                    outcome.value = decode(report["value"])
+                else:
+                    outcome.value = Unsupported("a very large value")
+                trial.usable = len(text) < self.readable and _is_plain(outcome.value, text)
+            case "raised" | "refused":
+                outcome.kind, outcome.classes = "raised", report["value"]
+                trial.usable = trial.refused = report["kind"] == "refused"
+            case "timeout":
+                outcome.kind = "timeout"
+            case "excluded":
+                outcome.kind, trial.excluded = "skipped", True
+            case "misspelt":
+                raise InputError(f"requires can't be evaluated: {report['value']}.", self.path)
         return trial
 
 
-def is_plain(value: Any, text: str) -> bool:
-    """Whether a record can hold a value, whose encoded form reads `text`."""
+def _is_plain(value: Any, text: str) -> bool:
+    """Whether a record can hold a value. Its encoded `text` mostly saves walking it."""
     if "$unsupported" not in text and "\\ud" not in text and "$set" not in text:
         return type(value) is not Unsupported
     return not any(
-        type(each) is Unsupported or (type(each) is str and _has_surrogate(each))
+        type(each) is Unsupported or (type(each) is str and _SURROGATE.search(each))
         for _, each in walk(value)
     )
-
-
-def _has_surrogate(text: str) -> bool:
-    return any("\ud800" <= each <= "\udfff" for each in text)

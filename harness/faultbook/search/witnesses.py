@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from faultbook.execution.jobs import Outcome
 from faultbook.gate.rules import ROT
@@ -18,7 +18,7 @@ from faultbook.search.inputs.calls import Call, is_long, parts, walk
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
-from faultbook.search.trials import CallTrial, SearchSubject
+from faultbook.search.trials import HANGS, CallTrial, SearchSubject
 from faultbook.values.compare import difference
 from faultbook.values.display import show
 from faultbook.values.plain import Array
@@ -40,6 +40,18 @@ class Grade(IntEnum):
     """The repair's result, or the difference, hangs on rounding."""
 
 
+class WitnessRank(NamedTuple):
+    """What makes a witness a worse check, the gravest first. Lower is better."""
+
+    unstable: bool
+    far_outside: Stray
+    grade: Grade
+    odd_edge: bool
+    hangs: bool
+    stray: Stray
+    calls_before: int
+
+
 @dataclass(eq=False)
 class Rival:
     """An implementation to be told from the repair."""
@@ -49,6 +61,9 @@ class Rival:
     focus: Focus = field(default_factory=Focus)
     trials: int = 0
     witness: "Witness | None" = None
+
+    def would_gain(self, offered: WitnessRank) -> bool:
+        return self.witness is None or offered < self.witness.rank
 
 
 @dataclass(frozen=True)
@@ -67,19 +82,18 @@ class Witness:
 
     @property
     def hangs(self) -> bool:
-        return self.actual.kind in ("timeout", "memory")
+        return self.actual.kind in HANGS
 
     @property
-    def rank(self) -> tuple[int, ...]:
-        """Lower is better."""
+    def rank(self) -> WitnessRank:
         return rank(self.trial, self.actual, self.grade, len(self.before))
 
 
-def rank(trial: CallTrial, actual: Outcome, grade: Grade, before: int = 0) -> tuple[int, ...]:
-    hangs = actual.kind in ("timeout", "memory")
+def rank(trial: CallTrial, actual: Outcome, grade: Grade, before: int = 0) -> WitnessRank:
+    unstable, hangs = grade == Grade.UNSTABLE, actual.kind in HANGS
     odd_edge = grade == Grade.EDGE and is_long(trial.call.data)
-    far = trial.stray if trial.stray > Stray.BORDER else 0
-    return grade == Grade.UNSTABLE, far, grade, odd_edge, hangs, trial.stray, before
+    far_outside = trial.stray if trial.stray > Stray.BORDER else Stray.INSIDE
+    return WitnessRank(unstable, far_outside, grade, odd_edge, hangs, trial.stray, before)
 
 
 def differs(expected: Outcome, actual: Outcome, tolerance: Tolerance) -> bool:
@@ -100,13 +114,11 @@ def clarity(subject: SearchSubject, expected: Outcome, actual: Outcome) -> Grade
     """The best grade that a difference can get."""
     if differs(expected, actual, _scaled(subject.tolerance, _MARGIN)):
         return Grade.CLEAR
-    beyond = differs(expected, actual, _scaled(subject.tolerance, 1.01))
-    exact = subject.tolerance == Tolerance()
-    return (
-        Grade.FAINT
-        if beyond or (exact and not is_long([expected.value, actual.value]))
-        else Grade.UNSTABLE
-    )
+    if differs(expected, actual, _scaled(subject.tolerance, 1.01)):
+        return Grade.FAINT
+    if subject.tolerance == Tolerance() and not is_long([expected.value, actual.value]):
+        return Grade.FAINT  # tiny, but between short numbers, which rounding does not make
+    return Grade.UNSTABLE
 
 
 def rot_class(outcome: Outcome) -> str | None:
@@ -165,8 +177,10 @@ class Examiner:
     def _shaken(self, call: Call) -> list[Call]:
         """The call with all its real numbers moved in their last digits."""
         rng, reals = Random(0), self.subject.domain.reals(call)
+        if not reals:
+            return []
         found = []
-        for _ in range(_SHAKES if reals else 0):
+        for _ in range(_SHAKES):
             moves = [rng.choice([-5, -3, 2, 4]) * (math.ulp(x) if x else 2e-16) for _, x in reals]
             for sign in (1, -1):
                 pairs = zip(reals, moves, strict=True)
@@ -199,16 +213,13 @@ class Examiner:
         """For a difference that was seen in a batch, but not alone."""
         subject = self.subject
         for first in earlier:
-            calls, limits = [first.call, trial.call], [subject.limit(t) for t in (first, trial)]
-            ours, again, theirs = (
-                subject.run(build, calls, limits).outcomes
-                for build in (subject.repair, subject.repair, rival.build)
-            )
-            lead, expected, actual = ours[0], ours[1], theirs[1]
-            if not (lead and expected and actual and again[1]) or actual.kind == "timeout":
+            lead, expected = subject.replay(subject.repair, [first, trial])
+            _, again = subject.replay(subject.repair, [first, trial])
+            _, actual = subject.replay(rival.build, [first, trial])
+            if not (lead and expected and actual and again) or actual.kind == "timeout":
                 continue
             sound = lead.kind == expected.kind == "returned"
-            if sound and not differs(expected, again[1], subject.tolerance):
+            if sound and not differs(expected, again, subject.tolerance):
                 grade = clarity(subject, expected, actual)
                 if differs(expected, actual, subject.tolerance):
                     return Witness(subject, trial, expected, actual, grade, ((first.call, lead),))

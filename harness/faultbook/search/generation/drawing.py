@@ -83,7 +83,6 @@ def _slot(slot: Slot, domain: Domain) -> st.SearchStrategy[Any]:
 def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
     kind = shape.kind
     low, high = (each if math.isfinite(each) else None for each in (shape.low, shape.high))
-    longest = int(min(shape.longest, shape.shortest + 8))
     if shape.choices:
         return st.sampled_from(shape.choices)
     if kind is int:
@@ -95,6 +94,14 @@ def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
         # Not `st.text`, which first spends seconds on a table of Unicode.
         letters = (st.lists(st.sampled_from(each)) for each in (shape.alphabet, _LETTERS) if each)
         return st.one_of(*(each.map("".join) for each in letters), *matching)
+    if kind is bool:
+        return st.booleans()
+    return _container(shape, domain)
+
+
+def _container(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
+    """Of a kind that has no strategy here, the known values are drawn."""
+    kind, longest = shape.kind, int(min(shape.longest, shape.shortest + 8))
     if kind is dict and shape.fields:
         return st.fixed_dictionaries({k: _slot(v, domain) for k, v in shape.fields.items()})
     if kind is dict and all(each.kind in (str, int) for each in shape.keys):
@@ -104,4 +111,4 @@ def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
     if kind in (list, tuple):
         items = _slot(shape.items, domain)
         return st.lists(items, min_size=shape.shortest, max_size=longest).map(kind)
-    return st.booleans() if kind is bool else st.sampled_from(shape.samples or [None])
+    return st.sampled_from(shape.samples or [None])

@@ -11,7 +11,7 @@ from typing import Any
 from faultbook.search.generation.texts import Texts, other_day, tokens
 from faultbook.search.inputs.calls import empty, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Domain, Stray, within
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick
+from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick, significant
 
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
 _ANYTHING = infer([1, -2, "a"])
@@ -35,15 +35,17 @@ class ValueMaker:
         if kind in (int, float):
             return self._number(shape)
         if kind is str:
-            return (
-                rng.choice(shape.samples)
-                if shape.samples and rng.random() < 0.3
-                else self._text(shape)
-            )
+            if shape.samples and rng.random() < 0.3:
+                return rng.choice(shape.samples)
+            return self._texts(shape).vary(rng.choice(shape.samples or [""]))
         if kind is bool:
             return rng.random() < 0.5
-        if kind not in CONTAINERS:
-            return self.vary(rng.choice(shape.samples), [shape]) if shape.samples else None
+        if kind in CONTAINERS:
+            return self._container(shape)
+        return self.vary(rng.choice(shape.samples), [shape]) if shape.samples else None
+
+    def _container(self, shape: Shape) -> Any:
+        rng, kind = self.rng, shape.kind
         if kind is dict and shape.fields:
             names = [name for name in shape.fields if name in shape.required or rng.random() < 0.5]
             return {name: self.draw(shape.fields[name]) for name in names}
@@ -54,12 +56,8 @@ class ValueMaker:
             return {self.draw(shape.keys): self.draw(shape.items) for _ in range(count)}
         items = [self.draw(shape.at(at)) for at in range(count)]
         if not shape.fields and items and rng.random() < 0.25:
-            items = rng.choices(items[:3], k=count)
+            items = rng.choices(items[:3], k=count)  # repeated items seldom come by chance
         return rebuild(shape.samples[0] if shape.samples else empty(kind), items)
-
-    def _text(self, shape: Shape) -> str:
-        texts = self._texts(shape)
-        return texts.vary(self.rng.choice(shape.samples or [""]))
 
     def _texts(self, shape: Shape) -> Texts:
         known = [each for each in (*shape.samples[:20], *self._nearby[:40]) if type(each) is str]
@@ -71,36 +69,38 @@ class ValueMaker:
         return Texts(self.rng, alphabet, words, lambda old: self._moved(old, Shape(int, [old])))
 
     def _number(self, shape: Shape) -> Any:
+        """Bugs gather at bounds, small numbers, powers of ten and numbers that the code meets."""
         rng, real = self.rng, shape.kind is float
         bounded = shape.high - shape.low < 1e300
         roll = rng.random()
-        known: Sequence[Any] = ()
         if bounded and roll < 0.5:
-            number = round(
-                rng.uniform(shape.low, shape.high), 2 - _exponent(shape.high - shape.low)
-            )
+            places = 2 - _exponent(shape.high - shape.low)
+            number = round(rng.uniform(shape.low, shape.high), places)
         elif bounded and roll < 0.6:
             number = rng.choice([shape.low, shape.high])
         elif roll < 0.3:
             number = rng.randint(-3, 10) / (rng.choice([1, 2, 4, 10]) if real else 1)
         elif roll < 0.45:
             scale = 2 * max([abs(each) for each in shape.samples[:20] if is_number(each)] + [2])
-            number = float(f"{rng.uniform(-scale, scale):.3g}")
+            number = significant(rng.uniform(-scale, scale), 3)
         elif roll < 0.55:
             power = rng.randint(-9, 6) if real else rng.choice([1, 1, 1, 2, 2, 2, 3, 4, 6, 9, 17])
             digits = rng.choice([1, -1, 1, 5, rng.randint(1, 9)])
             number = float(f"{digits}e{power}") if real else rng.randint(0, 10**power) * digits
         else:
-            number = rng.choice([0, 0, 1, -1, 2])
-            lengths = [length(each) for each in self._nearby if type(each) in (*CONTAINERS, str)]
-            pools = [self.domain.constants.numbers] * 3 + [self._nearby, shape.samples] * 2
-            known = rng.choice([*pools, lengths, _LANDMARKS, (), ()])
-        if known and is_number(chosen := rng.choice(known)):
-            number = chosen * rng.choice([1, 1, 1, 1, 1, -1, 2, 3]) + rng.choice(
-                [0, 0, 0, 0, 1, -1]
-            )
+            number = self._near_known(shape)
         number = float(number) if real else round(number)
         return within(number, shape) if bounded or self._reach < Stray.BEYOND else number
+
+    def _near_known(self, shape: Shape) -> Any:
+        rng = self.rng
+        small = rng.choice([0, 0, 1, -1, 2])
+        lengths = [length(each) for each in self._nearby if type(each) in (*CONTAINERS, str)]
+        pools = [self.domain.constants.numbers] * 3 + [self._nearby, shape.samples] * 2
+        known: Sequence[Any] = rng.choice([*pools, lengths, _LANDMARKS, (), ()])
+        if known and is_number(chosen := rng.choice(known)):
+            return chosen * rng.choice([1, 1, 1, 1, 1, -1, 2, 3]) + rng.choice([0, 0, 0, 0, 1, -1])
+        return small
 
     def _moved(self, old: Any, shape: Shape) -> Any:
         rng = self.rng
@@ -112,7 +112,7 @@ class ValueMaker:
             return rng.choice([*steps, old + other, old * other, old * old, old * 10])
         step = rng.choice([1, -1]) * 10.0 ** (_exponent(old) - rng.choice([0, 1, 1, 2, 3, 6]))
         scaled = old * rng.choice([-1, 2, 0.5, 10, 0.1, 1e-3, rng.randint(5, 15) / 10])
-        return float(f"{rng.choice([old + step, scaled, scaled, round(old) + 0.5]):.10g}")
+        return significant(rng.choice([old + step, scaled, scaled, round(old) + 0.5]), 10)
 
     def vary(self, value: Any, slot: Slot) -> Any:
         rng, kind = self.rng, type(value)
@@ -127,6 +127,12 @@ class ValueMaker:
             if whole and self._reach and rng.random() < 0.25:
                 return rng.choice(whole)
             return self._texts(shape).vary(value)
+        if kind is dict:
+            return self._mapping(value, shape)
+        return self._collection(value, shape) if kind in CONTAINERS else self._other_scalar(value)
+
+    def _other_scalar(self, value: Any) -> Any:
+        rng, kind = self.rng, type(value)
         if kind is bool:
             return not value
         if kind is bytes:
@@ -141,9 +147,7 @@ class ValueMaker:
                 return other_day(value, rng)
             hours = rng.choice([1, 24, 24, 24 * 30, 24 * 365]) * rng.randint(-30, 30)
             return value + datetime.timedelta(hours=hours)
-        if kind is dict:
-            return self._mapping(value, shape)
-        return self._collection(value, shape) if kind in CONTAINERS else value
+        return value
 
     def _another(self, siblings: Sequence[Any], slot: Slot) -> Any:
         """An item to stand beside these: new, a copy of one, or a value from elsewhere."""
@@ -185,9 +189,14 @@ class ValueMaker:
 
     def _collection(self, value: Any, shape: Shape) -> Any:
         rng, items = self.rng, parts(value)
-        at = rng.randrange(len(items)) if items else 0
-        pinned = shape.shortest == shape.longest and self._reach < shape.firm + 1
-        match rng.randrange(6, 11) if pinned and items else rng.randrange(11) if items else 0:
+        at = move = 0
+        if items:
+            at = rng.randrange(len(items))
+            # The moves from 6 on keep the length, which only a far enough reach may change.
+            needed = Stray.BEYOND if shape.firm else Stray.BORDER
+            pinned = shape.shortest == shape.longest and self._reach < needed
+            move = rng.randrange(6 if pinned else 0, 11)
+        match move:
             case 0 | 1 | 2:
                 for _ in range(rng.choice([1, 1, 1, 2, 4])):
                     items.insert(rng.randint(0, len(items)), self._another(items, shape.items))

@@ -37,9 +37,8 @@ def first_calls(
     """Calls that the repair takes: those written in `texts`, or else by hints and guesses."""
     name = subject.entry.rpartition(":")[2].rpartition(".")[2]
     written = [call for text in texts for call in written_calls(text, name)]
-    if (
-        found := _taken(subject, [c for c in written if fits(c, parameters)][:20])
-    ) or subject.known:
+    found = _taken(subject, [call for call in written if fits(call, parameters)][:20])
+    if found or subject.known:
         return found
     if subject.domain.schemas:
         from faultbook.search.generation.drawing import draw_calls
@@ -64,8 +63,6 @@ def _taken(subject: SearchSubject, calls: Sequence[Call]) -> list[Call]:
     if not calls:
         return []
     subject.fuel, subject.seconds = 200_000, 5 * TRIAL_SECONDS
-    allowed = [
-        (call, Stray.INSIDE) for call in calls if subject.domain.stray(call) < Stray.FORBIDDEN
-    ]
-    trials = subject.trace(allowed, time.monotonic() + 10)
+    allowed = [call for call in calls if subject.domain.stray(call) < Stray.FORBIDDEN]
+    trials = subject.trace([(call, Stray.INSIDE) for call in allowed], time.monotonic() + 10)
     return [each.call for each in trials if each.usable and not each.refused]

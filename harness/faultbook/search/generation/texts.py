@@ -34,10 +34,8 @@ class Texts:
         self.words = [each for each in words if each] or ["a"]
 
     def letter(self, text: str = "") -> str:
-        rng = self.rng
-        return rng.choice(
-            rng.choice([text or self.alphabet, self.alphabet, rng.choice(self.words)])
-        )
+        sources = [text or self.alphabet, self.alphabet, self.rng.choice(self.words)]
+        return self.rng.choice(self.rng.choice(sources))
 
     def fresh(self) -> str:
         rng = self.rng
@@ -54,6 +52,11 @@ class Texts:
         if (found := _DATE.search(text)) and rng.random() < 0.4:
             with contextlib.suppress(ValueError, OverflowError):
                 return text.replace(found[0], str(other_day(date.fromisoformat(found[0]), rng)))
+        return self._edited(text)
+
+    def _edited(self, text: str) -> str:
+        """One edit to a stretch of the text's tokens or letters."""
+        rng = self.rng
         units = tokens(text) if rng.random() < 0.55 else list(text)
         start = rng.randrange(len(units))
         end = min(len(units), start + rng.choice([1, 1, 1, 2, 2, 3, len(units)]))
@@ -89,9 +92,8 @@ class Texts:
 
     def _like(self, unit: str, text: str) -> str:
         if unit.isdecimal() and len(unit) < 20 and self.rng.random() < 0.8:
-            return str(abs(self.number(int(unit)))).zfill(
-                self.rng.choice([0, len(unit), len(unit)])
-            )
+            digits = str(abs(self.number(int(unit))))
+            return digits.zfill(self.rng.choice([0, len(unit), len(unit)]))
         if len(unit) == 1:
             return self.letter(text)
         return self.rng.choice([self.fresh(), self.rng.choice(self.words), unit[1:], unit[0]])

@@ -9,8 +9,7 @@ from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.clues import GUESSES
 from faultbook.search.inputs.domain import Stray
-from faultbook.search.inputs.shapes import CONTAINERS, length, pick
-from faultbook.values.plain import Array
+from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, length, pick
 
 _MAX_LENGTH = 300
 _FALSY: list[Any] = [0, 0.0, "", [], {}]
@@ -40,10 +39,8 @@ class Variation(ValueMaker):
             return call.changed({(name,): self.draw(domain.slots[name])})
         if not call.data:
             return call
-        name = rng.choice(list(call.data))
-        path, value = rng.choice([node for node in call.nodes if node[0][0] == name])
-        if type(call.data[name]) is dict and rng.random() < 0.2:
-            path, value = (name,), call.data[name]  # or its many leaves would get every change
+        path, value = self._some_part(call)
+        name = path[0]
         if roll > 0.94:
             return Call({name: self.draw(domain.slots.get(name, [])) for name in call.data})
         if roll > 0.88:
@@ -59,6 +56,14 @@ class Variation(ValueMaker):
         if self._reach >= Stray.FOREIGN and (others := self._foreign(call, path, value)):
             return call.changed({path: rng.choice(others)})
         return call.changed({path: self.vary(value, domain.slot(call, path))})
+
+    def _some_part(self, call: Call) -> tuple[Path, Any]:
+        """The argument is chosen first, so that a large one does not get every change."""
+        name = self.rng.choice(list(call.data))
+        part = self.rng.choice([(path, value) for path, value in call.nodes if path[0] == name])
+        if type(call.data[name]) is dict and self.rng.random() < 0.2:
+            return (name,), call.data[name]  # or its many leaves would get every change
+        return part
 
     def _foreign(self, call: Call, path: Path, value: Any) -> list[Any]:
         """Values of other types for this place, or at times none."""
@@ -87,10 +92,12 @@ class Variation(ValueMaker):
         """Longer lists over a few small values, which then meet: as nodes, keys or ties."""
         rng = self.rng
         count, size = rng.randint(3, 10), rng.randint(2, 6)
-        for name, value in call.data.items() if rng.random() < 0.7 else ():
-            shape = pick(self.domain.slots.get(name, []), value)
-            if type(value) is list and value and shape and shape.shortest <= count <= shape.longest:
-                call = call.changed({(name,): rng.choices(value, k=count)})
+        if rng.random() < 0.7:
+            lists = {name: each for name, each in call.data.items() if type(each) is list and each}
+            for name, value in lists.items():
+                shape = pick(self.domain.slots.get(name, []), value)
+                if shape and shape.shortest <= count <= shape.longest:
+                    call = call.changed({(name,): rng.choices(value, k=count)})
         letters = "".join(value for _, value in call.nodes if type(value) is str)
         if any(is_number(value) for _, value in call.nodes) and rng.random() < 0.8:
             letters = ""
@@ -111,35 +118,33 @@ class Variation(ValueMaker):
 
     def _stretched(self, value: Any) -> Any:
         """To about a length that the source names."""
-        known = [
-            n for n in self.domain.constants.numbers if type(n) is int and 0 < n <= _MAX_LENGTH
-        ]
+        numbers = self.domain.constants.numbers
+        known = [each for each in numbers if type(each) is int and 0 < each <= _MAX_LENGTH]
         size = self.rng.choice(known or [8, 16]) + self.rng.choice([0, 0, 1, -1])
         return (value * (size // len(value) + 1))[:size]
 
     def _change_together(self, call: Call, path: Path, value: Any) -> Call:
         """Renames a value wherever it stands, or scales the numbers around it."""
         if is_number(value) and self.rng.random() < 0.5:
-            factor = self.rng.choice([-1, 2, 10, 0, *[0.1, 1e-3, 1e-6] * (type(value) is float)])
+            fractions = [0.1, 1e-3, 1e-6] if type(value) is float else []
+            factor = self.rng.choice([-1, 2, 10, 0, *fractions])
             near = path[: self.rng.randrange(len(path))]
             numbers = [(p, v) for p, v in call.nodes if p[: len(near)] == near and is_number(v)]
             return call.changed({p: v * factor for p, v in numbers})
         new = self.vary(value, self.domain.slot(call, path))
-        return call.changed(
-            {p: new for p, v in call.nodes if type(v) is type(value) and v == value}
-        )
+        places = [p for p, v in call.nodes if type(v) is type(value) and v == value]
+        return call.changed(dict.fromkeys(places, new))
 
     def _resize_together(self, call: Call) -> Call:
         """Keeps lists of one length so: the rows of a matrix, or arguments that pair up."""
-        lists = [
-            (p, v) for p, v in call.nodes if type(v) in (list, tuple, Array, str) and length(v)
-        ]
+        lists = [(p, v) for p, v in call.nodes if type(v) in (*SEQUENCES, str) and length(v)]
         if not lists:
             return call
         path, model = self.rng.choice(lists)
         at, grow = self.rng.randrange(length(model)), self.rng.random() < 0.6
         level = len(path) if self.rng.random() < 0.6 else None
         before = call
+        # The deepest go first, since resizing a list moves the places inside it.
         for place, old in sorted(lists, key=lambda node: -len(node[0])):
             alike = (type(old) is str) == (type(model) is str) and length(old) == length(model)
             shape = pick(self.domain.slot(before, place), old)
@@ -147,8 +152,7 @@ class Variation(ValueMaker):
             if alike and level in (None, len(place)) and not pinned:
                 now = next((v for p, v in call.nodes if p == place), old)
                 items = list(now) if type(now) is str else parts(now)
-                items[at : at + 1] = items[at : at + 1] * 2 * grow
-                call = call.changed(
-                    {place: "".join(items) if type(now) is str else rebuild(now, items)}
-                )
+                items[at : at + 1] = items[at : at + 1] * 2 if grow else []
+                new = "".join(items) if type(now) is str else rebuild(now, items)
+                call = call.changed({place: new})
         return call

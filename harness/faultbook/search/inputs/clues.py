@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from faultbook.search.inputs.calls import Call, is_number
@@ -56,8 +57,8 @@ def parse(source: str) -> ast.Module:
 def find_function(tree: ast.Module, name: str) -> Function | None:
     node: Any = tree
     for part in name.split("."):
-        kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-        named = [each for each in node.body if isinstance(each, kinds) and each.name == part]
+        defined = [each for each in node.body if isinstance(each, Function | ast.ClassDef)]
+        named = [each for each in defined if each.name == part]
         if not named:
             return None
         node = named[-1]
@@ -115,13 +116,19 @@ def _hinted(hint: ast.expr | None, aliases: dict[str, ast.expr], depth: int) -> 
             items = inside.elts if isinstance(inside, ast.Tuple) else [inside]
             if name == "Literal":
                 return [each.value for each in items if isinstance(each, ast.Constant)]
-            if name in ("Optional", "Union", "Annotated"):
-                return [each for item in items for each in inner(item)] + [None] * (name[0] == "O")
-            found = [inner(item) for item in items]
-            if name.lower() == "tuple" and all(found):
-                return [tuple(each[at % len(each)] for each in found) for at in range(5)]
-            return _SAMPLES.get(name.lower()) or _containers(name.lower(), found)
+            return _generic(name, [inner(item) for item in items])
     return []
+
+
+def _generic(name: str, inner: list[list[Any]]) -> list[Any]:
+    """Samples of `name[A, B]`, from those of A and of B."""
+    if name in ("Union", "Annotated"):
+        return list(chain(*inner))
+    if name == "Optional":
+        return [*chain(*inner), None]
+    if name.lower() == "tuple" and all(inner):
+        return [tuple(each[at % len(each)] for each in inner) for at in range(5)]
+    return _SAMPLES.get(name.lower()) or _containers(name.lower(), inner)
 
 
 def _containers(name: str, inner: list[list[Any]]) -> list[Any]:
@@ -169,7 +176,8 @@ def constants(sources: Sequence[str]) -> Constants:
         code = ast.unparse(tree)
         found.inspects_types |= bool(re.search(_INSPECTS, code))
         for sign, values in _ODDITIES.items():
-            found.oddities += values if re.search(sign, code) else []
+            if re.search(sign, code):
+                found.oddities += values
     found.numbers = list({repr(each): each for each in found.numbers}.values())
     found.texts = list(dict.fromkeys(found.texts))
     found.patterns = list(dict.fromkeys(found.patterns))

@@ -45,29 +45,33 @@ class Domain:
         self._declared = contract.requires is not None
         self._given = {name for call in known for name in call.data}
         self._positions = {each.name: each.position for each in parameters}
-        self.slots: dict[Any, Slot] = {}
-        hints = {name: each.samples for each in parameters for name in (each.name, each.position)}
-        for name in dict.fromkeys(name for call in known for name in call.data):
-            seen = [call.data[name] for call in known if name in call.data]
-            self.slots[name] = infer(seen, hints.get(name, ()), len(seen))
-        for each in parameters:
-            unused = not self._given & {each.name, each.position}
-            if unused and not each.required and each.samples and not self.schemas:
-                self.slots[each.name] = infer((), each.samples)
-        for at, schema in enumerate(self.schemas):
-            seen = [call.data[at] for call in known if at in call.data]
-            self.slots[at] = schemas.described(schema, seen)
-        for name in self.slots:
-            if (position := self._schema_of(name)) is not None:
-                self.slots[name] = self.slots[position]
+        self.slots = self._slots(known, parameters)
         numbers = [value for call in known for _, value in call.nodes if is_number(value)]
         sizes = [abs(each) for each in (*numbers, *constants.numbers) if each]
-        self._range = min([_LARGE**-2, *sizes]) / 1000, max([_LARGE, *sizes]) * 1000
-        self._twins = [
-            pair
-            for pair in combinations(self.slots, 2)
-            if known and not self.schemas and all(_same_length(call, pair) for call in known)
-        ]
+        self._smallest = min([_LARGE**-2, *sizes]) / 1000
+        self._largest = max([_LARGE, *sizes]) * 1000
+        # Arguments that are equally long in every known call are taken to pair up.
+        pairs = combinations(self.slots, 2) if known and not self.schemas else ()
+        self._twins = [pair for pair in pairs if all(_same_length(call, pair) for call in known)]
+
+    def _slots(self, known: Sequence[Call], parameters: Sequence[Parameter]) -> dict[Any, Slot]:
+        """A schema describes an argument if there is one. Otherwise its values and hints do."""
+        seen: dict[Any, list[Any]] = {}
+        for call in known:
+            for name, value in call.data.items():
+                seen.setdefault(name, []).append(value)
+        hints = {name: each.samples for each in parameters for name in (each.name, each.position)}
+        slots = {name: infer(each, hints.get(name, ()), len(each)) for name, each in seen.items()}
+        for each in parameters:
+            unused = each.name not in seen and each.position not in seen
+            if unused and not each.required and each.samples and not self.schemas:
+                slots[each.name] = infer((), each.samples)
+        for at, schema in enumerate(self.schemas):
+            slots[at] = schemas.described(schema, seen.get(at, []))
+        for name in slots:
+            if (position := self._schema_of(name)) is not None:
+                slots[name] = slots[position]
+        return slots
 
     def _schema_of(self, name: Any) -> int | None:
         at = name if type(name) is int else self._positions.get(name)
@@ -102,69 +106,78 @@ class Domain:
         ]
 
     def stray(self, call: Call) -> Stray:
-        worst = 0
+        """A call strays as far as its worst part does."""
+        worst = Stray.INSIDE
         for name, value in call.data.items():
-            if (at := self._schema_of(name)) is not None:
-                if not self._valid[at](value):
-                    return Stray.FORBIDDEN
-            else:
-                own = self._stray(value, self.slots.get(name, []))
-                worst = max(worst, own, name not in self._given)
+            if (at := self._schema_of(name)) is None:
+                least = Stray.INSIDE if name in self._given else Stray.BORDER
+                worst = max(worst, least, self._stray(value, self.slots.get(name, [])))
+            elif not self._valid[at](value):
+                return Stray.FORBIDDEN
         if not all(_same_length(call, pair) for pair in self._twins):
             worst = max(worst, Stray.BEYOND)
-        return Stray.BORDER if self._declared and worst == Stray.BEYOND else Stray(worst)
+        return Stray.BORDER if self._declared and worst == Stray.BEYOND else worst
 
-    def _stray(self, value: Any, slot: Slot) -> int:
+    def _stray(self, value: Any, slot: Slot) -> Stray:
         shape, kind = pick(slot, value), type(value)
         if shape is None:
             return Stray.FOREIGN if slot else Stray.BORDER
         if kind in (int, float):
-            if kind is float and not math.isfinite(value):
-                return Stray.INSIDE if repr(value) in map(repr, shape.samples) else Stray.FOREIGN
-            if not value:
-                return shape.nonzero
-            usual = (
-                shape.low <= value <= shape.high and self._range[0] < abs(value) < self._range[1]
-            )
-            return Stray.INSIDE if usual else Stray.BEYOND
+            return self._number_stray(value, shape)
         if kind not in (str, bytes, *CONTAINERS):
             return Stray.INSIDE
-        found: list[int] = [shape.nonzero and not length(value)]
+        worst = Stray.BORDER if shape.nonzero and not length(value) else Stray.INSIDE
         if not shape.shortest <= length(value) <= shape.longest:
-            found.append(Stray.BEYOND if shape.firm else Stray.BORDER)
+            worst = Stray.BEYOND if shape.firm else Stray.BORDER
         if kind is str:
-            new = set(value) - set(shape.alphabet) if shape.alphabet else set()
-            found.append(bool(new) + bool(new - self._letters))
-            return max(*found, shape.balanced and not shapes.is_balanced(value))
+            return max(worst, self._text_stray(value, shape))
         items = parts(value)
-        if kind is dict and shape.fields:
-            kept = set(shape.required) <= value.keys() <= shape.fields.keys()
-            found.append(Stray.INSIDE if kept else Stray.BEYOND)
-        if shape.closed and shapes.loose_ends(value):
-            found.append(Stray.BEYOND)
-        if shape.order and not shapes.is_ordered(items, shape.order):
-            return max(Stray.BEYOND, *map(self._stray, items, shape.slots(value)))
-        if shape.rectangular and not shapes.is_rectangular(items):
-            found.append(Stray.BEYOND)
-        found.append(shape.distinct and not shapes.is_distinct(items))
-        return max([*found, *map(self._stray, items, shape.slots(value))])
+        inner = map(self._stray, items, shape.slots(value))
+        return max(worst, _structure_stray(value, items, shape), *inner)
+
+    def _number_stray(self, number: float, shape: Shape) -> Stray:
+        if type(number) is float and not math.isfinite(number):
+            return Stray.INSIDE if repr(number) in map(repr, shape.samples) else Stray.FOREIGN
+        if number == 0:
+            return Stray.BORDER if shape.nonzero else Stray.INSIDE
+        usual = shape.low <= number <= shape.high and self._smallest < abs(number) < self._largest
+        return Stray.INSIDE if usual else Stray.BEYOND
+
+    def _text_stray(self, text: str, shape: Shape) -> Stray:
+        new_letters = set(text) - set(shape.alphabet) if shape.alphabet else set()
+        if new_letters - self._letters:
+            return Stray.BEYOND
+        if new_letters or (shape.balanced and not shapes.is_balanced(text)):
+            return Stray.BORDER
+        return Stray.INSIDE
 
     def conform(self, call: Call, *, inferred: bool) -> Call:
         """Moves what it can back into the schemas and, if `inferred`, into the inferred shapes."""
         names = [name for name in call.data if inferred or self._schema_of(name) is not None]
         try:
-            return call.changed(
-                {(n,): _conform(call.data[n], self.slots.get(n, [])) for n in names}
-            )
+            moved = {(name,): _conform(call.data[name], self.slots.get(name, [])) for name in names}
         except TypeError:
             return call
+        return call.changed(moved)
+
+
+def _structure_stray(value: Any, items: list[Any], shape: Shape) -> Stray:
+    """How far a container strays by the way that its items stand to each other."""
+    is_record = type(value) is dict and shape.fields
+    if (
+        (is_record and not set(shape.required) <= value.keys() <= shape.fields.keys())
+        or (shape.closed and shapes.loose_ends(value))
+        or (shape.order and not shapes.is_ordered(items, shape.order))
+        or (shape.rectangular and not shapes.is_rectangular(items))
+    ):
+        return Stray.BEYOND
+    return Stray.BORDER if shape.distinct and not shapes.is_distinct(items) else Stray.INSIDE
 
 
 def _same_length(call: Call, names: Sequence[Any]) -> bool:
     one, other = (call.data.get(name) for name in names)
-    return (
-        type(one) is type(other) and type(one) in (*SEQUENCES, str) and length(one) == length(other)
-    )
+    comparable = type(one) is type(other) and type(one) in (*SEQUENCES, str)
+    return comparable and length(one) == length(other)
 
 
 def _conform(value: Any, slot: Slot) -> Any:

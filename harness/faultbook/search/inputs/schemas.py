@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.search.inputs.calls import parts, walk
 from faultbook.search.inputs.shapes import SEQUENCES, Shape, Slot, infer, pick
-from faultbook.values.plain import Array
 
 _KINDS: dict[str, type] = {
     "null": type(None),
@@ -18,6 +18,7 @@ _KINDS: dict[str, type] = {
     "array": list,
     "object": dict,
 }
+_LENGTH_WORDS: dict[type, str] = {str: "Length", dict: "Properties"}
 
 
 def validator(schema: Any, number: int, path: str) -> Callable[[Any], bool]:
@@ -71,35 +72,40 @@ def described(schema: Any, seen: Sequence[Any]) -> Slot:
     names = schema.get("type")
     if names is None:
         return infer(seen)
-    return [
-        _shape(_KINDS[name], schema, seen) for name in ([names] if type(names) is str else names)
-    ]
+    if type(names) is str:
+        names = [names]
+    return [_shape(_KINDS[name], schema, seen) for name in names]
 
 
 def _shape(kind: type, schema: dict[str, Any], seen: Sequence[Any]) -> Shape:
     if kind is list:  # JSON has one word for all that the checks may pass
         kind = next((type(each) for each in seen if type(each) in (*SEQUENCES, set)), list)
     shape = Shape(kind)
-    shape.samples = own = [each for each in seen if pick([shape], each)]
+    shape.samples = [each for each in seen if pick([shape], each)]
     shape.low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
     shape.high = schema.get("maximum", schema.get("exclusiveMaximum", math.inf))
     shape.step = schema.get("multipleOf")
-    suffix = "Length" if kind is str else "Properties" if kind is dict else "Items"
+    suffix = _LENGTH_WORDS.get(kind, "Items")
     shape.shortest = int(schema.get(f"min{suffix}", 0))
     shape.longest = schema.get(f"max{suffix}", math.inf)
     shape.distinct = schema.get("uniqueItems", False)
     if kind is dict:
-        shape.required = schema.get("required", ())
-        for name, each in schema.get("properties", {}).items():
-            shape.fields[name] = described(each, [item[name] for item in own if name in item])
-        if not shape.fields:
-            shape.keys = infer([key for each in own for key in each], ["a"])
-            values = [item for each in own for item in each.values()]
-            shape.items = described(schema.get("additionalProperties"), values)
-    elif kind in (list, tuple, set, Array):
-        rows = [parts(each) for each in own]
+        _describe_object(shape, schema)
+    elif kind in (*SEQUENCES, set):
+        rows = [parts(each) for each in shape.samples]
         items = schema.get("items")
-        shape.items = described(items, [item for row in rows for item in row])
+        shape.items = described(items, list(chain(*rows)))
         for at, each in enumerate(items if type(items) is list else schema.get("prefixItems", ())):
             shape.fields[at] = described(each, [row[at] for row in rows if at < len(row)])
     return shape
+
+
+def _describe_object(shape: Shape, schema: dict[str, Any]) -> None:
+    seen = shape.samples
+    shape.required = schema.get("required", ())
+    for name, each in schema.get("properties", {}).items():
+        shape.fields[name] = described(each, [item[name] for item in seen if name in item])
+    if not shape.fields:
+        shape.keys = infer(list(chain(*seen)), ["a"])
+        values = [item for each in seen for item in each.values()]
+        shape.items = described(schema.get("additionalProperties"), values)

@@ -4,7 +4,7 @@ import math
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from faultbook.search.inputs.calls import is_number, parts
@@ -81,6 +81,10 @@ def length(value: Any) -> int:
     return len(parts(value)) if type(value) is Array else len(value)
 
 
+def significant(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
+
+
 def is_ordered(items: Sequence[Any], order: int) -> bool:
     try:
         return all(a <= b for a, b in pairwise(items[::order]))
@@ -89,7 +93,11 @@ def is_ordered(items: Sequence[Any], order: int) -> bool:
 
 
 def is_distinct(items: Sequence[Any]) -> bool:
-    return len(set(map(repr, items))) == len(items)
+    return _variety(items) == len(items)
+
+
+def _variety(items: Sequence[Any]) -> int:
+    return len(set(map(repr, items)))
 
 
 def is_rectangular(items: Sequence[Any]) -> bool:
@@ -130,13 +138,9 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
             shape.low = 0 if min(numbers) >= 0 else -math.inf
             shape.high = 0 if max(numbers) <= 0 and any(numbers) else math.inf
     elif kind in (str, bytes, *CONTAINERS):
-        lengths = set(map(length, seen))
-        shape.nonzero = bool(seen) and 0 not in lengths
-        different = len(set(map(repr, seen)))
-        if len(lengths) == 1 and shape.nonzero and kind not in (set, frozenset, dict):
-            mixed = kind in SEQUENCES and len({_family(each) for each in parts(seen[0])}) > 1
-            if different > (2 if kind is str else 1) or kind is tuple or mixed:
-                shape.shortest = shape.longest = lengths.pop()
+        shape.nonzero = bool(seen) and all(map(length, seen))
+        if shape.nonzero and _has_fixed_length(kind, seen):
+            shape.shortest = shape.longest = length(seen[0])
         if kind is str:
             shape.alphabet = _alphabet(list(dict.fromkeys(seen))) if any(seen) else ""
             shape.balanced = all(map(is_balanced, seen))
@@ -145,6 +149,14 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
         elif kind is not bytes:
             _collection(shape, [parts(each) for each in seen], allowed, calls)
     return shape
+
+
+def _has_fixed_length(kind: type, seen: list[Any]) -> bool:
+    """One length may be chance, unless several values share it or they look like records."""
+    if kind in (set, frozenset, dict) or len(set(map(length, seen))) > 1:
+        return False
+    mixed = len(set(map(_family, parts(seen[0])))) > 1
+    return kind is tuple or mixed or _variety(seen) > (2 if kind is str else 1)
 
 
 def _family(value: Any) -> type:
@@ -164,39 +176,45 @@ def _alphabet(texts: list[str]) -> str:
 
 
 def _collection(shape: Shape, rows: list[list[Any]], allowed: list[Any], calls: int) -> None:
-    hinted = [item for each in allowed for item in parts(each)]
-    shape.items = infer([item for row in rows for item in row], hinted, calls)
+    hinted = list(chain(*map(parts, allowed)))
+    shape.items = infer(list(chain(*rows)), hinted, calls)
     if shape.kind not in SEQUENCES:
         return
-    if shape.shortest:
-        for at in range(shape.shortest):
-            column = [row[at] for row in rows]
-            alike = [each for each in hinted if _family(each) in map(_family, column)]
-            # Whole numbers beside floats are floats that were typed without a point.
-            reals = [0.5] * (shape.kind is not tuple and all(s.kind is float for s in shape.items))
-            shape.fields[at] = infer(column, alike + reals, calls)
-    if telling := [row for row in rows if not is_distinct(row) or len(row) > 1]:
-        # Any two items are in some order, so one such pair shows nothing.
-        varied = sum(len(set(map(repr, row))) - 1 for row in telling) > 1
-        orders = (each for each in (1, -1) if all(is_ordered(row, each) for row in rows))
-        shape.order = next(orders, 0) if varied else 0
+    # Whole numbers beside floats are floats that were typed without a point.
+    all_real = shape.kind is not tuple and all(each.kind is float for each in shape.items)
+    for at in range(shape.shortest):
+        column = [row[at] for row in rows]
+        alike = [each for each in hinted if _family(each) in map(_family, column)]
+        shape.fields[at] = infer(column, [*alike, 0.5] if all_real else alike, calls)
+    if telling := [row for row in rows if len(row) > 1]:
+        shape.order = _shared_order(telling)
         shape.distinct = all(map(is_distinct, rows))
         shape.rectangular = all(map(is_rectangular, rows))
 
 
+def _shared_order(rows: list[list[Any]]) -> int:
+    # Any two items are in some order, so one such pair shows nothing.
+    if sum(_variety(row) - 1 for row in rows) > 1:
+        for order in (1, -1):
+            if all(is_ordered(row, order) for row in rows):
+                return order
+    return 0
+
+
 def _mapping(shape: Shape, seen: list[Any], allowed: list[Any], calls: int) -> None:
-    values = [item for each in seen for item in each.values()]
-    hinted = [item for each in allowed for item in each.values()]
-    keys = [key for each in seen for key in each]
-    shape.keys = infer(keys, [key for each in allowed for key in each], calls)
-    shape.items = infer(values, hinted, calls)
+    """A dict is taken for a graph, for a record with named fields, or else for a plain table."""
+    keys, values = list(chain(*seen)), list(chain(*map(dict.values, seen)))
+    shape.keys = infer(keys, list(chain(*allowed)), calls)
+    shape.items = infer(values, list(chain(*map(dict.values, allowed))), calls)
     is_graph = any(values) and all(type(each) in _ADJACENT for each in values)
     shape.closed = is_graph and not any(map(loose_ends, seen))
-    shared = [key for key in dict.fromkeys(keys) if all(key in each for each in seen)]
-    is_record = len(set(map(_family, values))) > 1 or (
-        len(seen) > 1 and len(shared) == len(set(keys)) and all(len(str(k)) > 1 for k in shared)
-    )
-    if is_record and not shape.closed and all(type(key) is str for key in keys):
+    if shape.closed or not all(type(key) is str for key in keys):
+        return
+    names = list(dict.fromkeys(keys))
+    shared = [name for name in names if all(name in each for each in seen)]
+    # A record has values of several types, or the same words as its keys in every example.
+    same_words = len(seen) > 1 and shared == names and all(len(name) > 1 for name in names)
+    if same_words or len(set(map(_family, values))) > 1:
         shape.required = shared
-        for key in dict.fromkeys(keys):
-            shape.fields[key] = infer([each[key] for each in seen if key in each], (), calls)
+        for name in names:
+            shape.fields[name] = infer([each[name] for each in seen if name in each], (), calls)
