@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputError
 from faultbook.exchange import grading
+from faultbook.exchange.report_types import GradeReport
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.entries import CheckDocument
@@ -96,7 +97,7 @@ def grade(
     sandbox: bool = False,
     jobs: int | None = None,
     cache: bool = True,
-) -> dict[str, Any]:
+) -> GradeReport:
     """Judges the candidate repairs in a JSONL file."""
     with _engine(root, jobs, cache, sandbox=sandbox) as engine:
         return grading.grade(engine, os.fspath(samples), ks=k)

@@ -36,6 +36,11 @@ class InputError(FaultbookError):
 class HarnessError(FaultbookError):
     """The harness could not do its work. Never a verdict."""
 
+    def __init__(self, message: str, *, machine: bool = False) -> None:
+        super().__init__(message)
+        self.machine = machine
+        """Whether the machine is known to be the cause, and not the code that was being run."""
+
 
 class BaselineError(FaultbookError):
     """The repair fails its own checks, so nothing can be measured against it."""

@@ -77,6 +77,16 @@ def test_a_candidate_that_breaks_the_harness_is_failed_alone(project):
     assert [each["passed"] for each in report["results"]] == [False, True]
 
 
+def test_the_words_of_a_fault_do_not_decide_whose_it_is(project, monkeypatch):
+    monkeypatch.setenv("FAULTBOOK_ISOLATION", "none")  # so that the absolute path is a fault
+    project.write("could not/lib.py", DOUBLE)
+    project.case(repair={"file": "could not/lib.py"})
+    copier = f"exec(open({str(project.root / 'could not/lib.py')!r}).read())"
+    [result] = grade(project, [("T-1", copier)], "-j1")["results"]
+    assert "breaks the harness" in result["reason"]
+    assert "could not" in result["reason"]
+
+
 def test_task_id_wins_over_a_samples_number_and_a_partial_test_is_noted(project):
     project.case(origin={"left_out": 2})
     project.write("s.jsonl", jsonl({"id": 0, "task_id": "T-1", "solution": DOUBLE}))

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from faultbook.records.project import Project
-from faultbook.vcs.git import Changes
+from faultbook.vcs.changes import Changes
 from mutation_support import mutants, mutate
 from support import Project as Folder
 

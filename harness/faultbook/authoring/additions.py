@@ -14,18 +14,19 @@ from faultbook.search.inputs.calls import is_long
 from faultbook.search.witnesses import PORTABLE, Grade, Witness, as_check, differs
 
 
-def free_name(stem: str, taken: Collection[str]) -> str:
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+def free_name(stem: str, taken: Collection[str], separator: str = " ") -> str:
+    names = (f"{stem}{separator}{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if name not in taken)
 
 
 def checks_for(witnesses: Sequence[Witness], stem: str, taken: Collection[str]) -> list[Check]:
     """The check of the call that these witnesses share, after any that must come before it."""
     first = witnesses[0]
-    edge = any(each.grade == Grade.EDGE for each in witnesses)
+    if any(each.grade == Grade.EDGE for each in witnesses):
+        stem += " on an edge"
     checks: list[Check] = []
     for call, outcome in (*first.before, (first.call, first.expected)):
-        label = free_name(stem + " on an edge" * edge, [*taken, *(c.label for c in checks)])
+        label = free_name(stem, [*taken, *(c.label for c in checks)])
         checks.append(as_check(label, call, outcome))
     exact = first.subject.tolerance == Tolerance()
     if exact and is_long(first.expected.value):

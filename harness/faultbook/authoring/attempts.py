@@ -8,12 +8,12 @@ from itertools import combinations, islice
 
 from faultbook.authoring import additions
 from faultbook.authoring.differences import edits_between, hunks, patched
-from faultbook.authoring.strengthen.strengthening import calls_of
+from faultbook.authoring.subjects import subject_of
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import Outcome
 from faultbook.execution.observations import Observation, observe, program
 from faultbook.execution.runner import Runner
-from faultbook.gate.evidence import Bench, examine
+from faultbook.gate.evidence import Bench, Evidence, examine
 from faultbook.gate.rules import run_problems
 from faultbook.gate.sealing import seal_text
 from faultbook.mutation.operators.generation import generate
@@ -24,7 +24,7 @@ from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
 from faultbook.search.rounds import RepairFault, Search, SearchGround
 from faultbook.search.shrinking import shrink
-from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
+from faultbook.search.trials import TRIAL_SECONDS
 from faultbook.search.witnesses import Grade, Rival, Witness, rot_class
 
 _MAX_CANDIDATES = 400
@@ -60,7 +60,10 @@ class Proposal:
 
 def _near(source: str, other: str, path: str) -> Iterator[tuple[str, str, int]]:
     """The mutants of `source` that lie 0 or 1 lines from where it differs from `other`."""
-    lines = {n for a, b, _ in hunks(source, other) for n in range(a + (a < b), b + 1 + (a == b))}
+    lines: set[int] = set()
+    for start, end, _ in hunks(source, other):
+        # An insertion has no line of its own, so the two around it stand for it.
+        lines.update(range(start + 1, end + 1) if start < end else (start, start + 1))
     for mutant in generate(source, path):
         for reach in (0, 1):
             if lines.intersection(range(mutant.first_line - reach, mutant.last_line + reach + 1)):
@@ -80,7 +83,8 @@ def _candidates(runner: Runner, repair: Build, failure: Build) -> Iterator[Propo
         steps = hunks(broken, fixed)
         some = (list(c) for n in range(1, len(steps)) for c in combinations(steps, n))
         found = [("partial", patched(broken, each), 0) for each in islice(some, 30)]
-        found += [("partial", fixed, 0)] * (len(files) > 1)
+        if len(files) > 1:
+            found.append(("partial", fixed, 0))
         if path is None or is_python(path):
             found += [*_near(broken, fixed, "failure.py"), *_near(fixed, broken, "repair.py")]
         for operator, text, reach in found:
@@ -124,7 +128,8 @@ def _judge(
         if not run.loaded or not mishaps <= usual:
             return False
         caught = {each.check.label for each in run.observations if each.caught}
-        proposal.misses += [] if caught else [number]
+        if not caught:
+            proposal.misses.append(number)
         failed |= caught
     proposal.fails = [label for label in case.checks if label in failed]
     proposal.mends = [label for label in case.checks if label in failing - failed]
@@ -140,6 +145,20 @@ def _edits(runner: Runner, repair: Build, built: Build) -> tuple[Edit, ...]:
     return () if None in found else tuple(edit for each in found for edit in each or ())
 
 
+def _mending(bench: Bench, evidence: Evidence) -> Iterator[Proposal]:
+    """The new candidates that mend a check. Where there are too many, the nearest are tried."""
+    repair, failure = evidence.builds["repair"], evidence.builds["failure"]
+    runs = evidence.runs["failure"].values()
+    failures = [each for run in runs for each in run.observations if each.caught]
+    known = set(map(_squeezed, evidence.builds.values()))
+    candidates = _candidates(bench.runner, repair, failure)
+    for proposal in sorted(candidates, key=lambda p: (p.reach, p.distance))[:_MAX_CANDIDATES]:
+        if (text := _squeezed(proposal.build)) not in known:
+            known.add(text)
+            if _judge(bench, repair, proposal, failures):
+                yield proposal
+
+
 def propose(
     runner: Runner, case: Case, *, limit: int, budget: float, seed: int
 ) -> tuple[list[Proposal], list[RepairFault]]:
@@ -149,17 +168,7 @@ def propose(
         raise BaselineError(f"{case.id} fails the gate: {problems[0].code}: {problems[0].message}")
     repair, bench = evidence.builds["repair"], Bench(runner, case)
     bench.timing.learn(evidence.runs["repair"].values())
-    runs = evidence.runs["failure"].values()
-    failures = [each for run in runs for each in run.observations if each.caught]
-    known, kept = set(map(_squeezed, evidence.builds.values())), []
-    candidates = sorted(
-        _candidates(runner, repair, evidence.builds["failure"]),
-        key=lambda each: (each.reach, each.distance),
-    )
-    for proposal in candidates[:_MAX_CANDIDATES]:
-        if (text := _squeezed(proposal.build)) not in known:
-            known.add(text)
-            kept += [proposal] if _judge(bench, repair, proposal, failures) else []
+    kept = list(_mending(bench, evidence))
     findings = _find_holes(runner, case, repair, [p for p in kept if not p.fails], budget, seed)
     wrong = [each for each in kept if each.fails or each.witness]
     wrong.sort(key=lambda p: (not p.witness, p.reach, bool(p.breaks), len(p.fails), p.distance))
@@ -169,10 +178,10 @@ def propose(
         if behaviour not in chosen and len(chosen) < limit:
             proposal.edits = _edits(runner, repair, proposal.build)
             stem = f"{'hole' if proposal.witness else 'near-miss'}-{proposal.operator}"
-            taken = [name.replace(f"{stem}-", f"{stem} ") for name in case.attempts]
-            taken += [each.name.replace(f"{stem}-", f"{stem} ") for each in chosen.values()]
-            proposal.name = additions.free_name(stem, taken).replace(" ", "-")
-            chosen |= {behaviour: proposal} if proposal.edits else {}
+            taken = [*case.attempts, *(each.name for each in chosen.values())]
+            proposal.name = additions.free_name(stem, taken, "-")
+            if proposal.edits:
+                chosen[behaviour] = proposal
     return list(chosen.values()), findings
 
 
@@ -183,17 +192,13 @@ def _squeezed(built: Build) -> str:
 def _find_holes(
     runner: Runner, case: Case, repair: Build, passing: Sequence[Proposal], budget: float, seed: int
 ) -> list[RepairFault]:
-    if not passing or not (known := calls_of([case])):
+    if not passing or not (subject := subject_of(runner, repair, case)):
         return []
-    subject = SearchSubject(
-        runner, repair, case.contract, known, limits=case.limits, path=case.path
-    )
     ground, began = SearchGround(subject, seed, patience=2.5), time.monotonic()
     rivals = [Rival(str(at), each.build) for at, each in enumerate(passing)]
     for rival in rivals:
-        rival.focus = (
-            rival.focus if rival.build.others else subject.instrumented.focus(rival.build.source)
-        )
+        if not rival.build.others:
+            rival.focus = subject.instrumented.focus(rival.build.source)
     Search([ground], rivals).run(began + 0.8 * budget, rounds=30)
     for proposal, rival in zip(passing, rivals, strict=True):
         if rival.witness and rival.witness.grade < Grade.UNSTABLE and not rival.witness.hangs:
@@ -222,7 +227,8 @@ def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str
     before = data = runner.read(case.path)
     written: list[str] = []
     # All at once if they can, since each run of the gate waits for every bug that hangs.
-    for group in [proposals, *([each] for each in proposals if len(proposals) > 1)]:
+    singly = [[each] for each in proposals] if len(proposals) > 1 else []
+    for group in [proposals, *singly]:
         if len(written) == len(proposals):
             break
         record = RecordText(data, case.path)

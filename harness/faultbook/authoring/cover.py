@@ -9,7 +9,12 @@ _MAX_STEPS = 20_000
 
 
 def smallest_cover(sets: Mapping[Name, Set[Hashable]]) -> tuple[list[Name], bool]:
-    """Names in their given order, and whether no smaller cover exists. Earlier names win ties."""
+    """Names in their given order, and whether no smaller cover exists. Earlier names win ties.
+
+    Every cover has a set that holds the scarcest member, so trying each of those sets in turn finds
+    the smallest. That can take exponential time, so the search ends after a number of steps.
+    """
+    # The sets are bit masks, one bit a member, since each step subtracts several of them.
     bits: dict[Hashable, int] = {}
     masks = {
         name: sum(bits.setdefault(each, 1 << len(bits)) for each in sorted(members, key=repr))
@@ -24,13 +29,16 @@ def smallest_cover(sets: Mapping[Name, Set[Hashable]]) -> tuple[list[Name], bool
     while stack and (best is None or steps < _MAX_STEPS):
         left, chosen = stack.pop()
         steps += 1
-        if best is not None and len(chosen) + bool(left) >= len(best):
+        needed = len(chosen) + 1 if left else len(chosen)
+        if best is not None and needed >= len(best):
             continue
         if not left:
             best = chosen
             continue
         options = holders[next(bit for bit in scarcest if bit & left)]
-        rests = {left & ~masks[name]: name for name in reversed(options)}
-        ranked = sorted(rests, key=lambda rest: (rest.bit_count(), options.index(rests[rest])))
+        rests: dict[int, Name] = {}
+        for name in options:
+            rests.setdefault(left & ~masks[name], name)
+        ranked = sorted(rests, key=int.bit_count)
         stack += [(rest, [*chosen, rests[rest]]) for rest in reversed(ranked)]
     return [name for name in sets if name in (best or ())], not stack

@@ -3,7 +3,7 @@
 import ast
 import difflib
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from faultbook.records.builds import is_python
@@ -30,6 +30,16 @@ def patched(text: str, chosen: list[Hunk]) -> str:
     return "\n".join(lines)
 
 
+def applied(edits: Iterable[Edit], text: str, *, python: bool) -> str | None:
+    """The edited text, or None if an edit does not fit it."""
+    try:
+        for edit in edits:
+            text = apply_edit(text, edit, python=python)
+    except StaleEdit:
+        return None
+    return text
+
+
 def same_code(one: str, other: str) -> bool:
     """Whether they differ only in layout and comments."""
     tree = parse(one)
@@ -45,6 +55,7 @@ def edits_between(old: str, new: str, file: str | None = None) -> tuple[Edit, ..
     start, end = found[0][0], found[-1][1]
     lines = new.split("\n")
     whole = (start, end, lines[start : len(lines) - (old.count("\n") + 1 - end)])
+    # Small edits read best. Where one of them fits no single place, one edit spans them all.
     for plan in (found, [whole]):
         text, edits = old, []
         # From the end back, so that the line numbers of the earlier ones stay right.
@@ -69,11 +80,8 @@ def _working(
 ) -> Iterator[tuple[Edit, bool]]:
     """Those that give the wanted code, and whether they give its very text."""
     for edit in edits:
-        try:
-            result = apply_edit(text, edit, python=python)
-        except StaleEdit:
-            continue
-        if result == wanted or (python and same_code(result, wanted)):
+        result = applied([edit], text, python=python)
+        if result is not None and (result == wanted or (python and same_code(result, wanted))):
             yield edit, result == wanted
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import click
 
@@ -14,7 +13,9 @@ seed_option = click.option(
 )
 
 
-def _finite(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+def _finite(
+    context: click.Context, parameter: click.Parameter, value: float | None
+) -> float | None:
     if value is not None and not 0 < value < math.inf:
         raise click.BadParameter(f"give a number of seconds above 0, not {value:g}.")
     return value

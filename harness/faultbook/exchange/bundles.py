@@ -1,39 +1,46 @@
 """All that an export holds of one case."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from faultbook.exchange import tiers
 from faultbook.exchange.needs import NotPortable, named_files, needed_files
 from faultbook.exchange.programs import embeds, program_texts
+from faultbook.exchange.report_types import ExportedProgram, ExportRow, ExportTier
 from faultbook.execution.runner import Runner
 from faultbook.gate.entries import CaseEntry
 from faultbook.gate.evidence import Evidence, examine
 from faultbook.gate.verdicts import judge
+from faultbook.records.digests import text_digest
 from faultbook.records.document import check_document
 from faultbook.records.files import file_name
-from faultbook.records.model import PROSE, Case
+from faultbook.records.model import Case
 from faultbook.records.nodes import decode_text
 from faultbook.records.reader import load_case
 from faultbook.records.writer import record_yaml
 from faultbook.values.plain import to_json
 
 
-@dataclass
+@dataclass(frozen=True)
 class Bundle:
     id: str
-    skipped: str | None = None
+    entry: CaseEntry
+    row: ExportRow
+    programs: list[tuple[ExportedProgram, str]]
+    """Each as the manifest lists it, and its text."""
+    files: list[str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Unexported:
+    id: str
+    reason: str
     violated: bool = False
-    entry: CaseEntry | None = None
-    row: dict[str, Any] = field(default_factory=dict)
-    programs: list[dict[str, Any]] = field(default_factory=list)
-    """As the manifest lists them, each with its `text`."""
-    files: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
-def bundle(runner: Runner, path: str, *, tier: str) -> Bundle:
+def bundle(runner: Runner, path: str, *, tier: ExportTier) -> Bundle | Unexported:
     """The engine's task for one record. Raises `InputError` and `HarnessError`."""
     case = shown = load_case(path, runner.read)
     evidence = examine(runner, case)
@@ -41,37 +48,37 @@ def bundle(runner: Runner, path: str, *, tier: str) -> Bundle:
     if problems := entry["problems"]:
         codes = ", ".join(dict.fromkeys(each["code"] for each in problems))
         reason = f"it does not pass the gate ({codes}). `faultbook check` says why."
-        return Bundle(case.id, reason, violated=True)
+        return Unexported(case.id, reason, violated=True)
     try:
         if tier == "open":
             shown = tiers.open_case(case, runner.read)
             entry = tiers.open_entry(entry, shown)
         files = set(needed_files(runner, case, evidence))
     except (tiers.NotOpen, NotPortable) as reason:
-        return Bundle(case.id, str(reason))
+        return Unexported(case.id, str(reason))
     repair = evidence.builds.get("repair")
     if tier == "open":
         if repair and embeds(repair.source):
-            return Bundle(case.id, "its repair is a part of every exported program.")
+            return Unexported(case.id, "its repair is a part of every exported program.")
         files -= {repair and repair.path}
-    made = Bundle(case.id, entry=entry)
+    programs: list[tuple[ExportedProgram, str]] = []
     for name in shown.implementations:
-        made.programs += _programs(runner, case, name, evidence, files)
+        programs += _programs(runner, case, name, evidence, files)
+    notes = []
     if not all(check.action.is_plain_call for check in case.checks.values()):
-        made.notes.append("a variant with pytest checks has no program, since it needs pytest.")
+        notes.append("a variant with pytest checks has no program, since it needs pytest.")
     if tier == "open":
         record = record_yaml(shown)
     else:
         record = decode_text(runner.read(path), path)
         files |= named_files(case) | set(filter(None, [case.contract.path]))
-    made.files = sorted(files)
-    made.row = _row(shown, evidence, entry) | {"tier": tier, "path": path, "record": record}
-    return made
+    row = _row(shown, evidence, entry, tier, record)
+    return Bundle(case.id, entry, row, programs, sorted(files), notes)
 
 
 def _programs(
     runner: Runner, case: Case, name: str, evidence: Evidence, files: set[str]
-) -> list[dict[str, Any]]:
+) -> Iterator[tuple[ExportedProgram, str]]:
     runs = {
         number: run
         for number, run in evidence.runs[name].items()
@@ -81,24 +88,25 @@ def _programs(
     builds = built, evidence.builds.get("repair", built)
     texts = program_texts(runner.project, case, name, builds, list(runs.items()), files)
     stem = name if name in ("repair", "failure") else f"attempt-{file_name(name)}"
-    return [
-        {
-            "implementation": name,
-            "variant": number,
-            "path": f"programs/{file_name(case.id)}/{stem}-v{number}.py",
-            "exit_code": 0 if runs[number].passed else 1,
-            "text": text,
-        }
-        for number, text in texts.items()
-    ]
+    for number, text in texts.items():
+        listed = ExportedProgram(
+            implementation=name,
+            variant=number,
+            path=f"programs/{file_name(case.id)}/{stem}-v{number}.py",
+            exit_code=0 if runs[number].passed else 1,
+            sha256=text_digest(text),
+        )
+        yield listed, text
 
 
 def json_text(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, allow_nan=False)
 
 
-def _row(case: Case, evidence: Evidence, entry: CaseEntry) -> dict[str, Any]:
-    """Every column is text and never null, so that a loader infers one type for all rows."""
+def _row(
+    case: Case, evidence: Evidence, entry: CaseEntry, tier: ExportTier, record: str
+) -> ExportRow:
+    """`files` is filled in when they have been copied, so that the digests are the copies'."""
     builds = {name: evidence.builds[name] for name in case.implementations}
     checks = [
         {"check": label, **{key: to_json(value) for key, value in check_document(check).items()}}
@@ -108,7 +116,11 @@ def _row(case: Case, evidence: Evidence, entry: CaseEntry) -> dict[str, Any]:
         "id": case.id,
         "title": case.title,
         "family": case.family,
-        **{name: getattr(case, name) or "" for name in PROSE},
+        "evaluation_group": case.evaluation_group or "",
+        "symptom": case.symptom or "",
+        "root_cause": case.root_cause or "",
+        "why_it_matters": case.why_it_matters or "",
+        "scope": case.scope or "",
         "statement": case.contract.statement,
         "entry": case.contract.entry or "",
         "repair": builds["repair"].source if "repair" in builds else "",
@@ -120,4 +132,8 @@ def _row(case: Case, evidence: Evidence, entry: CaseEntry) -> dict[str, Any]:
         "variants": json_text(case.variants),
         "digest": entry["digest"],
         "verdict": entry["verdict"],
+        "tier": tier,
+        "path": case.path,
+        "record": record,
+        "files": "",
     }

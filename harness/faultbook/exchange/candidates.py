@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from faultbook.errors import BaselineError, HarnessError
 from faultbook.exchange.needs import NotPortable, confined, needed_files
-from faultbook.execution.jobs import Job
+from faultbook.exchange.report_types import Judgement
+from faultbook.exchange.samples import Sample
+from faultbook.execution.jobs import Job, Outcome
 from faultbook.execution.observations import (
     Observation,
     Run,
@@ -26,19 +27,18 @@ from faultbook.records.model import Check, Tolerance
 from faultbook.records.reader import load_case
 from faultbook.values.compare import difference
 
-Conduct = list[tuple[str, list[str], Any]]
-"""For each observation: its kind, the exception's class if any, and the value."""
-
 
 @dataclass(frozen=True)
-class Baseline:
+class Yardstick:
+    """All that is needed of one case to grade its candidates."""
+
     id: str
     like: Build
     """The repair or, where that is withheld, the failure."""
     jobs: tuple[tuple[Job, Sequence[Check]], ...]
     """For each variant. A candidate changes only the job's program."""
-    known: Mapping[str, Conduct]
-    """Of the failure and the attempts, by name."""
+    known: Mapping[str, Sequence[Outcome]]
+    """What the failure and each attempt did on every check, by name."""
     files: frozenset[str] | None
     """All that a sandbox shows of the project."""
     notes: tuple[str, ...]
@@ -48,16 +48,15 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Candidate:
-    baseline: Baseline
-    source: str
-    index: int
+    yardstick: Yardstick
+    sample: Sample
 
 
 def _observed(runs: Iterable[Run]) -> list[Observation]:
     return [each for run in runs for each in run.observations]
 
 
-def baseline(runner: Runner, path: str) -> Baseline:
+def measure_case(runner: Runner, path: str) -> Yardstick:
     """Raises `BaselineError` where no candidate's result would mean anything."""
     case = load_case(path, runner.read)
     evidence = examine(runner, case)
@@ -66,21 +65,17 @@ def baseline(runner: Runner, path: str) -> Baseline:
     runs = evidence.runs.get(name, {})
     sandboxed = runner.project.sandbox
     if not runs or not all(r.loaded if case.repair.withheld else r.passed for r in runs.values()):
-        raise BaselineError(
-            f"{path}: candidates for {case.id} can't be graded{' in the sandbox' * sandboxed}: "
-            f"{problems[0]['message']}"
-        )
+        where = " in the sandbox" if sandboxed else ""
+        cause = problems[0]["message"]
+        raise BaselineError(f"{path}: candidates for {case.id} can't be graded{where}: {cause}")
     try:
         files = needed_files(runner, case, evidence) if sandboxed else None
     except NotPortable as reason:
         raise HarnessError(f"{case.id} can't be graded in the sandbox: {reason}") from None
     timing = Timing(case.limits, load=0.0)
     timing.learn(evidence.runs.get("repair", {}).values())
-    known: dict[str, Conduct] = {
-        bad.name: [
-            (each.outcome.kind, list(each.outcome.classes[:1]), each.outcome.value)
-            for each in _observed(evidence.runs.get(bad.name, {}).values())
-        ]
+    known = {
+        bad.name: [each.outcome for each in _observed(evidence.runs.get(bad.name, {}).values())]
         for bad in case.bad
     }
     notes = [f"{case.id} does not pass the gate: {each['message']}" for each in problems[:1]]
@@ -90,7 +85,7 @@ def baseline(runner: Runner, path: str) -> Baseline:
         notes.append(f"{case.id} lacks part of its original test, which may fail more candidates.")
     like = evidence.builds[name]
     loaded = program(like, like, case.contract.entry, runner.read)
-    return Baseline(
+    return Yardstick(
         case.id,
         like,
         tuple((timing.job(loaded, checks), checks) for checks in variant_checks(case)),
@@ -102,74 +97,69 @@ def baseline(runner: Runner, path: str) -> Baseline:
     )
 
 
-def _runs(runner: Runner, base: Baseline, source: str) -> list[Run]:
+def _runs(runner: Runner, yardstick: Yardstick, source: str) -> list[Run]:
     """Up to the first variant in which it does not load."""
-    built, runs = Build(source, base.like.path), []
-    loaded = program(built, base.like, base.jobs[0][0].program.entry, runner.read)
-    for job, checks in base.jobs:
+    built, runs = Build(source, yardstick.like.path), []
+    loaded = program(built, yardstick.like, yardstick.jobs[0][0].program.entry, runner.read)
+    for job, checks in yardstick.jobs:
         runs.append(observe(runner, replace(job, program=with_tests(loaded, checks)), checks))
         if not runs[-1].loaded:
             break
     return runs
 
 
-def grade_candidate(runner: Runner, candidate: Candidate) -> dict[str, Any]:
-    """Its entry in the report, without its id and line. Raises `HarnessError`."""
-    base = candidate.baseline
-    runner.dependencies |= base.dependencies
-    with confined(runner, base.files):
+def grade_candidate(runner: Runner, candidate: Candidate) -> Judgement:
+    """Raises `HarnessError`."""
+    yardstick = candidate.yardstick
+    runner.dependencies |= yardstick.dependencies
+    with confined(runner, yardstick.files):
         try:
-            runs = _runs(runner, base, candidate.source)
+            runs = _runs(runner, yardstick, candidate.sample.source)
         except HarnessError as error:
-            if not _is_its_doing(runner, candidate, error):
+            if error.machine or not _breaks_it_again(runner, candidate, error):
                 raise
-            return _unloaded(base, f"it breaks the harness each time; known code does not: {error}")
+            reason = f"it breaks the harness each time; known code does not: {error}"
+            return _unloaded(yardstick, reason)
     if not runs[-1].loaded:
-        return _unloaded(base, runs[-1].load.detail)
+        return _unloaded(yardstick, runs[-1].load.detail)
     observed = _observed(runs)
     failed = [each for each in observed if not each.passed]
-    if not failed:
-        return {"passed": True, "failed": [], "loaded": True, "behaves_as": None, "reason": None}
-    twin = next((name for name, known in base.known.items() if _alike(observed, known)), None)
-    labels = list(dict.fromkeys(each.check.label for each in failed))
-    return _failed(labels, True, twin, failed[0].reason())
+    twins = (name for name, known in yardstick.known.items() if _alike(observed, known))
+    return Judgement(
+        passed=not failed,
+        failed=list(dict.fromkeys(each.check.label for each in failed)),
+        loaded=True,
+        behaves_as=next(twins, None) if failed else None,
+        reason=failed[0].reason() if failed else None,
+    )
 
 
-def _failed(labels: list[str], loaded: bool, twin: str | None, reason: str) -> dict[str, Any]:
-    return {
-        "passed": False,
-        "failed": labels,
-        "loaded": loaded,
-        "behaves_as": twin,
-        "reason": reason,
-    }
+def _unloaded(yardstick: Yardstick, reason: str) -> Judgement:
+    labels = dict.fromkeys(check.label for _, checks in yardstick.jobs for check in checks)
+    return Judgement(
+        passed=False, failed=list(labels), loaded=False, behaves_as=None, reason=reason
+    )
 
 
-def _unloaded(base: Baseline, reason: str) -> dict[str, Any]:
-    labels = dict.fromkeys(check.label for _, checks in base.jobs for check in checks)
-    return _failed(list(labels), False, None, reason)
+def _breaks_it_again(runner: Runner, candidate: Candidate, error: HarnessError) -> bool:
+    """Whether known code runs, and the candidate then meets the very same fault.
 
-
-def _is_its_doing(runner: Runner, candidate: Candidate, error: HarnessError) -> bool:
-    """One candidate must not end the batch; but a fault that is the machine's is no verdict."""
-    if "disk is full" in str(error) or "could not" in str(error):
-        return False
-    base = candidate.baseline
-    _runs(runner, base, base.like.source)
+    One candidate must not end the batch, but only this shows that the fault is its own doing.
+    """
+    yardstick = candidate.yardstick
+    _runs(runner, yardstick, yardstick.like.source)
     try:
-        _runs(runner, base, candidate.source)
+        _runs(runner, yardstick, candidate.sample.source)
     except HarnessError as again:
-        return str(again) == str(error)
+        return again.args == error.args
     return False
 
 
-def _alike(observed: list[Observation], known: Conduct) -> bool:
-    def same(one: Observation, kind: str, classes: list[str], value: Any) -> bool:
-        outcome, near = one.outcome, one.check.tolerance or Tolerance()
-        if (outcome.kind, list(outcome.classes[:1])) != (kind, classes):
+def _alike(observed: Sequence[Observation], known: Sequence[Outcome]) -> bool:
+    def same(seen: Observation, other: Outcome) -> bool:
+        outcome, near = seen.outcome, seen.check.tolerance or Tolerance()
+        if outcome.kind != other.kind or outcome.classes[:1] != other.classes[:1]:
             return False
-        return not difference(outcome.value, value, near.abs, near.rel)
+        return not difference(outcome.value, other.value, near.abs, near.rel)
 
-    return len(observed) == len(known) and all(
-        same(one, *other) for one, other in zip(observed, known, strict=True)
-    )
+    return len(observed) == len(known) and all(map(same, observed, known))

@@ -4,16 +4,16 @@ import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from faultbook import __version__
 from faultbook.errors import InputError
-from faultbook.exchange.bundles import Bundle, bundle, json_text
+from faultbook.exchange.bundles import Bundle, Unexported, bundle, json_text
 from faultbook.exchange.folder import publish, sha256
 from faultbook.exchange.readers.exported import PROJECT, ROWS
+from faultbook.exchange.report_types import ExportedCase, ExportReport, ExportTier
 from faultbook.exchange.withholding import withhold
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.report import CheckReport, json_bytes
@@ -21,11 +21,11 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import Project
 
 
-@dataclass
+@dataclass(frozen=True)
 class Export:
-    manifest: dict[str, Any]
-    violated: bool = False
-    warnings: list[str] = field(default_factory=list)
+    manifest: ExportReport
+    violated: bool
+    warnings: list[str]
 
 
 def export(
@@ -34,7 +34,7 @@ def export(
     paths: Sequence[str],
     out: Path,
     *,
-    tier: str = "full",
+    tier: ExportTier = "full",
     force: bool = False,
     advance: Callable[[], object] = lambda: None,
 ) -> Export:
@@ -49,34 +49,45 @@ def export(
         CheckReport() as report,
     ):
         # What the open tier may hold is known only when every case has said what it needs.
-        needs = {}
+        # Until then the bundles wait on disk, so that memory does not grow with the catalogue.
+        needs, violated = {}, False
         for made in _in_order(engine, paths, tier):
             pickle.dump(made, waiting)
-            if not made.skipped:
+            if isinstance(made, Bundle):
                 needs[made.id] = made.files
+            else:
+                violated |= made.violated
             advance()
         waiting.seek(0)
         withheld, warnings = withhold(catalogue, paths, needs) if tier == "open" else ({}, [])
         draft = Path(folder)
-        header = {"python": report.python, "recorded_at": report.recorded_at}
-        manifest: dict[str, Any] = {"format": 1, "faultbook": __version__, "tier": tier, **header}
-        result = Export(manifest | {"cases": [], "skipped": []}, warnings=warnings)
+        manifest = ExportReport(
+            format=1,
+            faultbook=__version__,
+            tier=tier,
+            python=report.python,
+            recorded_at=report.recorded_at,
+            cases=[],
+            skipped=[],
+        )
         with (draft / ROWS).open("wb") as rows:
-            for made in (pickle.load(waiting) for _ in paths):
-                if reason := made.skipped or withheld.get(made.id):
-                    result.manifest["skipped"].append({"id": made.id, "reason": reason})
-                    result.violated |= made.violated
+            for _ in paths:
+                made = pickle.load(waiting)
+                if isinstance(made, Unexported):
+                    manifest["skipped"].append({"id": made.id, "reason": made.reason})
+                elif made.id in withheld:
+                    manifest["skipped"].append({"id": made.id, "reason": withheld[made.id]})
                 else:
                     listed = _write(project, made, draft)
-                    rows.write(json_bytes(made.row | {"files": json_text(listed["files"])}) + b"\n")
-                    assert made.entry
+                    made.row["files"] = json_text(listed["files"])
+                    rows.write(json_bytes(made.row) + b"\n")
                     report.add(made.entry)
-                    result.manifest["cases"].append(listed)
+                    manifest["cases"].append(listed)
         with (draft / "observations.json").open("wb") as stream:
             report.write(stream)
-        (draft / "manifest.json").write_bytes(json_bytes(result.manifest) + b"\n")
+        (draft / "manifest.json").write_bytes(json_bytes(manifest) + b"\n")
         publish(draft, out, force=force)
-    return result
+    return Export(manifest, violated, warnings)
 
 
 def _check_place(project: Project, out: Path) -> None:
@@ -87,7 +98,9 @@ def _check_place(project: Project, out: Path) -> None:
         raise InputError("an export can't be the project's root, or lie in cases/.", str(out))
 
 
-def _in_order(engine: Engine, paths: Sequence[str], tier: str) -> Iterator[Bundle]:
+def _in_order(
+    engine: Engine, paths: Sequence[str], tier: ExportTier
+) -> Iterator[Bundle | Unexported]:
     ready, due = {}, 0
     for path, made in engine.map(partial(bundle, tier=tier), paths):
         ready[path] = made
@@ -96,16 +109,14 @@ def _in_order(engine: Engine, paths: Sequence[str], tier: str) -> Iterator[Bundl
             due += 1
 
 
-def _write(project: Project, made: Bundle, draft: Path) -> dict[str, Any]:
+def _write(project: Project, made: Bundle, draft: Path) -> ExportedCase:
     """Gives the case's entry in the manifest."""
-    assert made.entry
-    for each in made.programs:
-        target = draft / each["path"]
+    for listed, text in made.programs:
+        target = draft / listed["path"]
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.exists():
             raise InputError(f"{made.id} or an attempt of it differs from another only in case.")
-        target.write_bytes(each.pop("text").encode())
-        each["sha256"] = sha256(target)
+        target.write_bytes(text.encode())
     for path in made.files:
         if not (target := draft / PROJECT / path).exists():
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -113,7 +124,7 @@ def _write(project: Project, made: Bundle, draft: Path) -> dict[str, Any]:
     return {
         "id": made.id,
         "digest": made.entry["digest"],
-        "programs": made.programs,
+        "programs": [listed for listed, _ in made.programs],
         "files": {path: sha256(draft / PROJECT / path) for path in made.files},
         "notes": made.notes,
     }

@@ -23,7 +23,8 @@ def sha256(path: Path) -> str:
 def _sum_line(path: str, digest: str) -> str:
     """As `sha256sum` writes it."""
     name = path.translate(str.maketrans(_ESCAPES))
-    return "\\" * (name != path) + f"{digest}  {name}\n"
+    mark = "" if name == path else "\\"
+    return f"{mark}{digest}  {name}\n"
 
 
 def _earlier(out: Path) -> dict[str, str]:
@@ -41,7 +42,8 @@ def publish(draft: Path, out: Path, *, force: bool) -> None:
     files = (path for path in draft.rglob("*") if path.is_file())
     sums = {path.relative_to(draft).as_posix(): sha256(path) for path in files}
     earlier = _earlier(out)
-    for path in sorted({*sums, *earlier, *([] if earlier else [SUMS])}):
+    touched = {*sums, *earlier} if earlier else {*sums, SUMS}
+    for path in sorted(touched):
         target = out / path
         if not target.resolve().is_relative_to(out.resolve()):
             raise InputError("a link leads out of the export's folder here.", str(target))

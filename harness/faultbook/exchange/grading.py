@@ -3,12 +3,12 @@
 import math
 import platform
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, islice
 
 from faultbook.errors import InputError
-from faultbook.exchange.candidates import Candidate, baseline, grade_candidate
+from faultbook.exchange.candidates import Candidate, grade_candidate, measure_case
+from faultbook.exchange.report_types import CandidateCounts, GradedSample, GradeReport, GradeSummary
 from faultbook.exchange.samples import open_samples, read_samples
 from faultbook.exchange.tiers import some
 from faultbook.execution.process.sandbox import bubblewrap
@@ -30,7 +30,7 @@ def grade(
     ks: Sequence[int] = (),
     shard: Shard | None = None,
     advance: Callable[[int], object] = lambda total: None,
-) -> dict[str, Any]:
+) -> GradeReport:
     """The report on the file `samples`. `advance` hears the total after each candidate.
 
     Raises `InputError`, `BaselineError` and `HarnessError`.
@@ -40,67 +40,71 @@ def grade(
     project = engine.project
     if project.sandbox:
         bubblewrap(project)
-    header = {
-        "format": 1,
-        "python": platform.python_version(),
-        "recorded_at": recorded_at(),
-        "sandbox": project.sandbox,
-    }
-    catalogue = Catalogue(project)
-    paths = {name: path for path, name in catalogue.ids.items() if name is not None}
-    part = shard or WHOLE
+    began, part = recorded_at(), shard or WHOLE
     stamp = shard and Stamp(engine, shard, "grade", k=sorted(set(ks)), sandbox=project.sandbox)
+    results: list[GradedSample] = []
     with open_samples(samples) as stream:
         # The whole file is read once before any work, so that a bad last line costs none.
-        results: list[dict[str, Any]] = [
-            {"id": each.id, "line": each.line} for each in read_samples(stream, samples)
-        ]
-        if not results:
-            raise InputError("the file has no samples.", samples)
-        _require_cases(results, catalogue, samples)
-        used = sorted({paths[each["id"]] for each in results})
-        if error := next(filter(None, map(catalogue.duplicate, used)), None):
-            raise error
-        given = read_samples(stream, samples) if shard else ()
-        whole = [(each.id, each.line, text_digest(each.source)) for each in given]
-        results = list(part.take(results))
-        used = sorted({paths[each["id"]] for each in results})
-        baselines = {each.id: each for _, each in engine.map(baseline, used)}
+        whole = [(s.id, s.line, text_digest(s.source)) for s in read_samples(stream, samples)]
+        paths = _records_of({line: name for name, line, _ in whole}, Catalogue(project), samples)
+        own_ids = [name for name, _, _ in part.take(whole)]
+        used = sorted({paths[name] for name in own_ids})
+        yardsticks = {each.id: each for _, each in engine.map(measure_case, used)}
         own = islice(read_samples(stream, samples), part.index - 1, None, part.count)
-        candidates = (
-            Candidate(baselines[each.id], each.source, index) for index, each in enumerate(own)
-        )
-        for candidate, result in engine.map(grade_candidate, candidates, key=_key):
-            results[candidate.index] |= result
-            advance(len(results))
+        candidates = (Candidate(yardsticks[sample.id], sample) for sample in own)
+        for candidate, judgement in engine.map(grade_candidate, candidates, key=_key):
+            results.append({"id": candidate.sample.id, "line": candidate.sample.line, **judgement})
+            advance(len(own_ids))
+    results.sort(key=lambda each: each["line"])
+    notes = {name: list(yardsticks[name].notes) for name in sorted(yardsticks)}
+    if stamp:  # a part of a case's candidates gives no pass@k
+        summary = GradeSummary(pass_at_k={}, cases=_count(results), notes=[])
+    else:
+        summary = summarise(results, ks)
+        summary["notes"] += chain.from_iterable(notes.values())
+    report: GradeReport = {
+        "format": 1,
+        "python": platform.python_version(),
+        "recorded_at": began,
+        "sandbox": project.sandbox,
+        "pass_at_k": summary["pass_at_k"],
+        "cases": summary["cases"],
+        "notes": summary["notes"],
+        "results": results,
+    }
     if stamp:
-        notes = {name: list(baselines[name].notes) for name in sorted(baselines)}
-        header["shard"] = stamp.finish(whole, len(whole)) | {"notes": notes}
-        # A part of a case's candidates gives no pass@k.
-        cases = summarise(results)["cases"] if results else {}
-        return header | {"pass_at_k": {}, "cases": cases, "notes": [], "results": results}
-    scores = summarise(results, ks)
-    scores["notes"] += [note for name in sorted(baselines) for note in baselines[name].notes]
-    return header | scores | {"results": results}
+        report["shard"] = stamp.finish(whole, len(whole))
+        report["shard"]["notes"] = notes
+    return report
 
 
-def _require_cases(results: Sequence[Mapping[str, Any]], catalogue: Catalogue, file: str) -> None:
-    """Names the unknown ids together, so that the file is mended in one go."""
+def _records_of(ids: Mapping[int, str], catalogue: Catalogue, file: str) -> dict[str, str]:
+    """The path of each record by its id, once every line's id is known to name just one."""
+    if not ids:
+        raise InputError("the file has no samples.", file)
+    paths = {name: path for path, name in catalogue.ids.items() if name is not None}
+    if absent := {line: name for line, name in ids.items() if name not in paths}:
+        raise _unknown_ids(absent, catalogue, file)
+    for path in sorted({paths[name] for name in ids.values()}):
+        if error := catalogue.duplicate(path):
+            raise error
+    return paths
+
+
+def _unknown_ids(absent: Mapping[int, str], catalogue: Catalogue, file: str) -> InputError:
+    """Names them together, so that the file is mended in one go."""
     known = [name for name in catalogue.ids.values() if name is not None]
-    absent = {each["id"] for each in results}.difference(known)
-    if not absent:
-        return
-    first = next(each for each in results if each["id"] in absent)
-    hint = suggestion(first["id"], known) or (f' Ids here are like "{known[0]}".' if known else "")
-    if others := absent - {first["id"]}:
+    line, first = min(absent.items())
+    hint = suggestion(first, known) or (f' Ids here are like "{known[0]}".' if known else "")
+    if others := set(absent.values()) - {first}:
         hint += f" Nor is there a case for {some(others, _LISTED)}."
     if unread := [path for path, name in catalogue.ids.items() if name is None]:
         hint += f" It may be in {unread[0]}, which can't be read: `faultbook check` says why."
-    raise InputError(f'no case has the id "{first["id"]}".{hint}', file, first["line"])
+    return InputError(f'no case has the id "{first}".{hint}', file, line)
 
 
 def _key(candidate: Candidate) -> str:
-    return f"grade {candidate.baseline.digest} {text_digest(candidate.source)}"
+    return f"grade {candidate.yardstick.digest} {text_digest(candidate.sample.source)}"
 
 
 def pass_at_k(candidates: int, passed: int, k: int) -> float:
@@ -109,24 +113,22 @@ def pass_at_k(candidates: int, passed: int, k: int) -> float:
     return (draws - math.comb(candidates - passed, k)) / draws
 
 
-def summarise(results: Iterable[Mapping[str, Any]], ks: Sequence[int] = ()) -> dict[str, Any]:
-    """The report's `pass_at_k`, `cases` and `notes`, for at least one result."""
-    counts = Counter((each["id"], each["passed"]) for each in results)
-    cases = {
-        name: (counts[name, True] + counts[name, False], counts[name, True])
-        for name in sorted({name for name, _ in counts})
-    }
-    fewest, sparse = min((total, name) for name, (total, _) in cases.items())
-    return {
-        "pass_at_k": {
-            str(k): math.fsum(pass_at_k(*each, k) for each in cases.values()) / len(cases)
-            for k in sorted(set(ks or DEFAULT_KS))
-            if k <= fewest
-        },
-        "cases": {name: {"candidates": n, "passed": c} for name, (n, c) in cases.items()},
-        "notes": [
-            f"pass@{k} needs {k} candidates for every case, but {sparse} has {fewest}."
-            for k in sorted(set(ks))
-            if k > fewest
-        ],
-    }
+def _count(results: Sequence[GradedSample]) -> dict[str, CandidateCounts]:
+    totals = Counter(each["id"] for each in results)
+    passes = Counter(each["id"] for each in results if each["passed"])
+    return {name: {"candidates": totals[name], "passed": passes[name]} for name in sorted(totals)}
+
+
+def summarise(results: Sequence[GradedSample], ks: Sequence[int]) -> GradeSummary:
+    """There must be at least one result."""
+    cases = _count(results)
+    fewest, sparse = min((counts["candidates"], name) for name, counts in cases.items())
+    summary = GradeSummary(pass_at_k={}, cases=cases, notes=[])
+    for k in sorted(set(ks or DEFAULT_KS)):
+        if k <= fewest:
+            chances = (pass_at_k(each["candidates"], each["passed"], k) for each in cases.values())
+            summary["pass_at_k"][str(k)] = math.fsum(chances) / len(cases)
+        elif ks:
+            note = f"pass@{k} needs {k} candidates for every case, but {sparse} has {fewest}."
+            summary["notes"].append(note)
+    return summary

@@ -3,9 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.exchange.jsonfiles import json_lines, open_input, parse_json, read_input
@@ -14,6 +13,7 @@ from faultbook.exchange.readers.exported import ROWS, read_exported
 from faultbook.exchange.readers.failure_map_program import OPENING, implementation
 from faultbook.exchange.readers.found import Draft, Skip, Unusable, parse_python
 from faultbook.exchange.readers.mutants_json import read_mutants
+from faultbook.exchange.report_types import ImportedFile, ImportReport, ImportStatus, SkippedPart
 from faultbook.records.builds import BuildError, read_text, unix_lines
 from faultbook.records.files import write_file
 from faultbook.records.index import record_ids
@@ -33,26 +33,28 @@ def import_files(
     repair: str | None = None,
     tests: Sequence[str] = (),
     force: bool = False,
-) -> dict[str, Any]:
+) -> ImportReport:
     """The report. Raises `InputError`."""
-    reading = _Reading(project, _repair(repair), [project.relative(each) for each in tests])
+    importer = _Importer(project, _repair(repair), [project.relative(each) for each in tests])
     drafts: dict[str, Draft] = {}
     skipped = []
-    for found in reading.everything(files):
+    for found in importer.everything(files):
         if isinstance(found, Skip):
-            skipped.append(asdict(found))
+            skipped.append(
+                SkippedPart(file=found.file, line=found.line, what=found.what, reason=found.reason)
+            )
         elif (first := drafts.setdefault(found.path.casefold(), found)).data != found.data:
             place = ":".join(str(part) for part in (first.file, first.line) if part)
             message = f"this and {place} both give {found.id or found.path}, but they differ."
             raise InputError(message, found.file, found.line)
-    if repair and drafts and (reading.others or len(drafts) > 1):
+    if repair and drafts and (importer.others or len(drafts) > 1):
         raise InputError("--repair goes with the page, or the programs, of one Failure Map case.")
     placed = list(_place(project, drafts.values(), force))
     # Records come last, so that an interrupted import leaves none without its files.
     for draft, status in sorted(placed, key=lambda pair: pair[0].kind != "file"):
         if status in ("wrote", "replaced"):
             write_file(project.root / draft.path, draft.data)
-    imported = [
+    imported: list[ImportedFile] = [
         {"kind": d.kind, "id": d.id, "path": d.path, "status": status, "notes": list(d.notes)}
         for d, status in placed
     ]
@@ -73,7 +75,7 @@ def _repair(file: str | None) -> Implementation:
         raise InputError(str(error), file) from None
 
 
-class _Reading:
+class _Importer:
     def __init__(self, project: Project, repair: Implementation, tests: Sequence[str]) -> None:
         self.project, self.repair, self.tests = project, repair, tests
         self.others = False
@@ -119,7 +121,9 @@ class _Reading:
                 yield from reader(row, file, line)
 
 
-def _place(project: Project, drafts: Iterable[Draft], force: bool) -> Iterator[tuple[Draft, str]]:
+def _place(
+    project: Project, drafts: Iterable[Draft], force: bool
+) -> Iterator[tuple[Draft, ImportStatus]]:
     """Each draft at the path that it will have, with what writing it does."""
     homes = {name: path for path, name in record_ids(project).items() if name is not None}
     seen = set()

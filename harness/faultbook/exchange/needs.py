@@ -42,20 +42,19 @@ def needed_files(runner: Runner, case: Case, evidence: Evidence) -> frozenset[st
     What compiled code or a subprocess reads is not seen, so the choice widens until it is enough.
     Raises `NotPortable`.
     """
-    touched = [each.split(":", 1) for each in runner.dependencies if not each.startswith("env:")]
+    # The record's own texts travel inside each program, so reading them is no need.
     stand_ins = {clean_path(bad.file) for bad in case.bad if bad.file}
-    unseen = {case.path, case.contract.path, *stand_ins}
-    touched = [[kind, path] for kind, path in touched if kind != "file" or path not in unseen]
+    carried = {f"file:{path}" for path in (case.path, case.contract.path, *stand_ins) if path}
+    touched = {each for each in runner.dependencies - carried if not each.startswith("env:")}
     if not touched:
         return frozenset()
     root = runner.project.root
-    opened = {path for kind, path in touched if kind == "file" and not escapes_root(path)}
+    opened = {path for path in _paths(touched, "file:") if not escapes_root(path)}
     files = {path for path in opened if (root / path).is_file()}
     if case.repair.file:
         files.add(clean_path(case.repair.file))
-    listed = {path for kind, path in touched if kind == "list"}
     wanted, tried = _conduct(evidence), None
-    for choice in _choices(runner, case, files, listed):
+    for choice in _choices(runner, case, files, _paths(touched, "list:")):
         if choice != tried:
             with confined(runner, choice):
                 if _conduct(examine(runner, case)) == wanted:
@@ -65,6 +64,10 @@ def needed_files(runner: Runner, case: Case, evidence: Evidence) -> frozenset[st
         "it behaves otherwise with only the project files that it reads, names or lies beside. "
         "It may read a file outside the project, or differ from run to run."
     )
+
+
+def _paths(dependencies: Iterable[str], kind: str) -> set[str]:
+    return {each.removeprefix(kind) for each in dependencies if each.startswith(kind)}
 
 
 def _conduct(evidence: Evidence) -> object:
@@ -82,6 +85,7 @@ def _conduct(evidence: Evidence) -> object:
 def _choices(
     runner: Runner, case: Case, files: set[str], listed: set[str]
 ) -> Iterator[frozenset[str]]:
+    """Ever more files: those seen in use, then data that they name, then their whole folders."""
     others = [
         path
         for path in project_files(runner.project)
@@ -94,8 +98,9 @@ def _choices(
     data = [path for path in others if not path.endswith(_NEVER_DATA)]
     folders = tuple({f"{path.partition('/')[0]}/" for path in files if "/" in path})
     near = [path for path in data if path.startswith(folders)]
-    yield frozenset(files := _with_named(runner, case, files, near))
-    yield frozenset(files := _with_named(runner, case, files, data))
+    for offered in (near, data):
+        files = _with_named(runner, case, files, offered)
+        yield frozenset(files)
     yield frozenset(files | {path for path in others if path.startswith(folders)})
 
 
@@ -106,12 +111,8 @@ def _with_named(runner: Runner, case: Case, files: set[str], data: Iterable[str]
     found = set(files)
     while texts:
         words = {word for text in texts for word in re.findall(r"[\w.-]+", text)}
-        new = {
-            path
-            for path in data
-            if path not in found
-            and {(name := posixpath.basename(path)), name.rpartition(".")[0]} & words
-        }
+        names = {path: posixpath.basename(path) for path in data if path not in found}
+        new = {path for path, name in names.items() if {name, name.rpartition(".")[0]} & words}
         found |= new
         texts = _texts(runner, new)
     return found

@@ -31,7 +31,7 @@ def read_samples(stream: BinaryIO, path: str) -> Iterator[Sample]:
     """From the start of the stream, one at a time. Raises `InputError`."""
     stream.seek(0)
     for line, row in json_lines(stream, path):
-        if row.get("source", row.get("solution")) != row.get("solution", row.get("source")):
+        if "source" in row and "solution" in row and row["source"] != row["solution"]:
             message = 'the sample has both "source" and "solution". Keep only the one to grade.'
             raise InputError(message, path, line)
         # Beside EvalPlus's keys, `id` may number the sample.
@@ -45,7 +45,7 @@ def _field(row: dict[str, Any], names: tuple[str, str], path: str, line: int) ->
     name = next((each for each in names if each in row), None)
     if name is None:
         advice = ' A "completion" is not a whole module: put its prompt before it.'
-        hint = advice * ("completion" in row and "source" in names)
+        hint = advice if "completion" in row and "source" in names else ""
         raise InputError(f'a sample needs "{names[0]}" or "{names[1]}".{hint}', path, line)
     value = row[name]
     if type(value) is int and "id" in names:  # a record's `id: 7` is the text "7"

@@ -3,10 +3,10 @@
 import hashlib
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.exchange.jsonfiles import parse_json, read_input
+from faultbook.exchange.report_types import SplitReport
 from faultbook.records.builds import BuildError, build
 from faultbook.records.model import Case, Reader
 
@@ -125,7 +125,7 @@ def split(
     *,
     seed: int = 0,
     kept: Mapping[str, str] | None = None,
-) -> dict[str, Any]:
+) -> SplitReport:
     """The report. Raises `InputError` where `kept` sides are tied to each other."""
     relations, kept = _Relations(cases, read), kept or {}
     groups, total = list(relations.groups()), len(relations.links)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import get_args
 
+from faultbook.exchange.report_types import ExportTier
 from faultbook.gate.entries import CaseEntry
 from faultbook.records.builds import BuildError, build, unix_lines
 from faultbook.records.digests import case_digest, text_digest
 from faultbook.records.model import Case, Digests, Implementation, Reader
 
-TIERS = ("open", "full")
+TIERS = get_args(ExportTier)
 _NAMED = 3
 
 

@@ -97,8 +97,9 @@ class Runner:
                 self._workers.stop()
                 if second_try or not isinstance(error, WorkerLost):
                     self.faulted = True
-                    cause = "" if isinstance(error, HarnessError) else _NOT_SET_UP
-                    raise HarnessError(f"{cause}{error}") from None
+                    if isinstance(error, HarnessError):
+                        raise HarnessError(str(error), machine=error.machine) from None
+                    raise HarnessError(f"{_NOT_SET_UP}{error}", machine=True) from None
             second_try = True
 
     def _attempt(self, job: Job, stop: Stop | None, copied: bool) -> tuple[Result, bool]:
@@ -180,7 +181,7 @@ def _require_disk_space(result: Result, workspace: Workspace) -> None:
     outcomes = [result.load, *result.outcomes, *(each.outcome for each in result.session.failures)]
     refused = any(each and "[Errno 28]" in each.detail for each in outcomes)
     if refused and shutil.disk_usage(workspace.path).free < 2**24:
-        raise HarnessError("the disk is full.")
+        raise HarnessError("the disk is full.", machine=True)
 
 
 def _import_key(program: Program) -> tuple[Any, ...]:

@@ -11,7 +11,7 @@ from faultbook.execution.workspace.tree import is_record
 from faultbook.mutation.campaign import Choice
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.plan import Plan
-from faultbook.vcs.git import Changes
+from faultbook.vcs.changes import Changes
 
 
 def by_id(ids: Collection[str]) -> Choice:

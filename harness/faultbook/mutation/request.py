@@ -11,7 +11,7 @@ from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.results import UNDETECTED
 from faultbook.mutation.subjects import case_subjects, source_subject
-from faultbook.vcs.git import Changes
+from faultbook.vcs.changes import Changes
 
 
 @dataclass(frozen=True)

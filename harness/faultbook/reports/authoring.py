@@ -1,12 +1,21 @@
 """What `new` and `attempts` made: as JSON, and as lines for a person."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
-from faultbook.records.document import edit_document
+from faultbook.authoring.report_types import (
+    AttemptsReport,
+    NewReport,
+    ProposedAttempt,
+    ProposedEdit,
+    ReportedFault,
+    WitnessedCall,
+)
+from faultbook.records.model import Case, Edit
 from faultbook.reports.text import counted, lines, printable, table
+from faultbook.search.rounds import RepairFault
 from faultbook.search.witnesses import Witness, outcome_text
 from faultbook.values.plain import to_json
 
@@ -14,27 +23,30 @@ if TYPE_CHECKING:
     from faultbook.authoring.attempts import Proposal
     from faultbook.authoring.new.creating import Creation
 
-Report = Mapping[str, Any]
 
-
-def remark_lines(report: Report, indent: str = "") -> Iterator[str]:
-    for each in report.get("findings", ()):
+def remark_lines(
+    findings: Iterable[ReportedFault], notes: Iterable[str], indent: str = ""
+) -> Iterator[str]:
+    for each in findings:
         text = f"{each['call']}: the repair {each['outcome']}"
         yield f"{indent}{click.style('finding:', fg='yellow')} {printable(text)}"
-    yield from (f"{indent}note: {printable(note)}" for note in report.get("notes", ()))
+    yield from (f"{indent}note: {printable(note)}" for note in notes)
 
 
-def _witness_json(witness: Witness, rival: str) -> dict[str, Any]:
+def _faults_json(faults: Iterable[RepairFault]) -> list[ReportedFault]:
+    return [{"call": each.call, "outcome": each.outcome} for each in faults]
+
+
+def _call_json(witness: Witness) -> WitnessedCall:
     return {
         "call": witness.call.text(witness.subject.entry),
         "args": to_json(witness.call.args),
         "kwargs": to_json(witness.call.kwargs),
         "repair": outcome_text(witness.expected),
-        rival: outcome_text(witness.actual),
     }
 
 
-def creation_json(made: "Creation") -> Report:
+def creation_json(made: "Creation") -> NewReport:
     case = made.case
     return {
         "format": 1,
@@ -43,17 +55,19 @@ def creation_json(made: "Creation") -> Report:
         "trials": made.trials,
         "checks": list(case.checks) if case else [],
         "variants": len(case.variants) if case else 0,
-        "witnesses": [_witness_json(each, "failure") for each in made.witnesses],
-        "findings": [vars(each) for each in made.findings],
+        "witnesses": [
+            {**_call_json(each), "failure": outcome_text(each.actual)} for each in made.witnesses
+        ],
+        "findings": _faults_json(made.findings),
         "notes": made.notes,
     }
 
 
-def creation_lines(report: Report) -> Iterator[str]:
+def creation_lines(report: NewReport) -> Iterator[str]:
     if report["witnesses"]:
-        columns = ["call", "repair", "failure"]
-        yield from table(columns, [[each[c] for c in columns] for each in report["witnesses"]])
-    yield from remark_lines(report)
+        rows = [(each["call"], each["repair"], each["failure"]) for each in report["witnesses"]]
+        yield from table(("call", "repair", "failure"), rows)
+    yield from remark_lines(report["findings"], report["notes"])
     if report["path"]:
         checks, variants = len(report["checks"]), report["variants"]
         yield (
@@ -68,27 +82,51 @@ def creation_lines(report: Report) -> Iterator[str]:
         )
 
 
-def proposal_json(proposal: "Proposal", written: Sequence[str]) -> Report:
+def _edit_json(edit: Edit) -> ProposedEdit:
+    if edit.file is None:
+        return {"old": edit.old, "new": edit.new}
+    return {"file": edit.file, "old": edit.old, "new": edit.new}
+
+
+def _proposal_json(proposal: "Proposal", written: Sequence[str]) -> ProposedAttempt:
+    witness = proposal.witness
     return {
         "name": proposal.name,
-        "hole": bool(proposal.witness),
+        "hole": bool(witness),
         "why": proposal.why,
-        "edits": [edit_document(edit) for edit in proposal.edits],
+        "edits": [_edit_json(edit) for edit in proposal.edits],
         "mends": proposal.mends,
         "fails": proposal.fails,
         "missed_by_variants": proposal.misses,
-        "witness": proposal.witness and _witness_json(proposal.witness, "attempt"),
+        "witness": {**_call_json(witness), "attempt": outcome_text(witness.actual)}
+        if witness
+        else None,
         "written": proposal.name in written,
     }
 
 
-def attempts_lines(report: Report, *, write: bool) -> Iterator[str]:
+def attempts_json(
+    case: Case, found: Sequence["Proposal"], written: Sequence[str], faults: Sequence[RepairFault]
+) -> AttemptsReport:
+    skipped = f"{case.id} is skipped: its repair is withheld."
+    return {
+        "format": 1,
+        "id": case.id,
+        "path": case.path,
+        "attempts": [_proposal_json(each, written) for each in found],
+        "findings": _faults_json(faults),
+        "notes": [skipped] if case.repair.withheld else [],
+    }
+
+
+def attempts_lines(report: AttemptsReport, *, write: bool) -> Iterator[str]:
     attempts = report["attempts"]
     for each in attempts:
         kind = click.style("hole", fg="red") if each["hole"] else "near miss"
         yield f"{kind}  {printable(each['name'])}"
         for edit in each["edits"]:
-            yield from [f"    in {printable(edit['file'])}"] if "file" in edit else ()
+            if "file" in edit:
+                yield f"    in {printable(edit['file'])}"
             yield from (*lines(edit["old"], "    - "), *lines(edit["new"], "    + "))
         if witness := each["witness"]:
             text = f"{witness['call']}: repair {witness['repair']}, attempt {witness['attempt']}"
@@ -97,11 +135,11 @@ def attempts_lines(report: Report, *, write: bool) -> Iterator[str]:
             yield printable(f"  mends {', '.join(each['mends'])}; fails {', '.join(each['fails'])}")
         if write and not each["written"]:
             yield "  not written: the record would no longer pass the gate"
-    yield from remark_lines(report)
+    yield from remark_lines(report["findings"], report["notes"])
     holes = counted(sum(each["hole"] for each in attempts), "hole")
     count = f"{counted(len(attempts), 'attempt')}, {holes} among them"
     if not attempts:
-        yield "No change near the fault mends a check and stays wrong." * (not report["notes"])
+        yield "" if report["notes"] else "No change near the fault mends a check and stays wrong."
     elif write:
         written = sum(each["written"] for each in attempts)
         yield f"{count}; {written} written to {printable(report['path'])}"

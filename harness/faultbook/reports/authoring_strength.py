@@ -4,24 +4,31 @@ from collections.abc import Iterator
 
 import click
 
-from faultbook.reports.authoring import Report, remark_lines
+from faultbook.authoring.report_types import (
+    AuditedCase,
+    AuditReport,
+    SearchedSurvivor,
+    StrengthenedFile,
+    StrengthenReport,
+)
+from faultbook.reports.authoring import remark_lines
 from faultbook.reports.text import counted, printable
-
-_FLAGS = {"fragile": "fragile", "flaky": "flaky", "order_dependent": "order-dependent"}
-
-
-def _short(code: str) -> str:
-    flat = " ".join(code.split())
-    return printable(flat if len(flat) <= 110 else f"{flat[:109]}…")
+from faultbook.values.display import one_line
 
 
-def _survivor_lines(survivor: Report, ending: str) -> Iterator[str]:
-    code, name = _short(survivor["mutated"]), printable(survivor["id"])
+def _survivor_lines(survivor: SearchedSurvivor) -> Iterator[str]:
+    code, name = printable(one_line(survivor["mutated"], 110)), printable(survivor["id"])
     yield f"    line {survivor['line']}: {code}  [{name}]"
+    if not (witness := survivor["witness"]):
+        ending = f"no witness in {counted(survivor['trials'], 'trial')}"
+    elif survivor["status"] == "exposed":
+        ending = f"the mutant: {witness['mutant']}"
+    else:
+        ending = f"differs on {witness['call']}, but too unstably for a check"
     yield f"      {printable(ending)}"
 
 
-def _file_lines(file: Report) -> Iterator[str]:
+def _file_lines(file: StrengthenedFile) -> Iterator[str]:
     survivors = {each["id"]: each for each in file["survivors"]}
     exposed = sum(each["status"] == "exposed" for each in survivors.values())
     title = f"{printable(file['key'])}: {counted(len(survivors), 'survivor')}"
@@ -34,23 +41,20 @@ def _file_lines(file: Report) -> Iterator[str]:
     for check in file["checks"]:
         text = printable(f"{check['case']}  {check['yaml']}")
         yield f"  {click.style('+', fg='green')} {text}"
-        for survivor in map(survivors.__getitem__, check["kills"]):
-            yield from _survivor_lines(survivor, f"the mutant: {survivor['witness']['mutant']}")
-    left = [each for each in survivors.values() if each["status"] != "exposed"]
-    yield from ["  still surviving:"] if left else ()
+        for name in check["kills"]:
+            yield from _survivor_lines(survivors[name])
+    if left := [each for each in survivors.values() if each["status"] != "exposed"]:
+        yield "  still surviving:"
     for survivor in left:
-        ending = f"no witness in {counted(survivor['trials'], 'trial')}"
-        if witness := survivor["witness"]:
-            ending = f"differs on {witness['call']}, but too unstably for a check"
-        yield from _survivor_lines(survivor, ending)
+        yield from _survivor_lines(survivor)
     yield from (f"  {click.style('problem:', fg='red')} {printable(p)}" for p in file["problems"])
-    yield from remark_lines(file, "  ")
+    yield from remark_lines(file["findings"], file["notes"], "  ")
 
 
-def strengthen_lines(report: Report, *, write: bool) -> Iterator[str]:
+def strengthen_lines(report: StrengthenReport, *, write: bool) -> Iterator[str]:
     for file in report["files"]:
         yield from _file_lines(file)
-    yield from remark_lines(report)
+    yield from remark_lines([], report["notes"])
     checks = sum(len(file["checks"]) for file in report["files"])
     if report["written"]:
         yield f"Added checks to {counted(len(report['written']), 'record')}, and sealed again."
@@ -58,23 +62,31 @@ def strengthen_lines(report: Report, *, write: bool) -> Iterator[str]:
         yield f"--write adds {counted(checks, 'check')}. Each pins what the repair does today."
 
 
-def audit_lines(report: Report) -> Iterator[str]:
+def _flags(case: AuditedCase) -> Iterator[tuple[str, str]]:
+    """The word for each flagged check, and what was seen."""
+    for fragile in case["fragile"]:
+        advice = "; give it a tolerance" if fragile["cause"] == "rounding" else ""
+        yield "fragile", f"{fragile['check']}: {fragile['detail']}{advice}"
+    for word, flagged in (("flaky", case["flaky"]), ("order-dependent", case["order_dependent"])):
+        for each in flagged:
+            yield word, f"{each['check']}: {each['detail']}"
+
+
+def audit_lines(report: AuditReport) -> Iterator[str]:
+    counts = {"fragile": 0, "flaky": 0, "order-dependent": 0}
     for case in report["cases"]:
         yield click.style(printable(case["id"]), bold=True)
-        for kind, word in _FLAGS.items():
-            for each in case[kind]:
-                advice = "; give it a tolerance" * (each.get("cause") == "rounding")
-                text = printable(f"{each['check']}: {each['detail']}{advice}")
-                yield f"  {click.style(word, fg='yellow')}  {text}"
-        yield from (
-            f"  {click.style('failing', fg='red')}  {printable(x)}" for x in case["failing"]
-        )
+        for word, text in _flags(case):
+            counts[word] += 1
+            yield f"  {click.style(word, fg='yellow')}  {printable(text)}"
+        for label in case["failing"]:
+            yield f"  {click.style('failing', fg='red')}  {printable(label)}"
         if case["redundant"]:
             yield f"  no kill of their own: {printable(', '.join(case['redundant']))}"
-        if case["minimal"] is not None:
+        if case["minimal"] is not None and case["kills"] is not None:
             name = "smallest set" if case["minimal_is_proven"] else "smallest set found"
             size = f"{len(case['minimal'])} of {len(case['kills'])}"
             yield f"  {name} with every kill ({size}): {printable(', '.join(case['minimal']))}"
-    yield from remark_lines(report)
-    counts = (f"{sum(len(c[kind]) for c in report['cases'])} {w}" for kind, w in _FLAGS.items())
-    yield f"{counted(len(report['cases']), 'case')}; checks: {', '.join(counts)}"
+    yield from remark_lines([], report["notes"])
+    totals = ", ".join(f"{count} {word}" for word, count in counts.items())
+    yield f"{counted(len(report['cases']), 'case')}; checks: {totals}"

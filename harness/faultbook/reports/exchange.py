@@ -1,25 +1,25 @@
 """What import, export, split and grade did, for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from faultbook.exchange.report_types import ExportReport, GradeReport, ImportReport, SplitReport
 from faultbook.reports.text import counted, printable, table
 
-Report = Mapping[str, Any]
 
-
-def import_lines(report: Report) -> Iterator[str]:
+def import_lines(report: ImportReport) -> Iterator[str]:
     for each in report["imported"]:
         yield printable(f"{each['status']} {each['path']}")
         yield from (printable(f"  {note}") for note in each["notes"])
-    for each in report["skipped"]:
-        place = ":".join(str(part) for part in (each["file"], each["line"]) if part)
-        yield printable(f"skipped {each['what']} ({place}): {each['reason']}")
+    for part in report["skipped"]:
+        place = f"{part['file']}:{part['line']}" if part["line"] else part["file"]
+        yield printable(f"skipped {part['what']} ({place}): {part['reason']}")
     kinds = Counter(each["kind"] for each in report["imported"])
     done = [counted(kinds["case"], "case")]
-    done += [f"{counted(kinds['mutants'], 'file')} of named mutants"] * bool(kinds["mutants"])
-    done += [counted(kinds["file"], "project file")] * bool(kinds["file"])
+    if kinds["mutants"]:
+        done.append(f"{counted(kinds['mutants'], 'file')} of named mutants")
+    if kinds["file"]:
+        done.append(counted(kinds["file"], "project file"))
     if report["imported"]:
         yield (
             f"Imported {', '.join(done)}; skipped {counted(len(report['skipped']), 'part')}. "
@@ -29,7 +29,7 @@ def import_lines(report: Report) -> Iterator[str]:
         yield "Nothing was imported."
 
 
-def export_lines(manifest: Report, out: str) -> Iterator[str]:
+def export_lines(manifest: ExportReport, out: str) -> Iterator[str]:
     cases = manifest["cases"]
     for case in cases:
         yield from (printable(f"note: {case['id']}: {note}") for note in case["notes"])
@@ -43,7 +43,7 @@ def export_lines(manifest: Report, out: str) -> Iterator[str]:
     )
 
 
-def split_lines(report: Report) -> Iterator[str]:
+def split_lines(report: SplitReport) -> Iterator[str]:
     rows = [
         (name, f"{len(ids):,}", f"{report['shares'][name]:.1%}", f"{report['ratios'][name]:.1%}")
         for name, ids in report["splits"].items()
@@ -55,7 +55,7 @@ def split_lines(report: Report) -> Iterator[str]:
     yield from (printable(f"note: {note}") for note in report["notes"])
 
 
-def grade_lines(report: Report) -> Iterator[str]:
+def grade_lines(report: GradeReport) -> Iterator[str]:
     results = report["results"]
     known = Counter(each["id"] for each in results if each["behaves_as"])
     unloaded = Counter(each["id"] for each in results if not each["loaded"])

@@ -3,23 +3,17 @@
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
-from faultbook.records.builds import is_python, read_text
 from faultbook.records.project import Project
 from faultbook.vcs.repository import Repository, Revision
 
 
 @dataclass(frozen=True)
 class Commit:
-    repository: Repository
-    id: str
-    parent: str
+    revision: Revision
+    parent: Revision
     subject: str
     changed: dict[str, str | None]
     """By path from the root: the file's path before the commit, or None if it is new."""
-
-    def text(self, revision: str, path: str) -> str:
-        """`revision` is `id` or `parent`. Raises `BuildError` for a file that is not text."""
-        return read_text(path, Revision(self.repository, revision).read, python=is_python(path))
 
 
 def read_commit(project: Project, name: str) -> Commit:
@@ -39,4 +33,4 @@ def read_commit(project: Project, name: str) -> Commit:
         new = next(fields) if status[0] == "R" else old
         if status != "D":
             changed[new] = None if status == "A" else old
-    return Commit(repository, revision.id, parent, subject.strip(), changed)
+    return Commit(revision, Revision(repository, parent), subject.strip(), changed)

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from faultbook.errors import HarnessError, InputError
+from faultbook.records.builds import is_python, read_text
 
 _SUBMODULE_MODE = "160000 "
 # Git gives these to a hook. They hold only in the hook's own folder, and never in a submodule.
@@ -104,3 +105,7 @@ class Revision:
                 if path.startswith(f"{folder}/"):
                     return revision.read(path.removeprefix(f"{folder}/"))
             raise
+
+    def text(self, path: str) -> str:
+        """Raises `BuildError` for a file that is not text."""
+        return read_text(path, self.read, python=is_python(path))

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from faultbook.authoring.audit.stability import audit_stability
 from faultbook.authoring.cover import smallest_cover
+from faultbook.authoring.report_types import AuditedCase, AuditReport
 from faultbook.errors import BaselineError
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
@@ -15,22 +16,43 @@ from faultbook.mutation.campaign import Settings, run_campaign
 from faultbook.mutation.results import FileResult
 from faultbook.mutation.subjects import case_subjects
 from faultbook.records.catalogue import Catalogue
+from faultbook.records.model import Case
 from faultbook.records.reader import load_case
 
 
-def _audit_case(repeats: int, runner: Runner, path: str) -> dict[str, Any]:
-    """The engine's task. `catches` has what each check catches among the record's own bugs."""
-    case = load_case(path, runner.read)
-    flags, failing = audit_stability(runner, case, repeats)
-    catches: dict[str, list[str]] = {label: [] for label in case.checks}
-    for name, runs in examine(runner, case).runs.items() if not failing else ():
+class _CaseAudit(NamedTuple):
+    entry: AuditedCase
+    """Its kills are yet to be counted."""
+    catches: dict[str, set[str]]
+    """By label, which of the record's own bugs the check catches."""
+
+
+def _catches(runner: Runner, case: Case) -> dict[str, set[str]]:
+    catches: dict[str, set[str]] = {label: set() for label in case.checks}
+    for name, runs in examine(runner, case).runs.items():
         for each in (each for run in runs.values() for each in run.observations):
-            if each.caught and name not in (*catches[each.check.label], "repair"):
-                catches[each.check.label].append(name)
-    return {"id": case.id, "path": path, **flags, "failing": failing, "catches": catches}
+            if each.caught and name != "repair":
+                catches[each.check.label].add(name)
+    return catches
 
 
-def _add_kills(entry: dict[str, Any], catches: dict[str, list[str]], result: FileResult) -> None:
+def _audit_case(repeats: int, runner: Runner, path: str) -> _CaseAudit:
+    """The engine's task."""
+    case = load_case(path, runner.read)
+    entry: AuditedCase = {
+        "id": case.id,
+        "path": path,
+        **audit_stability(runner, case, repeats),
+        "redundant": [],
+        "kills": None,
+        "minimal": None,
+        "minimal_is_proven": False,
+    }
+    return _CaseAudit(entry, {} if entry["failing"] else _catches(runner, case))
+
+
+def _add_kills(audited: _CaseAudit, result: FileResult) -> None:
+    entry, catches = audited
     kills: dict[str, set[Hashable]] = {label: set(names) for label, names in catches.items()}
     labels = {f"{entry['id']}: {label}": label for label in kills}
     for verdict in result.verdicts:
@@ -38,8 +60,9 @@ def _add_kills(entry: dict[str, Any], catches: dict[str, list[str]], result: Fil
             if name in labels:
                 kills[labels[name]].add(("mutant", verdict.mutant.id))
     # Where there is a choice, a check that was flagged is the one to go.
-    flagged = {each["check"] for kind in ("fragile", "order_dependent") for each in entry[kind]}
-    cover, proven = smallest_cover({x: kills[x] for x in sorted(kills, key=flagged.__contains__)})
+    flagged = {each["check"] for each in (*entry["fragile"], *entry["order_dependent"])}
+    preferred = sorted(kills, key=lambda label: label in flagged)
+    cover, proven = smallest_cover({label: kills[label] for label in preferred})
     entry["kills"] = {label: len(each) for label, each in kills.items()}
     entry["redundant"] = [
         label
@@ -52,7 +75,7 @@ def _add_kills(entry: dict[str, Any], catches: dict[str, list[str]], result: Fil
 
 def audit(
     engine: Engine, selectors: Sequence[str], repeats: int, progress: Callable[[int, int], None]
-) -> dict[str, Any]:
+) -> AuditReport:
     catalogue, notes, paths = Catalogue(engine.project), [], []
     for case in catalogue.cases(selectors):
         if case.repair.withheld:
@@ -62,25 +85,22 @@ def audit(
     # Reads each repair, so that a missing file is reported as the user's to mend.
     subjects = list(case_subjects(engine, selectors))
     progress(0, len(paths))
-    entries: dict[str, dict[str, Any]] = {}
-    catches = {}
-    unmeasured = {"kills": None, "minimal": None, "minimal_is_proven": False}
-    for _, entry in engine.map(partial(_audit_case, repeats), paths):
-        catches[entry["id"]] = entry.pop("catches")
-        entries[entry["id"]] = entry | {"redundant": []} | unmeasured
+    entries, sound = {}, {}
+    for _, audited in engine.map(partial(_audit_case, repeats), paths):
+        entry = audited.entry
+        entries[entry["id"]] = entry
+        if not entry["failing"] and not entry["flaky"]:
+            sound[entry["id"]] = audited
         progress(1, 0)
-    sound = {name for name, each in entries.items() if not each["failing"] and not each["flaky"]}
-    notes += [
-        f"the kills of {name} are not counted, since its repair does not always pass."
-        for name in sorted(entries.keys() - sound)
-    ]
+    for name in sorted(entries.keys() - sound.keys()):
+        notes.append(f"the kills of {name} are not counted, since its repair does not always pass.")
     for subject in subjects:
         cases = [case for case in subject.cases if case.id in sound]
         own = [replace(subject, cases=cases, tests=())] if cases else []
         try:
             for result in run_campaign(engine, own, Settings(matrix=True), progress):
                 for case in cases:
-                    _add_kills(entries[case.id], catches[case.id], result)
+                    _add_kills(sound[case.id], result)
         except BaselineError as error:  # too rarely flaky for the repeats to show
             notes.append(str(error).partition("\n")[0])
     return {"format": 1, "cases": [entries[name] for name in sorted(entries)], "notes": notes}

@@ -1,11 +1,12 @@
 """Checks whose outcome moves with rounding, from run to run, or with their order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from faultbook.authoring.strengthen.strengthening import calls_of
+from faultbook.authoring.report_types import CheckStability, FlaggedCheck, FragileCheck
+from faultbook.authoring.subjects import subject_of
 from faultbook.errors import BaselineError
 from faultbook.execution.observations import Observation, observe, program
 from faultbook.execution.runner import Runner
@@ -19,7 +20,14 @@ from faultbook.values.display import show
 
 _MAX_NUDGED = 64
 
-Flags = dict[str, list[dict[str, Any]]]
+
+class _Nudge(NamedTuple):
+    """A check with one number moved to the next float."""
+
+    check: Check
+    path: Path
+    old: float
+    new: float
 
 
 class _Audit:
@@ -28,7 +36,9 @@ class _Audit:
         self.repair = self.bench.build(case.repair)
         self.program = program(self.repair, self.repair, case.contract.entry, runner.read)
         self.checks = {c.label: c for checks in self.bench.variants.values() for c in checks}
-        self.flags: Flags = {"fragile": [], "flaky": [], "order_dependent": []}
+        self.flaky: dict[str, str] = {}
+        """What was first seen of each such check, by its label. So is `order_dependent`."""
+        self.order_dependent: dict[str, str] = {}
 
     def run(self, checks: Sequence[Check]) -> Sequence[Observation]:
         run = observe(self.bench.runner, self.bench.timing.job(self.program, checks), checks)
@@ -36,19 +46,16 @@ class _Audit:
             raise BaselineError(f"the repair of {self.case.id} does not load: {run.load.detail}")
         return run.observations
 
-    def flag(self, kind: str, check: Check, detail: str, **more: object) -> None:
-        if all(each["check"] != check.label for each in self.flags[kind]):
-            self.flags[kind].append({"check": check.label, "detail": detail, **more})
-
     def flagged(self, check: Check) -> bool:
-        return any(each["check"] == check.label for found in self.flags.values() for each in found)
+        return check.label in self.flaky or check.label in self.order_dependent
 
     def varying(self, checks: Sequence[Check], where: str, times: int) -> list[bool]:
         """Whether each passed in the first run. Flags those that did otherwise in another."""
         runs = [self.run(checks) for _ in range(times)]
         for seen in zip(*runs, strict=True):
             if 0 < (passed := sum(each.passed for each in seen)) < times:
-                self.flag("flaky", seen[0].check, f"it passed {passed} of {times} runs {where}")
+                detail = f"it passed {passed} of {times} runs {where}"
+                self.flaky.setdefault(seen[0].check.label, detail)
         return [each.passed for each in runs[0]]
 
     def orders(self) -> list[Check]:
@@ -68,46 +75,56 @@ class _Audit:
             again = self.varying(checks, where, self.repeats)
             for check, was, once, passed in zip(checks, usual, first, again, strict=True):
                 if once != passed:
-                    self.flag("flaky", check, f"it both passed and failed {where}")
+                    self.flaky.setdefault(check.label, f"it both passed and failed {where}")
                 elif was != passed and not self.flagged(check):
                     here, there = ("passes", "fails") if was else ("fails", "passes")
-                    self.flag("order_dependent", check, f"it {here} in place, but {there} {where}")
+                    self.order_dependent[check.label] = f"it {here} in place, but {there} {where}"
         return failing
 
-    def nudges(self, check: Check, subject: SearchSubject) -> None:
+    def fragility(self, check: Check, subject: SearchSubject) -> FragileCheck | None:
+        """The nudges run in one batch, for speed. One counts only if it also fails alone."""
         call = Call.of_check(check)
-        reals = subject.domain.reals(call)
-        moves = [
-            (path, value, math.nextafter(value, towards))
-            for path, value in reals[:: len(reals) // _MAX_NUDGED + 1]
-            for towards in (-math.inf, math.inf)
+        nudges = list(_nudges(check, call, subject))
+        base, *seen = self.run([check, *(each.check for each in nudges)])
+        flips = [
+            (is_steady(base.outcome, observed.outcome, PORTABLE), nudge)
+            for nudge, observed in zip(nudges, seen, strict=True)
+            if base.passed and not observed.passed and not _is_excused(nudge, base, observed)
         ]
-        calls = [call.changed({path: new}) for path, _, new in moves]
-        nudged = [replace(check, action=CallAction(each.args, each.kwargs)) for each in calls]
-        base, *seen = self.run([check, *nudged])
-        flips = []
-        for move, moved, observed in zip(moves, nudged, seen, strict=True):
-            # A whole number may be meant as one, and then a float is simply the wrong type.
-            mistyped = type(move[1]) is int and "TypeError" in observed.outcome.classes
-            if base.passed and not observed.passed and not mistyped:
-                slight = is_steady(base.outcome, observed.outcome, PORTABLE)
-                # A message that quotes the argument changes with it, and no rounding is to blame.
-                if not (
-                    slight and repr(move[2]) in repr(observed.outcome.value) and _has_text(base)
-                ):
-                    flips.append((slight, move, moved))
-        for slight, (path, old, new), moved in sorted(flips, key=lambda each: each[0])[:3]:
-            if not (alone := self.run([moved])[0]).passed:
+        # A jump in the result matters more than a change in its last digits, so it comes first.
+        for slight, nudge in sorted(flips, key=lambda each: each[0])[:3]:
+            if not (alone := self.run([nudge.check])[0]).passed:
                 detail = (
-                    f"with {_place(call, path)} at {new!r} for {old!r}, the repair "
-                    f"{outcome_phrase(alone.outcome)}"
+                    f"with {_place(call, nudge.path)} at {nudge.new!r} for {nudge.old!r}, "
+                    f"the repair {outcome_phrase(alone.outcome)}"
                 )
-                self.flag("fragile", check, detail, cause="rounding" if slight else "edge")
-                return
+                return FragileCheck(
+                    check=check.label, detail=detail, cause="rounding" if slight else "edge"
+                )
+        return None
 
 
-def _has_text(observation: Observation) -> bool:
-    return any(type(each) is str for _, each in walk(observation.outcome.value))
+def _nudges(check: Check, call: Call, subject: SearchSubject) -> Iterator[_Nudge]:
+    reals = subject.domain.reals(call)
+    for path, old in reals[:: len(reals) // _MAX_NUDGED + 1]:
+        for towards in (-math.inf, math.inf):
+            new = math.nextafter(old, towards)
+            moved = call.changed({path: new})
+            yield _Nudge(
+                replace(check, action=CallAction(moved.args, moved.kwargs)), path, old, new
+            )
+
+
+def _is_excused(nudge: _Nudge, base: Observation, observed: Observation) -> bool:
+    # A whole number may be meant as one, and then a float is simply the wrong type.
+    if type(nudge.old) is int and "TypeError" in observed.outcome.classes:
+        return True
+    # A message that quotes the argument changes with it, and no rounding is to blame.
+    return (
+        is_steady(base.outcome, observed.outcome, PORTABLE)
+        and repr(nudge.new) in repr(observed.outcome.value)
+        and any(type(each) is str for _, each in walk(base.outcome.value))
+    )
 
 
 def _place(call: Call, path: Path) -> str:
@@ -120,14 +137,23 @@ def _place(call: Call, path: Path) -> str:
     return str(text)
 
 
-def audit_stability(runner: Runner, case: Case, repeats: int) -> tuple[Flags, list[str]]:
-    """The flagged checks by kind, and the labels of those that the repair fails."""
+def _listed(details: dict[str, str]) -> list[FlaggedCheck]:
+    return [{"check": label, "detail": detail} for label, detail in details.items()]
+
+
+def audit_stability(runner: Runner, case: Case, repeats: int) -> CheckStability:
     audit = _Audit(runner, case, repeats)
     failing = audit.orders()
-    if known := calls_of([case]):
-        subject = SearchSubject(runner, audit.repair, case.contract, known, path=case.path)
+    fragile = []
+    if subject := subject_of(runner, audit.repair, case):
         for check in audit.checks.values():
-            if check.action.is_plain_call and not (audit.flagged(check) or check in failing):
-                audit.nudges(check, subject)
-    flaky = {each["check"] for each in audit.flags["flaky"]}
-    return audit.flags, list(dict.fromkeys(c.label for c in failing if c.label not in flaky))
+            if not check.action.is_plain_call or audit.flagged(check) or check in failing:
+                continue
+            if found := audit.fragility(check, subject):
+                fragile.append(found)
+    return {
+        "fragile": fragile,
+        "flaky": _listed(audit.flaky),
+        "order_dependent": _listed(audit.order_dependent),
+        "failing": list(dict.fromkeys(c.label for c in failing if c.label not in audit.flaky)),
+    }

@@ -3,25 +3,25 @@
 import ast
 import contextlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from faultbook.authoring.differences import Hunk, edits_between, hunks, patched, same_code
+from faultbook.authoring.differences import Hunk, applied, edits_between, hunks, patched, same_code
 from faultbook.authoring.new.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.tree import project_files
-from faultbook.records.builds import BuildError, is_python, read_text
-from faultbook.records.edits import StaleEdit, apply_edit
+from faultbook.records.builds import BuildError, is_python
 from faultbook.records.model import Edit, Implementation
 from faultbook.records.project import Project
 from faultbook.search.inputs.clues import find_function, parse
+from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.history import Commit, read_commit
 
 _NOT_CODE = (".md", ".rst", ".toml", ".cfg", ".lock")
 
-Changes = Mapping[str, tuple[str, str]]
+ChangedTexts = Mapping[str, tuple[str, str]]
 """Each file's text before the commit and after it."""
 
 
@@ -29,13 +29,6 @@ def _is_test(path: str) -> bool:
     file = PurePosixPath(path)
     named = file.name.startswith("test_") or file.name.endswith(("_test.py", "conftest.py"))
     return named or bool({"test", "tests"} & set(file.parts[:-1]))
-
-
-def _live_text(project: Project, path: str) -> str:
-    try:
-        return read_text(path, project.read, python=is_python(path))
-    except BuildError:
-        return ""
 
 
 def _home(project: Project, entry: str, changed: Sequence[str], commit: Commit) -> str:
@@ -48,8 +41,8 @@ def _home(project: Project, entry: str, changed: Sequence[str], commit: Commit) 
         if named:
             return named[0]
         raise InputError(f'the project has no module "{module}".')
-    homes = [p for p in changed if is_python(p) and _defines(commit.text(commit.id, p), name)]
-    homes = homes or [p for p in everything if _defines(_live_text(project, p), name)]
+    homes = [p for p in changed if is_python(p) and _defines(commit.revision.text(p), name)]
+    homes = homes or [p for p in everything if _defines(text_or_empty(p, project.read), name)]
     if not homes:
         raise InputError(f'no file of the project defines the entry "{entry}".')
     if len(homes) > 1:
@@ -66,45 +59,55 @@ def _defines(source: str, name: str) -> bool:
     return bool(find_function(tree, name)) or name in map(ast.unparse, assigned)
 
 
-def _changes(commit: Commit) -> tuple[Changes, list[str]]:
+def _changes(commit: Commit) -> tuple[ChangedTexts, list[str]]:
     """The changes to code and data, and the texts of the tests that came with them."""
     texts, tests = {}, []
     for path, earlier in commit.changed.items():
         with contextlib.suppress(BuildError, InputError):  # a binary file, or a submodule
-            after = commit.text(commit.id, path)
+            after = commit.revision.text(path)
             if _is_test(path):
                 tests.append(after)
             elif earlier and not path.endswith(_NOT_CODE):
-                before = commit.text(commit.parent, earlier)
+                before = commit.parent.text(earlier)
                 if not (same_code(before, after) if is_python(path) else before == after):
                     texts[path] = before, after
     return texts, tests
 
 
-def _within_reach(project: Project, home: str, changes: Changes, entry: str) -> Changes:
-    """The changes to files that the entry's module names, directly or through other modules."""
-    modules = [
-        path for path in project_files(project, "") if is_python(path) and not _is_test(path)
-    ]
-    unseen = {*modules, *changes} - {home}
+def _reached(project: Project, home: str, changed: Iterable[str]) -> set[str]:
+    """The files that the entry's module names, directly or through other modules.
+
+    Any mention of a file's name counts, since data files and late imports are named in strings.
+    """
+    modules = [p for p in project_files(project, "") if is_python(p) and not _is_test(p)]
+    unseen = {*modules, *changed} - {home}
     reached, due = {home}, [home]
     while due:
         path = due.pop()
-        words = set(re.findall(r"[\w-]+", _live_text(project, path))) if is_python(path) else set()
+        source = text_or_empty(path, project.read) if is_python(path) else ""
+        words = set(re.findall(r"[\w-]+", source))
         package = {(each / "__init__.py").as_posix() for each in PurePosixPath(path).parents}
         named = {each for each in unseen if _name(each) in words or each in package}
         unseen -= named
         reached |= named
         due += named
-    near = {path: texts for path, texts in changes.items() if path in reached}
-    sources = [_live_text(project, path) for path in reached if is_python(path)]
-    sources += [text for path in near if is_python(path) for text in near[path]]
-    read = {entry.rpartition(":")[2], *(name for each in sources for name in _names_read(each))}
-    for path in filter(is_python, list(near)):
-        before, after = near.pop(path)
-        undone = [each for each in hunks(after, before) if not _is_idle(after, each, read)]
-        near |= {path: (patched(after, undone), after)} if undone else {}
-    return near
+    return reached
+
+
+def _within_reach(project: Project, home: str, changes: ChangedTexts, entry: str) -> ChangedTexts:
+    """The changes that can bear on the entry. Undoing others would only make the record brittle."""
+    reached = _reached(project, home, changes)
+    read = {entry.rpartition(":")[2]}
+    for path in filter(is_python, reached):
+        for source in (text_or_empty(path, project.read), *changes.get(path, ())):
+            read.update(_names_read(source))
+    near = [path for path in changes if path in reached]
+    kept = {path: changes[path] for path in near if not is_python(path)}
+    for path in filter(is_python, near):
+        before, after = changes[path]
+        if undone := [each for each in hunks(after, before) if not _is_idle(after, each, read)]:
+            kept[path] = patched(after, undone), after
+    return kept
 
 
 def _names_read(source: str) -> Iterator[str]:
@@ -142,7 +145,7 @@ def from_commit(project: Project, revision: str, entry: str) -> Pair:
     commit = read_commit(project, revision)
     changes, tests = _changes(commit)
     if not changes:
-        raise InputError(f"{commit.id[:10]} changes no code of this project, tests aside.")
+        raise InputError(f"{commit.revision.id[:10]} changes no code of this project, tests aside.")
     home = _home(project, entry, list(changes), commit)
     changes = _within_reach(project, home, changes, entry) or changes
     # The repair's file is the one that is searched and mutated, so it had better hold code.
@@ -157,13 +160,13 @@ def from_commit(project: Project, revision: str, entry: str) -> Pair:
         name if main == home else f"{locate(project, home, declared_roots(project))[0]}:{name}",
         PurePosixPath(main).stem,
         commit.subject or None,
-        commit.id,
+        commit.revision.id,
         tests,
     )
     for path, (before, after) in changes.items():
-        live, file = _live_text(project, path), None if path == main else path
+        live, file = text_or_empty(path, project.read), None if path == main else path
         undoing = edits_between(after, before, file)
-        if not undoing or not _apply(undoing, live, python=is_python(path)):
+        if not undoing or applied(undoing, live, python=is_python(path)) is None:
             if list(changes) == [home] and not _imports_relatively(before, after):
                 copy = inline_pair(after, before, name, pair.family)
                 note = f"{path} has changed since the fix, so the record holds a copy of it."
@@ -172,21 +175,12 @@ def from_commit(project: Project, revision: str, entry: str) -> Pair:
             notes.append(f"{path} has changed since the fix, so the failure undoes that too.")
         if not undoing:
             raise InputError(
-                f"{commit.id[:10]} can't be undone here, as this file does not hold the fix. "
-                "Check out a revision that has it.",
+                f"{commit.revision.id[:10]} can't be undone here, as this file does not hold the "
+                "fix. Check out a revision that has it.",
                 path,
             )
         edits += undoing
     return replace(pair, failure=Implementation("failure", edits=tuple(edits)), notes=notes)
-
-
-def _apply(edits: Sequence[Edit], text: str, *, python: bool) -> bool:
-    try:
-        for edit in edits:
-            text = apply_edit(text, edit, python=python)
-    except StaleEdit:
-        return False
-    return True
 
 
 def _imports_relatively(*sources: str) -> bool:

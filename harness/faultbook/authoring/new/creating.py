@@ -37,7 +37,7 @@ _PATIENCE = 1.5 * FLOOR_SECONDS
 
 
 @dataclass(frozen=True)
-class Request:
+class NewCaseOptions:
     id: str
     examples: Sequence[Call] = ()
     inputs: list[object] | None = None
@@ -60,40 +60,40 @@ class Creation:
     notes: list[str] = field(default_factory=list)
 
 
-def _destination(runner: Runner, request: Request) -> str:
-    if not request.id.strip():
+def _destination(runner: Runner, options: NewCaseOptions) -> str:
+    if not options.id.strip():
         raise InputError("the id is empty.")
-    holders = (path for path, name in Catalogue(runner.project).ids.items() if name == request.id)
-    path = next(holders, f"cases/{file_name(request.id)}.yaml")
-    if os.path.lexists(runner.project.root / path) and not request.force:
+    holders = (path for path, name in Catalogue(runner.project).ids.items() if name == options.id)
+    path = next(holders, f"cases/{file_name(options.id)}.yaml")
+    if os.path.lexists(runner.project.root / path) and not options.force:
         raise InputError("this record exists already. Use --force to replace it.", path)
     return path
 
 
-def _validate(pair: Pair, request: Request) -> None:
+def _validate(pair: Pair, options: NewCaseOptions) -> None:
     names = re.split("[.:]", pair.entry)
     if pair.entry.count(":") > 1 or not all(map(str.isidentifier, names)):
         raise InputError(f'--entry must be a function or module:function, not "{pair.entry}".')
     try:
-        ast.parse(f"({request.requires}\n)", mode="eval")
+        ast.parse(f"({options.requires}\n)", mode="eval")
     except (SyntaxError, ValueError):
         raise InputError("--requires must be a Python expression over the parameters.") from None
 
 
 class _Hunt:
-    def __init__(self, runner: Runner, pair: Pair, request: Request) -> None:
+    def __init__(self, runner: Runner, pair: Pair, options: NewCaseOptions) -> None:
         self.pair = pair
         self.repair, self.failure = (
             build(each, pair.repair, runner.read) for each in (pair.repair, pair.failure)
         )
-        contract = Contract("", pair.entry, inputs=request.inputs, requires=request.requires)
+        contract = Contract("", pair.entry, inputs=options.inputs, requires=options.requires)
         home = entry_source(runner, self.repair, pair.entry)
         related = [self.failure.source, home, *self.failure.others.values()]
 
         def subject(known: Sequence[Call]) -> SearchSubject:
             return SearchSubject(runner, self.repair, contract, known, related=related)
 
-        first = subject(request.examples)
+        first = subject(options.examples)
         for name, built in (("repair", self.repair), ("failure", self.failure)):
             if (load := first.run(built, [], []).load).kind != "returned":
                 raise InputError(f"the {name} does not load: {load.detail}")
@@ -103,20 +103,20 @@ class _Hunt:
                 f"{pair.entry} needs an object, which no record can hold. Write a function that "
                 "makes one and calls the method, and give that as --entry module:function."
             )
-        for call in request.examples:
+        for call in options.examples:
             if not seeds.fits(call, parameters):
                 wanted = ", ".join(each.name for each in parameters if each.required)
                 raise InputError(f"the example {call.text(pair.entry)} lacks some of: {wanted}.")
             if first.domain.stray(call) == Stray.FORBIDDEN:
                 raise InputError(f"the example {call.text(pair.entry)} does not fit --inputs.")
-        known = [*request.examples, *seeds.first_calls(first, parameters, [home, *pair.tests])]
+        known = [*options.examples, *seeds.first_calls(first, parameters, [home, *pair.tests])]
         if not known:
             raise InputError(
                 f"no input that {pair.entry} takes was found. Give one with --example."
             )
         other = None if self.failure.others else Instrumented(self.failure.source)
         self.ground = SearchGround(
-            subject(known), request.seed, wide=True, other=other, patience=_GLANCE
+            subject(known), options.seed, wide=True, other=other, patience=_GLANCE
         )
         # It may differ in many places, so no block is taken to be the way there.
         focus = self.ground.subject.instrumented.focus(self.failure.source)
@@ -126,17 +126,17 @@ class _Hunt:
         self.search = Search([self.ground], [self.rival])
 
 
-def _hunt(runner: Runner, pair: Pair, request: Request, deadline: float) -> _Hunt:
-    hunt = _Hunt(runner, pair, request)
+def _hunt(runner: Runner, pair: Pair, options: NewCaseOptions, deadline: float) -> _Hunt:
+    hunt = _Hunt(runner, pair, options)
     if not same_code(hunt.repair.source, hunt.failure.source) or hunt.failure.others:
         hunt.search.run(deadline, _ROUNDS_BEFORE_ARGUMENTS)
-        if (copy := _in_place(runner, hunt, request)) is not None:
+        if (copy := _in_place(runner, hunt, options)) is not None:
             hunt = copy
         hunt.search.run(deadline)
     return hunt
 
 
-def _in_place(runner: Runner, hunt: _Hunt, request: Request) -> _Hunt | None:
+def _in_place(runner: Runner, hunt: _Hunt, options: NewCaseOptions) -> _Hunt | None:
     """A hunt that sees the arguments too, where the results alone say little."""
     explorer, witness = hunt.ground.explorer, hunt.rival.witness
     silent = all(each.outcome.value is None for each in explorer.usable)
@@ -145,7 +145,7 @@ def _in_place(runner: Runner, hunt: _Hunt, request: Request) -> _Hunt | None:
     if ":" not in hunt.pair.entry and not hunt.failure.others:
         pair = pairs.observing_arguments(hunt.pair, hunt.repair.source, hunt.failure.source)
         try:
-            return _Hunt(runner, pair, replace(request, examples=hunt.ground.subject.known))
+            return _Hunt(runner, pair, replace(options, examples=hunt.ground.subject.known))
         except InputError:
             pass  # it loads only as a part of its package
     note = (
@@ -199,14 +199,14 @@ def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
         )
 
 
-def create(runner: Runner, pair: Pair, request: Request) -> Creation:
-    path = _destination(runner, request)
-    _validate(pair, request)
-    deadline = time.monotonic() + request.budget
-    hunt = _hunt(runner, pair, request, deadline)
-    _polish(hunt, deadline, max(request.budget / 4, 1))
+def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
+    path = _destination(runner, options)
+    _validate(pair, options)
+    deadline = time.monotonic() + options.budget
+    hunt = _hunt(runner, pair, options, deadline)
+    _polish(hunt, deadline, max(options.budget / 4, 1))
     ground, rival = hunt.ground, hunt.rival
-    made = Creation(request.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
+    made = Creation(options.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
     made.findings = list(ground.findings())
     if ground.explorer.odd_result and not ground.explorer.usable:
         made.notes.append(
@@ -215,13 +215,13 @@ def create(runner: Runner, pair: Pair, request: Request) -> Creation:
         )
     if not rival.witness:
         return made
-    chosen = select(ground, rival, request.examples, time.monotonic() + max(request.budget / 6, 3))
-    case = drafting.draft(request.id, hunt.pair, ground.subject, chosen)
+    chosen = select(ground, rival, options.examples, time.monotonic() + max(options.budget / 6, 3))
+    case = drafting.draft(options.id, hunt.pair, ground.subject, chosen)
     record = RecordText(drafting.record_text(_in_order(runner, case, hunt.repair)), path)
     if problems := seal_text(runner, record)["problems"]:
         made.notes.append(f"a difference was seen, but did not repeat: {problems[0]['message']}")
         return made
-    create_file(runner.project.root / path, record.data(), force=request.force)
+    create_file(runner.project.root / path, record.data(), force=options.force)
     made.case, made.witnesses = record.case(runner.read), chosen.witnesses
     made.notes += _doubts(chosen.witnesses[0])
     return made

@@ -1,13 +1,12 @@
 """The text of a new record, from a pair and the checks chosen for it."""
 
 import ast
-from collections.abc import Iterable
 from dataclasses import replace
 
 from faultbook.authoring.new.pairs import Pair
-from faultbook.authoring.new.selection import Selection
+from faultbook.authoring.new.selection import ChosenCalls
 from faultbook.execution.jobs import Outcome
-from faultbook.records.model import Case, Check
+from faultbook.records.model import Case, Check, Tolerance
 from faultbook.records.writer import record_yaml
 from faultbook.search.inputs.calls import Call, is_long
 from faultbook.search.inputs.clues import find_function, parse
@@ -39,11 +38,19 @@ def _statement(subject: SearchSubject) -> str:
     return summary.encode(errors="replace").decode() or f"{name} does what the repair does."
 
 
-def _is_inexact(outcomes: Iterable[Outcome]) -> bool:
-    return any(is_long(each.value) for each in outcomes)
+def _tolerance(chosen: ChosenCalls) -> Tolerance | None:
+    """Long floats differ between machines, so they get a margin, unless it would hide the bug."""
+    outcomes = [outcome for _, outcome in (*chosen.examples, *chosen.controls)]
+    outcomes += [each.expected for each in chosen.witnesses]
+    inexact = any(is_long(each.value) for each in outcomes)
+    roomy = all(
+        each.grade != Grade.UNSTABLE and differs(each.expected, each.actual, PORTABLE)
+        for each in chosen.witnesses
+    )
+    return PORTABLE if inexact and roomy else None
 
 
-def draft(name: str, pair: Pair, subject: SearchSubject, chosen: Selection) -> Case:
+def draft(name: str, pair: Pair, subject: SearchSubject, chosen: ChosenCalls) -> Case:
     checks: dict[str, Check] = {}
 
     def add(label: str, call: Call, outcome: Outcome) -> str:
@@ -58,16 +65,10 @@ def draft(name: str, pair: Pair, subject: SearchSubject, chosen: Selection) -> C
     controls = [add(f"both agree {n}", *each) for n, each in enumerate(chosen.controls, 1)]
     others = examples + controls
     if len(leads) == 1 and len(others) > 1 and not chosen.witnesses[0].hangs:
-        leads *= 2
+        leads.append(leads[0])  # the only witness leads two variants
     # A witness goes first, where the state is as fresh as it was when it was confirmed.
     variants = [(*lead, *others[at :: len(leads)]) for at, lead in enumerate(leads)]
-    outcomes = [each[1] for each in (*chosen.examples, *chosen.controls)]
-    inexact = _is_inexact(outcomes + [each.expected for each in chosen.witnesses])
-    roomy = all(
-        each.grade != Grade.UNSTABLE and differs(each.expected, each.actual, PORTABLE)
-        for each in chosen.witnesses
-    )
-    tolerance = subject.contract.tolerance or (PORTABLE if inexact and roomy else None)
+    tolerance = subject.contract.tolerance or _tolerance(chosen)
     first = chosen.witnesses[0]
     call = first.call.text(pair.entry, 60)
     wrong, right = outcome_phrase(first.actual), outcome_phrase(first.expected)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from faultbook.authoring.differences import edits_between
+from faultbook.authoring.differences import applied, edits_between
 from faultbook.errors import InputError
 from faultbook.records.builds import BuildError, is_python, read_text
-from faultbook.records.edits import StaleEdit, apply_edit
 from faultbook.records.model import Implementation
 from faultbook.records.project import Project
 
@@ -40,13 +39,8 @@ class Pair:
 def _failure(repair: str, failure: str) -> Implementation:
     """Edits show the bug and follow live code, so they are used where they are few and exact."""
     edits = edits_between(repair, failure)
-    if edits and len(edits) <= _MAX_EDITS:
-        text = repair
-        with contextlib.suppress(StaleEdit):
-            for edit in edits:
-                text = apply_edit(text, edit, python=True)
-        if text == failure:
-            return Implementation("failure", edits=edits)
+    if edits and len(edits) <= _MAX_EDITS and applied(edits, repair, python=True) == failure:
+        return Implementation("failure", edits=edits)
     return Implementation("failure", failure)
 
 

@@ -16,7 +16,7 @@ _MAX_HANGS = 4
 
 
 @dataclass
-class Selection:
+class ChosenCalls:
     witnesses: list[Witness]
     examples: list[tuple[Call, Outcome]] = field(default_factory=list)
     controls: list[tuple[Call, Outcome]] = field(default_factory=list)
@@ -24,49 +24,61 @@ class Selection:
     """What the failure raises, if the gate would otherwise take it for rot."""
 
 
-def select(
-    ground: SearchGround, rival: Rival, examples: Sequence[Call], deadline: float
-) -> Selection:
-    first, subject, explorer = rival.witness, ground.subject, ground.explorer
-    assert first
+def _pool(
+    ground: SearchGround, first: Witness, given: set[str], deadline: float
+) -> list[CallTrial]:
+    """Other calls than the witness's: the user's examples, then the most ordinary and smallest."""
+    explorer = ground.explorer
     explorer.favour([first.trial])
-    pool = [*explorer.step(2 * ground.batch, (), deadline), *explorer.usable]
-    pool = [each for each in pool if each.usable and each.call.key != first.call.key]
-    pool = list({each.call.key: each for each in pool}.values())
-    given = {call.key for call in examples}
-    pool.sort(key=lambda each: (each.call.key not in given, each.stray, each.call.size))
-    hangs = 0
+    trials = [*explorer.step(2 * ground.batch, (), deadline), *explorer.usable]
+    distinct = {each.call.key: each for each in trials if each.usable}
+    distinct.pop(first.call.key, None)
+    return sorted(distinct.values(), key=lambda t: (t.call.key not in given, t.stray, t.call.size))
+
+
+def _run_failure(
+    ground: SearchGround, rival: Rival, pool: list[CallTrial], max_hangs: int
+) -> list[tuple[CallTrial, Outcome]]:
+    """What the failure does on each call, until it has hung too often."""
+    subject, hangs = ground.subject, 0
 
     def enough(_: int, outcome: Outcome) -> bool:
         nonlocal hangs
         hangs += outcome.kind in ("timeout", "memory")
-        return hangs >= _MAX_HANGS + len(given)
+        return hangs >= max_hangs
 
     limits = [subject.limit(each, 0.03) for each in pool]
     outcomes = subject.run(rival.build, [each.call for each in pool], limits, enough).outcomes
-    seen = [(trial, actual) for trial, actual in zip(pool, outcomes, strict=True) if actual]
-    chosen = Selection([first], raises=rot_class(first.actual))
+    return [(trial, actual) for trial, actual in zip(pool, outcomes, strict=True) if actual]
+
+
+def select(
+    ground: SearchGround, rival: Rival, examples: Sequence[Call], deadline: float
+) -> ChosenCalls:
+    first, subject = rival.witness, ground.subject
+    assert first
+    given = {call.key for call in examples}
+    pool = _pool(ground, first, given, deadline)
+    chosen = ChosenCalls([first], raises=rot_class(first.actual))
     agreeing, differing = [], []
-    for trial, actual in seen:
+    for trial, actual in _run_failure(ground, rival, pool, _MAX_HANGS + len(given)):
         same = not differs(trial.outcome, actual, subject.tolerance)
-        # The gate lets a failure declare one such error only.
-        if not same and rot_class(actual) and subject.repair.path:
-            chosen.raises = chosen.raises or (
-                rot_class(actual) if trial.call.key in given else None
-            )
-            if rot_class(actual) != chosen.raises:
+        # The gate lets a failure declare one such error only: the witness's, or an example's.
+        if not same and subject.repair.path and (error := rot_class(actual)):
+            if not chosen.raises and trial.call.key in given:
+                chosen.raises = error
+            if error != chosen.raises:
                 continue
         if trial.call.key in given:
-            settled = ground.examiner.settle(trial)
-            chosen.examples += [(trial.call, settled[0])] if settled else []
+            if settled := ground.examiner.settle(trial):
+                chosen.examples.append((trial.call, settled[0]))
         elif same:
             agreeing.append(trial)
         elif rank(trial, actual, clarity(subject, trial.outcome, actual)) <= first.rank:
             differing.append(trial)
-    # Each hang costs the gate its whole time limit, so one is enough.
-    if not first.hangs and not first.before:
-        _add_witnesses(chosen.witnesses, ground, rival, differing)
     if not first.before:
+        if not first.hangs:  # each hang costs the gate its whole time limit, so one is enough
+            _add_witnesses(chosen.witnesses, ground, rival, differing)
         chosen.controls = _controls(ground, agreeing, max(first.trial.stray, Stray.BORDER))
     return chosen
 

@@ -25,20 +25,18 @@ from faultbook.records.catalogue import Catalogue
 def command(selector: str, write: bool, limit: int, budget: float, seed: int) -> ExitCode:
     """Propose plausible fixes that are still wrong."""
     from faultbook.authoring import attempts
-    from faultbook.reports.authoring import attempts_lines, proposal_json
+    from faultbook.reports.authoring import attempts_json, attempts_lines
 
     project = options.project()
     case = Catalogue(project).one(selector)
-    report = {"format": 1, "id": case.id, "path": case.path, "attempts": [], "findings": []}
     if case.repair.withheld:
-        report["notes"] = [f"{case.id} is skipped: its repair is withheld."]
+        report = attempts_json(case, [], [], [])
     else:
         with options.open_engine(project, cache=False) as engine:
             runner = engine.runner
             found, findings = attempts.propose(runner, case, limit=limit, budget=budget, seed=seed)
             written = attempts.write(runner, case, found) if write else []
-        report["attempts"] = [proposal_json(each, written) for each in found]
-        report |= {"findings": [vars(each) for each in findings], "notes": []}
+        report = attempts_json(case, found, written, findings)
     options.write_json(report)
     options.say(*attempts_lines(report, write=write))
     return ExitCode.OK

@@ -8,6 +8,7 @@ import click
 from faultbook.cli import options
 from faultbook.errors import ExitCode
 from faultbook.exchange.exporting import export
+from faultbook.exchange.report_types import ExportTier
 from faultbook.exchange.tiers import TIERS
 from faultbook.records.catalogue import Catalogue
 from faultbook.reports.exchange import export_lines
@@ -23,7 +24,7 @@ from faultbook.reports.exchange import export_lines
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(cases: Sequence[str], out: str, tier: str, force: bool) -> ExitCode:
+def command(cases: Sequence[str], out: str, tier: ExportTier, force: bool) -> ExitCode:
     """Write cases as standalone programs and JSONL."""
     project = options.project()
     catalogue = Catalogue(project)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import click
 
 from faultbook.cli import options
 from faultbook.cli.check_output import refuse_overwriting, refuse_shared_file, write_report
 from faultbook.errors import ExitCode, InputError
+from faultbook.exchange.report_types import GradeReport
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
 from faultbook.reports.exchange import grade_lines
@@ -38,7 +40,7 @@ def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
         raise InputError(f"--junit is for reports of check, but these are of {stamp['command']}.")
     options.write_json(report)
     if stamp["command"] == "grade":
-        options.say(*grade_lines(report))
+        options.say(*grade_lines(cast(GradeReport, report)))
         return ExitCode.OK
     if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml")):
         stryker.remember(project, report, whole=stamp["whole"])

@@ -57,9 +57,9 @@ def command(
         raise click.UsageError("Give either both --repair and --failure, or --commit alone.")
     examples = [Call.of(seeds.read_list(each, "--example")) for each in example]
     schemas = None if inputs is None else seeds.read_list(inputs, "--inputs")
-    request = creating.Request(name, examples, schemas, requires, budget, seed, force)
+    wanted = creating.NewCaseOptions(name, examples, schemas, requires, budget, seed, force)
     with options.open_engine(project, cache=False) as engine:
-        report = creation_json(creating.create(engine.runner, pair, request))
+        report = creation_json(creating.create(engine.runner, pair, wanted))
     options.write_json(report)
     options.say(*creation_lines(report))
     return ExitCode.OK if report["path"] else ExitCode.VIOLATED

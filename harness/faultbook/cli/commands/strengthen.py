@@ -27,7 +27,7 @@ def command(
     cases: Sequence[str], write: bool, budget: float | None, seed: int, operators: Operators
 ) -> ExitCode:
     """Find inputs that expose surviving mutants, and make checks of them."""
-    from faultbook.authoring.strengthen.campaigns import strengthen
+    from faultbook.authoring.strengthen.all_repairs import strengthen
     from faultbook.reports.authoring_strength import strengthen_lines
 
     with options.open_engine(options.project()) as engine, options.progress("steps") as progress:

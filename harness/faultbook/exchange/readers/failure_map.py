@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.errors import InputError
-from faultbook.exchange.readers.failure_map_program import Program, read_program
+from faultbook.exchange.readers.failure_map_program import PartedProgram, read_program
 from faultbook.exchange.readers.found import Draft, Skip, Unusable, case_draft
 from faultbook.records.digests import text_digest
 from faultbook.records.model import Case, Contract, Implementation
@@ -71,8 +71,8 @@ def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | 
             yield Skip(file, line, f"a passing program of {name}", "only --repair gives a repair.")
     texts = [program for _, fails, program in listed if fails]
     top, *rest = _HEADINGS.split(text[header.end() :])
-    sections = {key.lower(): _paragraphs(body) for key, body in zip(*[iter(rest)] * 2, strict=True)}
-    prose = {key: "\n\n".join(paragraphs) or None for key, paragraphs in sections.items()}
+    sections = zip(rest[::2], rest[1::2], strict=True)
+    prose = {heading.lower(): "\n\n".join(_paragraphs(body)) or None for heading, body in sections}
     top = re.split(r"(?m)^[ \t]*Verified by", top)[0]
     lead = _paragraphs(top)
     if len(lead) == 1:  # saved without blank lines
@@ -86,7 +86,10 @@ def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | 
         if not programs or not all(map(programs[0].same_checks, programs)):
             raise Unusable("its failing programs do not share one set of checks.")
         origin = {"source": "Failure Map", "id": name}
-        origin |= {"case_digest": stated[1]} if stated else {}
+        notes = [f"{len(texts)} of {len(texts)} program digests verified."]
+        if stated:
+            origin["case_digest"] = stated[1]
+            notes.append("the case digest is kept unverified: its method is unpublished.")
         case = _case(
             programs,
             texts,
@@ -102,8 +105,6 @@ def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | 
             why_it_matters=prose.get("why this case matters"),
             scope=prose.get("verification & scope"),
         )
-        notes = [f"{len(texts)} of {len(texts)} program digests verified."]
-        notes += ["the case digest is kept unverified: its method is unpublished."] * bool(stated)
         yield case_draft(case, file, None, notes + _withheld(repair))
     except Unusable as reason:
         yield Skip(file, listed[0][0], name, str(reason))
@@ -113,7 +114,7 @@ def read_programs(
     given: Sequence[tuple[str, str]], repair: Implementation
 ) -> Iterator[Draft | Skip]:
     """Files, with their texts, that have the same checks make a case; the first is its failure."""
-    groups: list[list[tuple[str, str, Program]]] = []
+    groups: list[list[tuple[str, str, PartedProgram]]] = []
     for file, text in given:
         try:
             program = read_program(text)
@@ -137,7 +138,8 @@ def read_programs(
     for group in groups:
         group.sort(key=lambda each: _rank(each[0]))
         files, texts, programs = zip(*group, strict=True)
-        name = [Path(files[0]).stem, *re.findall(r"FA-\d+", files[0])][-1]
+        ids = re.findall(r"FA-\d+", files[0])
+        name = ids[-1] if ids else Path(files[0]).stem
         case = _case(
             programs,
             texts,
@@ -163,13 +165,13 @@ def _rank(file: str) -> tuple[bool, bool]:
 
 
 def _withheld(repair: Implementation) -> list[str]:
-    return ["the repair is withheld; --repair FILE gives one."] * repair.withheld
+    return ["the repair is withheld; --repair FILE gives one."] if repair.withheld else []
 
 
 def _case(
-    programs: Sequence[Program],
+    programs: Sequence[PartedProgram],
     texts: Sequence[str],
-    origin: dict[str, Any],
+    origin: dict[str, str],
     why: str | None,
     **fields: Any,
 ) -> Case:
@@ -184,6 +186,6 @@ def _case(
         written_variants=None if first.variants == [tuple(first.checks)] else tuple(first.variants),
         failure=failure,
         attempts={each.name: each for each in attempts},
-        origin=origin | {"sha256": dict(zip(names, map(text_digest, texts), strict=False))},
+        origin={**origin, "sha256": dict(zip(names, map(text_digest, texts), strict=False))},
         **fields,
     )

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from faultbook.exchange.readers.found import Unusable, add_check, excerpt, literal, parse_python
@@ -15,18 +15,14 @@ _HARNESS = ("N", "observations", "fixtures", "check")
 
 
 @dataclass
-class Program:
+class PartedProgram:
     source: str
     entry: str = ""
     checks: dict[str, Check] = field(default_factory=dict)
     variants: list[tuple[str, ...]] = field(default_factory=list)
 
-    def same_checks(self, other: "Program") -> bool:
-        return (self.entry, self.checks, self.variants) == (
-            other.entry,
-            other.checks,
-            other.variants,
-        )
+    def same_checks(self, other: "PartedProgram") -> bool:
+        return replace(self, source=other.source) == other
 
 
 def _names(node: ast.AST) -> set[str]:
@@ -44,6 +40,15 @@ def _is_harness(node: ast.stmt) -> bool:
     return False
 
 
+def _defined(statements: list[ast.stmt]) -> Iterator[str]:
+    """The names of their parameters, functions and variables, at any depth."""
+    for statement in statements:
+        for node in ast.walk(statement):
+            match node:
+                case ast.arg(name) | ast.FunctionDef(name) | ast.Name(name, ast.Store()):
+                    yield name
+
+
 def implementation(text: str) -> str:
     """The program without its harness. Raises `Unusable`."""
     body = parse_python(text, "the program").body
@@ -51,28 +56,24 @@ def implementation(text: str) -> str:
     last = max((at for at, node in enumerate(body) if "check" in _names(node)), default=len(body))
     own = [node for node in body[: last + 1] if not _is_harness(node)]
     used = {name for node in own for name in _names(node)}
-    nodes = [each for node in own for each in ast.walk(node)]
-    bound = {each.arg for each in nodes if isinstance(each, ast.arg)}
-    bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    bound |= {each.name for each in nodes if isinstance(each, ast.FunctionDef)}
-    if entangled := sorted(used.intersection(_HARNESS) - bound):
+    if entangled := sorted(used.intersection(_HARNESS).difference(_defined(own))):
         raise Unusable(f"its code uses `{entangled[0]}`, a part of the program's harness.")
-    dropped = {
-        number
-        for node in body
-        if node not in own or (excerpt(node) == "import json" and "json" not in used)
-        for number in range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    }
+    # Lines are dropped from the text, so that the rest keeps its comments and layout.
+    dropped: set[int] = set()
+    for node in body:
+        if node not in own or (excerpt(node) == "import json" and "json" not in used):
+            dropped.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     lines = (line for number, line in enumerate(text.split("\n"), 1) if number not in dropped)
     return "\n".join(lines).strip("\n") + "\n"
 
 
-def read_program(text: str) -> Program:
+def read_program(text: str) -> PartedProgram:
     """Raises `Unusable`."""
-    program = Program(implementation(text))
+    program = PartedProgram(implementation(text))
     for calls in _variants(parse_python(text, "the program").body):
         labels = tuple(add_check(program.checks, _check(program, *each)) for each in calls)
-        program.variants += [labels] if labels else []
+        if labels:
+            program.variants.append(labels)
     if not program.checks:
         raise Unusable("it has no checks.")
     return program
@@ -109,7 +110,7 @@ def _variants(body: list[ast.stmt]) -> Iterator[Calls]:
             raise Unusable("its checks are neither literal calls nor one loop over `fixtures`.")
 
 
-def _check(program: Program, call: ast.expr, bound: dict[str, Any]) -> Check:
+def _check(program: PartedProgram, call: ast.expr, bound: dict[str, Any]) -> Check:
     def value(node: ast.expr) -> Any:
         return bound[node.id] if isinstance(node, ast.Name) and node.id in bound else literal(node)
 

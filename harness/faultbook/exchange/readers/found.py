@@ -6,15 +6,17 @@ import operator
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from faultbook.errors import InputError
+from faultbook.exchange.report_types import DraftKind
 from faultbook.records.digests import canonical
 from faultbook.records.files import file_name
 from faultbook.records.model import Case, Check
 from faultbook.records.nodes import parse_bytes
 from faultbook.records.reader import read_case
 from faultbook.records.writer import flow_yaml, record_yaml
+from faultbook.values.display import one_line
 from faultbook.values.plain import encode
 
 # No powers and no repeated sequences, so that a result is never much longer than its text.
@@ -30,7 +32,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 class Draft:
     """A file for the project, at `path` from its root, made from `file` at `line`."""
 
-    kind: Literal["case", "mutants", "file"]
+    kind: DraftKind
     path: str
     data: bytes
     file: str
@@ -81,10 +83,9 @@ def literal(node: ast.expr) -> Any:
 
 def excerpt(node: ast.AST, width: int = 70) -> str:
     try:
-        text = " ".join(ast.unparse(node).split())
+        return one_line(ast.unparse(node), width)
     except (ValueError, RecursionError):
         return "…"
-    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def add_check(checks: dict[str, Check], check: Check) -> str:

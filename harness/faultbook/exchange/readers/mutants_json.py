@@ -3,12 +3,15 @@
 import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.exchange.readers.found import Draft, Skip, Unusable
 from faultbook.records.builds import is_python, unix_lines
+from faultbook.records.document import edit_document
 from faultbook.records.files import file_name
+from faultbook.records.model import Edit
 from faultbook.records.named import load_mutant_set
 from faultbook.records.nodes import suggestion
 from faultbook.records.parts import clean_path, escapes_root
@@ -16,6 +19,23 @@ from faultbook.records.project import Project
 from faultbook.records.writer import Flow, block_yaml
 
 _KEYS = ("edits", "caught_by", "expect_survival")
+
+
+@dataclass(frozen=True)
+class _GivenMutant:
+    edits: list[Edit]
+    caught_by: list[str]
+    survives: bool
+
+    def document(self, home: str) -> dict[str, object]:
+        """As a file of the mutants of `home` holds it."""
+        edits = (replace(edit, file=None) if edit.file == home else edit for edit in self.edits)
+        document: dict[str, object] = {"edits": [edit_document(edit) for edit in edits]}
+        if self.caught_by:
+            document["caught_by"] = Flow(self.caught_by)
+        if self.survives:
+            document["survives"] = True
+        return document
 
 
 def read_mutants(
@@ -31,21 +51,20 @@ def read_mutants(
                 yield Skip(file, None, f'"{unknown[0]}" of the mutant "{name}"', reason)
         except Unusable as reason:
             yield Skip(file, None, f'the mutant "{name}"', str(reason))
-    edited = {name: [edit["file"] for edit in each["edits"]] for name, each in mutants.items()}
+    edited = {
+        name: [e.file for e in each.edits if e.file is not None] for name, each in mutants.items()
+    }
     modules = [path for paths in edited.values() for path in paths if is_python(path)]
-    sets: dict[str, dict[str, Any]] = {}
+    sets: dict[str, dict[str, _GivenMutant]] = {}
     for name, mutant in mutants.items():
         # One that edits only data goes with the code that the others change.
         home = [*filter(is_python, edited[name]), *modules, *edited[name]][0]
-        for edit in mutant["edits"]:
-            if edit["file"] == home:
-                del edit["file"]
         sets.setdefault(home, {})[name] = mutant
     for home, members in sets.items():
-        yield _draft(home, members, file, project, tests)
+        yield _draft(home, members, file, project, tests or _likely_tests(members, project))
 
 
-def _mutant(given: Any, file: str, project: Project) -> dict[str, Any]:
+def _mutant(given: Any, file: str, project: Project) -> _GivenMutant:
     if not isinstance(given, dict) or not isinstance(given.get("edits"), dict):
         raise Unusable('it needs "edits", as {FILE: [[OLD, NEW], …]}.')
     edits = []
@@ -54,8 +73,7 @@ def _mutant(given: Any, file: str, project: Project) -> dict[str, Any]:
         for pair in pairs if isinstance(pairs, list) else [None]:
             match pair:
                 case [str(old), str(new)] if old.strip():
-                    change = {"old": unix_lines(old), "new": unix_lines(new)}
-                    edits.append({"file": path, **change, "all": True})
+                    edits.append(Edit(unix_lines(old), unix_lines(new), path, all=True))
                 case _:
                     raise Unusable(f"each edit of {written} must be [OLD, NEW], OLD not blank.")
     caught_by, survives = given.get("caught_by") or [], given.get("expect_survival") or False
@@ -67,11 +85,7 @@ def _mutant(given: Any, file: str, project: Project) -> dict[str, Any]:
         raise Unusable('"expect_survival" must be true or false.')
     if survives and caught_by:
         raise Unusable("it can't both survive and be caught.")
-    return {
-        "edits": edits,
-        **({"caught_by": Flow(caught_by)} if caught_by else {}),
-        **({"survives": True} if survives else {}),
-    }
+    return _GivenMutant(edits, caught_by, survives)
 
 
 def _locate(written: str, file: str, project: Project) -> str:
@@ -86,25 +100,27 @@ def _locate(written: str, file: str, project: Project) -> str:
     return path
 
 
+def _likely_tests(mutants: Mapping[str, _GivenMutant], project: Project) -> list[str]:
+    """The usual folders of tests, and the files outside them that `caught_by` names."""
+    folders = [each for each in ("tests", "test") if (project.root / each).is_dir()]
+    names = (name for mutant in mutants.values() for name in mutant.caught_by)
+    files = []
+    for path in sorted({clean_path(name.partition("::")[0]) for name in names}):
+        exists = is_python(path) and not escapes_root(path) and (project.root / path).is_file()
+        if exists and path.partition("/")[0] not in folders:
+            files.append(path)
+    return folders + files
+
+
 def _draft(
-    home: str, mutants: Mapping[str, Any], file: str, project: Project, tests: Sequence[str]
+    home: str,
+    mutants: Mapping[str, _GivenMutant],
+    file: str,
+    project: Project,
+    tests: Sequence[str],
 ) -> Draft:
-    if not tests:
-        names = [
-            name
-            for each in mutants.values()
-            if "caught_by" in each
-            for name in each["caught_by"].value
-        ]
-        places = {clean_path(name.partition("::")[0]) for name in names}
-        folders = [each for each in ("tests", "test") if (project.root / each).is_dir()]
-        named = sorted(
-            place
-            for place in places
-            if is_python(place) and not escapes_root(place) and (project.root / place).is_file()
-        )
-        tests = [*folders, *(p for p in named if p.partition("/")[0] not in folders)]
-    document = {"format": 1, "file": home, "tests": Flow(list(tests)), "mutants": mutants}
+    entries = {name: mutant.document(home) for name, mutant in mutants.items()}
+    document = {"format": 1, "file": home, "tests": Flow(list(tests)), "mutants": entries}
     path = f"mutants/{file_name(home.removesuffix('.py').replace('/', '.'))}.yaml"
     try:
         data = block_yaml(document).encode()
@@ -115,5 +131,6 @@ def _draft(
     notes = [
         f"{len(mutants):,} mutants of {home}; tests: {', '.join(tests) or 'none (see --tests)'}."
     ]
-    notes += [f"{home} is not in the project."] * (not (project.root / home).is_file())
+    if not (project.root / home).is_file():
+        notes.append(f"{home} is not in the project.")
     return Draft("mutants", path, data, file, notes=notes)

@@ -145,7 +145,7 @@ class Worker:
             )
         except OSError as error:
             self._errors.close()
-            raise HarnessError(f"a worker could not start: {error}") from None
+            raise HarnessError(f"a worker could not start: {error}", machine=True) from None
 
     def _await_ready(self, channel: Channel) -> None:
         with self._errors:
@@ -162,7 +162,9 @@ class Worker:
                 self.close()
                 self._errors.seek(0)
                 said = self._errors.read().decode(errors="replace").strip().splitlines()
-                raise WorkerLost(f"a worker could not start{': ' + said[-1] if said else '.'}")
+                raise WorkerLost(
+                    f"a worker could not start{': ' + said[-1] if said else '.'}", machine=True
+                )
         self.obstacle: str | None = message[1]
         self.touches: list[Touch] = message[2]
 

@@ -226,7 +226,8 @@ class Scratch:
             raise HarnessError(
                 f"the real {changed[0]}{more} changed while a subprocess or compiled code ran. "
                 "The workspace only links to it, and could not make it read-only. Check the file, "
-                "and have the tests work on a copy."
+                "and have the tests work on a copy.",
+                machine=True,
             )
 
     def close(self) -> None:

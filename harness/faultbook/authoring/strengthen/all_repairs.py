@@ -5,9 +5,15 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TypedDict
 
-from faultbook.authoring.strengthen.strengthening import Work, strengthen_repair
+from faultbook.authoring.report_types import (
+    MutantWitness,
+    SearchedSurvivor,
+    StrengthenedFile,
+    StrengthenReport,
+)
+from faultbook.authoring.strengthen.one_repair import Strengthening, Work, strengthen_repair
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.campaign import Settings, run_campaign
 from faultbook.mutation.mutants import Operators
@@ -23,6 +29,13 @@ SECONDS_A_REPAIR = 20.0
 _WITNESSES = "witnesses.json"
 
 
+class SavedWitnesses(TypedDict):
+    """One repair's entry in the file of witnesses, from which the site shows them."""
+
+    sha256: str
+    witnesses: dict[str, MutantWitness]
+
+
 def strengthen(
     engine: Engine,
     selectors: Sequence[str],
@@ -32,7 +45,7 @@ def strengthen(
     seed: int,
     operators: Operators,
     progress: Callable[[int, int], None],
-) -> dict[str, Any]:
+) -> StrengthenReport:
     """The report. Raises `BaselineError` if a repair fails its checks."""
     project, notes = engine.project, list[str]()
     selected = set(Catalogue(project).select(selectors))
@@ -56,22 +69,19 @@ def strengthen(
     progress(0, len(works))
     found, written = {}, []
     for work, part in engine.map(strengthen_repair, works):
-        for path, before, after in part.pop("records"):
-            if write:
+        if write:
+            for path, before, after in part.updates:
                 rewrite_file(project.root / path, before, after)
                 written.append(path)
         found[work.key] = part
-        _remember(project, work, part["survivors"])
+        _remember(project, work, part.survivors)
         progress(1, 0)
-    files = [_file_json(results[key], found.get(key, {})) for key in sorted(results)]
+    files = [_file_json(results[key], found.get(key, Strengthening())) for key in sorted(results)]
     return {"format": 1, "seed": seed, "files": files, "written": sorted(written), "notes": notes}
 
 
-def _file_json(result: FileResult, part: dict[str, Any]) -> dict[str, Any]:
-    empty: dict[str, Any] = {
-        n: [] for n in ("survivors", "checks", "findings", "problems", "notes")
-    }
-    exposed = {each["id"] for each in part.get("survivors", ()) if each["status"] == "exposed"}
+def _file_json(result: FileResult, part: Strengthening) -> StrengthenedFile:
+    exposed = {each["id"] for each in part.survivors if each["status"] == "exposed"}
     after = ("Killed" if v.mutant.id in exposed else v.status for v in result.verdicts)
     counts = Counter(each.status for each in result.verdicts)
     return {
@@ -80,15 +90,18 @@ def _file_json(result: FileResult, part: dict[str, Any]) -> dict[str, Any]:
         "detected": sum(counts[each] for each in DETECTED),
         "score": score(counts.elements()),
         "score_with_checks": score(after),
-        **empty,
-        **part,
+        "survivors": part.survivors,
+        "checks": part.checks,
+        "findings": part.findings,
+        "problems": part.problems,
+        "notes": part.notes,
     }
 
 
-def _remember(project: Project, work: Work, survivors: Sequence[dict[str, Any]]) -> None:
-    """For the site. What is known of an earlier text of the repair is dropped."""
-    files: dict[str, Any] = {}
-    known: dict[str, Any] = {}
+def _remember(project: Project, work: Work, survivors: Sequence[SearchedSurvivor]) -> None:
+    """What is known of an earlier text of the repair is dropped."""
+    files: dict[str, SavedWitnesses] = {}
+    known: dict[str, MutantWitness] = {}
     digest = text_digest(work.repair.source)
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):  # absent or damaged
         saved = json.loads(project.read(f"{CACHE}/{_WITNESSES}"))

@@ -7,7 +7,8 @@ from faultbook.records.project import Project
 from faultbook.vcs.repository import Repository, Revision
 
 
-def _text(path: str, read: Reader) -> str:
+def text_or_empty(path: str, read: Reader) -> str:
+    """An absent or binary file reads as empty."""
     try:
         return read_text(path, read, python=is_python(path))
     except (BuildError, InputError):
@@ -15,7 +16,7 @@ def _text(path: str, read: Reader) -> str:
 
 
 class Changes:
-    """The working tree against a revision. An absent or binary file reads as empty."""
+    """The working tree against a revision."""
 
     def __init__(self, project: Project, revision: str) -> None:
         self._project = project
@@ -46,7 +47,7 @@ class Changes:
         self.paths |= {prefix + path for path in tracked | (untracked - clones)}
 
     def before(self, path: str) -> str:
-        return _text(path, self._revision.read)
+        return text_or_empty(path, self._revision.read)
 
     def now(self, path: str) -> str:
-        return _text(path, self._project.read)
+        return text_or_empty(path, self._project.read)

@@ -1,0 +1,186 @@
+"""`strengthen` for one repair: witnesses for its survivors, as the fewest new checks."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from faultbook.authoring.report_types import (
+    CaseFault,
+    GeneratedCheck,
+    MutantWitness,
+    SearchedSurvivor,
+)
+from faultbook.authoring.strengthen.grouping import group_by_call, witness_of
+from faultbook.authoring.strengthen.placing import Placing
+from faultbook.authoring.subjects import subject_of
+from faultbook.execution.runner import Runner
+from faultbook.gate.sealing import seal_text
+from faultbook.mutation.mutants import Mutant, position
+from faultbook.records.builds import Build
+from faultbook.records.document import check_document
+from faultbook.records.model import Case, Check
+from faultbook.records.writer import flow_yaml
+from faultbook.search.rounds import Search, SearchGround
+from faultbook.search.shrinking import shrink
+from faultbook.search.trials import SearchSubject
+from faultbook.search.witnesses import Grade, Rival, outcome_text
+from faultbook.values.plain import to_json
+
+_SEARCH_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Work:
+    key: str
+    repair: Build
+    cases: Sequence[Case]
+    """Every case of the repair. All lend their checks to the search."""
+    writable: frozenset[str]
+    """The ids of those that may get new checks."""
+    survivors: Sequence[Mutant]
+    seconds: float
+    seed: int
+
+
+class RecordUpdate(NamedTuple):
+    path: str
+    before: bytes
+    after: bytes
+
+
+@dataclass
+class Strengthening:
+    """What came of one `Work`."""
+
+    survivors: list[SearchedSurvivor] = field(default_factory=list)
+    checks: list[GeneratedCheck] = field(default_factory=list)
+    findings: list[CaseFault] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    updates: list[RecordUpdate] = field(default_factory=list)
+
+
+Homes = dict[SearchGround, list[Case]]
+"""Each way of calling the repair, with the cases that can take its checks."""
+
+
+def _homes(runner: Runner, work: Work) -> Homes:
+    groups: dict[str, list[Case]] = {}
+    for case in work.cases:
+        groups.setdefault(repr(replace(case.contract, statement="", path=None)), []).append(case)
+    grounds = {}
+    for cases in groups.values():
+        homes = [case for case in cases if case.id in work.writable]
+        if homes and (subject := subject_of(runner, work.repair, homes[0], cases)):
+            grounds[SearchGround(subject, work.seed)] = homes
+    return grounds
+
+
+def _rival(repair: Build, mutant: Mutant, ground: SearchGround | None) -> Rival:
+    rival = Rival(mutant.id, replace(repair, source=mutant.apply(repair.source)))
+    if ground:
+        focus = ground.subject.instrumented.focus(rival.build.source)
+        rival.focus = replace(focus, block=None) if mutant.wide or mutant.hidden else focus
+    return rival
+
+
+def _expose(grounds: list[SearchGround], rivals: list[Rival], seconds: float) -> list[list[Rival]]:
+    """The rivals that get a steady witness, in groups that share one small call."""
+    began = time.monotonic()
+    Search(grounds, rivals).run(began + _SEARCH_SHARE * seconds)
+    exposed = [each for each in rivals if each.witness and each.witness.grade < Grade.UNSTABLE]
+    groups = group_by_call(grounds, exposed)
+    examiners = {ground.subject: ground.examiner for ground in grounds}
+    # Shrinking keeps half of its time, even where the search ran over.
+    deadline = max(began + seconds, time.monotonic() + seconds * (1 - _SEARCH_SHARE) / 2)
+    for at, group in enumerate(groups):
+        # A group may take nearly twice its even share, since most end well before that.
+        share = 2 * (deadline - time.monotonic()) / (len(groups) - at + 1)
+        shrink(examiners[witness_of(group[0]).subject], group, time.monotonic() + share)
+    # Shrunk calls may now be the same, or expose other rivals.
+    return group_by_call(grounds, exposed)
+
+
+def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[GeneratedCheck]:
+    """The group's new checks. The last one kills, and any others set up the state for it."""
+    placed = placing.place(homes, group, f"guards {group[0].name.partition(':')[0]}")
+    if not placed:
+        return []
+    case, checks, killed = placed
+    fragile = any(witness_of(rival).grade == Grade.EDGE for rival in group)
+    entries = [_check_json(case, check, fragile) for check in checks]
+    entries[-1]["kills"] = [rival.name for rival in killed]
+    return entries
+
+
+def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
+    """The engine's task. It writes no record."""
+    homes = _homes(runner, work)
+    homes_of = {ground.subject: cases for ground, cases in homes.items()}
+    rivals = [_rival(work.repair, mutant, next(iter(homes), None)) for mutant in work.survivors]
+    result, placing = Strengthening(), Placing(runner, work.repair)
+    for group in _expose(list(homes), rivals, work.seconds):
+        result.checks += _place(placing, homes_of[witness_of(group[0]).subject], group)
+    for path, (before, record) in placing.records.items():
+        if broken := seal_text(runner, record)["problems"]:
+            problem = f"{path} is left alone, as it fails the gate: {broken[0]['message']}"
+            result.problems.append(problem)
+        else:
+            result.updates.append(RecordUpdate(path, before, record.data()))
+    killers = {name: check for check in result.checks for name in check["kills"]}
+    for mutant, rival in zip(work.survivors, rivals, strict=True):
+        killer = killers.get(mutant.id)
+        result.survivors.append(_survivor_json(mutant, work.repair.source, rival, killer, homes_of))
+    for ground, cases in homes.items():
+        for each in ground.findings():
+            result.findings.append(
+                {"case": cases[0].id, "call": each.call, "outcome": each.outcome}
+            )
+    if not homes:
+        result.notes.append("it has only pytest checks, which have no inputs to vary.")
+    return result
+
+
+def _check_json(case: Case, check: Check, fragile: bool) -> GeneratedCheck:
+    expected = check.expectation.to_json()
+    return {
+        "case": case.id,
+        "path": case.path,
+        "label": check.label,
+        "args": to_json(check.args),
+        "kwargs": to_json(check.kwargs),
+        "expected": expected,
+        "yaml": flow_yaml({check.label: check_document(check)})[1:-1],
+        "fragile": fragile,
+        "kills": [],
+    }
+
+
+def _survivor_json(
+    mutant: Mutant,
+    source: str,
+    rival: Rival,
+    killer: GeneratedCheck | None,
+    homes: dict[SearchSubject, list[Case]],
+) -> SearchedSurvivor:
+    shown = None
+    if witness := rival.witness:
+        shown = MutantWitness(
+            case=killer["case"] if killer else homes[witness.subject][0].id,
+            call=witness.call.text(witness.subject.entry),
+            repair=outcome_text(witness.expected),
+            mutant=outcome_text(witness.actual),
+        )
+    head = source[: mutant.start].rpartition("\n")[2]
+    tail = source[mutant.end :].partition("\n")[0]
+    return {
+        "id": mutant.id,
+        "line": position(source, mutant.start)[0],
+        "original": (head + source[mutant.start : mutant.end] + tail).strip(),
+        "mutated": (head + mutant.replacement + tail).strip(),
+        "status": "exposed" if killer else "unstable" if witness else "no-witness",
+        "trials": rival.trials,
+        "check": killer["label"] if killer else None,
+        "witness": shown,
+    }
