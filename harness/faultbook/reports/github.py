@@ -26,6 +26,7 @@ from faultbook.reports.github_commands import (
 from faultbook.reports.junit import failure_text
 from faultbook.reports.terminal import entry_name, summary
 from faultbook.reports.text import counted, lines
+from faultbook.values.display import shorten
 
 _UNDETECTED = {"Survived": "survives", "NoCoverage": "is reached by no check"}
 _MAX_DETAIL = 8000
@@ -108,11 +109,7 @@ def _undetected(file: Report) -> Iterator[tuple[int, Report, str, str]]:
         span[-1] = span[-1][: end["column"] - 1]
         texts = "\n".join(span)[start["column"] - 1 :], mutant.get("replacement", "")
         old, new = (" ".join(map(str.strip, text.split("\n"))) for text in texts)
-        yield start["line"], mutant, _short(old), _short(new)
-
-
-def _short(code: str) -> str:
-    return code if len(code) <= _MAX_CODE else f"{code[:_MAX_CODE]}…"
+        yield start["line"], mutant, shorten(old, _MAX_CODE), shorten(new, _MAX_CODE)
 
 
 def _survivors(report: Report, project: Project) -> Iterator[Annotation]:

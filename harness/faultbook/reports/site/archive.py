@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from faultbook.reports.site.html import visible
+from faultbook.values.display import one_line
 
 _MAX_TEXT = 400
 
@@ -33,8 +34,7 @@ class Archive:
         self._rows.close()
 
     def add(self, listing: Listing) -> None:
-        symptom = " ".join(listing.symptom.split())
-        symptom = symptom if len(symptom) <= _MAX_TEXT else f"{symptom[:_MAX_TEXT]}…"
+        symptom = one_line(listing.symptom, _MAX_TEXT)
         row = Listing(*map(visible, listing._replace(symptom=symptom)))
         values = [not row.id, row.id, row.folder, json.dumps(row, separators=(",", ":"))]
         self._rows.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", values)
