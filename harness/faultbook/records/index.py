@@ -60,6 +60,7 @@ def _load(project: Project) -> tuple[list[str], list[int], list[str | None]]:
 def _scan(project: Project, path: str) -> str | None:
     """Parses only as far as the id."""
     try:
+        # At depth 1, keys and values take turns. `wanted` says that the last key was "id".
         depth, place, wanted = 0, 0, False
         for event in islice(yaml.parse(project.read(path)[:MAX_BYTES], LOADER), MAX_NODES):
             if depth == 1 and isinstance(event, yaml.NodeEvent):
@@ -67,8 +68,10 @@ def _scan(project: Project, path: str) -> str | None:
                     return str(event.value)
                 wanted = place % 2 == 0 and getattr(event, "value", None) == "id"
                 place += 1
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > MAX_DEPTH:
                 return None
         # It may come from an alias or a merge key.

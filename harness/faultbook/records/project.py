@@ -4,9 +4,8 @@ import os
 import sys
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.records.nodes import decode_text, suggestion
@@ -85,19 +84,18 @@ def find_project(root: str | os.PathLike[str] | None = None) -> Project:
             if (folder / "cases").is_dir() or (folder / "pyproject.toml").is_file()
         )
         found = next(marked, here)
-    settings = _settings(found / "pyproject.toml")
+    project = _configured(found)
     if method := os.environ.get("FAULTBOOK_START_METHOD"):
         if method not in START_METHODS:
             raise InputError(f'FAULTBOOK_START_METHOD must be fork or spawn, not "{method}".')
-        settings["start_method"] = method
-    if not hasattr(os, "fork"):
-        settings["start_method"] = "spawn"
-    return Project(found, **settings)
+        project = replace(project, start_method=method)
+    return project if hasattr(os, "fork") else replace(project, start_method="spawn")
 
 
-def _settings(path: Path) -> dict[str, Any]:
+def _configured(root: Path) -> Project:
+    path = root / "pyproject.toml"
     if not path.is_file():
-        return {}
+        return Project(root)
     text = decode_text(path.read_bytes(), path.name)
     try:
         tools = tomllib.loads(text).get("tool", {})
@@ -106,18 +104,23 @@ def _settings(path: Path) -> dict[str, Any]:
     table = tools.get("faultbook", {}) if isinstance(tools, dict) else {}
     if not isinstance(table, dict):
         raise InputError("tool.faultbook must be a table.", path.name)
-    settings = {}
     for name, value in table.items():
-        lines = enumerate(text.splitlines(), 1)
-        after = text[: max(text.find("tool.faultbook"), 0)].count("\n")
-        line = next((at for at, row in lines if at > after and row.strip().startswith(name)), None)
+        line = _line_of(name, text)
         if name not in _SETTINGS:
             hint = suggestion(name, _SETTINGS) or f" The settings are: {', '.join(_SETTINGS)}."
             raise InputError(f'[tool.faultbook] has no setting "{name}".{hint}', path.name, line)
         if not _valid(name, value):
             raise InputError(f"{name} must be {_SETTINGS[name]}, not {value!r}.", path.name, line)
-        settings[name] = tuple(map(clean_path, value)) if isinstance(value, list) else value
-    return settings
+        if isinstance(value, list):
+            table[name] = tuple(map(clean_path, value))
+    return Project(root, **table)
+
+
+def _line_of(setting: str, text: str) -> int | None:
+    """Found in the text, because `tomllib` keeps no positions."""
+    header = text[: max(text.find("tool.faultbook"), 0)].count("\n")
+    rows = enumerate(text.splitlines()[header:], header + 1)
+    return next((number for number, row in rows if row.strip().startswith(setting)), None)
 
 
 def _valid(name: str, value: object) -> bool:

@@ -14,6 +14,12 @@ from faultbook.records.reader import read_case
 from faultbook.records.writer import block_yaml, flow_yaml
 
 
+def _same_layout(old: Digests, new: Digests) -> bool:
+    """Whether each new digest can simply take the place of an old one."""
+    all_filled = all(each.isalnum() for each in (old.case, *old.implementations.values()))
+    return all_filled and list(old.implementations) == list(new.implementations)
+
+
 class RecordText:
     """A record's text, edited by splicing at the positions of its nodes."""
 
@@ -67,31 +73,26 @@ class RecordText:
         entry = root.named("a record").get("digests")
         if entry is None:
             self.add(root, {"digests": written})
-        elif (
-            before.digests
-            and list(before.digests.implementations) == list(digests.implementations)
-            and all(
-                map(str.isalnum, (before.digests.case, *before.digests.implementations.values()))
-            )
-        ):
+        elif before.digests and _same_layout(before.digests, digests):
             self._update(entry[1], written)
         else:
-            key, old = entry
-            end = self._content_end(old)
-            lines = (
-                flow_yaml({"digests": written})[1:-1]
-                if root.flow
-                else block_yaml({"digests": written})
-            )
-            comments = re.findall(
-                r"#[^\r\n]*", re.sub(r'"[^"\n]*"', "", self.text[key.start : end])
-            )
-            new = "\n".join([*comments, lines.rstrip("\n")]).replace("\n", "\n" + " " * key.column)
-            self.splice(key.start, end, new + "\n" * (self.text[end - 1] in "\r\n"))
+            self._replace_digests(*entry, written, flow=root.flow)
         after = self.case(read)
         sealed = after.digests and replace(after.digests, line=digests.line)
         if sealed != digests or case_digest(after) != case_digest(before):
             raise InputError("the digests can't be placed in this layout of YAML.", self.path)
+
+    def _replace_digests(
+        self, key: Node, old: Node, written: dict[str, object], *, flow: bool
+    ) -> None:
+        """Writes the whole field anew, below the comments that stood within it."""
+        end = self._content_end(old)
+        field = {"digests": written}
+        lines = flow_yaml(field)[1:-1] if flow else block_yaml(field).rstrip("\n")
+        unquoted = re.sub(r'"[^"\n]*"', "", self.text[key.start : end])
+        comments = re.findall(r"#[^\r\n]*", unquoted)
+        new = "\n".join([*comments, lines]).replace("\n", "\n" + " " * key.column)
+        self.splice(key.start, end, f"{new}\n" if self.text[end - 1] in "\r\n" else new)
 
     def _update(self, node: Node, written: dict[str, object]) -> None:
         # From the last value back, so that the positions of earlier ones stay right.

@@ -94,7 +94,7 @@ class _Encoder:
         return {"$dict": [list(pair) for pair in pairs]}
 
     def encode(self, value: Any, depth: int) -> Any:
-        # JSON's own types come first, as nearly every value has one of them.
+        # The commonest types come first, and are spared the search of the table.
         kind = type(value)
         if value is None or kind is bool or kind is str:
             return value
@@ -108,7 +108,9 @@ class _Encoder:
             return value if -_INFINITY < value < _INFINITY else {"$float": repr(value)}
         if kind is list:
             return self.each(value, depth)
-        if kind is not tuple and kind is not dict and descends(kind, "enum", "Enum"):
+        if kind is tuple:
+            return {"$tuple": self.each(value, depth)}
+        if descends(kind, "enum", "Enum"):
             return self.each([value._value_], depth)[0]
         if issubclass(kind, (dict, float, int, str, list)):
             return self.as_json_type(kind, value, depth)
@@ -175,6 +177,8 @@ def decode(data: Any, array: Callable[..., Any] = Array) -> Any:
     if tag[:1] != "$":
         return {key: decode(item, array) for key, item in data.items()}
     body = decode(data[tag], array)
+    if tag == "$tuple":
+        return tuple(body)
     row = BY_KEY.get(tag)
     if row and row.family != "set":
         return row.from_json(row.load(), body)

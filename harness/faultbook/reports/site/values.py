@@ -98,9 +98,14 @@ def _text(value: str, other: str) -> str:
     start = shared_length(value, other)
     end = len(value) - shared_length(value[start:][::-1], other[start:][::-1])
     pieces = value[max(0, start - 30) : start], value[start:end][:_WIDTH], value[end : end + 30]
+    # A leading " makes repr choose single quotes, so that the three pieces are escaped alike.
     before, middle, after = (repr(f'"{piece}')[2:-1] for piece in pieces)
-    before, after = "…" * (start > 30) + before, after + "…" * (end + 30 < len(value))
-    middle += "…" * (end - start > _WIDTH)
+    if start > 30:
+        before = f"…{before}"
+    if end - start > _WIDTH:
+        middle += "…"
+    if end + 30 < len(value):
+        after += "…"
     return f"&#39;{text_html(before)}{_mark(middle)}{text_html(after)}&#39;"
 
 
