@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from faultbook.values.compare import difference
-from faultbook.values.display import show
+from faultbook.values.display import one_line, show
 from faultbook.values.plain import Array, Unsupported
 
 NAN, INF = math.nan, math.inf
@@ -38,6 +38,11 @@ def test_a_long_value_is_cut_to_the_width():
     for value, width in itertools.product([*values, [""] * 9], range(1, 40)):
         text = repr(value)
         assert show(value, width) == (text if len(text) <= width else text[: width - 1] + "…")
+
+
+def test_a_text_is_put_on_one_line_before_it_is_cut():
+    assert one_line(" a \n\t b ", 3) == "a b"
+    assert one_line("a \n bc", 3) == "a …"
 
 
 def test_what_lies_past_the_width_is_not_looked_at():
@@ -262,6 +267,7 @@ def test_a_difference_of_type_says_which_tag_to_write():
         assert said(actual, expected) == (
             f"got {actual!r}, expected {expected!r}; to expect a {advice}"
         )
+    assert said([1], Decimal(1)) == "got [1], expected Decimal('1')"
     assert said(frozenset({1}), [1]).endswith("write the tag !set")
     for actual, expected in [((1,), None), ((1,), 1), ([1], "a"), (1, (1,)), (1, [1]), ("a", "b")]:
         assert said(actual, expected) == f"got {actual!r}, expected {expected!r}"

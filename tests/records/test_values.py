@@ -14,13 +14,15 @@ from hypothesis import strategies as st
 from faultbook.execution.runner import Runner
 from faultbook.gate.report import json_bytes
 from faultbook.gate.single import run_implementation
+from faultbook.records import tags
 from faultbook.records.nodes import parse
 from faultbook.records.project import Project as Root
 from faultbook.records.reader import read_case
 from faultbook.records.rewrite import RecordText
-from faultbook.records.writer import block_yaml
+from faultbook.records.writer import block_yaml, flow_yaml
 from faultbook.values.compare import difference
-from faultbook.values.plain import decode
+from faultbook.values.plain import decode, encode
+from faultbook.values.table import TYPES
 from support import Project, record
 
 PRELUDE = """\
@@ -163,6 +165,15 @@ def test_results_are_compared_as_documented(observed):
 def test_values_that_json_lacks_take_their_documented_form(observed):
     found = [(row[0], observed[f"written {n}"]["actual"]) for n, row in enumerate(WRITTEN)]
     assert found == WRITTEN
+
+
+@pytest.mark.parametrize("row", TYPES, ids=lambda row: row.name)
+def test_each_row_of_the_table_has_an_example_that_survives_both_its_forms(row):
+    (text,) = [text for text, _ in READ if text.startswith(f"{row.tag} ")]
+    value = tags.value(parse(text, "value.yaml"))
+    assert list(encode(value)) == [row.key]
+    assert exactly(decode(encode(value))) == exactly(value)
+    assert exactly(tags.value(parse(flow_yaml(value), "value.yaml"))) == exactly(value)
 
 
 def test_a_mismatch_is_explained_briefly(project):
