@@ -1,10 +1,10 @@
 """Values in Python's notation, with the elements that differ marked."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
 
+from faultbook.execution.observations import ObservationEntry
 from faultbook.records.checks.expectations import ExpectedPass, ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.html import text_html
@@ -109,7 +109,7 @@ def _text(value: str, other: str) -> str:
     return f"&#39;{text_html(before)}{_mark(middle)}{text_html(after)}&#39;"
 
 
-def observed(observation: Mapping[str, Any], check: Check, tolerance: Tolerance) -> list[Markup]:
+def observed(observation: ObservationEntry, check: Check, tolerance: Tolerance) -> list[Markup]:
     """The cells of the actual and the expected value."""
     actual, expected = decode(observation["actual"]), decode(observation["expected"])
     passed = observation["passed"]
