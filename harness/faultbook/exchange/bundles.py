@@ -107,6 +107,7 @@ def _row(
     case: Case, evidence: Evidence, entry: CaseEntry, tier: ExportTier, record: str
 ) -> ExportRow:
     """`files` is filled in when they have been copied, so that the digests are the copies'."""
+    assert entry["digest"]  # only a record that could not be run has none
     builds = {name: evidence.builds[name] for name in case.implementations}
     checks = [
         {"check": label, **{key: to_json(value) for key, value in check_document(check).items()}}

@@ -123,7 +123,7 @@ def _write(project: Project, made: Bundle, draft: Path) -> ExportedCase:
             shutil.copy(project.root / path, target)
     return {
         "id": made.id,
-        "digest": made.entry["digest"],
+        "digest": made.row["digest"],
         "programs": [listed for listed, _ in made.programs],
         "files": {path: sha256(draft / PROJECT / path) for path in made.files},
         "notes": made.notes,

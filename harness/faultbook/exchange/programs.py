@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from importlib import resources
 from importlib.util import find_spec
-from typing import Any
+from typing import cast
 
+from faultbook.exchange.standalone.contents import ExportedCheck, ExportedSetup
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Program
 from faultbook.execution.observations import Observation, Run, program
 from faultbook.execution.timing import FLOOR_SECONDS, REPAIR_SECONDS
@@ -91,21 +92,22 @@ def _machinery() -> str:
     )
 
 
-def _check(case: Case, seen: Observation) -> dict[str, Any]:
+def _check(case: Case, seen: Observation) -> ExportedCheck:
     check = seen.check
     # Measured limits would make the bytes differ, so only a check known to hang gets the short one.
     seconds = FLOOR_SECONDS if seen.outcome.kind == "timeout" else REPAIR_SECONDS
     tolerance = tolerance_document(check.tolerance)
     fields = check.action.document() | check.expectation.document()
-    return {
+    written = {
         "check": check.label,
         **{name: encode(value) for name, value in fields.items()},
         **({"tolerance": tolerance} if tolerance else {}),
         "seconds": case.limits.seconds or seconds,
     }
+    return cast(ExportedCheck, written)
 
 
-def _setup(project: Project, case: Case, loaded: Program, files: Collection[str]) -> dict[str, Any]:
+def _setup(project: Project, case: Case, loaded: Program, files: Collection[str]) -> ExportedSetup:
     imports = plan_imports(project, loaded, declared_roots(project))
     tops = {name.partition(".")[0] for name, _ in imports.preload} - sys.stdlib_module_names
     return {

@@ -11,12 +11,17 @@ import signal
 import subprocess
 import sys
 import threading
-from typing import Any
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from faultbook.exchange.standalone.contents import CallerJob
+    from faultbook.execution.worker.orders import OutcomeFields
 
 _POLL_SECONDS = 0.2
 _MAX_MESSAGE = 64 * 2**20
-_OUT_OF_TIME = {"kind": "timeout", "detail": "it ran past its limit of CPU time"}
-_GARBLED = {"kind": "crashed", "detail": "it wrote over the harness's channel"}
+_OUT_OF_TIME: OutcomeFields = {"kind": "timeout", "detail": "it ran past its limit of CPU time"}
+_SLEPT: OutcomeFields = {"kind": "timeout", "detail": "it slept or waited past its limit"}
+_GARBLED: OutcomeFields = {"kind": "crashed", "detail": "it wrote over the harness's channel"}
 _START = """import sys
 del sys.path[0]
 import pickle
@@ -29,7 +34,7 @@ module.serve(job)
 
 
 class Process:
-    def __init__(self, modules: list[tuple[str, str]], job: dict[str, Any], temporary: str) -> None:
+    def __init__(self, modules: list[tuple[str, str]], job: CallerJob, temporary: str) -> None:
         pools = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START],
@@ -38,7 +43,7 @@ class Process:
             env={**pools, **os.environ, "PYTHONHASHSEED": "0", "TMPDIR": temporary},
             start_new_session=True,
         )
-        self._outcomes: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        self._outcomes: queue.SimpleQueue[OutcomeFields | None] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
         assert self._process.stdin
         with self._process.stdin as stream:
@@ -49,16 +54,18 @@ class Process:
         with self._process.stdout as stream:
             while len(header := stream.read(8)) == 8:
                 size = int.from_bytes(header, "big")
-                if _MAX_MESSAGE < size < 2**40:
+                if size >= 2**40:  # no real length, but other bytes in its place
+                    return self._outcomes.put(_GARBLED)
+                if size > _MAX_MESSAGE:
                     detail = f"its result is over {_MAX_MESSAGE >> 20} MiB"
                     return self._outcomes.put({"kind": "memory", "detail": detail})
                 try:
-                    self._outcomes.put(dict(pickle.loads(stream.read(size * (size < 2**40)))))
+                    self._outcomes.put(cast("OutcomeFields", dict(pickle.loads(stream.read(size)))))
                 except Exception:
                     return self._outcomes.put(_GARBLED)
         return self._outcomes.put(None)
 
-    def outcome(self, seconds: float) -> dict[str, Any]:
+    def outcome(self, seconds: float) -> OutcomeFields:
         """The next one, or how the process failed to give it within `seconds` of CPU time."""
         began, idle, ended = None, 0.0, False
         while True:
@@ -73,8 +80,7 @@ class Process:
             if used - began > seconds + (2 if count > 1 else _POLL_SECONDS):
                 return _OUT_OF_TIME
             if idle > 2 * seconds + 3:
-                slept = {"kind": "timeout", "detail": "it slept or waited past its limit"}
-                return _OUT_OF_TIME if sys.platform == "win32" else slept
+                return _OUT_OF_TIME if sys.platform == "win32" else _SLEPT
 
     def _activity(self) -> tuple[int, bool, float]:
         """Its processes, whether one wants a core, and their CPU seconds. Known only on Linux."""
@@ -87,12 +93,12 @@ class Process:
                     used += (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
         return count, busy, used
 
-    def _death(self) -> dict[str, Any]:
+    def _death(self) -> OutcomeFields:
         status = self.end()
         if status >= 0:
             return {"kind": "crashed", "detail": f"it ended the process with exit code {status}"}
         name = {int(each): each.name for each in signal.Signals}.get(-status, f"signal {-status}")
-        crashed = {"kind": "crashed", "detail": f"the process was ended by {name}"}
+        crashed: OutcomeFields = {"kind": "crashed", "detail": f"the process was ended by {name}"}
         return _OUT_OF_TIME if name == "SIGPROF" else crashed
 
     def end(self) -> int:

@@ -11,11 +11,15 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from faultbook.exchange.standalone.process import Process
 from faultbook.values.compare import difference
 from faultbook.values.plain import decode, to_json
+
+if TYPE_CHECKING:
+    from faultbook.exchange.standalone.contents import CallerJob, ExportedCheck, ExportedGlobals
+    from faultbook.execution.worker.orders import OutcomeFields
 
 _START_SECONDS = 600
 _ENDING = ("timeout", "memory", "crashed")
@@ -25,11 +29,11 @@ class _Fault(Exception):
     """The checks could not be run, which is no verdict."""
 
 
-def main(program: dict[str, Any]) -> int:
+def main(program: ExportedGlobals) -> int:
     """`program` holds the globals of the exported file."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     checks = program["CHECKS"]
-    outcomes: list[dict[str, Any]] = []
+    outcomes: list[OutcomeFields] = []
     try:
         while len(outcomes) < len(checks):
             outcomes += _outcomes(program, len(outcomes))
@@ -45,7 +49,7 @@ def main(program: dict[str, Any]) -> int:
     return 0 if passed else 1
 
 
-def _observation(check: dict[str, Any], outcome: dict[str, Any]) -> dict[str, Any]:
+def _observation(check: ExportedCheck, outcome: OutcomeFields) -> dict[str, object]:
     kind, actual = outcome["kind"], decode(outcome.get("value"))
     if "raises" in check:
         expected = {"raises": check["raises"]}
@@ -59,14 +63,14 @@ def _observation(check: dict[str, Any], outcome: dict[str, Any]) -> dict[str, An
     return {**seen, "passed": passed, **why}
 
 
-def _outcomes(program: dict[str, Any], start: int) -> Iterator[dict[str, Any]]:
+def _outcomes(program: ExportedGlobals, start: int) -> Iterator[OutcomeFields]:
     """From the check at `start`, in a new process and folder, until a check ends that process."""
     with tempfile.TemporaryDirectory(prefix="program-", ignore_cleanup_errors=True) as folder:
         scratch = os.path.realpath(folder)
         job = _job(program, start, scratch)
         process = Process(program["CALLER"], job, os.path.join(scratch, "tmp"))
 
-        def following(seconds: float) -> dict[str, Any]:
+        def following(seconds: float) -> OutcomeFields:
             outcome = process.outcome(seconds)
             if outcome["kind"] == "fault":
                 raise _Fault(outcome["detail"])
@@ -94,7 +98,7 @@ def _outcomes(program: dict[str, Any], start: int) -> Iterator[dict[str, Any]]:
             process.end()
 
 
-def _job(program: dict[str, Any], start: int, scratch: str) -> dict[str, Any]:
+def _job(program: ExportedGlobals, start: int, scratch: str) -> CallerJob:
     setup = program["SETUP"]
     workspace = Path(scratch, "project")
     workspace.mkdir()
