@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check, Tolerance
-from faultbook.reports.site.code import Change, split
-from faultbook.reports.site.mutation_data import Mutant, MutatedFile
+from faultbook.reports.site.code import SourceDiff, split
+from faultbook.reports.site.mutation_data import ReportedMutant, MutatedFile
 from faultbook.reports.site.mutation_view import MutationView
 from faultbook.reports.site.values import observed
 from faultbook.values.compare import difference
@@ -76,7 +76,7 @@ TEXTS = st.lists(st.sampled_from(["a < b", "\n", "\n\n", '"""', "\t", " # é", "
 @settings(max_examples=100)
 @given(TEXTS, TEXTS)
 def test_highlighting_loses_no_character_and_the_diff_no_change(text, base):
-    change = Change(text, base, None)
+    change = SourceDiff(text, base, None)
     assert [plain(html) for _, html in change.source()] == split(text)
     rows = list(change.rows())
     kept = []
@@ -88,7 +88,7 @@ def test_highlighting_loses_no_character_and_the_diff_no_change(text, base):
 
 
 def test_a_diff_marks_the_words_that_changed():
-    rows = Change("y = a * 0.5 + b\n", "y = a * 0.25 + b\n", None).rows()
+    rows = SourceDiff("y = a * 0.5 + b\n", "y = a * 0.25 + b\n", None).rows()
     assert [(row.sign, marks(row.html)) for row in rows] == [("-", ["0.5"]), ("+", ["0.25"])]
 
 
@@ -96,7 +96,9 @@ def test_a_diff_marks_the_words_that_changed():
 def test_the_heat_map_counts_every_kill_once(count):
     killers = [(), ("a",), ("a", "b")]
     mutants = [
-        Mutant(str(n), "x", "Killed" if n % 3 else "Survived", "", at, at, "-", killers[n % 3])
+        ReportedMutant(
+            str(n), "x", "Killed" if n % 3 else "Survived", "", at, at, "-", killers[n % 3]
+        )
         for n, at in enumerate((n // 2 + 1, 1) for n in range(count))
     ]
     view = MutationView(MutatedFile("f.py", "x\n" * count, True, mutants, {n: n for n in "abc"}))

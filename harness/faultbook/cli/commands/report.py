@@ -24,9 +24,24 @@ def _note(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
 
 
-def _mutate(
-    engine: Engine, cases: Sequence[str], code: ExitCode
-) -> tuple[list["MutatedFile"], ExitCode]:
+def _refuse_conflicts(tier: str, mutate: bool, mutation: Path | None) -> None:
+    if mutate and mutation:
+        raise click.UsageError("Give --mutate or --mutation, not both.")
+    if tier == "open" and (mutate or mutation):
+        raise click.UsageError("The open tier has no mutation pages, since they show the repairs.")
+
+
+def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCode:
+    with options.progress("cases", len(selection.records)) as progress:
+        for entry in check_catalogue(engine, selection, report):
+            if entry["problems"]:
+                progress.echo(*entry_lines(entry))
+            progress.advance()
+    options.say(summary(report))
+    return report.exit_code
+
+
+def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], ExitCode]:
     """A catalogue that can't be mutated still gets its site, which shows why."""
     from faultbook.mutation import stryker
     from faultbook.mutation.request import Request, mutate
@@ -43,11 +58,20 @@ def _mutate(
             result = mutate(engine, Request(cases, matrix=True), advance)
         except (BaselineError, InputError) as error:
             _note(f"the mutation was not run: {error}")
-            return [], max(code, error.exit_code)
+            return [], error.exit_code
     for text in result["notes"]:
         _note(text)
     options.say(mutation_summary(result))
-    return mutated_files(result), max(code, stryker.exit_code(result))
+    return mutated_files(result), stryker.exit_code(result)
+
+
+def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> None:
+    passed = code == ExitCode.OK
+    options.write_json(
+        {"format": 1, "index": str(index), "passed": passed, "cases": count, "mutated": mutated}
+    )
+    files = f", {counted(len(mutated), 'mutated file')}" if mutated else ""
+    options.say(f"wrote {printable(str(index))}: {counted(count, 'case')}{files}")
 
 
 @click.command("report")
@@ -82,34 +106,24 @@ def command(
     from faultbook.reports.site.building import write_site
     from faultbook.reports.site.folder import SiteFolder
     from faultbook.reports.site.mutation_data import read_mutation
-    from faultbook.reports.site.mutation_pages import latest_results
+    from faultbook.reports.site.mutation_pages import with_earlier_results
 
-    if mutate and mutation:
-        raise click.UsageError("Give --mutate or --mutation, not both.")
-    if tier == "open" and (mutate or mutation):
-        raise click.UsageError("The open tier has no mutation pages, since they show the repairs.")
+    _refuse_conflicts(tier, mutate, mutation)
     project = options.project()
     selection = Selection(Catalogue(project), cases)
+    only = selection.records if cases else None
     mutated = read_mutation(mutation) if mutation else []
     with (
         SiteFolder(out) as folder,
         CheckReport() as report,
         options.open_engine(project, out) as engine,
     ):
-        with options.progress("cases", len(selection.records)) as progress:
-            for entry in check_catalogue(engine, selection, report):
-                if entry["problems"]:
-                    progress.echo(*entry_lines(entry))
-                progress.advance()
-        options.say(summary(report))
-        code = report.exit_code
+        code = _check(engine, selection, report)
         if mutate and selection.records:
-            mutated, code = _mutate(engine, selection.records if cases else (), code)
+            mutated, mutation_code = _mutate(engine, only or ())
+            code = max(code, mutation_code)
         if tier == "full" and not mutation:
-            only = selection.records if cases else None
-            fresh = {each.key for each in mutated}
-            earlier = latest_results(selection.catalogue, only, _note)
-            mutated += [each for each in earlier if each.key not in fresh]
+            mutated = with_earlier_results(mutated, selection.catalogue, only, _note)
         with options.progress("pages", len(selection.records)) as progress:
             count = write_site(
                 folder,
@@ -121,12 +135,5 @@ def command(
                 note=_note,
                 advance=progress.advance,
             )
-        index = str(out / "index.html")
-        keys = [each.key for each in mutated]
-        passed = not code
-        options.write_json(
-            {"format": 1, "index": index, "passed": passed, "cases": count, "mutated": keys}
-        )
-        files = f", {counted(len(keys), 'mutated file')}" * bool(keys)
-        options.say(f"wrote {printable(index)}: {counted(count, 'case')}{files}")
+        _announce(out / "index.html", count, [each.key for each in mutated], code)
         return code

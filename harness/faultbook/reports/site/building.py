@@ -11,7 +11,7 @@ from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
 from faultbook.records.model import Case
 from faultbook.reports.site.archive import Archive
-from faultbook.reports.site.case_page import Site, case_page
+from faultbook.reports.site.case_page import CasePage, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
 from faultbook.reports.site.html import distinct_names, render
 from faultbook.reports.site.mutation_data import MutatedFile
@@ -33,13 +33,14 @@ def write_site(
 ) -> int:
     """Publishes the site, and gives the number of cases in it."""
     catalogue, full = selection.catalogue, tier == "full"
-    root = catalogue.project.root
-    mutation = MutationPages(mutated if full else (), root, note)
+    mutation = MutationPages(mutated if full else (), catalogue.project.root, note)
     has_mutation = full and bool(mutated or report.mutants)
-    site = Site(tier, report.python, report.recorded_at, has_mutation)
+    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation)
 
     def label(path: str) -> str:
-        return (not catalogue.duplicate(path) and catalogue.ids.get(path)) or path
+        """A record's id, if it has one of its own."""
+        name = catalogue.ids.get(path)
+        return name if name and not catalogue.duplicate(path) else path
 
     names = distinct_names(map(label, selection.records))
     items = ((names[label(entry["path"])], entry) for entry in report.cases())
@@ -47,8 +48,7 @@ def write_site(
     with contextlib.closing(Archive()) as archive:
         task = partial(case_page, site=site, mutated=mutation.pages)
         for (name, entry), page in engine.map(task, items):
-            for file, data in page.files.items():
-                folder.write(f"case/{name}/{file}", [data])
+            _write_case(folder, name, page)
             if page.listing:
                 archive.add(page.listing)
                 if not full:
@@ -65,17 +65,21 @@ def write_site(
     return archive.verdicts.total()
 
 
+def _write_case(folder: SiteFolder, name: str, page: CasePage) -> None:
+    for file, data in page.files.items():
+        folder.write(f"case/{name}/{file}", [data])
+
+
 def _published(selection: Selection, ids: Collection[str]) -> Iterator[Case]:
     catalogue = selection.catalogue
-    for path in selection.records if ids else ():
-        case = catalogue.ids.get(path)
-        if case in ids:
+    for path in selection.records:
+        if catalogue.ids.get(path) in ids:
             yield open_case(catalogue.load(path), catalogue.project.read)
 
 
-def _write_archive(folder: SiteFolder, archive: Archive, site: Site) -> None:
+def _write_archive(folder: SiteFolder, archive: Archive, site: SiteInfo) -> None:
     for name in _ASSETS:
-        asset = files(__name__.rpartition(".")[0]) / "assets" / name
+        asset = files(__package__) / "assets" / name
         folder.write(f"assets/{name}", [asset.read_bytes()])
     folder.write("assets/cases.js", archive.script())
     folder.write("index.html", render("archive.html", site=site, top="", verdicts=archive.verdicts))

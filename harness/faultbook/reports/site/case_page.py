@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.exchange.tiers import NotOpen, open_case, open_entry, repaired_lines
@@ -23,7 +22,7 @@ from faultbook.values.plain import encode
 
 
 @dataclass(frozen=True)
-class Site:
+class SiteInfo:
     """What every page says of the whole."""
 
     tier: str
@@ -48,7 +47,7 @@ def file_key(case: Case) -> str:
 
 
 def case_page(
-    runner: Runner, item: tuple[str, CaseEntry], *, site: Site, mutated: Mapping[str, str]
+    runner: Runner, item: tuple[str, CaseEntry], *, site: SiteInfo, mutated: Mapping[str, str]
 ) -> CasePage:
     """`item` is the folder's name and the gate's entry. `mutated` has each file key's page."""
     folder, entry = item
@@ -80,7 +79,7 @@ def _require(unchanged: bool, case: Case) -> None:
 
 
 def _files(
-    case: Case, entry: CaseEntry, read: Reader, site: Site, mutation: str | None
+    case: Case, entry: CaseEntry, read: Reader, site: SiteInfo, mutation: str | None
 ) -> dict[str, bytes]:
     view = CaseView(case, entry, read)
     digests = {each.name: each.digest for each in view.shown}
@@ -96,12 +95,13 @@ def _files(
     }
     files = {"case.json": json_bytes(data) + b"\n"}
     for each in view.shown:
-        files |= {f.download: f.text.encode("utf-8", "surrogatepass") for f in each.files}
+        for file in each.files:
+            files[file.download] = file.text.encode("utf-8", "surrogatepass")
     page = render("case.html", site=site, top="../../", view=view, mutation=mutation)
     return files | {"source.zip": _bundle(files), "index.html": b"".join(page)}
 
 
-def _downloads(shown: Shown) -> list[dict[str, Any]]:
+def _downloads(shown: Shown) -> list[dict[str, str | None]]:
     return [{"download": file.download, "path": file.path} for file in shown.files]
 
 

@@ -1,21 +1,19 @@
 """What a case's page shows, arranged for its template."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from markupsafe import Markup
 
-from faultbook.gate.entries import CaseEntry
+from faultbook.gate.entries import CaseEntry, RunEntry
 from faultbook.records.builds import Build, BuildError, build, is_python, read_text
 from faultbook.records.model import Case, Check, Implementation, Reader
-from faultbook.reports.site.code import Change, Row
+from faultbook.reports.site.code import SourceDiff, Row
 from faultbook.reports.site.html import distinct_names
 from faultbook.reports.site.values import call_text, observed
 
 
 @dataclass(frozen=True)
-class Result:
+class ShownResult:
     check: Check
     actual: Markup
     expected: Markup
@@ -28,17 +26,17 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Run:
+class ShownRun:
     passed: bool
-    results: list[Result]
+    results: list[ShownResult]
 
 
 @dataclass(frozen=True)
-class File:
+class ShownFile:
     path: str | None
     text: str
     download: str
-    change: Change
+    change: SourceDiff
     rows: list[Row]
 
 
@@ -48,9 +46,9 @@ class Shown:
 
     implementation: Implementation
     anchor: str
-    runs: dict[int, Run]
+    runs: dict[int, ShownRun]
     digest: str | None = None
-    files: list[File] = field(default_factory=list)
+    files: list[ShownFile] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -60,7 +58,7 @@ class Shown:
     def role(self) -> str:
         return self.name if self.name in ("repair", "failure") else "attempt"
 
-    def result(self, variant: int, index: int) -> Result | None:
+    def result(self, variant: int, index: int) -> ShownResult | None:
         results = self.runs[variant].results if variant in self.runs else []
         return results[index] if index < len(results) else None
 
@@ -71,7 +69,7 @@ class GridRow:
 
     label: str
     index: int
-    results: list[Result | None]
+    results: list[ShownResult | None]
     variants: list[int] = field(default_factory=list)
 
 
@@ -90,7 +88,7 @@ class CaseView:
         self.base = "failure" if case.repair.withheld else "repair"
         """What the others are set against."""
         stems = {name: f"attempt-{stem}" for name, stem in distinct_names(case.attempts).items()}
-        order = [*case.bad, *[case.repair] * (not case.repair.withheld)]
+        order = case.bad if case.repair.withheld else (*case.bad, case.repair)
         self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
 
     def grid(self) -> list[GridRow]:
@@ -101,7 +99,8 @@ class CaseView:
                 results = [each.result(number, index) for each in self.shown]
                 key = (label, *(each.outcome if each else None for each in results))
                 row = rows.setdefault(key, GridRow(label, index, results))
-                row.variants += [number] * (number not in row.variants[-1:])
+                if number not in row.variants:
+                    row.variants.append(number)
         return list(rows.values())
 
     def _show(self, implementation: Implementation, stem: str) -> Shown:
@@ -119,16 +118,16 @@ class CaseView:
                 shown.files.append(self._file(path, text, original, f"other-{at}-{stem}.txt"))
         return shown
 
-    def _file(self, path: str | None, text: str, base: str, download: str) -> File:
-        change = Change(text, base, path)
+    def _file(self, path: str | None, text: str, base: str, download: str) -> ShownFile:
+        change = SourceDiff(text, base, path)
         rows = list(change.rows(base_first=self.base == "failure"))
-        return File(path, text, download, change, rows)
+        return ShownFile(path, text, download, change, rows)
 
-    def _run(self, run: Mapping[str, Any]) -> Run:
+    def _run(self, run: RunEntry) -> ShownRun:
         results = []
         for each in run["observations"]:
             check = self.case.checks[each["check"]]
             actual, expected = observed(each, check, self.case.tolerance(check))
             outcome = "passed" if each["passed"] else each.get("outcome", "failed")
-            results.append(Result(check, actual, expected, outcome))
-        return Run(run["passed"], results)
+            results.append(ShownResult(check, actual, expected, outcome))
+        return ShownRun(run["passed"], results)

@@ -1,7 +1,7 @@
 """Source text as highlighted lines, and two texts as the few lines in which they differ."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -17,6 +17,8 @@ from faultbook.reports.site.html import text_html
 Line = Sequence[tuple[str, str]]
 """Pieces of text, each after its CSS class."""
 Span = tuple[int, int]
+Marks = list[list[Span]]
+"""The columns to mark in each of some rows."""
 
 _CLASSES = (
     *((kind, "c") for kind in (Comment, String.Doc)),
@@ -25,7 +27,7 @@ _CLASSES = (
     (String, "s"),
     (Number, "n"),
 )
-_WORDS = re.compile(r"\d+\.\d+|\w+|\s+|.")
+_WORDS = re.compile(r"\d+\.\d+|\w+|\S")
 _CONTEXT = 2
 _MAX_DEPTH = 5
 _MAX_LEXED = 500_000
@@ -34,12 +36,12 @@ _MAX_WORDS = 1000
 
 @lru_cache(maxsize=32)
 def _lexer(path: str | None) -> Lexer:
-    lexer: Lexer
+    if not path or path.endswith(".py"):
+        return PythonLexer()
     try:
-        lexer = get_lexer_for_filename(path) if path and path[-3:] != ".py" else PythonLexer()
+        return get_lexer_for_filename(path)
     except ClassNotFound:
-        lexer = TextLexer()
-    return lexer
+        return TextLexer()
 
 
 @lru_cache(maxsize=256)
@@ -101,31 +103,47 @@ class Row:
     html: Markup
 
 
-def _changed_words(old: Sequence[str], new: Sequence[str]) -> list[list[list[Span]]]:
-    """For each side and line, the columns to mark. Texts with little in common get none."""
-    words = [[_WORDS.findall(row) for row in side] for side in (old, new)]
-    flat = [[word for row in side for word in row if not word.isspace()] for side in words]
-    marks: list[list[list[Span]]] = [[[] for _ in side] for side in words]
-    if max(map(len, flat)) > _MAX_WORDS:
-        return marks
-    blocks = SequenceMatcher(None, flat[0], flat[1], autojunk=False).get_matching_blocks()
-    if 2 * sum(block.size for block in blocks) <= min(map(len, flat)):
-        return marks
-    for side, rows in enumerate(words):
-        kept = {block[side] + step for block in blocks for step in range(block.size)}
-        index = 0
-        for row, spans in zip(rows, marks[side], strict=True):
-            column, joined = 0, False
-            for word in row:
-                if not word.isspace():
-                    if index not in kept:
-                        spans.append((spans.pop()[0] if joined else column, column + len(word)))
-                    joined, index = index not in kept, index + 1
-                column += len(word)
+def _words(rows: Sequence[str]) -> list[tuple[int, re.Match[str]]]:
+    """Each word, after the index of its row."""
+    return [(at, word) for at, row in enumerate(rows) for word in _WORDS.finditer(row)]
+
+
+def _marks(rows: Sequence[str], kept: Container[int]) -> Marks:
+    """Covers the words whose index is not in `kept`. Neighbours in a row share a span."""
+    marks: Marks = [[] for _ in rows]
+    for index, (at, word) in enumerate(_words(rows)):
+        if index in kept:
+            continue
+        start, end = word.span()
+        if marks[at] and index - 1 not in kept:
+            start, _ = marks[at].pop()
+        marks[at].append((start, end))
     return marks
 
 
-class Change:
+def _changed_words(old: Sequence[str], new: Sequence[str]) -> tuple[Marks, Marks]:
+    """Texts that are very long, or have little in common, get no marks."""
+    old_words = [word[0] for _, word in _words(old)]
+    new_words = [word[0] for _, word in _words(new)]
+    fewer, more = sorted((len(old_words), len(new_words)))
+    old_kept: set[int] = set()
+    new_kept: set[int] = set()
+    if more <= _MAX_WORDS:
+        matcher = SequenceMatcher(None, old_words, new_words, autojunk=False)
+        for old_start, new_start, size in matcher.get_matching_blocks():
+            old_kept.update(range(old_start, old_start + size))
+            new_kept.update(range(new_start, new_start + size))
+    if 2 * len(old_kept) <= fewer:
+        return [[] for _ in old], [[] for _ in new]
+    return _marks(old, old_kept), _marks(new, new_kept)
+
+
+def _signed(sign: str, lines: Sequence[Line], start: int, marks: Marks) -> Iterator[Row]:
+    for at, spans in enumerate(marks, start):
+        yield Row(sign, at + 1, line_html(lines[at], spans))
+
+
+class SourceDiff:
     """How `text` differs from `base`, which many implementations share and is lexed once."""
 
     def __init__(self, text: str, base: str, path: str | None) -> None:
@@ -152,18 +170,23 @@ class Change:
                 yield Row("", 0, Markup())
             for place, (kind, start, end, base_start, base_end) in enumerate(group, 1):
                 if kind == "equal":
-                    while place == 1 and start < end and not self._rows[start].strip():
-                        start += 1
-                    while place == len(group) and start < end and not self._rows[end - 1].strip():
-                        end -= 1
-                    yield from (
-                        Row(" ", at + 1, line_html(self._lines[at])) for at in range(start, end)
-                    )
+                    yield from self._context(start, end, place == 1, place == len(group))
                     continue
-                marks = _changed_words(self._rows[start:end], self._base_rows[base_start:base_end])
-                sides = [(self._lines, start, marks[0]), (self._base, base_start, marks[1])]
-                for sign, (lines, first, spans) in zip(
-                    "-+", sides[::-1] if base_first else sides, strict=True
-                ):
-                    for at, each in enumerate(spans, first):
-                        yield Row(sign, at + 1, line_html(lines[at], each))
+                own, base = _changed_words(
+                    self._rows[start:end], self._base_rows[base_start:base_end]
+                )
+                if base_first:
+                    yield from _signed("-", self._base, base_start, base)
+                    yield from _signed("+", self._lines, start, own)
+                else:
+                    yield from _signed("-", self._lines, start, own)
+                    yield from _signed("+", self._base, base_start, base)
+
+    def _context(self, start: int, end: int, is_first: bool, is_last: bool) -> Iterator[Row]:
+        """Unchanged lines, without blank ones at the outer edges of their group."""
+        while is_first and start < end and not self._rows[start].strip():
+            start += 1
+        while is_last and start < end and not self._rows[end - 1].strip():
+            end -= 1
+        for at in range(start, end):
+            yield Row(" ", at + 1, line_html(self._lines[at]))

@@ -21,6 +21,14 @@ _ADVICE = "Move it away, or give --out another folder."
 _DIGESTS = "SELECT digest FROM old WHERE name = ?"
 
 
+def _digest(path: Path) -> str | None:
+    """None for anything but a plain file."""
+    if path.is_symlink() or not path.is_file():
+        return None
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 class SiteFolder:
     """Files wait in a draft until `publish`, so a run that fails leaves the earlier site whole."""
 
@@ -50,14 +58,14 @@ class SiteFolder:
         path = self.path / MANIFEST
         if not os.path.lexists(path):
             return
+        message = f"this is not the list of a report's files. {_ADVICE}"
         if path.is_symlink() or not path.is_file():
-            raise InputError(f"this is not the list of a report's files. {_ADVICE}", str(path))
+            raise InputError(message, str(path))
         with path.open(encoding="utf-8-sig", errors="replace") as stream:
             for number, line in enumerate(stream, 1):
                 if found := _LINE.fullmatch(line):
                     yield found[2], found[1]
                 elif line.strip():
-                    message = f"this is not the list of a report's files. {_ADVICE}"
                     raise InputError(message, str(path), number)
 
     def write(self, name: str, chunks: Iterable[bytes]) -> None:
@@ -81,12 +89,9 @@ class SiteFolder:
         known = [row[0] for row in self._files.execute(_DIGESTS, [name])]
         if not known:
             raise InputError(f"no report wrote this, so it was left alone. {_ADVICE}", str(target))
-        if target.is_file() and not target.is_symlink():
-            with target.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() in known:
-                    return
-        message = f"this has changed since a report wrote it, so it was left alone. {_ADVICE}"
-        raise InputError(message, str(target))
+        if _digest(target) not in known:
+            message = f"this has changed since a report wrote it, so it was left alone. {_ADVICE}"
+            raise InputError(message, str(target))
 
     def _names(self, query: str) -> Iterator[str]:
         return (row[0] for row in self._files.execute(query))

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -59,7 +58,7 @@ def _environment() -> Environment:
     return environment
 
 
-def render(template: str, **context: Any) -> Iterator[bytes]:
+def render(template: str, **context: object) -> Iterator[bytes]:
     stream = _environment().get_template(template).stream(context)
     stream.enable_buffering(500)
     return (chunk.encode() for chunk in stream)

@@ -1,25 +1,34 @@
 """Reading a Stryker report, and the witnesses that `strengthen` found for its survivors."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, TypeVar, cast
 
 from faultbook.errors import InputError
 from faultbook.mutation.results import DETECTED, UNDETECTED
+from faultbook.mutation.stryker import MutationReport
 from faultbook.records.builds import unix_lines
 from faultbook.records.digests import text_digest
-from faultbook.records.nodes import decode_text
+from faultbook.reports.reading import read_json
 
 _STATUSES = (*DETECTED, *UNDETECTED, "Ignored", "CompileError", "RuntimeError", "Pending")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "a boolean"}
-_WITNESS = ("case", "call", "repair", "mutant")
+_Kind = TypeVar("_Kind")
+
+
+class WitnessText(NamedTuple):
+    """A call of a case's entry, and what the repair and the mutant make of it."""
+
+    case: str
+    call: str
+    repair: str
+    mutant: str
 
 
 @dataclass(frozen=True)
-class Mutant:
+class ReportedMutant:
     id: str
     operator: str
     status: str
@@ -36,7 +45,7 @@ class MutatedFile:
     key: str
     source: str
     matrix: bool
-    mutants: list[Mutant]
+    mutants: list[ReportedMutant]
     """In the order of the source."""
     tests: Mapping[str, str]
     """The name of each test that reached or killed one of them, by id."""
@@ -47,29 +56,18 @@ class MutatedFile:
 
 
 class _Json:
-    """A part of a JSON file that knows where it is."""
+    """A part of a JSON file that knows where it is, since another tool may have written it."""
 
-    def __init__(self, value: Any, file: str, place: str = "") -> None:
+    def __init__(self, value: object, file: str, place: str = "") -> None:
         self._value, self._file, self._place = value, file, place
-
-    @classmethod
-    def load(cls, path: Path) -> "_Json":
-        try:
-            return cls(json.loads(decode_text(path.read_bytes(), str(path))), str(path))
-        except json.JSONDecodeError as error:
-            raise InputError(f"this is not JSON: {error.msg}.", str(path), error.lineno) from None
-        except (RecursionError, ValueError):
-            raise InputError(
-                "this JSON is too deep, or has too long a number.", str(path)
-            ) from None
 
     def require(self, holds: bool, what: str) -> None:
         if not holds:
             raise InputError(f"{self._place.lstrip('.') or 'the file'} must be {what}.", self._file)
 
-    def to(self, kind: type) -> Any:
+    def to(self, kind: type[_Kind]) -> _Kind:
         self.require(type(self._value) is kind, _KINDS[kind])
-        return self._value
+        return cast(_Kind, self._value)
 
     def get(self, name: str, default: object = None) -> "_Json":
         return _Json(self.to(dict).get(name, default), self._file, f"{self._place}.{name}")
@@ -93,12 +91,12 @@ def _position(data: _Json, lines: int) -> tuple[int, int]:
     return line, column
 
 
-def _mutant(data: _Json, lines: int) -> Mutant:
+def _mutant(data: _Json, lines: int) -> ReportedMutant:
     status, location = data.get("status"), data.get("location")
     status.require(status.to(str) in _STATUSES, f"one of {', '.join(_STATUSES)}")
     start, end = (_position(location.get(name), lines) for name in ("start", "end"))
     location.require(start <= end, "a range that starts before it ends")
-    return Mutant(
+    return ReportedMutant(
         data.get("id").to(str),
         data.get("mutatorName").to(str),
         status.to(str),
@@ -111,10 +109,10 @@ def _mutant(data: _Json, lines: int) -> Mutant:
 
 
 def read_mutation(path: Path) -> list[MutatedFile]:
-    return _files(_Json.load(path))
+    return _files(_Json(read_json(path), str(path)))
 
 
-def mutated_files(report: Mapping[str, Any]) -> list[MutatedFile]:
+def mutated_files(report: MutationReport) -> list[MutatedFile]:
     return _files(_Json(report, "the mutation report"))
 
 
@@ -124,31 +122,35 @@ def _files(report: _Json) -> list[MutatedFile]:
         for _, file in report.get("testFiles", {}).members()
         for test in file.get("tests").entries()
     }
-    files = []
-    for key, file in report.get("files").members():
-        source, entries = (
-            unix_lines(file.get("source").to(str)),
-            list(file.get("mutants").entries()),
-        )
-        lines = source.count("\n") + 1
-        mutants = sorted((_mutant(each, lines) for each in entries), key=lambda each: each.start)
-        used = {test for each in entries for test in each.get("coveredBy", []).texts()}
-        used.update(test for each in mutants for test in each.killed_by)
-        tests = {test: names.get(test, test) for test in sorted(used)}
-        files.append(MutatedFile(key, source, file.get("matrix", False).to(bool), mutants, tests))
+    files = [_file(key, file, names) for key, file in report.get("files").members()]
     return sorted(files, key=lambda each: each.key)
 
 
-def read_witnesses(path: Path, files: list[MutatedFile]) -> dict[str, dict[str, dict[str, str]]]:
+def _file(key: str, file: _Json, test_names: Mapping[str, str]) -> MutatedFile:
+    source = unix_lines(file.get("source").to(str))
+    lines = source.count("\n") + 1
+    mutants = []
+    used: set[str] = set()
+    for entry in file.get("mutants").entries():
+        mutant = _mutant(entry, lines)
+        mutants.append(mutant)
+        used.update(mutant.killed_by, entry.get("coveredBy", []).texts())
+    mutants.sort(key=lambda each: each.start)
+    tests = {test: test_names.get(test, test) for test in sorted(used)}
+    return MutatedFile(key, source, file.get("matrix", False).to(bool), mutants, tests)
+
+
+def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[str, WitnessText]]:
     """By file key and mutant id, where they were found for the same source."""
-    data = _Json.load(path)
+    data = _Json(read_json(path), str(path))
     data.get("format").require(data.get("format").to(int) == 1, "1")
     sources = {each.key: each.source for each in files}
-    return {
-        key: {
-            name: {part: witness.get(part).to(str) for part in _WITNESS}
-            for name, witness in file.get("witnesses").members()
-        }
-        for key, file in data.get("files").members()
-        if key in sources and file.get("sha256").to(str) == text_digest(sources[key])
-    }
+    found = {}
+    for key, file in data.get("files").members():
+        if key in sources and file.get("sha256").to(str) == text_digest(sources[key]):
+            found[key] = {name: _witness(each) for name, each in file.get("witnesses").members()}
+    return found
+
+
+def _witness(data: _Json) -> WitnessText:
+    return WitnessText(*(data.get(name).to(str) for name in WitnessText._fields))

@@ -11,7 +11,7 @@ from faultbook.records.builds import BuildError, read_text, unix_lines
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.parts import escapes_root
 from faultbook.records.project import CACHE
-from faultbook.reports.site.case_page import Site, file_key
+from faultbook.reports.site.case_page import SiteInfo, file_key
 from faultbook.reports.site.folder import SiteFolder
 from faultbook.reports.site.html import distinct_names, render
 from faultbook.reports.site.mutation_data import MutatedFile, read_mutation, read_witnesses
@@ -20,9 +20,14 @@ from faultbook.reports.site.mutation_view import MutationView, Score
 Note = Callable[[str], None]
 
 
-def latest_results(
-    catalogue: Catalogue, only: Sequence[str] | None, note: Note
+def with_earlier_results(
+    fresh: list[MutatedFile], catalogue: Catalogue, only: Sequence[str] | None, note: Note
 ) -> list[MutatedFile]:
+    keys = {each.key for each in fresh}
+    return fresh + [each for each in _latest(catalogue, only, note) if each.key not in keys]
+
+
+def _latest(catalogue: Catalogue, only: Sequence[str] | None, note: Note) -> list[MutatedFile]:
     """What `mutate` left, for files that are unchanged since. `only` keeps to these records'."""
     path = catalogue.project.root / CACHE / "mutation.json"
     try:
@@ -30,13 +35,12 @@ def latest_results(
     except InputError as error:
         note(f"{error} Its results are left out; --mutate makes new ones.")
         return []
-    if files and only is not None:
-        keys = set()
-        for record in only:
-            with contextlib.suppress(InputError):
-                keys.add(file_key(catalogue.load(record)))
+    if not files:
+        return []
+    if only is not None:
+        keys = _file_keys(catalogue, only)
         files = [each for each in files if each.key in keys]
-    inline = {f"{name}/repair.py": record for record, name in catalogue.ids.items() if files}
+    inline = {f"{name}/repair.py": record for record, name in catalogue.ids.items()}
     current = []
     for file in files:
         if _source(catalogue, file.key, inline.get(file.key)) == file.source:
@@ -44,6 +48,14 @@ def latest_results(
         else:
             note(f"{file.key} has changed since it was mutated, so its results are left out.")
     return current
+
+
+def _file_keys(catalogue: Catalogue, records: Sequence[str]) -> set[str]:
+    keys = set()
+    for record in records:
+        with contextlib.suppress(InputError):  # the gate has said what is wrong with it
+            keys.add(file_key(catalogue.load(record)))
+    return keys
 
 
 def _source(catalogue: Catalogue, key: str, record: str | None) -> str | None:
@@ -64,12 +76,16 @@ class MutationPages:
         self._witnesses = {}
         if files and (path := root / CACHE / "witnesses.json").exists():
             try:
-                self._witnesses = read_witnesses(path, list(files))
+                self._witnesses = read_witnesses(path, files)
             except InputError as error:
                 note(f"{error} Its witnesses are left out.")
 
     def write(
-        self, folder: SiteFolder, site: Site, named: Sequence[NamedEntry], cases: Mapping[str, str]
+        self,
+        folder: SiteFolder,
+        site: SiteInfo,
+        named: Sequence[NamedEntry],
+        cases: Mapping[str, str],
     ) -> None:
         """`cases` has each published case's folder, by id."""
         common = {"site": site, "top": "../"}

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from faultbook.mutation.results import DETECTED, UNDETECTED, score
 from faultbook.reports.mutation import percent
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
-from faultbook.reports.site.mutation_data import Mutant, MutatedFile
+from faultbook.reports.site.mutation_data import ReportedMutant, MutatedFile
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000
@@ -39,7 +39,7 @@ class Standing:
     """A mutant that no check caught: a survivor, or an accepted equivalent."""
 
     anchor: str
-    mutant: Mutant
+    mutant: ReportedMutant
     old: str
     rows: list[Row]
 
@@ -58,7 +58,7 @@ class SourceLine:
 
 @dataclass(frozen=True)
 class Column:
-    mutants: Sequence[Mutant]
+    mutants: Sequence[ReportedMutant]
 
     @property
     def first(self) -> int:
@@ -69,6 +69,15 @@ class Column:
         last = self.mutants[-1].start[0]
         place = f"line {last}" if last == self.first else f"lines {self.first} to {last}"
         return f"{place}, mutant {self.mutants[0].id}" if len(self.mutants) == 1 else place
+
+    @property
+    def missed(self) -> int:
+        return sum(each.status in UNDETECTED for each in self.mutants)
+
+    @property
+    def unnamed(self) -> int:
+        """How many were caught with no check named, as on import."""
+        return sum(each.status in DETECTED and not each.killed_by for each in self.mutants)
 
     def shade(self, count: int) -> int:
         """The darkest is kept for all."""
@@ -83,12 +92,12 @@ class HeatRow:
     alone: int = 0
 
 
-def _columns(mutants: list[Mutant]) -> list[Column]:
+def _columns(mutants: list[ReportedMutant]) -> list[Column]:
     """One a mutant where they fit, and otherwise one for each run of lines."""
     if len(mutants) <= _MAX_COLUMNS:
         return [Column([each]) for each in mutants]
     lines = [list(group) for _, group in groupby(mutants, lambda each: each.start[0])]
-    bands: dict[int, list[Mutant]] = {}
+    bands: dict[int, list[ReportedMutant]] = {}
     for at, line in enumerate(lines):
         bands.setdefault(at * _MAX_COLUMNS // len(lines), []).extend(line)
     return [Column(band) for band in bands.values()]
@@ -108,14 +117,12 @@ class MutationView:
         self.survivors = [each for each in self.standing if each.mutant.status in UNDETECTED]
         scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
         self.columns = _columns(scored)
-        self.missed = [sum(m.status in UNDETECTED for m in c.mutants) for c in self.columns]
-        self.unnamed = [
-            sum(m.status in DETECTED and not m.killed_by for m in c.mutants) for c in self.columns
-        ]
+        self.missed = [column.missed for column in self.columns]
+        self.unnamed = [column.unnamed for column in self.columns]
         rows = sorted(self._heat(), key=lambda row: (-sum(row.counts), row.name))
         self.heat, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
 
-    def _standing(self, anchor: str, mutant: Mutant) -> Standing:
+    def _standing(self, anchor: str, mutant: ReportedMutant) -> Standing:
         (first, start), (last, end) = mutant.start, mutant.end
         old = "\n".join(self._rows[first - 1 : last])
         head, tail = old[: start - 1], self._rows[last - 1][end - 1 :]
@@ -124,11 +131,10 @@ class MutationView:
             ("-", old, self._lexed[first - 1 : last]),
             ("+", new, lexed(f"{new}\n", self.file.key)),
         )
-        rows = [
-            Row(sign, first + at, html)
-            for sign, text, lines in sides
-            for at, html in enumerate(_marked(text, lines, len(head), len(text) - len(tail)))
-        ]
+        rows = []
+        for sign, text, lines in sides:
+            marked = _marked(text, lines, len(head), len(text) - len(tail))
+            rows += [Row(sign, number, html) for number, html in enumerate(marked, first)]
         return Standing(anchor, mutant, old[len(head) : len(old) - len(tail)], rows)
 
     def lines(self) -> Iterator[SourceLine]:
@@ -154,6 +160,7 @@ class MutationView:
 
 
 def _marked(text: str, lines: Sequence[Line], start: int, end: int) -> Iterator[Markup]:
+    """The lines of `text`, marked from offset `start` to `end`, but not in their indentation."""
     for row, line in zip(text.split("\n"), lines, strict=True):
         indent = len(row) - len(row.lstrip())
         yield line_html(line, [(max(start, indent), min(end, len(row)))])
