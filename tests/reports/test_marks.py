@@ -11,7 +11,7 @@ from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.code import SourceDiff, split
-from faultbook.reports.site.mutation_data import ReportedMutant, MutatedFile
+from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 from faultbook.reports.site.mutation_view import MutationView
 from faultbook.reports.site.values import observed
 from faultbook.values.compare import difference

@@ -13,7 +13,7 @@ from faultbook.errors import InputError
 from faultbook.execution.scheduling.shards import Shard, gather
 from faultbook.gate.report import CheckReport
 from faultbook.reports.diffing import changes, read_report
-from faultbook.reports.merging import merge
+from faultbook.reports.merging import merge_check, read_shards
 from scale.scaling import COMMANDS, ENV, fill, outcome
 from support import REPOSITORY, Project
 
@@ -39,6 +39,10 @@ def checked(shop):
 
 def load(project, name):
     return json.loads((project.root / name).read_text())
+
+
+def merge(paths, cases):
+    merge_check(read_shards(paths, cases), cases)
 
 
 def refusal(project, *names):

@@ -1,6 +1,7 @@
 """Joining the reports of a run's shards into the report of the whole run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,57 +10,63 @@ from typing import Any
 from faultbook import __version__
 from faultbook.errors import InputError
 from faultbook.exchange.grading import summarise
-from faultbook.execution.scheduling.shards import gather
+from faultbook.exchange.report_types import GradeReport
+from faultbook.execution.scheduling.shards import ShardStamp, gather
+from faultbook.gate.entries import CheckDocument
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
 from faultbook.mutation.choices import first_shard
-from faultbook.reports.reading import complaining, read_cases
+from faultbook.reports.reading import MALFORMED, complaining, read_cases
 
-Report = dict[str, Any]
 _EXPECTED = "a whole report of a run with --shard"
-_SHOWN = {
-    "command": "the command",
-    "count": "the number of shards",
-    "python": "Python's version",
-    "faultbook": "Faultbook's version",
-}
-_DIGESTS = {
-    "records": "the records differ",
-    "code": "the project's Python files or its pyproject.toml differ",
-    "selection": "the cases, mutants or samples that were chosen differ",
-}
+_MAX_NAMED = 10
 
 
 @dataclass(frozen=True)
-class _Part:
+class ShardFile:
     path: Path
-    report: Report
-    stamp: dict[str, Any]
+    stamp: ShardStamp
+    report: Any
+    """Of the type that the stamp's command writes."""
 
 
-def _read(path: Path, cases: CheckReport) -> _Part:
-    with complaining(path, _EXPECTED):
-        report = read_cases(path, cases.add)
-        if "shard" not in report:
-            raise InputError("this is not the report of a run with --shard.", str(path))
-        stamp = report.pop("shard")
-        known = stamp["command"] in ("check", "mutate", "grade")
-        if report.get("format", 1) != 1 or not known:
-            raise InputError(f"Faultbook {__version__} can't merge this report.", str(path))
-        if stamp["index"] not in range(1, stamp["count"] + 1):
-            raise ValueError
-        return _Part(path, report, stamp)
+def _read(path: Path, cases: CheckReport) -> ShardFile:
+    report = read_cases(path, cases.add)
+    if "shard" not in report:
+        raise InputError("this is not the report of a run with --shard.", str(path))
+    stamp: ShardStamp = report.pop("shard")
+    if stamp["command"] not in ("check", "mutate", "grade") or report.get("format", 1) != 1:
+        raise InputError(f"Faultbook {__version__} can't merge this report.", str(path))
+    _require(stamp["index"] in range(1, stamp["count"] + 1))
+    return ShardFile(path, stamp, report)
 
 
-def _mismatch(stamp: dict[str, Any], first: dict[str, Any]) -> str | None:
-    for field, name in _SHOWN.items():
-        if stamp[field] != first[field]:
-            return f"{name} is {stamp[field]} here and {first[field]} there"
-    for name, value in stamp["options"].items():
-        if value != first["options"][name]:
-            flag = f"--{name.replace('_', '-')}"
-            return f"{flag} is {_word(value)} here and {_word(first['options'][name])} there"
-    return next((cause for field, cause in _DIGESTS.items() if stamp[field] != first[field]), None)
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError("a report was changed after it was written")
+
+
+def _mismatch(stamp: ShardStamp, other: ShardStamp) -> str | None:
+    """The first thing that shows two shards to be of different runs."""
+    settings = {
+        "the command": (stamp["command"], other["command"]),
+        "the number of shards": (stamp["count"], other["count"]),
+        "Python's version": (stamp["python"], other["python"]),
+        "Faultbook's version": (stamp["faultbook"], other["faultbook"]),
+    }
+    for name, (here, there) in settings.items():
+        if here != there:
+            return f"{name} is {here} here and {there} there"
+    for name, here in stamp["options"].items():
+        if here != (there := other["options"][name]):
+            return f"--{name.replace('_', '-')} is {_word(here)} here and {_word(there)} there"
+    if stamp["records"] != other["records"]:
+        return "the records differ"
+    if stamp["code"] != other["code"]:
+        return "the project's Python files or its pyproject.toml differ"
+    if stamp["selection"] != other["selection"]:
+        return "the cases, mutants or samples that were chosen differ"
+    return None
 
 
 def _word(value: object) -> str:
@@ -68,76 +75,82 @@ def _word(value: object) -> str:
     return "not given" if value in (None, []) else str(value)
 
 
-def _read_shards(paths: Sequence[Path], cases: CheckReport) -> list[_Part]:
+def _require_same_run(shard: ShardFile, first: ShardFile, readers: dict[str, ShardFile]) -> None:
+    """`readers` keeps the first shard that read each data file, since not all read the same."""
+
+    def refusal(other: ShardFile, cause: str) -> InputError:
+        return InputError(f"this is not of the same run as {other.path}: {cause}.", str(shard.path))
+
+    if cause := _mismatch(shard.stamp, first.stamp):
+        raise refusal(first, cause)
+    for name, digest in shard.stamp["files"].items():
+        reader = readers.setdefault(name, shard)
+        if reader.stamp["files"][name] != digest:
+            raise refusal(reader, f"{name} differs")
+
+
+def read_shards(paths: Sequence[Path], cases: CheckReport) -> list[ShardFile]:
     """Every shard of one run, in order. The cases of `check` reports go to `cases`."""
-    parts: dict[int, _Part] = {}
-    files: dict[str, tuple[str, Path]] = {}
+    shards: dict[int, ShardFile] = {}
+    readers: dict[str, ShardFile] = {}
     for path in paths:
-        part = _read(path, cases)
-        first = next(iter(parts.values()), part)
         with complaining(path, _EXPECTED):
-            cause, other = _mismatch(part.stamp, first.stamp), first.path
-            for name, content in part.stamp["files"].items():
-                if not cause and files.setdefault(name, (content, path))[0] != content:
-                    cause, other = f"{name} differs", files[name][1]
-        if cause:
-            raise InputError(f"this is not of the same run as {other}: {cause}.", str(path))
-        index, count = part.stamp["index"], part.stamp["count"]
-        if (twin := parts.setdefault(index, part)) is not part:
-            raise InputError(
-                f"shard {index}/{count} is repeated: {twin.path} is it too.", str(path)
-            )
-    if len(parts) < count:
-        absent = (f"{each}/{count}" for each in range(1, count + 1) if each not in parts)
-        names = ", ".join(islice(absent, 10)) + ", …" * (count - len(parts) > 10)
-        raise InputError(f"{count - len(parts)} of {count} shards missing: {names}.")
-    return [parts[index] for index in sorted(parts)]
+            shard = _read(path, cases)
+            _require_same_run(shard, next(iter(shards.values()), shard), readers)
+        index, count = shard.stamp["index"], shard.stamp["count"]
+        if index in shards:
+            message = f"shard {index}/{count} is repeated: {shards[index].path} is it too."
+            raise InputError(message, str(path))
+        shards[index] = shard
+    if missing := count - len(shards):
+        absent = (f"{each}/{count}" for each in range(1, count + 1) if each not in shards)
+        names = ", ".join(islice(absent, _MAX_NAMED))
+        more = ", …" if missing > _MAX_NAMED else ""
+        raise InputError(f"{missing} of {count} shards missing: {names}{more}.")
+    return [shards[index] for index in sorted(shards)]
 
 
-def _whole(parts: Sequence[_Part], found: int) -> None:
-    if found != parts[0].stamp["total"]:
-        raise ValueError
-
-
-def _check(parts: Sequence[_Part], report: CheckReport) -> None:
-    for entry in gather([part.report["mutants"] for part in parts]):
-        report.add_mutant(entry)
-    _whole(parts, report.size + len(report.mutants))
-    if report.size != report.verdicts.total():
-        raise ValueError
-    report.locked, report.python = parts[0].report["locked"], parts[0].report["python"]
-    report.recorded_at = min(part.report["recorded_at"] for part in parts)
-
-
-def _mutate(parts: Sequence[_Part]) -> Report:
-    report = parts[0].report
-    for key, file in report["files"].items():
-        hands = [part.report["files"][key]["mutants"] for part in parts]
-        file["mutants"] = gather(hands, first_shard(key))
-    _whole(parts, len(list(stryker.mutants(report))))
-    return stryker.finish(report)
-
-
-def _grade(parts: Sequence[_Part]) -> Report:
-    results = gather([part.report["results"] for part in parts])
-    _whole(parts, len(results))
-    scores = summarise(results, parts[0].stamp["options"]["k"])
-    notes = {name: said for part in parts for name, said in part.stamp["notes"].items()}
-    scores["notes"] += [note for name in sorted(notes) for note in notes[name]]
-    began = min(part.report["recorded_at"] for part in parts)
-    return parts[0].report | scores | {"recorded_at": began, "results": results}
-
-
-def merge(paths: Sequence[Path], cases: CheckReport) -> tuple[dict[str, Any], Report]:
-    """The first shard's stamp, and the whole report. That of `check` is put into `cases`."""
-    parts = _read_shards(paths, cases)
-    stamp = parts[0].stamp
+@contextmanager
+def _adding_up() -> Iterator[None]:
     try:
-        if stamp["command"] == "check":
-            _check(parts, cases)
-            return stamp, {}
-        return stamp, (_mutate if stamp["command"] == "mutate" else _grade)(parts)
-    except (LookupError, TypeError, ValueError, AttributeError):
+        yield
+    except MALFORMED:
         raise InputError(
             "the shards do not add up to the whole run: one was changed after it was written."
         ) from None
+
+
+@_adding_up()
+def merge_check(shards: Sequence[ShardFile], whole: CheckReport) -> None:
+    """Completes `whole`, which `read_shards` has given the cases."""
+    reports: list[CheckDocument] = [shard.report for shard in shards]
+    for entry in gather([report["mutants"] for report in reports]):
+        whole.add_mutant(entry)
+    _require(whole.size + len(whole.mutants) == shards[0].stamp["total"])
+    _require(whole.size == whole.verdicts.total())  # no record came twice
+    whole.locked, whole.python = reports[0]["locked"], reports[0]["python"]
+    whole.recorded_at = min(report["recorded_at"] for report in reports)
+
+
+@_adding_up()
+def merge_mutate(shards: Sequence[ShardFile]) -> stryker.MutationReport:
+    reports: list[stryker.MutationReport] = [shard.report for shard in shards]
+    whole = reports[0]
+    for key, file in whole["files"].items():
+        hands = [report["files"][key]["mutants"] for report in reports]
+        file["mutants"] = gather(hands, first_shard(key))
+    _require(len(list(stryker.mutants(whole))) == shards[0].stamp["total"])
+    return stryker.finish(whole)
+
+
+@_adding_up()
+def merge_grade(shards: Sequence[ShardFile]) -> GradeReport:
+    reports: list[GradeReport] = [shard.report for shard in shards]
+    results = gather([report["results"] for report in reports])
+    _require(len(results) == shards[0].stamp["total"])
+    summary = summarise(results, shards[0].stamp["options"]["k"])
+    notes = {name: said for shard in shards for name, said in shard.stamp["notes"].items()}
+    for name in sorted(notes):
+        summary["notes"] += notes[name]
+    began = min(report["recorded_at"] for report in reports)
+    return {**reports[0], **summary, "recorded_at": began, "results": results}

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 import click
 
 from faultbook.cli import options
 from faultbook.cli.check_output import refuse_overwriting, refuse_shared_file, write_report
 from faultbook.errors import ExitCode, InputError
-from faultbook.exchange.report_types import GradeReport
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
+from faultbook.records.project import Project
 from faultbook.reports.exchange import grade_lines
 from faultbook.reports.github import announce_check, announce_mutation
-from faultbook.reports.merging import merge
+from faultbook.reports.merging import ShardFile, merge_check, merge_grade, merge_mutate, read_shards
 from faultbook.reports.mutation import mutation_lines
 from faultbook.reports.terminal import entry_lines, summary
 
@@ -30,18 +29,27 @@ def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
     refuse_shared_file(target, junit)
     refuse_overwriting(reports, target, junit)
     with CheckReport() as cases:
-        stamp, report = merge(reports, cases)
-        if stamp["command"] == "check":
+        shards = read_shards(reports, cases)
+        name = shards[0].stamp["command"]
+        if name == "check":
+            merge_check(shards, cases)
             _write_check(cases, target, junit)
             announce_check(cases, project.root, err=target == "-")
             options.say(summary(cases))
             return cases.exit_code
     if junit:
-        raise InputError(f"--junit is for reports of check, but these are of {stamp['command']}.")
+        raise InputError(f"--junit is for reports of check, but these are of {name}.")
+    if name == "mutate":
+        return _finish_mutate(shards, project, target)
+    report = merge_grade(shards)
     options.write_json(report)
-    if stamp["command"] == "grade":
-        options.say(*grade_lines(cast(GradeReport, report)))
-        return ExitCode.OK
+    options.say(*grade_lines(report))
+    return ExitCode.OK
+
+
+def _finish_mutate(shards: Sequence[ShardFile], project: Project, target: str | None) -> ExitCode:
+    report, stamp = merge_mutate(shards), shards[0].stamp
+    options.write_json(report)
     if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml")):
         stryker.remember(project, report, whole=stamp["whole"])
     options.say("\n".join(mutation_lines(report, every=bool(stamp["options"]["mutant"]))))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from faultbook.gate.entries import CaseEntry, RunEntry
 from faultbook.records.builds import Build, BuildError, build, is_python, read_text
 from faultbook.records.model import Case, Check, Implementation, Reader
-from faultbook.reports.site.code import SourceDiff, Row
+from faultbook.reports.site.code import Row, SourceDiff
 from faultbook.reports.site.html import distinct_names
 from faultbook.reports.site.values import call_text, observed
 

@@ -36,12 +36,13 @@ _MAX_WORDS = 1000
 
 @lru_cache(maxsize=32)
 def _lexer(path: str | None) -> Lexer:
-    if not path or path.endswith(".py"):
-        return PythonLexer()
-    try:
-        return get_lexer_for_filename(path)
-    except ClassNotFound:
-        return TextLexer()
+    lexer: Lexer = PythonLexer()
+    if path and not path.endswith(".py"):
+        try:
+            lexer = get_lexer_for_filename(path)
+        except ClassNotFound:
+            lexer = TextLexer()
+    return lexer
 
 
 @lru_cache(maxsize=256)

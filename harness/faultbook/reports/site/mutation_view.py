@@ -11,7 +11,7 @@ from markupsafe import Markup
 from faultbook.mutation.results import DETECTED, UNDETECTED, score
 from faultbook.reports.mutation import percent
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
-from faultbook.reports.site.mutation_data import ReportedMutant, MutatedFile
+from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000
