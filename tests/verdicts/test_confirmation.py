@@ -84,14 +84,14 @@ def test_a_long_run_leaves_survivors_unconfirmed_and_says_so(kennel):
     # Only the baseline sleeps, so the run expects more than it takes.
     tests = """
     import os, pathlib, time, kennel
-    def test_legs(): kennel.legs(2), kennel.barks()
+    def test_legs(): kennel.legs(2)
     def test_slow():
         mark = pathlib.Path(os.environ["MARK"])
         if not mark.exists():
             mark.touch()
             time.sleep(11)
     """
-    project = kennel(tests)
+    project = kennel(tests, source="def legs(dogs):\n    return -dogs * 4\n")
     env = NO_PLUGINS | {"MARK": str(project.root.parent / "mark")}
     result = project.run("mutate", *SUITE, "--json", "-", env=env, code=0)
     assert [each["confirmed"] for each in mutants(result.json)].count(False) == 1

@@ -7,13 +7,14 @@ from itertools import islice
 
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.confirmation import Confirmation
-from faultbook.mutation.findings import Finding
+from faultbook.mutation.findings import Basis, Finding
 from faultbook.mutation.groundwork import Ground, lay_ground
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import UNDETECTED, FileResult, Verdict
 from faultbook.mutation.subjects import Subject
-from faultbook.mutation.trial import Trial, try_mutant
+from faultbook.mutation.suite.losses import lost_shortcuts
+from faultbook.mutation.trial import Assignment, Examiner, Party, Trial
 
 _SUBJECTS_AT_ONCE = 200
 
@@ -53,24 +54,28 @@ class _Round:
         self._grounds = lay_ground(engine, subjects, settings.operators, settings.shortcuts)
         self._plans = [ground.plan for ground in self._grounds]
         # One task for both phases, so that each lane keeps what it has learnt of the plans.
-        self._task = partial(try_mutant, self._plans, settings.matrix)
+        self._task = Examiner(self._plans, settings.matrix)
 
     def run(self) -> Iterator[FileResult]:
         findings, reached = {}, []
         for trial in self._trials():
             plan = self._plans[trial.plan]
-            findings[trial] = Finding("NoCoverage", settled=not plan.suite)
+            findings[trial] = Finding("NoCoverage", basis="reaching" if plan.suite else "whole")
             if plan.is_reached(trial.key, trial.mutant):
-                reached.append(trial)
-        findings.update(self._try(reached))
+                reached.append((trial,))
+        findings.update(self._try("calls", reached))
+        obstacles = sorted({each for found in findings.values() for each in found.obstacles})
         confirmation = Confirmation(self._plans, findings)
-        findings |= confirmation.run(self._try_whole, every=self._settings.confirm)
+        findings |= confirmation.run(partial(self._try, "whole"), every=self._settings.confirm)
+        # No mutant is reported as a survivor that pytest itself has not passed.
+        called = [(trial,) for trial, finding in findings.items() if finding.basis == "calls"]
+        findings.update(self._try("reaching", called))
         verdicts: dict[str, list[Verdict]] = {}
         for trial, finding in findings.items():
             verdicts.setdefault(trial.key, []).append(self._verdict(trial, finding))
         for ground in self._grounds:
             for key in ground.mutants:
-                yield self._result(ground, key, verdicts.get(key, []))
+                yield self._result(ground, key, verdicts.get(key, []), obstacles)
 
     def _trials(self) -> Iterator[Trial]:
         for place, ground in enumerate(self._grounds):
@@ -80,26 +85,25 @@ class _Round:
                     chosen = choose(ground.plan, ground.dependencies, key, chosen)
                 yield from (Trial(place, key, mutant) for mutant in chosen)
 
-    def _key(self, trial: Trial) -> str:
-        how = (self._settings.matrix, self._settings.shortcuts, trial.whole)
-        return f"mutant {self._grounds[trial.plan].state} {how} {trial.key} {trial.mutant.id}"
+    def _key(self, work: Assignment) -> str:
+        how = (self._settings.matrix, self._settings.shortcuts, work.basis)
+        mutants = [(trial.key, trial.mutant.id) for trial in work.party]
+        return f"mutant {self._grounds[work.party[0].plan].state} {how} {mutants}"
 
-    def _try(self, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Finding]]:
-        self._progress(0, len(trials))
+    def _try(self, basis: Basis, parties: Sequence[Party]) -> Iterator[tuple[Trial, Finding]]:
+        self._progress(0, len(parties))
         key = self._key if all(ground.state for ground in self._grounds) else None
-        for trial, fields in self._engine.map(self._task, trials, key=key):
+        works = (Assignment(party, basis) for party in parties)
+        for work, found in self._engine.map(self._task, works, key=key):
             self._progress(1, 0)
-            yield trial, Finding(*fields)
-
-    def _try_whole(self, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Finding]]:
-        for trial, finding in self._try([trial._replace(whole=True) for trial in trials]):
-            yield trial._replace(whole=False), finding
+            for trial, fields in zip(work.party, found, strict=True):
+                yield trial, Finding(*fields)
 
     def _verdict(self, trial: Trial, finding: Finding) -> Verdict:
         plan = self._plans[trial.plan]
         verdict = Verdict(trial.mutant, finding.status, finding.reason, finding.killed_by)
         if finding.status in UNDETECTED:
-            verdict.confirmed = finding.settled
+            verdict.confirmed = finding.basis == "whole"
         if self._settings.matrix or finding.status in UNDETECTED:
             verdict.covered_by = plan.covering(trial.key, trial.mutant)
         if accepted := plan.subject.equivalent.get(trial.key, {}).get(trial.mutant.id):
@@ -108,9 +112,11 @@ class _Round:
                 verdict.status, verdict.reason = "Ignored", accepted.reason
         return verdict
 
-    def _result(self, ground: Ground, key: str, verdicts: list[Verdict]) -> FileResult:
+    def _result(
+        self, ground: Ground, key: str, verdicts: list[Verdict], obstacles: Sequence[str]
+    ) -> FileResult:
         plan = ground.plan
-        notes = []
+        notes = list(lost_shortcuts(plan.suite, obstacles)) if plan.suite else []
         if key in ground.unloaded and not plan.routes:
             notes.append(f"no test loads {key}, so none of its mutants is reached.")
         stale = self._stale(plan, key, ground.mutants[key])

@@ -12,14 +12,14 @@ from faultbook.execution.timing import FLOOR_SECONDS
 from faultbook.mutation.findings import Finding
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import DETECTED
-from faultbook.mutation.trial import Trial
+from faultbook.mutation.trial import Party, Trial
 
 LONG_RUN_SECONDS = 30.0
 """Of one core. A run may take this long, or else double, to confirm its survivors."""
-_SHORT_RUN_SECONDS = 8.0
-_AUDIT_SHARE = 0.1
+_SHORT_RUN_SECONDS = 6.0
+_AUDIT_SHARE = 0.05
 
-RunTrials = Callable[[Sequence[Trial]], Iterable[tuple[Trial, Finding]]]
+RunParties = Callable[[Sequence[Party]], Iterable[tuple[Trial, Finding]]]
 
 
 class Confirmation:
@@ -27,7 +27,7 @@ class Confirmation:
         self._plans, self._findings = plans, findings
         self._groups: dict[Hashable, list[Trial]] = {}
         for trial, finding in findings.items():
-            if not finding.settled:
+            if finding.basis != "whole":
                 self._groups.setdefault(self._group(trial), []).append(trial)
 
     def _group(self, trial: Trial) -> Hashable:
@@ -46,37 +46,57 @@ class Confirmation:
             return suite.spawns or bool(suite.judged_by)
         return status == "Survived"
 
-    def _seconds(self, trial: Trial) -> float:
+    def _seconds(self, party: Party) -> float:
         """An estimate, so that a run that finds its results in the cache chooses the same."""
-        suite, finding = self._plans[trial.plan].suite, self._findings[trial]
+        suite, finding = self._plans[party[0].plan].suite, self._findings[party[0]]
         assert suite
         waiting = FLOOR_SECONDS + finding.seconds if finding.status == "Timeout" else 0
         return suite.confirming_seconds + waiting
 
-    def _within(self, seconds: float, trials: Iterable[Trial]) -> Iterator[Trial]:
-        for trial in trials:
-            if self._seconds(trial) <= seconds:
-                seconds -= self._seconds(trial)
-                yield trial
+    def _within(self, seconds: float, parties: Iterable[Party]) -> Iterator[Party]:
+        for party in parties:
+            if self._seconds(party) <= seconds:
+                seconds -= self._seconds(party)
+                yield party
 
-    def _chosen(self, every: bool) -> list[Trial]:
+    def _parties(self, trials: Sequence[Trial]) -> list[Party]:
+        """Each alone, if that is quick. If not, mutants of different functions share a run.
+
+        Each of them has passed its own tests alone, so the run only looks for what one test leaves
+        to another. Two mutants of one function could well hide that from each other.
+        """
+        alone: list[Party] = [(trial,) for trial in trials]
+        if sum(map(self._seconds, alone)) <= _SHORT_RUN_SECONDS:
+            return alone
+        parties: list[list[Trial]] = []
+        for trial in trials:
+            party = next((each for each in parties if _fits(trial, each)), None)
+            if party is None:
+                parties.append(party := [])
+            party.append(trial)
+        return list(map(tuple, parties))
+
+    def _chosen(self, every: bool) -> list[Party]:
         # One of each group comes before a second of any.
         rounds = zip_longest(*self._groups.values())
         trials = [trial for one_of_each in rounds for trial in one_of_each if trial]
         spent = sum(finding.seconds for finding in self._findings.values())
         if every:
-            chosen = [each for each in trials if self._findings[each].status not in DETECTED]
+            undetected = (each for each in trials if self._findings[each].status not in DETECTED)
+            chosen: list[Party] = [(trial,) for trial in undetected]
         else:
             doubted = list(filter(self._is_doubted, trials))
             doubted.sort(key=lambda trial: self._findings[trial].status != "Survived")
-            chosen = list(self._within(max(spent, LONG_RUN_SECONDS - spent), doubted))
-        taken = set(chosen)
-        others = [each for each in trials if each not in taken and not self._is_doubted(each)]
-        audit_seconds = max(_AUDIT_SHARE * spent, _SHORT_RUN_SECONDS - spent)
+            seconds = max(spent, LONG_RUN_SECONDS - spent)
+            chosen = list(self._within(seconds, self._parties(doubted)))
+        taken = {trial for party in chosen for trial in party}
+        others = [(each,) for each in trials if each not in taken and not self._is_doubted(each)]
+        spent += sum(map(self._seconds, chosen))
+        audit_seconds = max(_AUDIT_SHARE * spent, _SHORT_RUN_SECONDS + FLOOR_SECONDS - spent)
         return [*chosen, *self._within(audit_seconds, others)]
 
-    def run(self, run_whole: RunTrials, *, every: bool) -> dict[Trial, Finding]:
-        """The findings that were checked. With `every`, all undetected mutants are among them."""
+    def run(self, run_whole: RunParties, *, every: bool) -> dict[Trial, Finding]:
+        """The findings that were checked. With `every`, each undetected mutant is run, alone."""
         checked: dict[Trial, Finding] = {}
         waiting = self._chosen(every)
         while waiting:
@@ -86,8 +106,18 @@ class Confirmation:
                 if (finding.status in DETECTED) != (before.status in DETECTED):
                     contradicted[self._group(trial)] = True
                 elif before.status != "Timeout":  # what a report says must not depend on an audit
-                    finding = before._replace(settled=True)
+                    finding = before._replace(basis="whole")
                 checked[trial] = finding
             groups = (self._groups[group] for group in contradicted)
-            waiting = [trial for group in groups for trial in group if trial not in checked]
+            waiting = [(trial,) for group in groups for trial in group if trial not in checked]
         return checked
+
+
+def _fits(trial: Trial, party: Sequence[Trial]) -> bool:
+    first, last = trial.mutant.function
+    return party[0].plan == trial.plan and not any(
+        other.key == trial.key
+        and other.mutant.function[0] <= last
+        and first <= other.mutant.function[1]
+        for other in party
+    )

@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 from faultbook.execution.jobs import Outcome
 
 Status = Literal["Killed", "Timeout", "Survived", "NoCoverage", "Ignored"]
+Basis = Literal["calls", "reaching", "whole"]
+"""What a finding rests on: tests called without pytest; the tests that reach the change, run by
+pytest; or all that guards the code, which leaves nothing to confirm."""
 _MAX_REASON = 300
 
 
@@ -13,10 +16,11 @@ class Finding(NamedTuple):
     status: Status
     reason: str = ""
     killed_by: Sequence[str] = ()
-    settled: bool = True
-    """False if it rests on a shortcut that a run of the whole suite could contradict."""
+    basis: Basis = "whole"
     seconds: float = 0.0
     """What it took to find."""
+    obstacles: Sequence[str] = ()
+    """Why the lane that found it can't fork pytest where it would like to."""
 
 
 def detection(outcome: Outcome, reason: str, killed_by: Sequence[str]) -> Finding:

@@ -21,15 +21,15 @@ class LineIndex:
                 for line in lines:
                     self._by_line.setdefault((path, line), []).append(part)
 
-    def _running(self, path: str, first: int, last: int) -> set[int]:
+    def running(self, path: str, first: int, last: int) -> set[int]:
         found = set(self._unknown)
         for line in (EVERY_LINE, *range(first, last + 1)):
             found.update(self._by_line.get((path, line), ()))
         return found
 
     def reaching(self, path: str, mutant: Mutant) -> frozenset[int]:
-        found = self._running(path, mutant.first_line, mutant.last_line)
+        found = self.running(path, mutant.first_line, mutant.last_line)
         if mutant.wide or (mutant.hidden and not found):
             # The function's header is among these lines, so whatever defined it counts too.
-            found |= self._running(path, *mutant.function)
+            found |= self.running(path, *mutant.function)
         return frozenset(found)

@@ -73,7 +73,7 @@ def mutate(
     report = stryker.mutation_report(
         run_campaign(engine, subjects, settings, progress), request.fail_under
     )
-    report["notes"] = notes = [*notes, *report["notes"]]
+    report["notes"] = [*notes, *report["notes"]]
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
         if name not in tried and len(chosen) == 1:

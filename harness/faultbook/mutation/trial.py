@@ -9,7 +9,7 @@ from faultbook.execution.jobs import Program
 from faultbook.execution.observations import Observation, Run, observe
 from faultbook.execution.runner import Runner
 from faultbook.gate.pooling import Variant
-from faultbook.mutation.findings import Finding, detection
+from faultbook.mutation.findings import Basis, Finding, detection
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import DETECTED
@@ -22,29 +22,59 @@ class Trial(NamedTuple):
     plan: int
     key: str
     mutant: Mutant
-    whole: bool = False
-    """Import the mutant afresh and run the whole suite, with no shortcut."""
 
 
-def mutant_program(subject: Subject, key: str, mutant: Mutant) -> Program:
+Party = tuple[Trial, ...]
+"""Mutants of one plan that are put in place together."""
+
+
+def mutant_program(subject: Subject, party: Party) -> Program:
     """Without an entry, which each variant brings."""
-    text = mutant.apply(subject.sources[key])
+    texts: dict[str, str] = {}
+    for trial in sorted(party, key=lambda each: -each.mutant.start):
+        texts[trial.key] = trial.mutant.apply(texts.get(trial.key, subject.sources[trial.key]))
     if subject.inline:
-        return replace(subject.program, source=text)
-    return replace(subject.program, files={key: file_bytes(key, text, b"")})
+        return replace(subject.program, source=texts[party[0].key])
+    files = {key: file_bytes(key, text, b"") for key, text in texts.items()}
+    return replace(subject.program, files=files)
 
 
-def try_mutant(plans: Sequence[Plan], matrix: bool, runner: Runner, trial: Trial) -> Finding:
-    """The engine's task."""
-    began, plan = time.monotonic(), plans[trial.plan]
-    finding = _meet_cases(runner, plan, trial, matrix)
-    if plan.suite and (matrix or finding.status not in DETECTED):
-        program = mutant_program(plan.subject, trial.key, trial.mutant)
-        ladder = Ladder(runner, plan.suite, program, matrix)
-        reach = plan.suite.reach(trial.key, trial.mutant)
-        later = ladder.confirm(reach) if trial.whole else ladder.climb(reach)
-        finding = _joined(finding, later)
-    return finding._replace(seconds=time.monotonic() - began)
+class Assignment(NamedTuple):
+    party: Party
+    basis: Basis
+    """The least that a survivor's finding is to rest on. Only "whole" takes several mutants."""
+
+
+class Examiner:
+    """The engine's task. Each lane keeps its copy, and with it what its ladders have learnt."""
+
+    def __init__(self, plans: Sequence[Plan], matrix: bool) -> None:
+        self._plans, self._matrix = plans, matrix
+        self._ladders = [plan.suite and Ladder(plan.suite, matrix) for plan in plans]
+
+    def __call__(self, runner: Runner, work: Assignment) -> list[Finding]:
+        if work.basis == "whole":
+            return self._confirm(runner, work.party)
+        began, (trial,) = time.monotonic(), work.party
+        plan, ladder = self._plans[trial.plan], self._ladders[trial.plan]
+        finding = _meet_cases(runner, plan, trial, self._matrix)
+        if ladder and (self._matrix or finding.status not in DETECTED):
+            program, calling = mutant_program(plan.subject, work.party), work.basis == "calls"
+            later = ladder.climb(runner, program, trial.key, trial.mutant, calling=calling)
+            finding = _joined(finding, later)
+        obstacles = sorted(set(runner.obstacles.values()))
+        return [finding._replace(seconds=time.monotonic() - began, obstacles=obstacles)]
+
+    def _confirm(self, runner: Runner, party: Party) -> list[Finding]:
+        """A party that fails is halved, until each failure is that of a mutant alone."""
+        plan, ladder = self._plans[party[0].plan], self._ladders[party[0].plan]
+        assert plan.suite and ladder
+        reaches = [plan.suite.reach(trial.key, trial.mutant) for trial in party]
+        finding = ladder.confirm(runner, mutant_program(plan.subject, party), reaches)
+        if len(party) == 1 or finding.status not in DETECTED:
+            return [finding] * len(party)
+        half = len(party) // 2
+        return self._confirm(runner, party[:half]) + self._confirm(runner, party[half:])
 
 
 def _joined(first: Finding, later: Finding) -> Finding:
@@ -62,7 +92,7 @@ def _meet_cases(runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> Findi
         source = plan.subject.sources[trial.key]
         program = Program(source=trial.mutant.apply(source), like=source)
     else:
-        program = mutant_program(plan.subject, trial.key, trial.mutant)
+        program = mutant_program(plan.subject, (trial,))
     passed = set()
     for visit in visits:
         route = visit.route

@@ -85,7 +85,7 @@ class _LaneHandle:
 class LocalPool:
     """`close` may come from another thread, and then ends a `collect` with an error."""
 
-    batch_seconds = 0.04
+    batch_seconds = 0.2
 
     def __init__(
         self, project: Project, size: int, environment: Mapping[str, str] | None = None

@@ -17,11 +17,26 @@ Lines = dict[str, list[int]]
 """By path from the root, with "" for an inline source. Line 0 stands for every line of its file."""
 
 
+class TestFunction(TypedDict):
+    """A function whose tests can be run without collecting them."""
+
+    file: str
+    """From pytest's root."""
+    classes: list[str]
+    name: str
+    numbers: list[int]
+    """Of its tests, in the order of its parameters."""
+
+
 class SessionOrder(TypedDict):
     """A pytest session to run. Tests go by their number in the order in which pytest runs them."""
 
     chosen: Sequence[int] | None
     """The tests to run, in this order. None runs the session to its end."""
+    direct: Sequence[bool]
+    """For each of them, whether it is simply called. Empty if pytest is to run them all."""
+    uncollected: Sequence[TestFunction]
+    """If there are any, nothing is collected, and the chosen tests are found in these."""
     shape: str | None
     """Of the collection that the numbers refer to. With any other, the whole session runs."""
     seconds: Sequence[float]
@@ -30,6 +45,8 @@ class SessionOrder(TypedDict):
     """The limit for a test that has none, and for the end of the session."""
     as_configured: bool
     """Leave coverage measurement and xdist's workers on, if the project asks for them."""
+    patterns: Sequence[tuple[str, int]]
+    """Regular expressions for a parked process to compile, so that its forks need not."""
     keep_going: bool
     describe: bool
     canaries: str | None
@@ -108,6 +125,13 @@ class Description(TypedDict):
     names: list[str]
     seconds: list[float | None]
     """None for a test that did not run in this process."""
+    direct: list[bool]
+    """Whether it passed, and can be called without pytest."""
+    functions: list[TestFunction]
+    meddler: str | None
+    """The plugin for whose sake no test may be called without pytest."""
+    patterns: list[tuple[str, int]]
+    """The regular expressions that were compiled, with their flags."""
     passes: int
     footprints: list[Footprint]
     """Each distinct one once. The fields below give places in this list."""

@@ -1,10 +1,11 @@
 """What is known of a suite from its runs on the unchanged code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from faultbook.execution.worker.orders import Description, Lines, Stage
+from faultbook.execution.worker.tracing import EVERY_LINE
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.reach import LineIndex
 from faultbook.mutation.subjects import Subject
@@ -46,8 +47,17 @@ class Atlas:
         shared = 0.0 if self.judged_by else self._plain["startup_seconds"]
         self.confirming_seconds = self.total_seconds - shared
         self.spawns = tracks["canaries"] is not None
-        self.controls: dict[object, bool] = {}
-        """Whether the unchanged code passes a session, as far as this lane has tried."""
+        self.patterns = self._serial["patterns"]
+        self.meddler = self._serial["meddler"]
+        self.direct = [each and not self.meddler for each in self._serial["direct"]]
+        """Whether each test may be called without pytest. A lane may learn that one can't."""
+        self.functions = {
+            number: function
+            for function in self._serial["functions"]
+            for number in function["numbers"]
+        }
+        """By test, where it is found without collecting."""
+        self._near: dict[tuple[str, tuple[int, int]], tuple[int, ...]] = {}
         self._reaches: dict[frozenset[int], Reach] = {}
 
     @cached_property
@@ -96,11 +106,22 @@ class Atlas:
             self._reaches[found] = self._reach(found)
         return self._reaches.get(found)
 
+    def _tests_of(self, parts: Iterable[int]) -> tuple[int, ...]:
+        return tuple(sorted({number for part in parts for number in self._parts[part][1]}))
+
+    def near(self, key: str, mutant: Mutant) -> tuple[int, ...]:
+        """For a change that runs on import: the tests of its function, its file, and the rest."""
+        if (key, mutant.function) not in self._near:
+            own = self._tests_of(self._index.running(key, *mutant.function))
+            parts = (at for at, (lines, _, _) in enumerate(self._parts) if lines and key in lines)
+            ordered = [*own, *self._tests_of(parts), *range(len(self.names))]
+            self._near[key, mutant.function] = tuple(dict.fromkeys(ordered))
+        return self._near[key, mutant.function]
+
     def _reach(self, found: frozenset[int]) -> Reach:
         stages = {stage for part in found for stage in self._parts[part][2]}
         if not stages:
-            tests = {number for part in found for number in self._parts[part][1]}
-            return Reach(tuple(sorted(tests)), "collected", outside_tests=False)
+            return Reach(self._tests_of(found), "collected", outside_tests=False)
         fork_at = _EARLIER[next(stage for stage in _EARLIER if stage in stages)]
         return Reach(tuple(range(len(self.names))), fork_at, outside_tests=True)
 
@@ -112,3 +133,23 @@ class Atlas:
             if lines is None or key in lines
             for number in tests
         )
+
+    def unseen_tests(self) -> list[str]:
+        """Those that count as reaching all of some file, since no tracer saw what they ran."""
+        parts = (
+            place
+            for place, (lines, _, _) in enumerate(self._parts)
+            if lines is None or any(EVERY_LINE in each for each in lines.values())
+        )
+        return [self.names[number] for number in self._tests_of(parts)]
+
+    def unseen_on_import(self) -> list[str]:
+        """The sources of which any line may have run before the tests."""
+        return [
+            key
+            for key in self.subject.sources
+            if any(
+                stages and (lines is None or EVERY_LINE in lines.get(key, ()))
+                for lines, _, stages in self._parts
+            )
+        ]

@@ -5,99 +5,163 @@ left out, or object to a fork. So a failure counts only if the unchanged code pa
 session as far as that test. If it does not, the next rung is tried. The last is plain pytest.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
 
-from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Program, SessionFailure
+from faultbook.execution.jobs import Program, SessionFailure
 from faultbook.execution.runner import Runner
-from faultbook.execution.timing import FACTOR, FLOOR_SECONDS, LOAD_FLOOR_SECONDS
-from faultbook.execution.worker.orders import SessionOrder, Stage
-from faultbook.mutation.findings import Finding, detection
-from faultbook.mutation.limits import TEST_FLOOR_SECONDS, allowance
+from faultbook.execution.worker.orders import Stage
+from faultbook.mutation.findings import Basis, Finding, detection
+from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.suite.atlas import Atlas, Reach
+from faultbook.mutation.suite.rungs import PLAIN, Manner, Rung
 
+_SLOW_SECONDS = 0.02
+_FORK_SECONDS = 0.01
+_CALL_SHARE = 0.1
+"""Of a quick test's time under pytest, about this much is the test's own."""
 
-@dataclass(frozen=True)
-class Rung:
-    """One way of running the suite."""
-
-    chosen: tuple[int, ...] | None
-    """None for the whole session."""
-    fork_at: Stage | None
-    as_configured: bool = False
-    patient: bool = False
-    """With the time limits of the gate, which are longer."""
-
-    @property
-    def whole(self) -> bool:
-        """Whether it imports the mutant, and runs the session to its end."""
-        return self.chosen is None and self.fork_at != "collected"
+Step = tuple[Rung, Basis | None]
+"""A rung, and what passing it shows. None if that is too little to stop at."""
 
 
 class Ladder:
-    def __init__(self, runner: Runner, atlas: Atlas, program: Program, matrix: bool) -> None:
-        self._runner, self._atlas, self._matrix = runner, atlas, matrix
-        self._program = replace(program, tests=atlas.subject.tests)
+    """A lane keeps one for each suite, with what it has learnt from the mutants so far."""
 
-    def climb(self, reach: Reach | None) -> Finding:
-        """The first finding that can be trusted."""
+    def __init__(self, atlas: Atlas, matrix: bool) -> None:
+        self._atlas, self._matrix = atlas, matrix
+        self._controls: dict[int, bool] = {}
+        """Whether the unchanged code passes a session, by the hash that `_stages` gives it."""
+        self._killers: dict[tuple[str, tuple[int, int] | None], int] = {}
+        """The test that killed the latest mutant of a function, or of a file's top level."""
+
+    def climb(
+        self, runner: Runner, program: Program, key: str, mutant: Mutant, *, calling: bool
+    ) -> Finding:
+        """The first finding that can be trusted. `calling` allows tests to run without pytest."""
+        atlas, reach = self._atlas, self._atlas.reach(key, mutant)
         if reach is None:
-            return Finding("Survived", settled=False)
-        return self._first_sound(self._rungs(reach))
+            return Finding("Survived", basis="reaching")
+        calling = calling and not self._matrix
+        steps: Iterable[Step] = ()
+        home = (key, None if reach.outside_tests else mutant.function)
+        if atlas.shortcuts and not reach.outside_tests:
+            steps = self._from_collected(reach, self._killers.get(home), calling)
+        elif atlas.shortcuts and calling and reach.fork_at:
+            steps = self._uncollected(atlas.near(key, mutant), _importing_stage([reach]))
+        finding, killer = self._first_sound(runner, program, [*steps, *self._whole([reach])])
+        if killer is not None:
+            self._killers[home] = killer
+        return finding
 
-    def confirm(self, reach: Reach | None) -> Finding:
-        """The finding of the whole suite, with patience."""
-        rungs = [] if self._atlas.judged_by else [_afresh(reach)]
-        rungs.append(Rung(None, None, as_configured=True))
-        return self._first_sound(replace(rung, patient=True) for rung in rungs)
+    def confirm(self, runner: Runner, program: Program, reaches: Sequence[Reach | None]) -> Finding:
+        """The finding of the whole suite, with patience, on the changes that have these reaches."""
+        steps = [
+            (replace(rung, patient=True), basis) for rung, basis in self._whole(reaches) if basis
+        ]
+        whole = [step for step in steps if step[1] == "whole"]
+        return self._first_sound(runner, program, whole)[0]
 
-    def _rungs(self, reach: Reach) -> Iterator[Rung]:
+    def _from_collected(self, reach: Reach, killer: int | None, calling: bool) -> Iterator[Step]:
+        atlas = self._atlas
+        tests = self._slowest_last(reach.tests)
+        manner: Manner = "pytest"
+        if calling and any(atlas.direct[number] for number in tests):
+            manner = "direct"
+        if killer in tests and not self._matrix:
+            before = tests[: tests.index(killer)]
+            if sum(self._estimate(number, manner) for number in before) > 2 * _FORK_SECONDS:
+                yield Rung((killer,), "collected", manner), None
+        if manner == "direct":
+            yield Rung(tests, "collected", manner), "calls"
+        yield Rung(reach.tests if self._matrix else tests, "collected"), "reaching"
+
+    def _uncollected(self, near: Sequence[int], fork_at: Stage | None) -> Iterator[Step]:
+        atlas = self._atlas
+        found = [number for number in near if atlas.direct[number] and number in atlas.functions]
+        # The tests of one function are run together, in the order of its parameters.
+        functions = {id(each): each for each in map(atlas.functions.__getitem__, found)}
+        quick = [
+            number
+            for function in functions.values()
+            for number in function["numbers"]
+            if atlas.direct[number] and atlas.seconds[number] < _SLOW_SECONDS
+        ]
+        if quick:
+            yield Rung(tuple(quick), fork_at, "uncollected"), "calls"
+
+    def _whole(self, reaches: Sequence[Reach | None]) -> Iterator[Step]:
         if self._atlas.shortcuts:
-            if not reach.outside_tests:
-                yield Rung(reach.tests, "collected")
-            yield _afresh(reach)
-        yield Rung(None, None, as_configured=True)
+            basis: Basis = "reaching" if self._atlas.judged_by else "whole"
+            yield Rung(None, _importing_stage(reaches)), basis
+        yield PLAIN, "whole"
 
-    def _first_sound(self, rungs: Iterator[Rung]) -> Finding:
-        for rung in rungs:
-            failures = self._failures(rung)
-            if not failures:
-                judged = rung.as_configured or not self._atlas.judged_by
-                return Finding("Survived", settled=rung.whole and judged)
-            if rung.as_configured or self._unchanged_passes(rung, failures[-1].number):
+    def _slowest_last(self, tests: Sequence[int]) -> tuple[int, ...]:
+        seconds = self._atlas.seconds
+        return tuple(sorted(tests, key=lambda number: max(seconds[number], _SLOW_SECONDS)))
+
+    def _estimate(self, number: int, manner: Manner) -> float:
+        seconds = self._atlas.seconds[number]
+        quick_call = manner == "direct" and self._atlas.direct[number] and seconds < 0.002
+        return seconds * _CALL_SHARE if quick_call else seconds
+
+    def _first_sound(
+        self, runner: Runner, program: Program, steps: Sequence[Step]
+    ) -> tuple[Finding, int | None]:
+        """With the number of the test that failed, if one did."""
+        for rung, basis in steps:
+            failures = self._failures(runner, program, rung)
+            if not failures and basis:
+                return Finding("Survived", basis=basis), None
+            if failures and self._unchanged_passes(runner, rung, failures[-1].number):
                 break
-        return self._detection(rung, failures)
+        return self._detection(rung, failures), failures[0].number
 
-    def _failures(self, rung: Rung) -> list[SessionFailure]:
-        session = self._runner.run(self._job(self._program, rung, self._matrix)).session
+    def _failures(self, runner: Runner, program: Program, rung: Rung) -> list[SessionFailure]:
+        session = runner.run(rung.job(self._atlas, program, keep_going=self._matrix)).session
         failures = session.failures
         # A test that ends the process has kept the later ones from having their say.
         while self._matrix and not session.ended and session.failures[-1].number is not None:
-            tests = self._tests(rung)
+            tests = rung.tests(self._atlas)
             rest = tuple(tests[tests.index(session.failures[-1].number) + 1 :])
             if not rest:
                 break
-            job = self._job(self._program, replace(rung, chosen=rest), keep_going=True)
-            session = self._runner.run(job).session
+            job = replace(rung, chosen=rest).job(self._atlas, program, keep_going=True)
+            session = runner.run(job).session
             failures += session.failures
         return failures
 
-    def _tests(self, rung: Rung) -> Sequence[int]:
-        return range(len(self._atlas.names)) if rung.chosen is None else rung.chosen
-
-    def _unchanged_passes(self, rung: Rung, last: int | None) -> bool:
+    def _unchanged_passes(self, runner: Runner, rung: Rung, last: int | None) -> bool:
         """Whether the unchanged code gets through this rung, as far as the test `last`."""
-        controls = self._atlas.controls
-        if (rung, last) not in controls:
-            tests, control = self._tests(rung), rung
-            if last is not None:
-                tests = tests[: tests.index(last) + 1]
-                control = replace(rung, chosen=tuple(tests))
-            job = self._job(replace(self._program, files={}), control, keep_going=False)
-            passed = controls[rung, last] = self._runner.run(job).session.passed
-            if passed:
-                controls.update(((rung, number), True) for number in tests)
-        return controls[rung, last]
+        if rung.manner == "as configured":  # the baseline has shown that
+            return True
+        atlas, tests = self._atlas, rung.tests(self._atlas)
+        control = rung
+        if last is not None:
+            control = replace(rung, chosen=tuple(tests[: tests.index(last) + 1]))
+        wanted = _stages(atlas, control)[-1] if last is not None else hash(rung)
+        if wanted in self._controls:
+            return self._controls[wanted]
+        if last is not None:
+            control = replace(rung, chosen=self._extended(rung, len(control.tests(atlas))))
+        session = runner.run(control.job(atlas, atlas.subject.program)).session
+        stages, failed = _stages(atlas, control), None
+        if not session.passed:
+            failed = session.failures[0].number
+            stages = stages[: control.tests(atlas).index(failed)] if failed is not None else []
+        self._controls.update(dict.fromkeys(stages, True))
+        if failed is not None and rung.manner != "pytest" and atlas.direct[failed]:
+            atlas.direct[failed] = False  # so that the next mutant can get further
+            return self._controls.get(wanted, False)
+        return self._controls.setdefault(wanted, session.passed)
+
+    def _extended(self, rung: Rung, needed: int) -> tuple[int, ...]:
+        """A control goes on for as long as a fork takes, since later mutants may need that."""
+        tests = rung.tests(self._atlas)
+        manner: Manner = "pytest" if rung.manner == "pytest" else "direct"
+        spent = accumulate(self._estimate(number, manner) for number in tests[needed:])
+        return tuple(tests[: needed + sum(seconds < _FORK_SECONDS for seconds in spent)])
 
     def _detection(self, rung: Rung, failures: Sequence[SessionFailure]) -> Finding:
         names, first = self._atlas.names, failures[0]
@@ -113,46 +177,21 @@ class Ladder:
             finding = detection(first.outcome, f"{first.name}: {first.outcome.detail}", tests)
         else:
             finding = detection(first.outcome, f"outside the tests: {first.outcome.detail}", ())
-        hasty = finding.status == "Timeout" and not (rung.patient or self._limit)
-        return finding._replace(settled=rung.chosen is None and not hasty)
-
-    @property
-    def _limit(self) -> float | None:
-        """The user's own, for each test."""
-        return self._atlas.subject.limits.seconds
-
-    def _job(self, program: Program, rung: Rung, keep_going: bool) -> Job:
-        atlas = self._atlas
-        session = SessionOrder(
-            chosen=rung.chosen,
-            shape=atlas.shape,
-            seconds=list(self._allowances(rung)),
-            other_seconds=max(LOAD_FLOOR_SECONDS, self._limit or 0, FACTOR * atlas.total_seconds),
-            as_configured=rung.as_configured,
-            keep_going=keep_going,
-            describe=False,
-            canaries=None,
-        )
-        return Job(
-            program,
-            (),
-            load_seconds=max(LOAD_FLOOR_SECONDS, self._limit or 0, FACTOR * atlas.load_seconds),
-            memory_mb=atlas.subject.limits.memory_mb or DEFAULT_MEMORY_MB,
-            session=session,
-            fork_at=rung.fork_at,
-        )
-
-    def _allowances(self, rung: Rung) -> Iterator[float]:
-        floor = FLOOR_SECONDS if rung.patient else TEST_FLOOR_SECONDS
-        slowest = 0.0
-        for number in self._tests(rung):
-            seconds = self._atlas.seconds[number]
-            yield self._limit or allowance(seconds, seconds, slowest, floor)
-            slowest = max(slowest, seconds)
+        patient = rung.patient or self._atlas.subject.limits.seconds
+        hasty = finding.status == "Timeout" and not patient
+        return finding._replace(basis="whole" if rung.chosen is None and not hasty else "reaching")
 
 
-def _afresh(reach: Reach | None) -> Rung:
-    """The whole session, from the latest stage at which the mutant can still be imported."""
-    if reach is None or reach.fork_at == "collected":
-        return Rung(None, "started")
-    return Rung(None, reach.fork_at)
+def _stages(atlas: Atlas, rung: Rung) -> list[int]:
+    """A hash for the session as far as each of its tests, equal for sessions that begin alike."""
+    start = hash((rung.fork_at, rung.manner, rung.patient))
+    hashes = accumulate(rung.tests(atlas), lambda *pair: hash(pair), initial=start)
+    return list(hashes)[1:]
+
+
+def _importing_stage(reaches: Sequence[Reach | None]) -> Stage | None:
+    """The latest at which all these changes can still be imported."""
+    stages = {reach.fork_at for reach in reaches if reach}
+    if None in stages:
+        return None
+    return "configured" if "configured" in stages else "started"

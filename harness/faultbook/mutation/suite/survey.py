@@ -41,6 +41,9 @@ class Tracks(TypedDict):
 def _job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -> Job:
     session = SessionOrder(
         chosen=None,
+        direct=(),
+        uncollected=(),
+        patterns=(),
         shape=None,
         seconds=(),
         other_seconds=slowdown * (subject.limits.seconds or REPAIR_SECONDS),

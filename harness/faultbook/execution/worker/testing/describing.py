@@ -1,6 +1,7 @@
 """Noting what each test of a session takes and runs, for the plan of a mutation run."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +11,9 @@ from types import ModuleType
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Description, Footprint, Stage
+from faultbook.execution.worker.orders import Description, Footprint, Stage, TestFunction
 from faultbook.execution.worker.paths import canonical
+from faultbook.execution.worker.testing import direct
 from faultbook.execution.worker.tracing import EVERY_LINE
 
 
@@ -31,6 +33,10 @@ def _union(footprints: Sequence[Footprint]) -> Footprint:
 class Describer:
     def __init__(self, execution: Execution) -> None:
         self.passes = 0
+        self._passed: set[int | None] = set()
+        self._direct: list[bool] = []
+        self._functions: list[TestFunction] = []
+        self._meddler: str | None = None
         self._execution = execution
         self._shape = ""
         self._names: list[str] = []
@@ -50,14 +56,25 @@ class Describer:
         if stage == "configured":
             self._startup_seconds = process_time()
 
-    def collected(self, config: pytest.Config, shape: str, names: list[str]) -> None:
+    def collected(self, session: pytest.Session, shape: str, names: list[str]) -> None:
+        config = session.config
         self._shape, self._names = shape, names
         self._load_seconds = sum(self._execution.clock.stop())
+        self._direct = [False] * len(names)
+        if self._execution.tracer:
+            self._direct = list(map(direct.can_be_called, session.items))
+            if any(self._direct):
+                self._meddler = direct.meddler(config, self._execution.order["place"])
+            self._functions = direct.functions(session.items, self._direct)
         coverage = config.pluginmanager.get_plugin("_cov")
         if getattr(getattr(coverage, "options", None), "cov_fail_under", None):
             self._judged_by.append("pytest-cov's --cov-fail-under")
         if config.pluginmanager.has_plugin("dsession"):
             self._judged_by.append("pytest-xdist's workers")
+
+    def passed(self, number: int | None) -> None:
+        self.passes += 1
+        self._passed.add(number)
 
     @contextmanager
     def lasting_fixture(self, name: str) -> Iterator[None]:
@@ -122,6 +139,10 @@ class Describer:
             "shape": self._shape,
             "names": self._names,
             "seconds": list(map(self._seconds.get, numbers)),
+            "direct": [self._direct[number] and number in self._passed for number in numbers],
+            "functions": self._functions,
+            "meddler": self._meddler,
+            "patterns": [key[1:] for key in getattr(re, "_cache", ()) if key[0] is str],
             "passes": self.passes,
             "footprints": self._footprints,
             "by_test": list(map(self._by_test.get, numbers)),

@@ -70,6 +70,9 @@ class PytestRun:
         """Called when pytest has returned."""
         raise NotImplementedError
 
+    def before_collection(self, session: pytest.Session) -> None:
+        """Called in a job's own process, and in one that will park later."""
+
     def reach(self, stage: Stage) -> None:
         """A parked process returns from here only in its forks, each with a job of its own."""
         if isinstance(self._owner, Parking) and (execution := self._owner.reach(stage)):
@@ -130,8 +133,9 @@ class PytestRun:
             raise
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection(self) -> Generator[None, object, object]:
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         self.reach("started")
+        self.before_collection(session)
         collected = yield
         # Hypothesis's own flag would import it for suites that do not use it.
         core: Any = sys.modules.get("hypothesis.core")

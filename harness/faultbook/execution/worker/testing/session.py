@@ -1,17 +1,21 @@
 """A session that pytest's own loop runs, whole or cut down to some of its tests."""
 
 import atexit
+import contextlib
 import hashlib
 import os
+import re
 import threading
-from collections.abc import Generator
+import warnings
+from collections.abc import Generator, Iterator, Sequence
 from typing import NoReturn
 
 import pytest
 
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Ending, Order, SessionOrder, Stage
-from faultbook.execution.worker.outcomes import MAX_DETAIL
+from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
+from faultbook.execution.worker.testing import direct
 from faultbook.execution.worker.testing.describing import Describer
 from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
 from faultbook.execution.worker.testing.parking import Parking
@@ -21,6 +25,13 @@ def _shape(items: list[pytest.Item]) -> str:
     """Stands for which tests there are. Parameters are left out: their ids may be random."""
     names = "\n".join(item.nodeid.partition("[")[0] for item in items)
     return hashlib.sha256(names.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+def _compile_ahead(patterns: Sequence[tuple[str, int]]) -> None:
+    for pattern, flags in patterns:
+        # One that warns is left for the test, which may be looking for that.
+        with warnings.catch_warnings(action="error"), contextlib.suppress(Warning):
+            re.compile(pattern, flags)
 
 
 class SessionRun(PytestRun):
@@ -41,10 +52,53 @@ class SessionRun(PytestRun):
         return self.order["session"]
 
     def reach(self, stage: Stage) -> None:
+        if self.parked and stage == "started":
+            _compile_ahead(self._plan["patterns"])
         super().reach(stage)
         if not self.parked and self._plan["describe"]:
             self._describer = self._describer or Describer(self.execution)
             self._describer.reach(stage)
+
+    def before_collection(self, session: pytest.Session) -> None:
+        if self.parked or not self._plan["uncollected"]:
+            return
+        limits = dict(zip(self._plan["chosen"] or (), self._plan["seconds"], strict=True))
+        for function in self._plan["uncollected"]:
+            first = next(number for number in function["numbers"] if number in limits)
+            self._allow(first, self.order["load_seconds"])
+            with self._directly():
+                for number, call in direct.uncollected_callers(session, function):
+                    if number in limits:
+                        self._allow(number, limits[number])
+                        with self._directly():
+                            call()
+        self._end(passed=True)
+
+    @contextlib.contextmanager
+    def _directly(self) -> Iterator[None]:
+        try:
+            yield
+        except direct.NO_FAILURE:
+            pass
+        except BaseException as error:
+            self.execution.report("failed", self._current, "", raised(error, self.workspace))
+            self._end(passed=False)
+
+    def _run_mixed(self, session: pytest.Session) -> NoReturn:
+        """Calls the tests that allow it, and has pytest run the others."""
+        called = dict(zip(session.items, self._plan["direct"], strict=True))
+        others = [item for item in session.items if not called[item]]
+        successors = dict(zip(others, [*others[1:], None], strict=False))
+        for item in session.items:
+            if called[item]:
+                self._allow(self._numbers[item], self._seconds[item])
+                with self._directly():
+                    direct.caller(item)()
+            else:
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=successors[item])
+                if session.testsfailed:
+                    break
+        self._end(passed=not session.testsfailed)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -55,9 +109,11 @@ class SessionRun(PytestRun):
         self.reach("collected")
         if self._describer:
             names = [self.name(item.nodeid) for item in session.items]
-            self._describer.collected(session.config, shape, names)
+            self._describer.collected(session, shape, names)
         session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
         self._choose(session, known=self._plan["shape"] in (None, shape))
+        if not self._whole and any(self._plan["direct"]) and not session.testsfailed:
+            self._run_mixed(session)
         self._allow(None, self._plan["other_seconds"])
         try:
             result = yield
@@ -116,7 +172,7 @@ class SessionRun(PytestRun):
             failure = self.failure or {"kind": "raised", "detail": text}
             self.execution.report("failed", self._current, self.name(report.nodeid), failure)
         elif self._describer and is_pass(report):
-            self._describer.passes += 1
+            self._describer.passed(self._current)
 
     def ended(self, *, passed: bool) -> NoReturn:
         if passed:
