@@ -30,6 +30,13 @@ class Library:
     """How many of its verdicts `verdicts.py` compares with plain pytest. Slow suites get fewer."""
     deselected: tuple[str, ...] = ()
     """Slow tests, which every tool and plain pytest alike leave out through PYTEST_ADDOPTS."""
+    peer_options: tuple[str, ...] = ()
+    """The options for pytest without which mutmut and irradiate cannot run the suite."""
+
+    @property
+    def package(self) -> str:
+        first = self.source[0]
+        return first.rpartition("/")[0] if first.endswith(".py") else first
 
     @property
     def repository(self) -> str:

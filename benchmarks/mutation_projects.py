@@ -1,10 +1,7 @@
-"""The projects on which Faultbook and mutmut are compared. Each has both records and tests."""
+"""The made-up projects on which mutation testing is timed."""
 
+import ast
 import inspect
-import shutil
-import subprocess
-import sys
-import tempfile
 from copy import deepcopy
 from pathlib import Path
 
@@ -14,10 +11,7 @@ from algorithms import EXAMPLES
 import faultbook
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-LIBRARIES = {
-    "cachetools": ("5.5.2", "src/cachetools", "tests"),
-    "inflection": ("0.5.1", "inflection", "test_inflection.py"),
-}
+_TESTS_A_FILE = 100
 _TEST = """\
 import pytest
 
@@ -88,17 +82,31 @@ def algorithms(root):
     return "subject", "tests"
 
 
-def library(root, name):
-    """The source release from PyPI, with its own tests, and no coverage or doctest options."""
-    version, source, tests = LIBRARIES[name]
-    with tempfile.TemporaryDirectory() as folder:
-        download = ["download", "-q", "--no-deps", "--no-binary", name, "-d", folder]
-        command = [sys.executable, "-m", "pip", *download, f"{name}=={version}"]
-        subprocess.run(command, check=True, capture_output=True)
-        shutil.unpack_archive(next(Path(folder).glob("*.tar.gz")), folder, filter="data")
-        for part in (source, tests):
-            origin = Path(folder, f"{name}-{version}", part)
-            root.mkdir(exist_ok=True)
-            (shutil.copytree if origin.is_dir() else shutil.copy)(origin, root / part)
-    _configure(root, source, tests)
-    return source, tests
+def quick_tests(root, count):
+    """One mutant, which the first test kills, so that nearly all of a run is its baseline."""
+    _write(root / "subject/__init__.py", "def ready():\n    return True\n")
+    for first in range(0, count, _TESTS_A_FILE):
+        numbers = range(first, min(count, first + _TESTS_A_FILE))
+        tests = "".join(f"\n\ndef test_{n}():\n    assert ready()\n" for n in numbers)
+        _write(root / f"tests/test_{first:05}.py", f"from subject import ready\n{tests}")
+    _configure(root, "subject", "tests")
+
+
+def table(rows):
+    return "TABLE = [\n" + "".join(f'    ("row {n}", {n}),\n' for n in range(rows)) + "]\n"
+
+
+def edit_a_function(file):
+    """Changes the code, but not the behaviour, of the function of median length. Names it."""
+    source = file.read_text(encoding="utf-8")
+    functions = [
+        node
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Return)
+    ]
+    functions.sort(key=lambda node: node.end_lineno - node.lineno)
+    function = functions[len(functions) // 2]
+    last, lines = function.body[-1], source.split("\n")
+    lines.insert(last.lineno - 1, " " * last.col_offset + "assert __name__")
+    file.write_text("\n".join(lines), encoding="utf-8")
+    return function.name

@@ -11,6 +11,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from plain_pytest import mutated
+
 _UNDETECTED_CODES = (0, 5, 33)
 
 
@@ -35,15 +37,6 @@ def _theirs(root, key):
     }
 
 
-def _mutated(source, mutant):
-    rows = source.splitlines(keepends=True)
-    start, end = (
-        sum(map(len, rows[: place["line"] - 1])) + place["column"] - 1
-        for place in (mutant["location"]["start"], mutant["location"]["end"])
-    )
-    return source[:start] + mutant["replacement"] + source[end:]
-
-
 def _plainly_detected(root, tests, key, text):
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "project")
@@ -66,7 +59,7 @@ def compare(report, root, tests):
     for key, file in report["files"].items():
         theirs, original = _theirs(root, key), set(_functions(file["source"]))
         for mutant in file["mutants"]:
-            text = _mutated(file["source"], mutant)
+            text = mutated(file["source"], mutant)
             code = theirs.pop(next(iter(set(_functions(text)) - original), None), "absent")
             detected = mutant["status"] in ("Killed", "Timeout")
             if code == "absent":
