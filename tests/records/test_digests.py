@@ -5,7 +5,7 @@ import json
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from faultbook.records.digests import case_digest
@@ -137,8 +137,9 @@ def shuffled(data, chance):
 def test_layout_never_changes_a_digest(words, values, chance):
     checks = {label: {"args": [value], "expect": value} for label, value in values.items()}
     data = record(title=words, checks=checks, variants=[list(checks)], repair={"source": words})
+    mixed = shuffled(data, chance)
     text = yaml.safe_dump(
-        shuffled(data, chance),
+        mixed,
         sort_keys=False,
         default_flow_style=chance.choice([True, False, None]),
         default_style=chance.choice([None, '"', "'", "|"]),
@@ -147,6 +148,9 @@ def test_layout_never_changes_a_digest(words, values, chance):
         allow_unicode=chance.random() < 0.5,
         explicit_start=chance.random() < 0.5,
     )
+    # Where the indent passes the width, PyYAML can fold a quoted text twice in one place. That adds
+    # a backslash, so the text holds other data, also for PyYAML's own reader.
+    assume(repr(yaml.safe_load(text)) == repr(mixed))
     text = chance.choice(["", "\ufeff"]) + f"# a comment\n{text}# another\n"
     text = text.replace("\n", chance.choice(["\n", "\r\n"]))
     assert digest(text) == digest(yaml.safe_dump(data, sort_keys=False))
