@@ -15,6 +15,7 @@ LIBRARY_STATES = {
 }
 STATES = LIBRARY_STATES | {
     "list": ("SEEN.append(1)", "SEEN"),
+    "class attribute": ("Gate.open = True", "Gate.open"),
     "environment": ("os.environ['KENNEL_OPEN'] = '1'", "'KENNEL_OPEN' in os.environ"),
     "file": ("open('flag', 'w').close()", "os.path.exists('flag')"),
     "memo": ("memo()", "memo.cache_info().currsize"),
@@ -34,16 +35,30 @@ IMPORTS = {
     "late": ("", "importlib.import_module('{module}').legs"),
     "by path": ("", "runpy.run_path('{path}')['legs']"),
     "held": ("import {module}\nHELD = [functools.partial({module}.legs)]", "HELD[0]"),
+    "loader": (
+        "spec = importlib.util.spec_from_file_location('other', '{path}')\n"
+        "spec.loader.exec_module(other := importlib.util.module_from_spec(spec))",
+        "other.legs",
+    ),
+    "subprocess": (
+        "def remote(dogs):\n"
+        "    command = [sys.executable, '-c', 'import {module} as m; print(m.legs(%d))' % dogs]\n"
+        "    return float(subprocess.check_output(command, cwd='{folder}'))",
+        "remote",
+    ),
 }
 PATHS = {
     "setting": "",
+    "conftest": "",
     "sys.path": "sys.path.insert(0, os.path.join(os.path.dirname(__file__), '..', '{folder}'))",
 }
 TESTS = """\
-import csv, functools, importlib, mimetypes, os, runpy, socket, sys
+import csv, functools, importlib.util, mimetypes, os, runpy, socket, subprocess, sys
 {path_line}
 {import_line}
 SEEN = []
+class Gate:
+    open = False
 memo = functools.cache(lambda: 0)
 
 def test_that_sets_the_flag():
@@ -59,7 +74,9 @@ def test_legs():
 
 def detected(project, state, stricter, layout="src", style="from", found_by="setting"):
     path, folder, module = LAYOUTS[layout]
-    import_line, function = (part.format(module=module, path=path) for part in IMPORTS[style])
+    import_line, function = (
+        part.format(module=module, path=path, folder=folder) for part in IMPORTS[style]
+    )
     setter, reader = STATES[state]
     tests = TESTS.format(
         path_line=PATHS[found_by].format(folder=folder),
@@ -72,6 +89,9 @@ def detected(project, state, stricter, layout="src", style="from", found_by="set
     )
     setting = f"pythonpath = {folder}" if found_by == "setting" else ""
     project.write("pytest.ini", f"[pytest]\n{setting}\n")
+    if found_by == "conftest":
+        line = PATHS["sys.path"].format(folder=folder)
+        project.write("tests/conftest.py", f"import os, sys\n{line}\n")
     project.write(path, KENNEL)
     project.write("tests/test_kennel.py", tests)
     return detected_as_by_pytest(project, source=path)
