@@ -12,8 +12,8 @@ from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import EQUAL
 from faultbook.search.trials import HANGS, TRIAL_SECONDS, CallTrial, SearchSubject
 from faultbook.search.witnesses import (
-    Examiner,
     Grade,
+    Referee,
     Rival,
     Witness,
     WitnessRank,
@@ -64,7 +64,7 @@ class SearchGround:
         far = wide or "raise " in subject.repair.source
         reach = Stray.FOREIGN if far else Stray.BORDER
         self.explorer = Explorer(subject, seed, reach=reach, other=other)
-        self.examiner = Examiner(subject, patience)
+        self.examiner = Referee(subject, patience)
         self.rounds = 0
 
     @property

@@ -12,7 +12,7 @@ from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.shapes import CONTAINERS, significant
 from faultbook.search.trials import CallTrial
-from faultbook.search.witnesses import Examiner, Rival, Witness, clarity, differs, rank
+from faultbook.search.witnesses import Referee, Rival, Witness, clarity, differs, rank
 
 _MAX_ROUNDS = 60
 _MAX_HANGS = 6
@@ -93,7 +93,7 @@ def candidates(call: Call) -> list[Call]:
     return sorted(unique.values(), key=lambda each: each.size)
 
 
-def shrink(examiner: Examiner, rivals: Sequence[Rival], deadline: float) -> None:
+def shrink(examiner: Referee, rivals: Sequence[Rival], deadline: float) -> None:
     """Replaces the witness that these rivals share, if a simpler call exposes them all.
 
     It moves greedily to the simplest candidate that is as good a witness. Candidates share a job,
@@ -133,7 +133,7 @@ def _if_no_worse(
 
 
 def _first_witness(
-    examiner: Examiner, best: dict[Rival, Witness], trials: list[CallTrial], deadline: float
+    examiner: Referee, best: dict[Rival, Witness], trials: list[CallTrial], deadline: float
 ) -> dict[Rival, Witness] | None:
     """The first of the trials that exposes every rival. Each meets only those still in question."""
 

@@ -146,7 +146,7 @@ def outcome_phrase(outcome: Outcome) -> str:
     return f"returns {text}" if outcome.kind == "returned" else text
 
 
-class Examiner:
+class Referee:
     """`patience` is the CPU time after which a rival is believed not to end."""
 
     def __init__(self, subject: SearchSubject, patience: float) -> None:
