@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from faultbook.execution.worker.orders import Description, SessionOrder, Stage
 
@@ -94,6 +94,14 @@ class SessionFailure:
     name: str | None
     """The test, or the file that could not be collected."""
     outcome: Outcome
+
+
+class Headway(NamedTuple):
+    """How far a session that is being described has come."""
+
+    traced: bool
+    done: int
+    collected: int
 
 
 @dataclass

@@ -11,7 +11,13 @@ from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Job, Outcome, Program, Result
-from faultbook.execution.process.listeners import Listener, SessionListener, StepListener, Stop
+from faultbook.execution.process.listeners import (
+    Listener,
+    SessionListener,
+    StepListener,
+    Stop,
+    Tell,
+)
 from faultbook.execution.process.processes import WorkerLost
 from faultbook.execution.process.supervision import Linked, Retry, Supervision
 from faultbook.execution.process.workers import Workers
@@ -39,8 +45,8 @@ def _compiled(source: str) -> bytes | str:
 
 
 class Runner:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, tell: Tell = lambda headway: None) -> None:
+        self.project, self._tell = project, tell
         self.dependencies: set[str] = set()
         """What has been read since the engine last cleared this; see `dependencies.py`."""
         self.faulted = False
@@ -109,7 +115,7 @@ class Runner:
         imports = self._imports(*_import_key(job.program))
         order = self._order(job, workspace, imports, fail_fast=stop is not None)
         listener: Listener = (
-            SessionListener(order, result)
+            SessionListener(order, result, self._tell)
             if job.session
             else StepListener(job, order, result, stop)
         )

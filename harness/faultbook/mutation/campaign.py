@@ -10,8 +10,9 @@ from faultbook.mutation.confirmation import Confirmation
 from faultbook.mutation.findings import Basis, Finding
 from faultbook.mutation.groundwork import Ground, lay_ground
 from faultbook.mutation.mutants import Mutant, Operators
+from faultbook.mutation.observer import Observer, Suspect
 from faultbook.mutation.plan import Plan
-from faultbook.mutation.results import UNDETECTED, FileResult, Verdict
+from faultbook.mutation.results import DETECTED, UNDETECTED, FileResult, Verdict
 from faultbook.mutation.subjects import Subject
 from faultbook.mutation.suite.losses import lost_shortcuts
 from faultbook.mutation.trial import Assignment, Examiner, Party, Trial
@@ -20,8 +21,6 @@ _SUBJECTS_AT_ONCE = 200
 
 Choice = Callable[[Plan, Sequence[str], str, Sequence[Mutant]], Sequence[Mutant]]
 """From a plan, its dependencies, a file's key and that file's mutants: those to try."""
-Progress = Callable[[int, int], None]
-"""Is told of finished trials, and of newly planned ones."""
 
 
 @dataclass(frozen=True)
@@ -38,20 +37,22 @@ def run_campaign(
     engine: Engine,
     subjects: Iterable[Subject],
     settings: Settings | None = None,
-    progress: Progress = lambda done, added: None,
+    observer: Observer | None = None,
 ) -> Iterator[FileResult]:
     """Raises `BaselineError`."""
     remaining = iter(subjects)
     while some := list(islice(remaining, _SUBJECTS_AT_ONCE)):
-        yield from _Round(engine, some, settings or Settings(), progress).run()
+        yield from _Round(engine, some, settings or Settings(), observer or Observer()).run()
 
 
 class _Round:
     def __init__(
-        self, engine: Engine, subjects: Sequence[Subject], settings: Settings, progress: Progress
+        self, engine: Engine, subjects: Sequence[Subject], settings: Settings, observer: Observer
     ) -> None:
-        self._engine, self._settings, self._progress = engine, settings, progress
-        self._grounds = lay_ground(engine, subjects, settings.operators, settings.shortcuts)
+        self._engine, self._settings, self._observer = engine, settings, observer
+        self._grounds = lay_ground(
+            engine, subjects, settings.operators, settings.shortcuts, observer
+        )
         self._plans = [ground.plan for ground in self._grounds]
         # One task for both phases, so that each lane keeps what it has learnt of the plans.
         self._task = Examiner(self._plans, settings.matrix)
@@ -91,13 +92,23 @@ class _Round:
         return f"mutant {self._grounds[work.party[0].plan].state} {how} {mutants}"
 
     def _try(self, basis: Basis, parties: Sequence[Party]) -> Iterator[tuple[Trial, Finding]]:
-        self._progress(0, len(parties))
+        self._observer.begin("mutants" if basis == "calls" else "confirmation", len(parties))
         key = self._key if all(ground.state for ground in self._grounds) else None
         works = (Assignment(party, basis) for party in parties)
         for work, found in self._engine.map(self._task, works, key=key):
-            self._progress(1, 0)
             for trial, fields in zip(work.party, found, strict=True):
-                yield trial, Finding(*fields)
+                finding = Finding(*fields)
+                self._announce(trial, finding)
+                yield trial, finding
+            self._observer.advance(1)
+
+    def _announce(self, trial: Trial, finding: Finding) -> None:
+        plan, key, mutant = self._plans[trial.plan], trial.key, trial.mutant
+        suspect = Suspect(key, plan.subject.sources[key], mutant)
+        if finding.status in DETECTED:
+            self._observer.detected(suspect)
+        elif mutant.id not in plan.subject.equivalent.get(key, {}) and plan.is_reached(key, mutant):
+            self._observer.survived(suspect)
 
     def _verdict(self, trial: Trial, finding: Finding) -> Verdict:
         plan = self._plans[trial.plan]

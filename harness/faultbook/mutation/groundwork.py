@@ -11,6 +11,7 @@ from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.baseline import Baseline, measure
 from faultbook.mutation.mutants import Mutant, Operators
+from faultbook.mutation.observer import GroundworkCounter, Observer
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.subjects import Subject
 from faultbook.mutation.suite.atlas import Atlas
@@ -100,7 +101,11 @@ def _chunks(subjects: Sequence[Subject]) -> Iterator[_Sources]:
 
 
 def lay_ground(
-    engine: Engine, subjects: Sequence[Subject], operators: Operators, shortcuts: bool
+    engine: Engine,
+    subjects: Sequence[Subject],
+    operators: Operators,
+    shortcuts: bool,
+    observer: Observer,
 ) -> list[Ground]:
     """Raises `BaselineError`, or `HarnessError` if the tests would not run the mutants."""
 
@@ -114,12 +119,16 @@ def lay_ground(
     works += [each for own in measurements for each in own]
     mutants: dict[str, list[Mutant]] = {}
     measured: dict[str, Any] = {}
+    counter = GroundworkCounter(observer, len(works), suite=any(each.tests for each in subjects))
+    engine.on_headway = counter.hear
     for work, value in engine.map(partial(_prepare, operators, shortcuts), works, key=key):
+        counter.piece_done()
         if isinstance(work, _Sources):
             assert isinstance(value, dict)
             mutants |= {name: list(map(_restored, found)) for name, found in value.items()}
         else:
             measured[key(work)] = value
+    engine.on_headway = None
     return [
         _ground(engine, subject, own, [measured[key(each)] for each in own], mutants, shortcuts)
         for subject, own in zip(subjects, measurements, strict=True)

@@ -1,6 +1,6 @@
 """A request for mutation testing, as the command and the Python API make it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
@@ -9,6 +9,7 @@ from faultbook.execution.scheduling.shards import Shard, Stamp
 from faultbook.mutation import choices, stryker
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.mutants import Operators
+from faultbook.mutation.observer import Observer
 from faultbook.mutation.results import UNDETECTED
 from faultbook.mutation.subjects import case_subjects, source_subject
 from faultbook.vcs.changes import Changes
@@ -49,7 +50,7 @@ def _stamp(engine: Engine, request: Request, shard: Shard) -> Stamp:
 
 
 def mutate(
-    engine: Engine, request: Request, progress: Callable[[int, int], None] = lambda *_: None
+    engine: Engine, request: Request, observer: Observer | None = None
 ) -> stryker.MutationReport:
     """Raises `BaselineError` if the unchanged code fails its checks."""
     if bool(request.source) != bool(request.tests) or (request.source and request.cases):
@@ -71,7 +72,7 @@ def mutate(
         request.operators, request.matrix, request.shortcuts, chosen + dealing, request.confirm
     )
     report = stryker.mutation_report(
-        run_campaign(engine, subjects, settings, progress), request.fail_under
+        run_campaign(engine, subjects, settings, observer), request.fail_under
     )
     report["notes"] = [*notes, *report["notes"]]
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())

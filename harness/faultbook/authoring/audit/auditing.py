@@ -13,6 +13,7 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.evidence import examine
 from faultbook.mutation.campaign import Settings, run_campaign
+from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import FileResult
 from faultbook.mutation.subjects import case_subjects
 from faultbook.records.catalogue import Catalogue
@@ -98,7 +99,7 @@ def audit(
         cases = [case for case in subject.cases if case.id in sound]
         own = [replace(subject, cases=cases, tests=())] if cases else []
         try:
-            for result in run_campaign(engine, own, Settings(matrix=True), progress):
+            for result in run_campaign(engine, own, Settings(matrix=True), TrialCounter(progress)):
                 for case in cases:
                     _add_kills(sound[case.id], result)
         except BaselineError as error:  # too rarely flaky for the repeats to show

@@ -17,6 +17,7 @@ from faultbook.authoring.strengthen.one_repair import Strengthening, Work, stren
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.campaign import Settings, run_campaign
 from faultbook.mutation.mutants import Operators
+from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import DETECTED, FileResult, score
 from faultbook.mutation.subjects import case_subjects
 from faultbook.records.builds import Build
@@ -50,7 +51,10 @@ def strengthen(
     project, notes = engine.project, list[str]()
     selected = set(Catalogue(project).select(selectors))
     subjects = case_subjects(engine, selectors, notes)
-    results = {r.key: r for r in run_campaign(engine, subjects, Settings(operators), progress)}
+    results = {
+        r.key: r
+        for r in run_campaign(engine, subjects, Settings(operators), TrialCounter(progress))
+    }
     needy = sorted((r for r in results.values() if r.survivors), key=lambda r: -len(r.survivors))
     turns = max(1, math.ceil(len(needy) / engine.jobs))
     seconds = SECONDS_A_REPAIR if budget is None else budget / turns

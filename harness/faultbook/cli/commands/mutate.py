@@ -10,6 +10,7 @@ from faultbook.mutation import stryker
 from faultbook.mutation.request import Request, mutate
 from faultbook.reports.github import announce_mutation
 from faultbook.reports.mutation import mutation_lines
+from faultbook.reports.mutation_live import Commentary
 
 
 @click.command("mutate")
@@ -42,13 +43,16 @@ from faultbook.reports.mutation import mutation_lines
 def command(**given: Any) -> ExitCode:
     """Find the bugs that the checks would miss."""
     request = Request(**given)
-    with options.open_engine(options.project()) as engine, options.progress("mutants") as progress:
-
-        def advance(done: int, added: int) -> None:
-            progress.total += added
-            progress.advance(done)
-
-        report = mutate(engine, request, advance)
+    progress = options.progress("reading")
+    commentary = Commentary(progress)
+    with options.open_engine(options.project()) as engine:
+        try:
+            with progress:
+                progress.begin("reading", 0)
+                report = mutate(engine, request, commentary)
+        except KeyboardInterrupt:
+            options.say(*commentary.partial_lines(resumable=engine.caches))
+            raise
     options.write_json(report)
     options.say("\n".join(mutation_lines(report, every=bool(request.mutant))))
     announce_mutation(report, engine.project.root, err=options.kept("json") == "-")

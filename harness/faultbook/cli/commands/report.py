@@ -44,6 +44,7 @@ def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCod
 def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], ExitCode]:
     """A catalogue that can't be mutated still gets its site, which shows why."""
     from faultbook.mutation import stryker
+    from faultbook.mutation.observer import TrialCounter
     from faultbook.mutation.request import Request, mutate
     from faultbook.reports.mutation import mutation_summary
     from faultbook.reports.site.mutation_data import mutated_files
@@ -55,7 +56,7 @@ def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], 
             progress.advance(done)
 
         try:
-            result = mutate(engine, Request(cases, matrix=True), advance)
+            result = mutate(engine, Request(cases, matrix=True), TrialCounter(advance))
         except (BaselineError, InputError) as error:
             _note(f"the mutation was not run: {error}")
             return [], error.exit_code

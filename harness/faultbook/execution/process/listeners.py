@@ -1,10 +1,11 @@
 """Making sense of what a job reports: the outcomes of its steps, or the course of its session."""
 
 import re
+import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from faultbook.execution.jobs import Job, Outcome, Result, SessionFailure
+from faultbook.execution.jobs import Headway, Job, Outcome, Result, SessionFailure
 from faultbook.execution.process.processes import Garbled, Message
 from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
@@ -14,9 +15,11 @@ from faultbook.values.plain import decode
 
 Stop = Callable[[int, Outcome], bool]
 """Sees each step's outcome, and says whether the job should end there."""
+Tell = Callable[[Headway], None]
 
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
 _KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
+_TELLING_SECONDS = 0.1
 
 
 class Listener(Protocol):
@@ -97,8 +100,9 @@ class StepListener:
 
 
 class SessionListener:
-    def __init__(self, order: Order, result: Result) -> None:
-        self._order, self._session = order, result.session
+    def __init__(self, order: Order, result: Result, tell: Tell) -> None:
+        self._order, self._session, self._tell = order, result.session, tell
+        self._collected, self._begun, self._due = 0, 0, 0.0
         self._current: int | None = None
         self._name: str | None = None
         self._seconds = order["load_seconds"]
@@ -109,11 +113,17 @@ class SessionListener:
             case ("test", int() | None as number, str() | None as name, float() | int() as seconds):
                 self._current, self._name, self._seconds = number, name, seconds
                 session.collected = True
+                if self._collected and name:
+                    self._count_test()
+            case ("collected", int(count)):
+                self._collected = count
             case ("failed", int() | None as number, str(name), dict(fields)):
                 session.failures.append(SessionFailure(number, name, _outcome(fields, self._order)))
             case ("ended", dict(ending)):
                 session.passed, session.ended = ending["passed"], True
                 session.description = ending["description"]
+                if self._collected:
+                    self._tell(Headway(self._order["trace"], self._collected, self._collected))
                 if not session.passed and not session.failures:
                     detail = portable(ending["detail"], self._order["place"])
                     outcome = Outcome("uncollected", detail=detail)
@@ -122,6 +132,12 @@ class SessionListener:
             case _:
                 raise Garbled
         return self._seconds
+
+    def _count_test(self) -> None:
+        if time.monotonic() > self._due:
+            self._due = time.monotonic() + _TELLING_SECONDS
+            self._tell(Headway(self._order["trace"], self._begun, self._collected))
+        self._begun += 1
 
     def cut_short(self, outcome: Outcome) -> bool:
         self._session.failures.append(SessionFailure(self._current, self._name, outcome))

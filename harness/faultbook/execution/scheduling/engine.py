@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from typing import Self, TypeVar
 
 from faultbook.errors import HarnessError, InputError
+from faultbook.execution.jobs import Headway
+from faultbook.execution.process.listeners import Tell
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.lane import Done, perform
 from faultbook.execution.scheduling.pool import LocalPool, Pool
@@ -41,7 +43,9 @@ class Engine:
         self.project = project
         self.jobs = jobs or project.jobs or _cores()
         self._asked, self._outputs, self._scheduler = jobs, outputs, scheduler
-        self._runner = Runner(project)
+        self.on_headway: Tell | None = None
+        """Hears how far the suites on this machine have come. It is called from any thread."""
+        self._runner = Runner(project, self._tell)
         self.warnings = self._runner.warnings
         self.read: set[str] = set()
         """The project's files that results have depended on, records aside."""
@@ -61,6 +65,10 @@ class Engine:
             raise InputError("this command runs its jobs here, so it takes no --scheduler.")
         return self._runner
 
+    @property
+    def caches(self) -> bool:
+        return self._cache is not None
+
     def __enter__(self) -> Self:
         if self._scheduler is not None:
             self._pool = self._open_pool()
@@ -75,7 +83,7 @@ class Engine:
 
     def _open_pool(self) -> Pool:
         if self._scheduler is None:
-            return LocalPool(self.project, self.jobs)
+            return LocalPool(self.project, self.jobs, tell=self._tell)
         if not self._scheduler.strip():
             raise InputError("--scheduler needs an address, such as tcp://HOST:8786.")
         try:
@@ -89,6 +97,10 @@ class Engine:
         )
         self.jobs = pool.size
         return pool
+
+    def _tell(self, headway: Headway) -> None:
+        if listener := self.on_headway:
+            listener(headway)
 
     def _note(self, dependencies: Iterable[str]) -> None:
         paths = (each.removeprefix("file:") for each in dependencies if each.startswith("file:"))

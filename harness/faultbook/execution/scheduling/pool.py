@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from faultbook.errors import HarnessError
+from faultbook.execution.jobs import Headway
+from faultbook.execution.process.listeners import Tell
 from faultbook.execution.scheduling.lane import Done, Task
 from faultbook.execution.worker.wire import receive, send
 from faultbook.records.project import Project
@@ -43,7 +45,9 @@ class _LaneHandle:
         project: Project,
         replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]",
         environment: Mapping[str, str] | None,
+        tell: Tell,
     ) -> None:
+        self._tell = tell
         try:
             # In a session of its own, a lane outlives a killed command long enough to clean up.
             self.process = subprocess.Popen(
@@ -64,7 +68,11 @@ class _LaneHandle:
         assert self.process.stdout
         with self.process.stdout as pipe, contextlib.suppress(Exception):
             while True:
-                replies.put((self, receive(pipe.fileno())))
+                message = receive(pipe.fileno())
+                if isinstance(message, Headway):
+                    self._tell(message)
+                else:
+                    replies.put((self, message))
         replies.put((self, None))
 
     def send(self, message: object) -> None:
@@ -88,10 +96,14 @@ class LocalPool:
     batch_seconds = 0.2
 
     def __init__(
-        self, project: Project, size: int, environment: Mapping[str, str] | None = None
+        self,
+        project: Project,
+        size: int,
+        environment: Mapping[str, str] | None = None,
+        tell: Tell = lambda headway: None,
     ) -> None:
         self._project, self._size, self._environment = project, size, environment
-        self._closed = False
+        self._tell, self._closed = tell, False
         self._replies: queue.SimpleQueue[tuple[_LaneHandle, Any]] = queue.SimpleQueue()
         self._idle: list[_LaneHandle] = []
         self._working: dict[_LaneHandle, tuple[Task, Sequence[Any], float, bool]] = {}
@@ -108,7 +120,7 @@ class LocalPool:
         lane = (
             self._idle.pop()
             if self._idle
-            else _LaneHandle(self._project, self._replies, self._environment)
+            else _LaneHandle(self._project, self._replies, self._environment, self._tell)
         )
         self._working[lane] = (task, items, time.monotonic(), again)
         lane.send((None if lane.task is task else task, items))

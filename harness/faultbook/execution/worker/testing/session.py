@@ -110,6 +110,7 @@ class SessionRun(PytestRun):
         if self._describer:
             names = [self.name(item.nodeid) for item in session.items]
             self._describer.collected(session, shape, names)
+            self.execution.report("collected", len(names))
         session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
         self._choose(session, known=self._plan["shape"] in (None, shape))
         if not self._whole and any(self._plan["direct"]) and not session.testsfailed:
