@@ -1,6 +1,8 @@
 """Which mutants a source has."""
 
 import ast
+import subprocess
+import sys
 import textwrap
 
 import libcst as cst
@@ -174,3 +176,25 @@ def test_odd_layout_gives_the_mutants_of_the_clean_source(layout):
 def test_a_source_that_is_not_python_is_refused_by_line():
     with pytest.raises(InputError, match=r"m\.py:2: this is not valid Python"):
         generate("x = 1\ny = = 2\n", "m.py")
+
+
+def test_the_light_matchers_give_the_mutants_of_libcsts_own():
+    program = """\
+import sys
+from faultbook.mutation.operators.generation import generate
+print(generate(sys.argv[1], operators="mutmut"))
+print("libcst.matchers" in sys.modules)
+"""
+    source = """\
+def f(a, s):
+    b = None
+    c = dict(x=None, y=a.dict(z=1)), lambda: None, lambda: b
+    a += -a * 2
+    return s.lower().split(",", 1), s.rsplit(), lower(s), a < 3 and not c
+"""
+    light, real = (
+        subprocess.check_output([sys.executable, "-c", first + program, source], text=True)
+        for first in ("", "import libcst.matchers\n")
+    )
+    assert light.endswith("False\n") and "rsplit" in light
+    assert light.removesuffix("False\n") == real.removesuffix("True\n")

@@ -6,15 +6,18 @@ from functools import cache
 from typing import Any
 
 import libcst as cst
-from mutmut.mutation.mutators import (
-    mutation_operators,
-    supported_symmetric_str_methods_swap,
-    supported_unsymmetrical_str_methods_swap,
-)
-from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 from faultbook.errors import InputError
+from faultbook.mutation.operators.matchers import light_matchers
 from faultbook.mutation.operators.syntax import Site, Syntax
+
+with light_matchers():
+    from mutmut.mutation.mutators import (
+        mutation_operators,
+        supported_symmetric_str_methods_swap,
+        supported_unsymmetrical_str_methods_swap,
+    )
+    from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 _WITH_OPERATOR = (
     *(cst.BinaryOperation, cst.UnaryOperation, cst.BooleanOperation),

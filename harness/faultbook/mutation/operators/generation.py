@@ -1,4 +1,4 @@
-"""A source's mutants. Importing this module costs most of a second."""
+"""A source's mutants. Importing this module costs about half a second."""
 
 import hashlib
 import re
