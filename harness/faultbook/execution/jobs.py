@@ -35,6 +35,8 @@ class Step:
     payload: object
     seconds: float
     driver: str = "call"
+    hurried_seconds: float | None = None
+    """Its limit once the job's patience has run out."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Job:
     memory_mb: float = DEFAULT_MEMORY_MB
     seconds_after_timeout: float | None = None
     """A lower limit for the steps that follow a timeout."""
+    patience: int | None = None
+    """After so many timeouts, steps are hurried. None for never."""
     trace: bool = False
     """Report the lines that run in the inline source, or in `path` and `sources`."""
     listing: bool = False
@@ -85,6 +89,15 @@ class Outcome:
     def reason(self) -> str:
         """Why it did not return."""
         return f"it raised {self.detail}" if self.classes else self.detail
+
+
+def patience_after(patience: int | None, step: Step, outcome: Outcome) -> int | None:
+    """Code that is seen to finish late is slow rather than endless, and is never hurried."""
+    if patience is None or step.hurried_seconds is None:
+        return patience
+    if outcome.kind == "timeout":
+        return max(patience - 1, 0)
+    return None if outcome.cpu + outcome.waited > step.hurried_seconds / 2 else patience
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def _ground(
     # Checks that a trial leaves out are in its verdict too, so it depends on all that they read.
     state = engine.state(read)
     return Ground(
-        Plan(subject, profiles, suite, pure=pure),
+        Plan(subject, profiles, suite, pure=pure, shortcuts=shortcuts),
         {key: mutants[key] for key in subject.sources},
         sorted(read),
         state and digest(state, [each.identity for each in measurements]),

@@ -13,7 +13,12 @@ from faultbook.execution.jobs import Job, Program
 from faultbook.execution.timing import Timing
 from faultbook.gate.pooling import Variant, case_variants, meaning
 from faultbook.mutation.baseline import Profile
-from faultbook.mutation.limits import CALL_FLOOR_SECONDS, TEST_FLOOR_SECONDS, allowance
+from faultbook.mutation.limits import (
+    CALL_FLOOR_SECONDS,
+    TEST_FLOOR_SECONDS,
+    allowance,
+    hurried_allowance,
+)
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.reach import LineIndex
 from faultbook.mutation.subjects import Subject
@@ -64,7 +69,8 @@ class Route:
         steps, slowest = [], 0.0
         for step, seen in zip(job.steps, self.profile["checks"], strict=True):
             seconds = allowance(seen["cost"], seen["least"], slowest, floor)
-            steps.append(replace(step, seconds=seconds))
+            hurried = hurried_allowance(seen["cost"], slowest, floor)
+            steps.append(replace(step, seconds=seconds, hurried_seconds=hurried))
             slowest = max(slowest, seen["cost"])
         return replace(job, steps=steps)
 
@@ -89,9 +95,15 @@ class Plan:
     """Everything that guards one subject."""
 
     def __init__(
-        self, subject: Subject, profiles: Sequence[Profile], suite: Atlas | None, *, pure: bool
+        self,
+        subject: Subject,
+        profiles: Sequence[Profile],
+        suite: Atlas | None,
+        *,
+        pure: bool,
+        shortcuts: bool,
     ) -> None:
-        self.subject, self.suite, self.pure = subject, suite, pure
+        self.subject, self.suite, self.pure, self.shortcuts = subject, suite, pure, shortcuts
         variants = case_variants(subject.cases)
         self.routes = [Route(*pair) for pair in zip(variants, profiles, strict=True)]
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from faultbook.execution.jobs import Headway, Job, Outcome, Result, SessionFailure
+from faultbook.execution.jobs import Headway, Job, Outcome, Result, SessionFailure, patience_after
 from faultbook.execution.process.processes import Garbled, Message
 from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
@@ -60,7 +60,9 @@ class StepListener:
 
     def __init__(self, job: Job, order: Order, result: Result, stop: Stop | None) -> None:
         self._job, self._order, self._result, self._stop = job, order, result, stop
-        self._current = LOAD
+        self._current, self._patience = LOAD, job.patience
+        if job.patience == 0:
+            self._set_limits()
 
     def hear(self, message: Message) -> float | Outcome | None:
         match message:
@@ -77,13 +79,23 @@ class StepListener:
     def cut_short(self, outcome: Outcome) -> bool:
         more = self._record(outcome)
         self._order["start"], self._current = self._current, LOAD
+        if self._job.patience is not None:
+            self._set_limits()
         return more
+
+    def _set_limits(self) -> None:
+        """Only between processes, since each is given its limits as it starts."""
+        steps = self._order["steps"]
+        for index, step in enumerate(self._job.steps):
+            hurried = step.hurried_seconds if self._patience == 0 else None
+            steps[index] = steps[index][0], hurried or step.seconds
 
     def _record(self, outcome: Outcome) -> bool:
         """Moves on to the next step. False if none is to be taken."""
         index, start, steps = self._current, self._order["start"], self._order["steps"]
         if index != LOAD:
             self._result.outcomes[index] = outcome
+            self._patience = patience_after(self._patience, self._job.steps[index], outcome)
         elif not start:
             self._result.load = outcome
         elif outcome.kind != "returned":  # it loaded the first time, but not for the rest
