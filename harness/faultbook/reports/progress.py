@@ -55,7 +55,10 @@ class Progress:
                 self._due = self._began + _PHASE_SECONDS
 
     def advance(self, count: int = 1) -> None:
-        self.done += count
+        with self._lock:
+            self.done += count
+            if self._bar and not self._bar.live.is_started:  # a line has just taken its place
+                self._show(time.monotonic())
 
     def echo(self, *lines: str, err: bool = False) -> None:
         with self._lock:
