@@ -117,6 +117,8 @@ def lay_ground(
     measurements = [list(_measurements(*pair)) for pair in enumerate(subjects)]
     works: list[_Sources | _Measurement] = [*_chunks(subjects)]
     works += [each for own in measurements for each in own]
+    # A traced run takes longest, so the others go beside it.
+    works.sort(key=lambda work: isinstance(work, _Sources) or work.kind != "tracks")
     mutants: dict[str, list[Mutant]] = {}
     measured: dict[str, Any] = {}
     counter = GroundworkCounter(observer, len(works), suite=any(each.tests for each in subjects))

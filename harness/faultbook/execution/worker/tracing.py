@@ -32,6 +32,7 @@ class Tracer:
         self.work = 0
         """How many lines have run since the last `take`, counting repeats."""
         self._tracers: dict[str, Any] = {}
+        self._libraries: set[str] = set()
         self._touches = touches
         self._spawns = touches.spawns
         self._blinded = False
@@ -67,10 +68,15 @@ class Tracer:
             self._lines[name].add(EVERY_LINE)
 
     def _call(self, frame: FrameType, event: str, argument: object) -> Any:
-        try:
-            return self._tracers[frame.f_code.co_filename]
-        except KeyError:
-            return self._first_call(frame.f_code.co_filename)
+        # Nearly every call is pytest's own, and reading `f_code` would run each audit hook.
+        home = frame.f_globals.get("__file__")
+        if type(home) is str and home in self._libraries:
+            return None
+        file = frame.f_code.co_filename
+        tracer = self._tracers[file] if file in self._tracers else self._first_call(file)
+        if tracer is None and home == file and file.startswith(self._touches.installed):
+            self._libraries.add(file)
+        return tracer
 
     def _first_call(self, file: str) -> Any:
         inline = "" if file == f"{INLINE}.py" else None
