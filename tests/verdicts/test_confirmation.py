@@ -83,11 +83,11 @@ def test_each_user_of_a_lasting_fixture_reaches_what_it_ran(kennel):
 def test_a_long_run_leaves_survivors_unconfirmed_and_says_so(kennel):
     # Only the baseline sleeps, so the run expects more than it takes.
     tests = """
-    import os, pathlib, time, kennel
+    import os, pathlib, sys, time, kennel
     def test_legs(): kennel.legs(2)
     def test_slow():
         mark = pathlib.Path(os.environ["MARK"])
-        if not mark.exists():
+        if not sys.gettrace() and not mark.exists():
             mark.touch()
             time.sleep(11)
     """

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 DIE_WITH_PARENT, ADOPT_ORPHANS = 1, 36
 _BUSY_SHARE = 0.02
+_FUTEX_CALLS = {"x86_64": "202", "aarch64": "98"}
 
 
 def can_fork() -> bool:
@@ -108,6 +109,25 @@ def _has_busy_thread(pid: int) -> bool:
                 after_name = stat.read().rpartition(b") ")[2]
                 if after_name.startswith((b"R", b"D")):
                     return True
+    return False
+
+
+def is_deadlocked(pid: int) -> bool:
+    """Whether each thread waits for a lock with no time limit, and no alarm can wake one.
+
+    Only Linux tells, and only to a process that may trace this one.
+    """
+    futex = _FUTEX_CALLS.get(os.uname().machine) if sys.platform == "linux" else None
+    with contextlib.suppress(OSError, IndexError), open(f"/proc/{pid}/status") as status:
+        caught = int(status.read().partition("SigCgt:")[2].split()[0], 16)
+        if futex is None or caught >> (signal.SIGALRM - 1) & 1:
+            return False
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with open(f"/proc/{pid}/task/{thread}/syscall") as call:
+                number, *arguments = call.read().split()
+            if number != futex or arguments[3] != "0x0":  # that one is the time limit
+                return False
+        return True
     return False
 
 

@@ -64,6 +64,7 @@ class Watchdog:
         self._spent = self._idle = 0.0
         self._used: dict[int, _Usage] | None = None
         self._grace = POLL_SECONDS
+        self._stuck = False
         self._looked = time.monotonic()
 
     def due(self) -> bool:
@@ -113,6 +114,8 @@ class Watchdog:
             return out_of_memory(self._memory_mb)
         if self._spent > self.seconds + self._grace:
             return timed_out(self.seconds)
-        if self._idle > idle_limit(self.seconds):
+        # Seen twice with no work between, since threads are not all looked at in one instant.
+        was_stuck, self._stuck = self._stuck, len(used) == 1 and platform.is_deadlocked(*used)
+        if self._idle > idle_limit(self.seconds) or (was_stuck and self._stuck and not worked):
             return Outcome("timeout", detail="it slept or waited past its limit")
         return None

@@ -37,6 +37,8 @@ class SessionOrder(TypedDict):
     """For each of them, whether it is simply called. Empty if pytest is to run them all."""
     uncollected: Sequence[TestFunction]
     """If there are any, nothing is collected, and the chosen tests are found in these."""
+    narrow: Sequence[str]
+    """The names of the chosen tests, all of one file, if nothing else is to be collected."""
     shape: str | None
     """Of the collection that the numbers refer to. With any other, the whole session runs."""
     seconds: Sequence[float]

@@ -1,5 +1,6 @@
 """What is known of a suite from its runs on the unchanged code."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,16 @@ _EARLIER: dict[str, Stage | None] = {
     "collected": "started",
     "ended": "collected",
 }
+
+
+def _mentions(source: str, line: int) -> list[int]:
+    """The lines that hold the name to which this line assigns."""
+    rows = source.split("\n")
+    assignment = re.match(r"\s*(\w+)\s*[:=]", rows[line - 1])
+    if not assignment:
+        return []
+    name = re.compile(rf"\b{assignment[1]}\b")
+    return [number for number, row in enumerate(rows, 1) if name.search(row)]
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class Atlas:
             for number in function["numbers"]
         }
         """By test, where it is found without collecting."""
-        self._near: dict[tuple[str, tuple[int, int]], tuple[int, ...]] = {}
+        self._likely: dict[tuple[str, tuple[int, int]], tuple[int, ...]] = {}
         self._reaches: dict[frozenset[int], Reach] = {}
 
     @cached_property
@@ -109,14 +120,19 @@ class Atlas:
     def _tests_of(self, parts: Iterable[int]) -> tuple[int, ...]:
         return tuple(sorted({number for part in parts for number in self._parts[part][1]}))
 
-    def near(self, key: str, mutant: Mutant) -> tuple[int, ...]:
-        """For a change that runs on import: the tests of its function, its file, and the rest."""
-        if (key, mutant.function) not in self._near:
-            own = self._tests_of(self._index.running(key, *mutant.function))
-            parts = (at for at, (lines, _, _) in enumerate(self._parts) if lines and key in lines)
-            ordered = [*own, *self._tests_of(parts), *range(len(self.names))]
-            self._near[key, mutant.function] = tuple(dict.fromkeys(ordered))
-        return self._near[key, mutant.function]
+    def likely(self, key: str, mutant: Mutant) -> tuple[int, ...]:
+        """For a change that runs on import: the tests that are likeliest to notice it.
+
+        Those run its function, or a line that mentions the name which its statement binds.
+        Failing that, they run any of its file.
+        """
+        if (key, mutant.function) not in self._likely:
+            parts = self._index.running(key, *mutant.function)
+            for line in _mentions(self.subject.sources[key], mutant.function[0]):
+                parts |= self._index.running(key, line, line)
+            filed = (at for at, (lines, _, _) in enumerate(self._parts) if lines and key in lines)
+            self._likely[key, mutant.function] = self._tests_of(parts) or self._tests_of(filed)
+        return self._likely[key, mutant.function]
 
     def _reach(self, found: frozenset[int]) -> Reach:
         stages = {stage for part in found for stage in self._parts[part][2]}

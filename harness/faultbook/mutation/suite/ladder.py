@@ -8,6 +8,7 @@ session as far as that test. If it does not, the next rung is tried. The last is
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from statistics import mode
 
 from faultbook.execution.jobs import Program, SessionFailure
 from faultbook.execution.runner import Runner
@@ -19,6 +20,7 @@ from faultbook.mutation.suite.rungs import PLAIN, Manner, Rung
 
 _SLOW_SECONDS = 0.02
 _FORK_SECONDS = 0.01
+_NARROW_SHARE = 0.1
 _CALL_SHARE = 0.1
 """Of a quick test's time under pytest, about this much is the test's own."""
 
@@ -33,8 +35,8 @@ class Ladder:
         self._atlas, self._matrix = atlas, matrix
         self._controls: dict[int, bool] = {}
         """Whether the unchanged code passes a session, by the hash that `_stages` gives it."""
-        self._killers: dict[tuple[str, tuple[int, int] | None], int] = {}
-        """The test that killed the latest mutant of a function, or of a file's top level."""
+        self._killers: dict[tuple[str, tuple[int, int]], int] = {}
+        """The test that killed the latest mutant of a function, or of a statement outside any."""
 
     def climb(
         self, runner: Runner, program: Program, key: str, mutant: Mutant, *, calling: bool
@@ -45,11 +47,12 @@ class Ladder:
             return Finding("Survived", basis="reaching")
         calling = calling and not self._matrix
         steps: Iterable[Step] = ()
-        home = (key, None if reach.outside_tests else mutant.function)
+        home = (key, mutant.function)
         if atlas.shortcuts and not reach.outside_tests:
             steps = self._from_collected(reach, self._killers.get(home), calling)
         elif atlas.shortcuts and calling and reach.fork_at:
-            steps = self._uncollected(atlas.near(key, mutant), _importing_stage([reach]))
+            likely, stage = atlas.likely(key, mutant), _importing_stage([reach])
+            steps = self._from_import(likely, self._killers.get(home), stage)
         finding, killer = self._first_sound(runner, program, [*steps, *self._whole([reach])])
         if killer is not None:
             self._killers[home] = killer
@@ -77,19 +80,50 @@ class Ladder:
             yield Rung(tests, "collected", manner), "calls"
         yield Rung(reach.tests if self._matrix else tests, "collected"), "reaching"
 
-    def _uncollected(self, near: Sequence[int], fork_at: Stage | None) -> Iterator[Step]:
+    def _from_import(
+        self, likely: Sequence[int], killer: int | None, fork_at: Stage | None
+    ) -> Iterator[Step]:
+        """Every test may notice such a change, so only a rung with them all can pass it."""
         atlas = self._atlas
-        found = [number for number in near if atlas.direct[number] and number in atlas.functions]
-        # The tests of one function are run together, in the order of its parameters.
+        every = tuple(dict.fromkeys([*likely, *range(len(atlas.names))]))
+        uncollected = self._uncollected(every)
+        if len(uncollected) == len(every):
+            yield Rung(uncollected, fork_at, "uncollected"), "calls"
+            return
+        if uncollected and set(uncollected).issuperset(likely):
+            yield Rung(uncollected, fork_at, "uncollected"), None
+        elif narrow := self._of_one_file(likely, killer):
+            yield Rung(narrow, fork_at, "narrow"), None
+        if 2 * sum(atlas.direct) > len(every):
+            yield Rung(self._slowest_last(every), fork_at, "direct"), "calls"
+
+    def _uncollected(self, tests: Sequence[int]) -> tuple[int, ...]:
+        """The quick ones that can be found without collecting, by function and then parameter."""
+        atlas = self._atlas
+        found = [number for number in tests if atlas.direct[number] and number in atlas.functions]
         functions = {id(each): each for each in map(atlas.functions.__getitem__, found)}
-        quick = [
+        return tuple(
             number
             for function in functions.values()
             for number in function["numbers"]
             if atlas.direct[number] and atlas.seconds[number] < _SLOW_SECONDS
-        ]
-        if quick:
-            yield Rung(tuple(quick), fork_at, "uncollected"), "calls"
+        )
+
+    def _of_one_file(self, likely: Sequence[int], killer: int | None) -> tuple[int, ...]:
+        """The last killer's function if there is one, or else a few likely tests of one file."""
+        atlas = self._atlas
+        if killer is not None:
+            function = atlas.names[killer].partition("[")[0]
+            names = (name.partition("[")[0] for name in atlas.names)
+            return tuple(number for number, name in enumerate(names) if name == function)
+        if not likely:
+            return ()
+        files = {number: atlas.names[number].partition("::")[0] for number in likely}
+        commonest = mode(files.values())
+        tests = [number for number in likely if files[number] == commonest]
+        spent = accumulate(atlas.seconds[number] for number in tests)
+        most = _NARROW_SHARE * atlas.total_seconds
+        return tuple(number for number, seconds in zip(tests, spent, strict=True) if seconds < most)
 
     def _whole(self, reaches: Sequence[Reach | None]) -> Iterator[Step]:
         if self._atlas.shortcuts:

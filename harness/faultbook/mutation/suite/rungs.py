@@ -10,9 +10,9 @@ from faultbook.execution.worker.orders import SessionOrder, Stage
 from faultbook.mutation.limits import CALL_FLOOR_SECONDS, TEST_FLOOR_SECONDS, allowance
 from faultbook.mutation.suite.atlas import Atlas
 
-Manner = Literal["uncollected", "direct", "pytest", "as configured"]
-"""Calling tests without collecting them; calling those that allow it; having pytest run them; and
-that with coverage and xdist's workers too, if the project asks for them."""
+Manner = Literal["uncollected", "narrow", "direct", "pytest", "as configured"]
+"""Calling tests without collecting them; collecting only the chosen; calling those that allow it;
+having pytest run them; and that with coverage and xdist's workers, if the project asks for them."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Rung:
 
     def job(self, atlas: Atlas, program: Program, *, keep_going: bool = False) -> Job:
         tests, limits = self.tests(atlas), atlas.subject.limits
-        calling = self.manner in ("direct", "uncollected")
+        calling = self.manner in ("uncollected", "narrow", "direct")
         direct = [atlas.direct[number] for number in tests] if calling else []
         functions = map(atlas.functions.__getitem__, tests if self.manner == "uncollected" else ())
         least = max(LOAD_FLOOR_SECONDS, limits.seconds or 0)
@@ -39,6 +39,7 @@ class Rung:
             chosen=self.chosen,
             direct=direct,
             uncollected=list({id(each): each for each in functions}.values()),
+            narrow=[atlas.names[number] for number in tests if self.manner == "narrow"],
             shape=atlas.shape,
             seconds=list(self._allowances(atlas, direct)),
             other_seconds=max(least, FACTOR * atlas.total_seconds),

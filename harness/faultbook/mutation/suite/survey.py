@@ -43,6 +43,7 @@ def _job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -> Job:
         chosen=None,
         direct=(),
         uncollected=(),
+        narrow=(),
         patterns=(),
         shape=None,
         seconds=(),

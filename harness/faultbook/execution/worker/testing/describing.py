@@ -34,6 +34,7 @@ class Describer:
     def __init__(self, execution: Execution) -> None:
         self.passes = 0
         self._passed: set[int | None] = set()
+        self._left_to_pytest: set[int | None] = set()
         self._direct: list[bool] = []
         self._functions: list[TestFunction] = []
         self._meddler: str | None = None
@@ -71,6 +72,10 @@ class Describer:
             self._judged_by.append("pytest-cov's --cov-fail-under")
         if config.pluginmanager.has_plugin("dsession"):
             self._judged_by.append("pytest-xdist's workers")
+
+    def left_to_pytest(self, number: int | None) -> None:
+        """No plugin has taken the running of this test over."""
+        self._left_to_pytest.add(number)
 
     def passed(self, number: int | None) -> None:
         self.passes += 1
@@ -135,11 +140,12 @@ class Describer:
         self._by_stage["ended"] = self._place()
         numbers = range(len(self._names))
         others = os.times()
+        plainly_passed = self._passed & self._left_to_pytest
         return {
             "shape": self._shape,
             "names": self._names,
             "seconds": list(map(self._seconds.get, numbers)),
-            "direct": [self._direct[number] and number in self._passed for number in numbers],
+            "direct": [self._direct[number] and number in plainly_passed for number in numbers],
             "functions": self._functions,
             "meddler": self._meddler,
             "patterns": [key[1:] for key in getattr(re, "_cache", ()) if key[0] is str],

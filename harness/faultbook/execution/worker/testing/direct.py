@@ -28,10 +28,10 @@ _RUNNING_HOOKS = (
 
 
 def meddler(config: pytest.Config, place: Place) -> str | None:
-    """A plugin that may forgive a test its exception.
+    """Code of the project's own with a say in how tests run, which may forgive an exception.
 
-    That is any code of the project's own with a say in how tests run, and any plugin that takes
-    the running over, as one that retries does. That the others don't is left to the audit.
+    A plugin that takes the running of a test over, as one that retries does, is seen as it does
+    so. That other plugins forgive nothing is left to the audit.
     """
     for hook in _RUNNING_HOOKS:
         for each in getattr(config.hook, hook).get_hookimpls():
@@ -41,8 +41,6 @@ def meddler(config: pytest.Config, place: Place) -> str | None:
             path = canonical(place, getattr(module, "__file__", None) or "")
             if path and "-packages/" not in path:
                 return f"{path}, with its {hook}"
-            if hook == "pytest_runtest_protocol" and not (each.wrapper or each.hookwrapper):
-                return f"the plugin {each.plugin_name}"
     return None
 
 

@@ -77,7 +77,6 @@ class PytestRun:
         """A parked process returns from here only in its forks, each with a job of its own."""
         if isinstance(self._owner, Parking) and (execution := self._owner.reach(stage)):
             self._owner, self.order = execution, execution.order
-            execution.begin()
 
     def name(self, nodeid: str) -> str:
         """A test's id from the project's root, which need not be pytest's root."""

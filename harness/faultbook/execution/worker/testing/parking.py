@@ -5,6 +5,7 @@ import os
 import random
 import stat
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
@@ -20,6 +21,7 @@ Fork = Callable[[str | None], Execution]
 """Takes what stands in the way of forking here, if anything, and returns in each job's process."""
 
 _CACHES = {".hypothesis", ".pytest_cache"}
+_SMALL_BYTES = 2**16
 
 
 class Parking:
@@ -29,6 +31,8 @@ class Parking:
         self._order, self._stage, self._touches, self._fork = order, stage, touches, fork
         self._shared: dict[object, str] = {}
         self._capture: Any = None
+        self._written: dict[Path, bytes | None] = {}
+        """The contents of each file, and None for each folder."""
 
     def look_around(self, config: pytest.Config) -> None:
         """Notes what pytest itself has opened, which forks can share."""
@@ -44,13 +48,16 @@ class Parking:
             return None
         patcher = self._prepare_patching() if stage == "collected" else None
         seed = random.getstate()
-        execution = self._fork(self._obstacle())
+        obstacle = self._obstacle() or self._keep_written()
+        execution = self._fork(obstacle)
         random.setstate(seed)  # forking reseeds it, but a conftest.py may have chosen the seed
         if self._capture:
             self._capture.read_global_capture()  # what an earlier fork left in the shared files
         if patcher and not all(map(patcher.apply, execution.order["changed"])):
             execution.report("retry", "fresh")
             os._exit(0)
+        execution.begin()
+        self._write_again()
         return execution
 
     def _prepare_patching(self) -> Patcher:
@@ -65,10 +72,29 @@ class Parking:
         for identity, name in _shared().items():
             if identity not in self._shared:
                 return f"{name} is left open"
-        for kind, path in self._touches.seen:
-            if kind == "write" and self._is_needed(path):
-                return f"{canonical(self._order['place'], path) or path} is written"
         return None
+
+    def _keep_written(self) -> str | None:
+        """Notes the folders and small files that were made. Any other change is an obstacle."""
+        self._touches.sink = None
+        for kind, written in sorted(self._touches.seen):
+            if kind != "write" or not self._is_needed(written):
+                continue
+            path = Path(written)
+            if path.is_dir() and not path.is_symlink():
+                self._written[path] = None
+            elif _is_small_file(path):
+                self._written[path] = path.read_bytes()
+            else:
+                return f"{canonical(self._order['place'], written) or written} is written"
+        return None
+
+    def _write_again(self) -> None:
+        for path, contents in self._written.items():
+            if contents is None:
+                path.mkdir(parents=True, exist_ok=True)
+            else:
+                path.write_bytes(contents)
 
     def _is_needed(self, written: str) -> bool:
         """Whether later forks would miss a change, since what jobs write is undone after each."""
@@ -78,6 +104,11 @@ class Parking:
         return written.startswith(os.path.join(place["scratch"], "tmp", "")) and os.path.exists(
             written
         )
+
+
+def _is_small_file(path: Path) -> bool:
+    plain = path.is_file() and not path.is_symlink() and not os.access(path, os.X_OK)
+    return plain and path.stat().st_size <= _SMALL_BYTES
 
 
 def _shared() -> dict[object, str]:

@@ -18,6 +18,7 @@ from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
 from faultbook.execution.worker.testing import direct
 from faultbook.execution.worker.testing.describing import Describer
 from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
+from faultbook.execution.worker.testing.narrowing import collect_only
 from faultbook.execution.worker.testing.parking import Parking
 
 
@@ -60,8 +61,12 @@ class SessionRun(PytestRun):
             self._describer.reach(stage)
 
     def before_collection(self, session: pytest.Session) -> None:
-        if self.parked or not self._plan["uncollected"]:
-            return
+        if not self.parked and self._plan["narrow"]:
+            collect_only(session.config, self.workspace, self._plan["narrow"])
+        if not self.parked and self._plan["uncollected"]:
+            self._call_uncollected(session)
+
+    def _call_uncollected(self, session: pytest.Session) -> NoReturn:
         limits = dict(zip(self._plan["chosen"] or (), self._plan["seconds"], strict=True))
         for function in self._plan["uncollected"]:
             first = next(number for number in function["numbers"] if number in limits)
@@ -86,7 +91,8 @@ class SessionRun(PytestRun):
 
     def _run_mixed(self, session: pytest.Session) -> NoReturn:
         """Calls the tests that allow it, and has pytest run the others."""
-        called = dict(zip(session.items, self._plan["direct"], strict=True))
+        direct_by_number = dict(zip(self._plan["chosen"] or (), self._plan["direct"], strict=True))
+        called = {item: direct_by_number[number] for item, number in self._numbers.items()}
         others = [item for item in session.items if not called[item]]
         successors = dict(zip(others, [*others[1:], None], strict=False))
         for item in session.items:
@@ -112,7 +118,10 @@ class SessionRun(PytestRun):
             self._describer.collected(session, shape, names)
             self.execution.report("collected", len(names))
         session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
-        self._choose(session, known=self._plan["shape"] in (None, shape))
+        if self._plan["narrow"]:
+            self._choose_by_name(session)
+        elif self._plan["shape"] in (None, shape):  # or the numbers refer to another collection
+            self._choose(session)
         if not self._whole and any(self._plan["direct"]) and not session.testsfailed:
             self._run_mixed(session)
         self._allow(None, self._plan["other_seconds"])
@@ -128,10 +137,16 @@ class SessionRun(PytestRun):
             self._end(passed=not session.testsfailed)
         return result
 
-    def _choose(self, session: pytest.Session, *, known: bool) -> None:
-        """`known` is false if this collection is not the one that the order's numbers refer to."""
-        if not known:
-            return
+    def _choose_by_name(self, session: pytest.Session) -> None:
+        plan = self._plan
+        items = {self.name(item.nodeid): item for item in session.items}
+        chosen = zip(plan["narrow"], plan["chosen"] or (), plan["seconds"], strict=True)
+        for name, number, seconds in chosen:
+            if item := items.get(name):
+                self._numbers[item], self._seconds[item] = number, seconds
+        session.items, self._whole = list(self._numbers), False
+
+    def _choose(self, session: pytest.Session) -> None:
         numbers = self._plan["chosen"]
         if numbers is None:
             numbers = range(len(session.items))
@@ -154,6 +169,12 @@ class SessionRun(PytestRun):
         if self._describer and self._current is not None:
             self._describer.tested(self._current, getattr(item, "fixturenames", ()))
         return result
+
+    @pytest.hookimpl(specname="pytest_runtest_protocol")
+    def pytest_runtest_protocol_left_to_pytest(self) -> None:
+        """This plugin is older than all but pytest's own, so it is asked after them."""
+        if self._describer:
+            self._describer.left_to_pytest(self._current)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_fixture_setup(

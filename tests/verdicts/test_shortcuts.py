@@ -1,0 +1,152 @@
+"""Each cheap way of running a mutant is really taken, and gives plain pytest's verdicts."""
+
+import sys
+import textwrap
+
+import pytest
+
+from mutation_support import NO_PLUGINS, detected_as_by_pytest, mutants, mutate
+
+SUITE = ("--source", "src", "--tests", "tests", "--operators", "mutmut", "--jobs", "1")
+TABLE = "LEGS = 4\n\n\ndef legs(dogs):\n    return dogs * LEGS\n\n\ndef barks():\n    return True\n"
+# A test notes how it came to run, and in which state the code was.
+NOTING = """
+import os, sys, kennel, pytest
+
+def note(name):
+    with open(os.environ["LOG"], "a") as file:
+        how = "pytest" if "PYTEST_CURRENT_TEST" in os.environ else "called"
+        print(name, how, kennel.LEGS, "test_other" in sys.modules, file=file)
+"""
+
+
+@pytest.fixture
+def noted(kennel, tmp_path):
+    """Holds each verdict to plain pytest's. Gives the detected functions, and the notes."""
+
+    def run(tests, **files):
+        project = kennel(NOTING + textwrap.dedent(tests), source=TABLE, **files)
+        project.write("tests/test_other.py", "def test_other(): pass\n")
+        log = tmp_path / "log"
+        detected = detected_as_by_pytest(project, env=NO_PLUGINS | {"LOG": str(log)})
+        return detected, set(log.read_text().splitlines())
+
+    return run
+
+
+def test_a_test_with_no_fixture_is_called_and_need_not_be_collected(noted):
+    detected, notes = noted("""
+    @pytest.mark.parametrize("dogs", [0, 2])
+    def test_legs(dogs):
+        note("legs")
+        assert kennel.legs(dogs) == 4 * dogs
+    def test_barks(): kennel.barks()
+    """)
+    assert detected == ["legs", "module", "module"]
+    assert {"legs called 4 True", "legs called 5 False"} <= notes
+
+
+def test_a_change_on_import_first_meets_a_few_tests_of_one_file(noted):
+    detected, notes = noted("""
+    def test_legs(tmp_path):
+        note("legs")
+        assert kennel.legs(2) == 8
+    def test_barks(tmp_path): kennel.barks()
+    """)
+    assert detected == ["legs", "module", "module"]
+    assert "legs pytest 5 False" in notes
+
+
+def test_a_hook_that_forgives_failures_keeps_tests_from_being_called(noted):
+    conftest = """
+    import pytest
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call():
+        try:
+            return (yield)
+        except AssertionError:
+            return None
+    """
+    tests = """
+    def test_legs():
+        note("legs")
+        assert kennel.legs(2) == 8
+    """
+    detected, notes = noted(tests, conftest=conftest)
+    assert detected == ["module"]
+    assert not any("called" in note for note in notes)
+
+
+def test_forks_find_what_was_written_during_collection(kennel):
+    conftest = """
+    import pathlib
+    pathlib.Path("made").mkdir()
+    pathlib.Path("made/dogs").write_text("2")
+    """
+    tests = """
+    import os, pathlib, kennel
+    COLLECTOR = os.getpid()
+    def test_legs():
+        dogs = int(pathlib.Path("made/dogs").read_text())
+        assert kennel.legs(dogs) == 8, "forked" if os.getpid() != COLLECTOR else "fresh"
+    """
+    project = kennel(tests, conftest=conftest)
+    report = mutate(project, *SUITE, env=NO_PLUGINS)
+    reasons = [each["statusReason"] for each in mutants(report) if each["status"] == "Killed"]
+    assert len(reasons) == 2
+    assert all("forked" in reason for reason in reasons)
+    assert not report["notes"]
+    assert not (project.root / "made").exists()
+
+
+def test_a_lost_shortcut_is_named(kennel):
+    tests = """
+    import kennel
+    LEFT_OPEN = open("pytest.ini")
+    def test_legs(): assert kennel.legs(2) == 8
+    """
+    (note,) = mutate(kennel(tests), *SUITE, env=NO_PLUGINS)["notes"]
+    assert "a file is left open" in note
+
+
+def test_survivors_that_share_a_confirming_run_are_told_apart(kennel, tmp_path):
+    source = "".join(f"def f{n}():\n    return True\n\n\n" for n in range(4))
+    # The baseline alone sleeps, so that confirming each by itself looks slow.
+    tests = """
+    import os, pathlib, sys, time, kennel
+    SEEN = []
+    def test_calls():
+        SEEN.extend([kennel.f0(), kennel.f1(), kennel.f2(), kennel.f3()])
+        with open(os.environ["LOG"], "a") as file:
+            print(SEEN.count(False), file=file)
+    def test_later():
+        if not sys.gettrace() and not os.path.exists(os.environ["LOG"] + ".mark"):
+            pathlib.Path(os.environ["LOG"] + ".mark").touch()
+            time.sleep(2)
+        assert SEEN[2]
+    """
+    project, log = kennel(tests, source=source), tmp_path / "log"
+    log.touch()
+    env = NO_PLUGINS | {"LOG": str(log)}
+    assert detected_as_by_pytest(project, env=env) == ["f2"]
+    assert "4" in log.read_text().split()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a thread waits for")
+def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
+    source = "def patience():\n    return -1\n\n\ndef free():\n    return True\n"
+    tests = """
+    import threading, kennel
+    def test_lock():
+        lock = threading.Lock()
+        kennel.free() or lock.acquire()
+        lock.acquire()
+    def test_wait(): threading.Event().wait(max(0, kennel.patience()))
+    """
+    project = kennel(tests, source=source)
+    project.write(
+        "mutants/kennel.yaml", {"format": 1, "file": "src/kennel.py", "limits": {"seconds": 500}}
+    )
+    report = mutate(project, *SUITE, env=NO_PLUGINS)
+    assert [each["status"] for each in mutants(report)][-1] == "Timeout"
+    assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
