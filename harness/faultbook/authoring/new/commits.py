@@ -11,7 +11,7 @@ from faultbook.authoring.differences import Hunk, applied, edits_between, hunks,
 from faultbook.authoring.new.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.workspace.imports import declared_roots, locate
-from faultbook.execution.workspace.tree import project_files
+from faultbook.execution.workspace.tree import is_test, project_files
 from faultbook.records.builds import BuildError, is_python
 from faultbook.records.model import Edit, Implementation
 from faultbook.records.project import Project
@@ -25,17 +25,11 @@ ChangedTexts = Mapping[str, tuple[str, str]]
 """Each file's text before the commit and after it."""
 
 
-def _is_test(path: str) -> bool:
-    file = PurePosixPath(path)
-    named = file.name.startswith("test_") or file.name.endswith(("_test.py", "conftest.py"))
-    return named or bool({"test", "tests"} & set(file.parts[:-1]))
-
-
 def _home(project: Project, entry: str, changed: Sequence[str], commit: Commit) -> str:
     """The file that defines the entry: one that the commit changed, if there is such a one."""
     module, _, name = entry.rpartition(":")
     roots = declared_roots(project)
-    everything = [p for p in project_files(project, "") if p.endswith(".py") and not _is_test(p)]
+    everything = [p for p in project_files(project, "") if p.endswith(".py") and not is_test(p)]
     if module:
         named = [p for p in (*changed, *everything) if locate(project, p, roots)[0] == module]
         if named:
@@ -65,7 +59,7 @@ def _changes(commit: Commit) -> tuple[ChangedTexts, list[str]]:
     for path, earlier in commit.changed.items():
         with contextlib.suppress(BuildError, InputError):  # a binary file, or a submodule
             after = commit.revision.text(path)
-            if _is_test(path):
+            if is_test(path):
                 tests.append(after)
             elif earlier and not path.endswith(_NOT_CODE):
                 before = commit.parent.text(earlier)
@@ -79,7 +73,7 @@ def _reached(project: Project, home: str, changed: Iterable[str]) -> set[str]:
 
     Any mention of a file's name counts, since data files and late imports are named in strings.
     """
-    modules = [p for p in project_files(project, "") if is_python(p) and not _is_test(p)]
+    modules = [p for p in project_files(project, "") if is_python(p) and not is_test(p)]
     unseen = {*modules, *changed} - {home}
     reached, due = {home}, [home]
     while due:

@@ -41,6 +41,13 @@ def is_record(path: str) -> bool:
     return path.startswith(("cases/", "mutants/")) and is_yaml(path)
 
 
+def is_test(path: str) -> bool:
+    """By pytest's usual names, for a file or for a folder above it."""
+    *folders, name = path.split("/")
+    named = name.startswith("test_") or name.endswith(("_test.py", "conftest.py"))
+    return named or name in ("test.py", "tests.py") or bool({"test", "tests"} & set(folders))
+
+
 def project_files(project: Project, folder: str = "") -> Iterator[str]:
     """Every file outside foreign folders, by path from the root. Links are not followed."""
     for entry in entries(os.path.join(project.root, folder)):

@@ -1,0 +1,216 @@
+"""A change that was made to a commit's files, made again to today's."""
+
+import ast
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from faultbook.authoring.carrying import scopes, trees
+from faultbook.authoring.carrying.changes import RunChange, changes
+from faultbook.authoring.carrying.merging import Lost, Merged, merge
+from faultbook.authoring.carrying.rendering import rendered
+from faultbook.authoring.carrying.splitting import UnitChange, unit_changes
+from faultbook.authoring.carrying.trees import shape
+from faultbook.authoring.carrying.units import Unit, counterpart, most_alike, units_of
+from faultbook.authoring.differences import applied, edits_between
+from faultbook.execution.workspace.tree import is_test, project_files
+from faultbook.records.builds import is_python
+from faultbook.vcs.changes import text_or_empty
+from faultbook.vcs.lineage import Lineage
+
+__all__ = ["Carried", "FileChange", "Lost", "carry"]
+
+_TELLING_WORDS = 6
+"""A statement of this many words is particular enough to be looked for in other functions."""
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    """As it was named in the commit."""
+    base: str
+    changed: str
+
+
+@dataclass
+class Carried:
+    texts: dict[str, str] = field(default_factory=dict)
+    """By today's path."""
+    forced: bool = False
+    """Later work was overwritten, or a part was lost, so only a test can show that it is right."""
+    functions: list[tuple[str, str]] = field(default_factory=list)
+    """The path and the name of each function that has changed."""
+
+
+def carry(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> Carried:
+    """Each `base` is a file's text in the commit `since`. Raises `Lost` if nothing is left."""
+    carrier = _Carrier(lineage, since)
+    losses = []
+    for each in file_changes:
+        if not is_python(each.path):
+            try:
+                carrier.carry_data(each)
+            except Lost as loss:
+                losses.append(loss)
+            continue
+        for change in unit_changes(each.path, each.base, each.changed):
+            try:
+                carrier.carry_unit(change)
+            except Lost as loss:
+                losses.append(loss)
+    if not carrier.done.texts:
+        raise losses[0] if losses else Lost("it changes no code that was there before")
+    carrier.done.forced |= bool(losses)
+    return carrier.done
+
+
+class _Carrier:
+    def __init__(self, lineage: Lineage, since: str) -> None:
+        self._lineage, self._since = lineage, since
+        self.done = Carried()
+
+    def _text(self, path: str) -> str:
+        return self.done.texts.get(path) or text_or_empty(path, self._lineage.project.read)
+
+    @cached_property
+    def _modules(self) -> list[str]:
+        files = project_files(self._lineage.project)
+        return [path for path in files if path.endswith(".py") and not is_test(path)]
+
+    def _units_mentioning(self, word: str) -> list[Unit]:
+        paths = (path for path in self._modules if word in self._text(path))
+        return [unit for path in paths for unit in units_of(path, self._text(path))]
+
+    def carry_data(self, change: FileChange) -> None:
+        path = self._lineage.today(change.path, self._since)
+        edits = edits_between(change.base, change.changed, change.path)
+        text = applied(edits, self._text(path), python=False) if path and edits else None
+        if not path or text is None:
+            raise Lost(f"the lines that it changed in {change.path} are gone")
+        self.done.texts[path] = text
+
+    def carry_unit(self, change: UnitChange) -> None:
+        """The first home in which it fits cleanly is taken, or else the first of all."""
+        loss = Lost(f"`{change.base.name or change.base.path}` is gone")
+        fits: list[tuple[Unit, str, bool]] = []
+        for number, (unit, attempt) in enumerate(self._attempts(change)):
+            try:
+                merged = merge(attempt.base.node, attempt.changed, unit.node)
+                forced = merged.forced or attempt.forced
+                fits.append((unit, self._written(unit, merged, change), forced))
+            except Lost as error:
+                loss = loss if number else error
+                continue
+            if not forced:
+                break
+        if not fits:
+            raise loss
+        unit, text, forced = min(fits, key=lambda fit: fit[2])
+        self.done.texts[unit.path] = text
+        self.done.forced |= forced
+        self.done.functions += [(unit.path, unit.name)] if unit.is_function else []
+
+    def _attempts(self, change: UnitChange) -> Iterator[tuple[Unit, UnitChange]]:
+        """Where the unit may be today, the likeliest first, each with the change to make there."""
+        base = change.base
+        path = self._lineage.today(base.path, self._since)
+        here = units_of(path, self._text(path)) if path else []
+        named = [each for each in here if each.name == base.name]
+        yield from ((each, change) for each in named if type(each.node) is type(base.node))
+        if not named and base.name:
+            older = {each.name for each in units_of(base.path, base.source)} - {base.name}
+            newer = [each for each in here if each.name not in older]
+            elsewhere = self._units_mentioning(base.own_name)
+            newer += [x for x in elsewhere if x.own_name == base.own_name and x not in newer]
+            if found := counterpart(base, newer):
+                yield found, change
+        if base.is_function:
+            with contextlib.suppress(Lost):
+                stepped = self._step_by_step(change)
+                if found := counterpart(stepped.base, here):
+                    yield found, stepped
+        yield from ((each, change) for each in self._holders(change))
+
+    def _step_by_step(self, change: UnitChange) -> UnitChange:
+        """The change as it would be at the last commit. Each commit's edit is easy to match."""
+        first = change
+        for text in self._lineage.versions(change.base.path, self._since):
+            base = change.base
+            if f"\n{base.text}\n\n" in f"\n{text}\n\n":
+                continue
+            later = units_of(base.path, text)
+            older = {each.name for each in units_of(base.path, base.source)} - {base.name}
+            found = next((each for each in later if each.name == base.name), None)
+            found = found or most_alike(base, [x for x in later if x.name not in older])
+            if found and found.is_function:
+                merged = merge(base.node, change.changed, found.node)
+                forced = change.forced or merged.forced
+                change = replace(change, base=found, changed=merged.node, forced=forced)
+            elif trees.tree_of(text).body:  # a version that does not parse is passed over
+                break
+        if change is first:
+            raise Lost("no commit has changed it")
+        return change
+
+    def _holders(self, change: UnitChange) -> Iterator[Unit]:
+        """The one unit that now has a statement which the change edits, as after an extraction."""
+        for statement in _edited_statements(change):
+            header = trees.words(statement, blocks=False)
+            names = [each for each in header if each.isidentifier() and each in change.base.source]
+            if len(header) < _TELLING_WORDS or not names:
+                continue
+            word = max(names, key=len)
+            holders = [
+                unit
+                for unit in self._units_mentioning(word)
+                if type(unit.node) is type(change.base.node) and word in unit.text
+                if any(trees.words(x, blocks=False) == header for x in _own_statements(unit))
+            ]
+            older = {each.name for each in units_of(change.base.path, change.base.source)}
+            if len(holders) == 1 and holders[0].name not in older - {change.base.name}:
+                yield holders[0]
+                return
+
+    def _written(self, unit: Unit, merged: Merged, change: UnitChange) -> str:
+        """The unit's file with the merged code, and with what that needs. Raises `Lost`."""
+        if shape(merged.node) == shape(unit.node):
+            raise Lost("today's code is already as it was without it")
+        attributes = {x.attr for x in trees.walk(merged.node) if isinstance(x, ast.Attribute)}
+        for name in sorted(attributes):
+            if name not in unit.source and name in scopes.own_attributes(change.module):
+                defined = name in scopes.bound(merged.node, inside=True)
+                defined |= name in scopes.own_attributes(ast.Module([merged.node], []))
+                if not defined and not any(name in self._text(path) for path in self._modules):
+                    raise Lost(f"the code that it changed needs `.{name}`, which is gone")
+        definitions = scopes.definitions_for(merged.node, unit, change.module)
+        text = rendered(unit, merged.node)
+        if text is None:
+            raise Lost("it does not fit today's code")
+        return _with_definitions(text, unit, definitions) if definitions else text
+
+
+def _own_statements(unit: Unit) -> Sequence[ast.AST]:
+    return trees.clauses(unit.node) if unit.is_function else unit.node.body
+
+
+def _edited_statements(change: UnitChange) -> Iterator[ast.AST]:
+    edited: set[int] = set()
+    for each in changes(change.base.node, change.changed):
+        if isinstance(each, RunChange):
+            edited.update(map(id, each.old or [each.parent]))
+        else:
+            edited.add(id(each.old))
+    for statement in trees.clauses(change.base.node):
+        if any(id(node) in edited for node in trees.walk(statement, blocks=False)):
+            yield statement
+
+
+def _with_definitions(text: str, unit: Unit, definitions: Sequence[str]) -> str:
+    """They go before the first statement of the module that has changed."""
+    pairs = zip(trees.tree_of(text).body, trees.tree_of(unit.source).body, strict=False)
+    first = next((new for new, old in pairs if shape(new) != shape(old)), None)
+    first = first or trees.tree_of(text).body[-1]
+    line = min(each.lineno for each in [first, *getattr(first, "decorator_list", ())])
+    rows = text.split("\n")
+    return "\n".join([*rows[: line - 1], *definitions, *rows[line - 1 :]])
