@@ -13,6 +13,7 @@ from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.observer import Observer, Suspect
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import DETECTED, UNDETECTED, FileResult, Verdict
+from faultbook.mutation.reuse import Reuse
 from faultbook.mutation.subjects import Subject
 from faultbook.mutation.suite.losses import lost_shortcuts
 from faultbook.mutation.trial import Assignment, Examiner, Party, Trial
@@ -56,6 +57,7 @@ class _Round:
         self._plans = [ground.plan for ground in self._grounds]
         # One task for both phases, so that each lane keeps what it has learnt of the plans.
         self._task = Examiner(self._plans, settings.matrix)
+        self._reuse = Reuse(engine, self._grounds, settings.matrix)
 
     def run(self) -> Iterator[FileResult]:
         findings, reached = {}, []
@@ -95,7 +97,7 @@ class _Round:
         self._observer.begin("mutants" if basis == "calls" else "confirmation", len(parties))
         key = self._key if all(ground.state for ground in self._grounds) else None
         works = (Assignment(party, basis) for party in parties)
-        for work, found in self._engine.map(self._task, works, key=key):
+        for work, found in self._reuse.map(self._task, works, key):
             for trial, fields in zip(work.party, found, strict=True):
                 finding = Finding(*fields)
                 self._announce(trial, finding)

@@ -1,9 +1,9 @@
 """The engine: spreads tasks over lanes, and remembers their results."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from faultbook.errors import HarnessError, InputError
 from faultbook.execution.jobs import Headway
@@ -115,6 +115,22 @@ class Engine:
         """A digest of a runner's dependencies, for the key of a result that builds on another."""
         return self._cache.dependencies.state(dependencies) if self._cache else None
 
+    def python_text(self, path: str) -> str | None:
+        """That of a module of the project. None unless it is the one that `state` stands for."""
+        return self._cache.dependencies.python_text(path) if self._cache else None
+
+    def remember(self, key: str, value: object, dependencies: Collection[str]) -> None:
+        """Caches JSON data, for a caller that decides by itself what to run."""
+        if self._cache:
+            self._cache.put(key, value, dependencies)
+
+    def recall(self, key: str) -> Any:
+        """What was remembered. None if nothing was, or if a dependency has changed."""
+        if not (hit := self._cache and self._cache.get(key)):
+            return None
+        self._note(hit[1])
+        return hit[0]
+
     def map(
         self,
         task: Callable[[Runner, Item], Value],
@@ -139,8 +155,8 @@ class Engine:
                 if cache and key and done.dependencies is not None:
                     cache.put(key(item), done.value, done.dependencies)
                 yield item, done.value
-            if cache and self._pool:  # the next batch may be long in coming, or never come
-                cache.flush()
+            if self._cache and self._pool:  # the next batch may be long in coming, or never come
+                self._cache.flush()
 
         def collect(pool: Pool) -> Iterator[tuple[Item, Value]]:
             nonlocal size

@@ -44,6 +44,8 @@ def main() -> None:
     touches.sink = lambda kind, subject: None
     if setup["pytest"]:
         from faultbook.execution.worker.testing import opening
+
+        touches.visits.start()
     entering.leave_project(setup["grounds"], touches.installed)
     touches.seen.clear()
     _preload(setup["preload"])

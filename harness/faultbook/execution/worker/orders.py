@@ -151,6 +151,15 @@ class Description(TypedDict):
     the project go by their path from the root."""
 
 
+class Visited(TypedDict):
+    """What a session has used of the Python files outside the installed packages."""
+
+    entered: dict[str, list[str]]
+    """The qualified names of the code that has run, by file."""
+    read: list[str]
+    """The files that were read as text."""
+
+
 class Ending(TypedDict):
     """How a session ended."""
 
@@ -158,4 +167,5 @@ class Ending(TypedDict):
     place: str | None
     """The first file or folder that could not be collected."""
     detail: str
+    visited: Visited | None
     description: Description | None

@@ -210,6 +210,7 @@ class SessionRun(PytestRun):
             "passed": passed,
             "place": place or None,
             "detail": detail,
+            "visited": self.execution.touches.visits.so_far(),
             "description": self._describer.finish() if self._describer else None,
         }
         self.execution.report("ended", ending)
