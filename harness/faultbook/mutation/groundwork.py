@@ -90,14 +90,15 @@ def _measurements(owner: int, subject: Subject) -> Iterator[_Measurement]:
         yield _Measurement(owner, "tracks", part, _identity(part))
 
 
-def _chunks(subjects: Sequence[Subject]) -> Iterator[_Sources]:
+def _chunks(sources: dict[str, str]) -> Iterator[_Sources]:
     texts: list[tuple[str, str]] = []
-    for pair in (pair for subject in subjects for pair in subject.sources.items()):
+    for pair in sources.items():
         if sum(len(text) for _, text in texts) > _CHARACTERS_A_LANE:
             yield _Sources(tuple(texts))
             texts = []
         texts.append(pair)
-    yield _Sources(tuple(texts))
+    if texts:
+        yield _Sources(tuple(texts))
 
 
 def lay_ground(
@@ -114,12 +115,19 @@ def lay_ground(
             return digest("mutants", operators, work)
         return digest("baseline", work.kind, shortcuts, work.identity)
 
+    # Mutants are also kept by file, so that an edit to one does not cost those of its whole chunk.
+    mutants: dict[str, list[Mutant]] = {}
+    unknown: dict[str, str] = {}
+    for name, text in (pair for subject in subjects for pair in subject.sources.items()):
+        if (known := engine.recall(digest("mutants", operators, name, text))) is None:
+            unknown[name] = text
+        else:
+            mutants[name] = list(map(_restored, known))
     measurements = [list(_measurements(*pair)) for pair in enumerate(subjects)]
-    works: list[_Sources | _Measurement] = [*_chunks(subjects)]
+    works: list[_Sources | _Measurement] = [*_chunks(unknown)]
     works += [each for own in measurements for each in own]
     # A traced run takes longest, so the others go beside it.
     works.sort(key=lambda work: isinstance(work, _Sources) or work.kind != "tracks")
-    mutants: dict[str, list[Mutant]] = {}
     measured: dict[str, Any] = {}
     counter = GroundworkCounter(observer, len(works), suite=any(each.tests for each in subjects))
     engine.on_headway = counter.hear
@@ -128,6 +136,8 @@ def lay_ground(
         if isinstance(work, _Sources):
             assert isinstance(value, dict)
             mutants |= {name: list(map(_restored, found)) for name, found in value.items()}
+            for name, text in work.texts:
+                engine.remember(digest("mutants", operators, name, text), value[name], ())
         else:
             measured[key(work)] = value
     engine.on_headway = None
