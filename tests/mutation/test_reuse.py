@@ -36,11 +36,13 @@ def raised(x):
 def half(x):
     return x // 2
 """
-# Each run of `test_half` is logged outside the project, which shows whether it was repeated.
+# `test_half` logs its runs outside the project, but for those of the whole suite, as in an audit.
 TESTS = """\
 import os
 
 import shop
+
+EARLIER = []
 
 
 def test_pick():
@@ -52,13 +54,14 @@ def test_scaled():
 
 
 def test_raised():
+    EARLIER.append(1)
     assert shop.raised(3) == 3 + shop.BASE
 
 
 def test_half():
     result = shop.half(9)
     with open(os.environ["LOG"], "a") as log:
-        log.write(f"{result}\\n")
+        log.write("" if EARLIER else f"{result}\\n")
     assert result == 4
 """
 ARGUMENTS = ("--source", "shop.py", "--tests", "tests", "--operators", "mutmut", "--jobs", "1")
@@ -73,7 +76,9 @@ class Shop:
 
     def run(self, *options):
         self.log.write_text("")
-        return mutate(self.project, *ARGUMENTS, *options, env=NO_PLUGINS | {"LOG": str(self.log)})
+        # pytest reads the second variable, and sets it anew between a fixture and its test.
+        env = NO_PLUGINS | {"LOG": str(self.log), "PYTEST_CURRENT_TEST": ""}
+        return mutate(self.project, *ARGUMENTS, *options, env=env)
 
     def rerun(self, path, old, new):
         """The report after an edit, and how often the mutant `x / 2` was run for it."""
@@ -83,7 +88,7 @@ class Shop:
         report = self.run()
         runs = self.log.read_text().split().count("4.5")
         assert verdicts(report) == verdicts(self.run("--no-cache"))
-        self.cold_runs = self.log.read_text().split().count("4.5")
+        assert "4.5" in self.log.read_text().split()
         return report, runs
 
 
@@ -101,18 +106,18 @@ def test_only_mutants_that_entered_the_edited_function_run_again(shop):
     # No test calls `fallback` on the unchanged code. The new line moves those of all reasons.
     report, runs = shop.rerun("shop.py", "    return None", "    seven = 7\n    return seven")
     assert status_of(report, "flag is not None") == "Survived"
-    assert runs < shop.cold_runs
+    assert runs == 0
 
 
 def test_an_edited_test_loses_its_kills_and_a_new_test_keeps_the_others(shop):
     assert status_of(shop.first, "x / RATE") == "Killed"
     report, runs = shop.rerun("tests/test_shop.py", "scaled(3) == 3 *", "scaled(0) == 0 *")
     assert status_of(report, "x / RATE") == "Survived"
-    assert runs < shop.cold_runs
-    new = "def test_more():\n    assert shop.scaled(1) == 2\n\n\ndef test_pick"
-    report, runs = shop.rerun("tests/test_shop.py", "def test_pick", new)
+    assert runs == 0
+    new = "def test_more():\n    assert shop.scaled(1) == 2\n\n\ndef test_raised"
+    report, runs = shop.rerun("tests/test_shop.py", "def test_raised", new)
     assert status_of(report, "x / RATE") == "Killed"
-    assert runs < shop.cold_runs
+    assert runs == 0
 
 
 @pytest.mark.parametrize(
@@ -123,7 +128,7 @@ def test_an_edit_to_what_runs_on_import_keeps_nothing(shop, old, new, mutant):
     assert status_of(shop.first, mutant) == "Killed"
     report, runs = shop.rerun("shop.py", old, new)
     assert status_of(report, mutant) == "Survived"
-    assert runs == shop.cold_runs
+    assert runs > 0
 
 
 def test_a_test_that_reads_a_source_as_text_depends_on_all_of_it(project, tmp_path_factory):
