@@ -24,6 +24,4 @@ def test_no_folder_is_crowded():
     sizes = Counter(module.parent.as_posix() for module in MODULES if module.stem != "__init__")
     # It is a list and not a design: one module for each command, under the command's name.
     del sizes["cli/commands"]
-    # This one is over the limit already, and must not grow.
-    assert 0 < sizes.pop("execution/worker") <= MOST_MODULES + 1
     assert {folder: size for folder, size in sizes.items() if size > MOST_MODULES} == {}

@@ -12,8 +12,8 @@ from faultbook.mutation.groundwork import Ground, lay_ground
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.observer import Observer, Suspect
 from faultbook.mutation.plan import Plan
+from faultbook.mutation.rerun.reuse import Reuse
 from faultbook.mutation.results import DETECTED, UNDETECTED, FileResult, Verdict
-from faultbook.mutation.reuse import Reuse
 from faultbook.mutation.subjects import Subject
 from faultbook.mutation.suite.losses import lost_shortcuts
 from faultbook.mutation.trial import Assignment, Examiner, Party, Trial

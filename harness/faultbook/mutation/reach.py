@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from faultbook.execution.worker.tracing import EVERY_LINE
+from faultbook.execution.worker.watching.tracing import EVERY_LINE
 from faultbook.mutation.mutants import Mutant
 
 

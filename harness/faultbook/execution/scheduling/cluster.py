@@ -20,7 +20,7 @@ from faultbook.execution.scheduling import cluster_worker
 from faultbook.execution.scheduling.cluster_snapshot import Snapshot
 from faultbook.execution.scheduling.dependencies import SETTINGS
 from faultbook.execution.scheduling.lane import Done, Task
-from faultbook.execution.worker.variables import BOOKKEEPING, LISTING
+from faultbook.execution.worker.watching.variables import BOOKKEEPING, LISTING
 from faultbook.records.project import Project
 
 _CONNECT_SECONDS = 5

@@ -25,7 +25,7 @@ from pathlib import Path
 import faultbook
 from faultbook.execution.process import platform
 from faultbook.execution.process.processes import without_repository
-from faultbook.execution.worker.variables import BOOKKEEPING, LISTING
+from faultbook.execution.worker.watching.variables import BOOKKEEPING, LISTING
 from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.tree import entries, is_record, project_files
 from faultbook.records.project import Project

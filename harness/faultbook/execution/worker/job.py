@@ -11,7 +11,7 @@ from faultbook.execution.worker import guard, loading
 from faultbook.execution.worker.drivers import DRIVERS
 from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
-from faultbook.execution.worker.tracing import Tracer
+from faultbook.execution.worker.watching.tracing import Tracer
 from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from faultbook.execution.worker.orders import Order, OutcomeFields
     from faultbook.execution.worker.testing.steps import StepsRun
-    from faultbook.execution.worker.touches import Touches
+    from faultbook.execution.worker.watching.touches import Touches
 
 LOAD = -1
 """The number under which loading is reported, as if it were a step."""

@@ -9,7 +9,7 @@ import sys
 from faultbook.execution.process.platform import thread_count
 from faultbook.execution.worker import entering, limits
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.touches import Touches
+from faultbook.execution.worker.watching.touches import Touches
 from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False

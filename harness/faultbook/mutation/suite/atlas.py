@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from faultbook.execution.worker.orders import Description, Lines, Stage
-from faultbook.execution.worker.tracing import EVERY_LINE
+from faultbook.execution.worker.watching.tracing import EVERY_LINE
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.reach import LineIndex
 from faultbook.mutation.subjects import Subject

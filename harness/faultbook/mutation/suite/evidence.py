@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from faultbook.errors import HarnessError
 from faultbook.execution.worker.orders import Description
-from faultbook.execution.worker.tracing import EVERY_LINE
+from faultbook.execution.worker.watching.tracing import EVERY_LINE
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.mutation.subjects import Subject, is_test_file
 from faultbook.mutation.suite.survey import Sighting, Tracks

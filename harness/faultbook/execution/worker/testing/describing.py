@@ -14,7 +14,7 @@ from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Description, Footprint, Stage, TestFunction
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing import direct
-from faultbook.execution.worker.tracing import EVERY_LINE
+from faultbook.execution.worker.watching.tracing import EVERY_LINE
 
 
 def _union(footprints: Sequence[Footprint]) -> Footprint:

@@ -8,7 +8,7 @@ from faultbook.execution.worker.testing.launch import PytestRun
 from faultbook.execution.worker.testing.parking import Fork, Parking
 from faultbook.execution.worker.testing.session import SessionRun
 from faultbook.execution.worker.testing.steps import StepsRun
-from faultbook.execution.worker.touches import Touches
+from faultbook.execution.worker.watching.touches import Touches
 
 
 def _plugin(order: Order) -> type[PytestRun]:

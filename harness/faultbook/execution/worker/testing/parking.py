@@ -15,7 +15,7 @@ from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Order, Stage
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing.patching import Patcher
-from faultbook.execution.worker.touches import Touches
+from faultbook.execution.worker.watching.touches import Touches
 
 Fork = Callable[[str | None], Execution]
 """Takes what stands in the way of forking here, if anything, and returns in each job's process."""

@@ -17,7 +17,7 @@ from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.findings import Finding
 from faultbook.mutation.groundwork import Ground
 from faultbook.mutation.mutants import position
-from faultbook.mutation.outlines import HEADER, OUTLINE, Anchor, Outline
+from faultbook.mutation.rerun.outlines import HEADER, OUTLINE, Anchor, Outline
 from faultbook.mutation.trial import Assignment, Examiner, Trial
 
 _TEXT = "*"

@@ -24,6 +24,7 @@ CODE_EVENTS = frozenset({"exec", "function.__new__", "object.__setattr__"})
 """The audit events with which code comes into use. It is their last argument."""
 _SHOWING = ("doctest.py", "traceback.py", "warnings.py", "_py_warnings.py")
 _PYTEST = f"{os.sep}_pytest{os.sep}"
+_WORKER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LIBRARY = os.path.dirname(os.__file__) + os.sep
 _WARMUP_OFFSET = 52
 _UNCALLED = 0xF8
@@ -127,7 +128,7 @@ class Visits:
             if _PYTEST in place or (standard and os.path.basename(place) in _SHOWING):
                 self._shown.add(file)
                 return
-            if not standard and os.path.dirname(place) != os.path.dirname(__file__):
+            if not standard and not place.startswith(_WORKER):
                 break
             frame = frame.f_back
         self._read.add(file)

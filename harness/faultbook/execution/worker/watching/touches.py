@@ -8,8 +8,8 @@ import site
 import sys
 from os.path import abspath, realpath
 
-from faultbook.execution.worker import variables
-from faultbook.execution.worker.visits import CODE_EVENTS, Visits
+from faultbook.execution.worker.watching import variables
+from faultbook.execution.worker.watching.visits import CODE_EVENTS, Visits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

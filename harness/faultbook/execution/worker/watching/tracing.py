@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from faultbook.execution.worker.orders import Footprint, Order
-    from faultbook.execution.worker.touches import Touches
+    from faultbook.execution.worker.watching.touches import Touches
 
 EVERY_LINE = 0
 # Code in these reads a source only to import it, or to show lines that have run already.

@@ -1,0 +1,1 @@
+"""Noticing what a job does: its files, variables, functions and lines."""

@@ -1,0 +1,1 @@
+"""Running again only what an edit can have changed."""
