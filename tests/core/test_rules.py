@@ -7,6 +7,7 @@ import pytest
 from faultbook.execution.jobs import Outcome
 from faultbook.execution.observations import Observation, Run
 from faultbook.gate.evidence import Evidence
+from faultbook.gate.relapses import Relapse
 from faultbook.gate.rules import Problem, current_digests, rot, run_problems, seal_problems
 from faultbook.records.builds import Build, BuildError
 from faultbook.records.checks.call import CallAction
@@ -33,7 +34,7 @@ LIVE = replace(INLINE, repair=Implementation("repair", file="arm.py", line=20))
 PASS, FAIL = Outcome("returned", 1), Outcome("returned", 0)
 SKIP = Outcome("skipped", detail="no arm")
 SEALED = Digests("c", {"repair": "r", "failure": "f", "near": "n"}, 50)
-AGAIN = "If that is intended, run `faultbook seal`."
+AGAIN = "If that is intended, run `faultbook update --write`."
 
 
 def raised(*classes):
@@ -93,9 +94,40 @@ def test_a_failing_live_repair_names_its_file_and_a_relapse():
     found = evidence(repair=[run(a=FAIL, b=FAIL), run(a=FAIL, c=FAIL)])
     rest = 'repair in arm.py fails "a" in variant 1 and 2 more of its checks: got 0, expected 1'
     assert [each.message for each in run_problems(LIVE, found)] == [f"the {rest}"]
-    assert [each.message for each in run_problems(LIVE, replace(found, relapse="near"))] == [
-        f'the known bug is back: the code is now the attempt "near". The {rest}'
+    found.relapse = Relapse("near", "arm.py", 7)
+    fixed = replace(LIVE, origin={"commit": "0123456789abcdef"})
+    news = 'the known bug is back: "T", which commit 0123456789 fixed. arm.py:7 is now the attempt'
+    entry = {"implementation": "near", "commit": "0123456789abcdef", "file": "arm.py", "line": 7}
+    assert run_problems(fixed, found) == [
+        Problem("repair-fails", f'{news} "near".\nThe {rest}', 11, "repair", 1, entry)
     ]
+
+
+def test_a_relapse_of_an_inline_repair_has_no_place_and_needs_no_commit():
+    found = replace(evidence(repair=[run(a=FAIL)]), relapse=Relapse("failure"))
+    [problem] = run_problems(INLINE, found)
+    assert problem.message.startswith('the known bug is back: "T". The code is now the failure.\n')
+    assert problem.relapse == {
+        "implementation": "failure",
+        "commit": None,
+        "file": None,
+        "line": None,
+    }
+
+
+def test_only_a_live_record_whose_bug_is_not_back_is_pointed_to_update():
+    found = evidence()
+    found.errors["failure"] = BuildError("stale-edit", "gone", 31)
+    pointer = "If the code has moved on, `faultbook update` mends the record."
+    assert run_problems(LIVE, found)[0].message == f"the failure: gone\n{pointer}"
+    assert run_problems(INLINE, found)[0].message == "the failure: gone"
+    found.relapse = Relapse("failure")
+    assert run_problems(LIVE, found)[0].message == "the failure: gone"
+    now = replace(SEALED, implementations={"repair": "x"})
+    assert seal_problems(replace(LIVE, digests=SEALED), now, locked=False, relapsed=True) == (
+        [],
+        ["arm.py has changed since the record was sealed."],
+    )
 
 
 def test_each_check_that_the_repair_skips_is_reported_once():

@@ -8,12 +8,22 @@ from faultbook.execution.scheduling.shards import ShardStamp
 GateVerdict = Literal["verified", "unproven", "violated", "invalid", "error"]
 
 
+class RelapseEntry(TypedDict):
+    """A known bug that is back. An inline repair has no file or line."""
+
+    implementation: str
+    commit: str | None
+    file: str | None
+    line: int | None
+
+
 class ProblemEntry(TypedDict):
     code: str
     message: str
     line: NotRequired[int]
     implementation: NotRequired[str]
     variant: NotRequired[int]
+    relapse: NotRequired[RelapseEntry]
 
 
 class ToleranceEntry(TypedDict):

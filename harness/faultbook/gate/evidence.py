@@ -1,12 +1,14 @@
 """Running a case's implementations on its variants."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from faultbook.execution.observations import Observation, Run, observe, program, variant_checks
 from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
+from faultbook.gate.relapses import Relapse, Suspect
 from faultbook.records.builds import Build, BuildError, build
 from faultbook.records.model import Case, Check, Implementation
 
@@ -18,7 +20,7 @@ class Evidence:
     builds: dict[str, Build] = field(default_factory=dict)
     errors: dict[str, BuildError] = field(default_factory=dict)
     runs: dict[str, dict[int, Run]] = field(default_factory=dict)
-    relapse: str | None = None
+    relapse: Relapse | None = None
     """The bad implementation that a failing repair has turned back into."""
 
 
@@ -86,34 +88,15 @@ def examine(runner: Runner, case: Case, variants: Collection[int] | None = None)
     return evidence
 
 
-def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> str | None:
-    runs = evidence.runs["repair"].values()
-    if not any(each.caught for run in runs for each in run.observations):
+def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> Relapse | None:
+    runs = evidence.runs["repair"]
+    if not any(each.caught for run in runs.values() for each in run.observations):
         return None
-    return next(
-        (bad.name for bad in bench.case.bad if _is_back(bench, bad, repair, evidence)), None
+    suspect = Suspect(
+        bench.case, repair, runs, bench.runner.read, partial(bench.run, repair=repair)
     )
-
-
-def _is_back(bench: Bench, bad: Implementation, repair: Build, evidence: Evidence) -> bool:
-    if evidence.builds.get(bad.name) == repair:
-        return True
-    if bad.name in evidence.runs:
-        alike = _actuals(evidence.runs[bad.name]) == _actuals(evidence.runs["repair"])
-        return alike and not bad.edits
-    if bad.name not in evidence.errors or not bad.edits:
-        return False
-    sealed = bench.case.digests
-    if sealed and sealed.implementations.get(bad.name) == repair.digest:
-        return True
-    # Its edits no longer apply. If undoing them mends the repair, they have been made to it.
-    undo = tuple(replace(edit, old=edit.new, new=edit.old) for edit in reversed(bad.edits))
-    try:
-        mended = bench.build(replace(bad, edits=undo))
-    except BuildError:
-        return False
-    return all(run.passed for run in bench.run(mended, repair).values())
-
-
-def _actuals(runs: Mapping[int, Run]) -> object:
-    return [run.to_json() for run in runs.values()]
+    found = (
+        suspect.relapse(bad, evidence.builds.get(bad.name), evidence.runs.get(bad.name, {}))
+        for bad in bench.case.bad
+    )
+    return next(filter(None, found), None)

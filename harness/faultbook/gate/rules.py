@@ -1,16 +1,18 @@
 """The gate's rules: pure functions from what was observed to problems."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from faultbook.execution.observations import Observation, Run
-from faultbook.gate.entries import ProblemEntry
+from faultbook.gate.entries import ProblemEntry, RelapseEntry
 from faultbook.gate.evidence import Evidence
+from faultbook.gate.relapses import Relapse
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Digests, Implementation
 
 ROT = ("NameError", "ImportError", "AttributeError", "TypeError")
+UPDATE = "If the code has moved on, `faultbook update` mends the record."
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Problem:
     implementation: str | None = None
     variant: int | None = None
     """With `implementation`, the run that shows it."""
+    relapse: RelapseEntry | None = None
 
     def to_json(self) -> ProblemEntry:
         known = {name: value for name, value in vars(self).items() if value is not None}
@@ -37,7 +40,9 @@ def run_problems(case: Case, evidence: Evidence) -> list[Problem]:
     for name, implementation in case.implementations.items():
         runs = evidence.runs.get(name, {})
         if error := evidence.errors.get(name):
-            problems.append(Problem(error.code, f"{title(name)}: {error}", error.line))
+            mendable = case.repair.file and not evidence.relapse
+            message = f"{title(name)}: {error}" + (f"\n{UPDATE}" if mendable else "")
+            problems.append(Problem(error.code, message, error.line))
         elif unloaded := next((run for run in runs.values() if not run.loaded), None):
             message = f"{title(name)} does not load: {unloaded.load.detail}"
             problems.append(Problem("broken-implementation", message, implementation.line))
@@ -67,19 +72,34 @@ def _repair(case: Case, evidence: Evidence) -> Iterator[Problem]:
 
 
 def _repair_fails(
-    case: Case, failed: list[tuple[int, Observation]], relapse: str | None
+    case: Case, failed: list[tuple[int, Observation]], relapse: Relapse | None
 ) -> Problem:
     """One problem for all the failed checks, each of which comes with its variant's number."""
     number, first = failed[0]
     others = len({each.check.label for _, each in failed}) - 1
-    opening = f"the known bug is back: the code is now {title(relapse)}. The" if relapse else "the"
     place = f" in {case.repair.file}" if case.repair.file else ""
     more = f" and {others} more of its checks" if others else ""
+    fails = f'repair{place} fails "{first.check.label}" in variant {number}{more}: {first.reason()}'
+    if relapse is None:
+        return Problem("repair-fails", f"the {fails}", first.check.line, "repair", number)
+    back = relapse_problem(case, relapse, f"The {fails}")
+    return replace(back, line=first.check.line, implementation="repair", variant=number)
+
+
+def relapse_problem(case: Case, relapse: Relapse, sign: str) -> Problem:
+    """`sign` is a sentence that says how it shows."""
+    written = (case.origin or {}).get("commit")
+    commit = None if written is None else str(written)
+    fixed = f", which commit {commit[:10]} fixed" if commit else ""
+    place = f"{relapse.file}:{relapse.line}" if relapse.file else "The code"
     message = (
-        f'{opening} repair{place} fails "{first.check.label}" in variant {number}{more}: '
-        f"{first.reason()}"
+        f'the known bug is back: "{case.title}"{fixed}. '
+        f"{place} is now {title(relapse.implementation)}.\n{sign}"
     )
-    return Problem("repair-fails", message, first.check.line, "repair", number)
+    entry = RelapseEntry(
+        implementation=relapse.implementation, commit=commit, file=relapse.file, line=relapse.line
+    )
+    return Problem("repair-fails", message, case.repair.line, relapse=entry)
 
 
 def rot(bad: Implementation, observations: Iterable[Observation]) -> str | None:
@@ -124,18 +144,20 @@ def current_digests(case: Case, evidence: Evidence) -> Digests:
     return Digests(case_digest(case), {name: each.digest for name, each in evidence.builds.items()})
 
 
-def seal_problems(case: Case, now: Digests, *, locked: bool) -> tuple[list[Problem], list[str]]:
+def seal_problems(
+    case: Case, now: Digests, *, locked: bool, relapsed: bool = False
+) -> tuple[list[Problem], list[str]]:
     """Rule 5: problems, and notes on what only `locked` makes a problem."""
     sealed = case.digests
     if sealed is None:
         note = "the record is unsealed. `faultbook seal` adds its digests."
         return ([Problem("unsealed", note, 1)], []) if locked else ([], [note])
-    again = "If that is intended, run `faultbook seal`."
+    again = "" if relapsed else " If that is intended, run `faultbook update --write`."
     if sealed.case != now.case:
-        message = f"the record has changed since it was sealed. {again}"
+        message = f"the record has changed since it was sealed.{again}"
         return [Problem("digest-mismatch", message, sealed.line)], []
     if sealed.implementations.keys() != case.implementations.keys():
-        message = f"the digests do not name the record's implementations. {again}"
+        message = f"the digests do not name the record's implementations.{again}"
         return [Problem("digest-mismatch", message, sealed.line)], []
     problems, moved = [], set()
     for name, digest in now.implementations.items():
@@ -148,13 +170,11 @@ def seal_problems(case: Case, now: Digests, *, locked: bool) -> tuple[list[Probl
                 files = {case.repair.file}
             moved |= files
             if not files:
-                message = f"{title(name)} does not match its digest. {again}"
+                message = f"{title(name)} does not match its digest.{again}"
                 problems.append(Problem("digest-mismatch", message, sealed.line))
     if not moved:
         return problems, []
-    note = (
-        f"{' or '.join(sorted(map(str, moved)))} has changed since the record was sealed. {again}"
-    )
+    note = f"{' or '.join(sorted(map(str, moved)))} has changed since the record was sealed.{again}"
     if locked:
         return [*problems, Problem("digest-mismatch", note, sealed.line)], []
     return problems, [note]

@@ -49,7 +49,10 @@ def fault_entry(path: str, error: InputError | HarnessError, case: Case | None =
 def judge(case: Case, evidence: Evidence, *, locked: bool = False, seal: bool = True) -> CaseEntry:
     """Without `seal`, rule 5 is left out."""
     digests = current_digests(case, evidence)
-    problems, notes = seal_problems(case, digests, locked=locked) if seal else ([], [])
+    relapsed = evidence.relapse is not None
+    problems, notes = (
+        seal_problems(case, digests, locked=locked, relapsed=relapsed) if seal else ([], [])
+    )
     problems = run_problems(case, evidence) + problems
     best: GateVerdict = "verified"
     if case.repair.withheld:

@@ -3,6 +3,7 @@
 import difflib
 import re
 import warnings
+from collections.abc import Iterator
 from functools import lru_cache
 
 from faultbook.records.model import Edit
@@ -106,6 +107,14 @@ def apply_edit(text: str, edit: Edit, *, python: bool) -> str:
         if end <= limit:
             text, limit = _replace(text, start, end, edit, python), start
     return text
+
+
+def each_application(text: str, edit: Edit, *, python: bool) -> Iterator[str]:
+    """The text with the edit made in one place, for each place that `old` names."""
+    spans = matches(text, edit.old, python=python) if edit.old.strip() else []
+    if edit.all and spans:
+        yield apply_edit(text, edit, python=python)
+    yield from (_replace(text, start, end, edit, python) for start, end in spans)
 
 
 def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:

@@ -62,9 +62,16 @@ def _failing(report: CheckReport) -> Iterator[GateEntry]:
     return (each for each in entries if exit_code(each["verdict"], locked=report.locked))
 
 
+def _relapses_first(report: CheckReport) -> Iterator[GateEntry]:
+    for relapsed in (True, False):
+        for entry in _failing(report):
+            if any("relapse" in problem for problem in entry["problems"]) == relapsed:
+                yield entry
+
+
 def _problems(report: CheckReport) -> Iterator[Annotation]:
     """Every record's first problem comes first, so that one record can't take all the room."""
-    for entry in _failing(report):
+    for entry in _relapses_first(report):
         yield _annotation(entry, entry["problems"][:1])
     for entry in _failing(report):
         for problem in entry["problems"][1:]:
@@ -78,12 +85,17 @@ def _annotation(entry: GateEntry, problems: list[ProblemEntry]) -> Annotation:
     kind = problems[0]["code"] if problems else entry["verdict"]
     line = problems[0].get("line", 1) if problems else 1
     title = f"{kind}: {entry_name(entry)}"
+    relapse = problems[0].get("relapse") if problems else None
+    if relapse and relapse["file"]:
+        # On the code, where a pull request shows it beside the change that brought the bug back.
+        title = f"A known bug is back: {entry.get('title')} ({entry_name(entry)})"
+        return Annotation("error", title, failure_text(alone), relapse["file"], relapse["line"])
     return Annotation("error", title, failure_text(alone), entry["path"], line)
 
 
 def _check_summary(report: CheckReport) -> Iterator[str]:
     yield f"\n## Faultbook gate\n\n{markdown(click.unstyle(summary(report)))}\n"
-    for entry in _failing(report):
+    for entry in _relapses_first(report):
         heading = f"{entry['verdict']}: {entry_name(entry)} {entry.get('title') or ''}"
         detail = "\n".join(map(markdown, lines(failure_text(entry)[:_MAX_DETAIL])))
         yield f"### {markdown(heading[:500].strip())}\n\n<pre>{detail}</pre>\n"

@@ -56,7 +56,12 @@ def problem_lines(entry: GateEntry) -> Iterator[str]:
     for problem in entry["problems"]:
         place = ":".join(str(part) for part in (entry["path"], problem.get("line")) if part)
         prefix = "" if problem["code"] == "invalid" else f"{place}: {problem['code']}: "
-        yield from lines(prefix + problem["message"], "  ")
+        if "relapse" in problem:  # the news comes first, and then the check that shows it
+            news, _, sign = problem["message"].partition("\n")
+            yield from (click.style(line, bold=True) for line in lines(news, "  "))
+            yield from lines(prefix + sign, "  ")
+        else:
+            yield from lines(prefix + problem["message"], "  ")
         name = problem.get("implementation")
         if name not in shown and (run := runs.get((name, problem.get("variant")))):
             shown.add(name)
@@ -74,6 +79,15 @@ def entry_lines(entry: GateEntry, word: str | None = None) -> Iterator[str]:
     yield f"{status} {printable(entry_name(entry))}  {printable(entry.get('title') or '')}".rstrip()
     yield from problem_lines(entry)
     yield from (f"  {line}" for line in note_lines(entry))
+
+
+def relapse_lines(report: CheckReport) -> Iterator[str]:
+    """Said again at the end, where a long run's reader looks first."""
+    for entry in report.cases() if report.exit_code else ():
+        for problem in entry["problems"]:
+            if "relapse" in problem:
+                news = problem["message"].partition("\n")[0]
+                yield click.style(printable(f"{entry_name(entry)}: {news}"), fg="red")
 
 
 def summary(report: CheckReport) -> str:

@@ -12,7 +12,7 @@ from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.reports.github import announce_check
-from faultbook.reports.terminal import entry_lines, summary
+from faultbook.reports.terminal import entry_lines, relapse_lines, summary
 
 
 @click.command("check")
@@ -44,5 +44,7 @@ def command(cases: Sequence[str], locked: bool, junit: str | None, shard: Shard 
                     cached = engine.reused
         write_report(report, target, junit)
         announce_check(report, project.root, err=target == "-")
+        if report.size > 1:
+            options.say(*relapse_lines(report))
         options.say(f"{summary(report)} ({cached:,} cached)" if cached else summary(report))
         return report.exit_code
