@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict, Union, get_args, get_origin, get_type
 import pytest
 
 from faultbook.authoring import report_types as authoring
+from faultbook.authoring.update.results import UpdateReport
 from faultbook.exchange import report_types as exchange
 from faultbook.execution.observations import RunDocument
 from faultbook.gate.entries import CheckDocument, SealDocument
@@ -32,6 +33,7 @@ TYPES = {
     "seal": SealDocument,
     "split": exchange.SplitReport,
     "strengthen": authoring.StrengthenReport,
+    "update": UpdateReport,
 }
 # The schemas of files that people write, which have readers and no report type.
 INPUTS = {"contract", "humanevalpack-row", "mutants", "mutants-json", "record", "sample"}

@@ -8,7 +8,7 @@ from faultbook.execution.observations import Observation, Run, observe, program,
 from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
-from faultbook.gate.relapses import Relapse, Suspect
+from faultbook.gate.relapses import FailingRepair, Relapse
 from faultbook.records.builds import Build, BuildError, build
 from faultbook.records.model import Case, Check, Implementation
 
@@ -92,11 +92,11 @@ def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> Relapse | None:
     runs = evidence.runs["repair"]
     if not any(each.caught for run in runs.values() for each in run.observations):
         return None
-    suspect = Suspect(
+    failing = FailingRepair(
         bench.case, repair, runs, bench.runner.read, partial(bench.run, repair=repair)
     )
     found = (
-        suspect.relapse(bad, evidence.builds.get(bad.name), evidence.runs.get(bad.name, {}))
+        failing.relapse(bad, evidence.builds.get(bad.name), evidence.runs.get(bad.name, {}))
         for bad in bench.case.bad
     )
     return next(filter(None, found), None)

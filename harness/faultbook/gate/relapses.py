@@ -31,7 +31,7 @@ class Relapse:
 
 
 @dataclass(frozen=True)
-class Suspect:
+class FailingRepair:
     """A repair that fails some of its checks."""
 
     case: Case

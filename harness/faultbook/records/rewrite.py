@@ -3,6 +3,7 @@
 import codecs
 import re
 import textwrap
+from collections.abc import Iterator
 from dataclasses import replace
 
 from faultbook.errors import InputError
@@ -12,6 +13,19 @@ from faultbook.records.model import Case, Digests, Reader
 from faultbook.records.nodes import Node, decode_text, parse
 from faultbook.records.reader import read_case
 from faultbook.records.writer import block_yaml, flow_yaml
+
+Place = tuple[str | int, ...]
+"""The keys and indexes that lead from a document's top to one of its values."""
+
+_ANCHOR = re.compile(r"&\S+\s+")
+_COMMENT = re.compile(r"#[^\r\n]*")
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if node.kind == "scalar":
+        yield node
+    for item in node.items:
+        yield from _scalars(item)
 
 
 def _same_layout(old: Digests, new: Digests) -> bool:
@@ -65,6 +79,85 @@ class RecordText:
             self._keep_last_value(collection, start)
             start, lines = len(self.text), f"\n{lines}"
         self.splice(start, start, lines)
+
+    def node(self, place: Place) -> Node:
+        return self._entry(place)[1] if place else self.root()
+
+    def put(self, place: Place, value: object) -> None:
+        """Replaces a value. Comments that stood within it go above its key."""
+        key, node = self._entry(place)
+        if key is None or node.start < key.start or self.node(place[:-1]).flow or node.flow:
+            self._put_inline(node, flow_yaml(value), key)
+            return
+        rendered = block_yaml({"k": value}).removesuffix("\n").removeprefix("k:")
+        if node.kind == "scalar" and "\n" not in rendered:
+            self._put_inline(node, rendered.strip(), key)
+            return
+        end = self._trimmed(self._line_end(self._content_end(node)))
+        margin = "\n" + " " * key.column
+        above = "".join(each + margin for each in self._comments(node, key.end, end))
+        anchor = _ANCHOR.match(self.text, node.start)
+        head = (
+            f"{above}{self.text[key.start : key.end]}:{' ' + anchor[0].strip() if anchor else ''}"
+        )
+        last = "" if end < len(self.text) else "\n"  # a `|` text needs its line end
+        self.splice(key.start, end, head + re.sub(r"\n(?=.)", margin, rendered) + last)
+
+    def rename(self, place: Place, name: str) -> None:
+        key, _ = self._entry(place)
+        assert key
+        self.splice(key.start, key.end, flow_yaml(name))
+
+    def remove(self, place: Place) -> None:
+        """Takes an entry out of a mapping that has others, and leaves its comments."""
+        mapping, (key, node) = self.node(place[:-1]), self._entry(place)
+        assert key
+        keys = mapping.items[::2]
+        later = [each for each in keys if each.start > key.start]
+        start, end = self._line_start(key.start), max(key.end, self._content_end(node))
+        if not mapping.flow and not self.text[start : key.start].strip():
+            end = self._line_end(end)
+            comments = self._comments(node, key.end, end)
+            self.splice(start, end, "".join(f"{' ' * key.column}{each}\n" for each in comments))
+        elif later:
+            self.splice(key.start, later[0].start, "")
+        else:
+            self.splice(self.text.rindex(",", mapping.start, key.start), end, "")
+
+    def _entry(self, place: Place) -> tuple[Node | None, Node]:
+        """A value, and its key if it has one."""
+        parent, last = self.node(place[:-1]), place[-1]
+        return (
+            parent.named("a mapping")[last] if isinstance(last, str) else (None, parent.items[last])
+        )
+
+    def _put_inline(self, node: Node, written: str, key: Node | None) -> None:
+        """An anchor stays, and so its aliases follow."""
+        anchor = _ANCHOR.match(self.text, node.start)
+        start = anchor.end() if anchor else node.start
+        end = max(start, self._trimmed(self._content_end(node)))
+        comments = self._comments(node, start, end)
+        self.splice(start, end, f" {written}" if node.empty else written)
+        if comments:
+            line = self._line_start(key.start if key and key.start < start else start)
+            margin = re.compile(" *").match(self.text, line)
+            assert margin
+            self.splice(line, line, "".join(f"{margin[0]}{each}\n" for each in comments))
+
+    def _comments(self, node: Node, start: int, end: int) -> list[str]:
+        """Those in a stretch of the text that holds this node."""
+        gaps = []
+        for each in _scalars(node):
+            if start <= each.start < end:
+                gaps.append(self.text[start : each.start])
+                if self.text[each.start] in "|>":
+                    gaps.append(self.text[each.start : self._line_end(each.start + 1)])
+                start = each.end
+        return _COMMENT.findall("\n".join([*gaps, self.text[start:end]]))
+
+    def _trimmed(self, end: int) -> int:
+        """Before the line ends and blank lines that a `|` text takes in."""
+        return len(self.text[:end].rstrip())
 
     def seal(self, digests: Digests, read: Reader) -> None:
         before = self.case(read)

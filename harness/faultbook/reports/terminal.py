@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from faultbook.execution.observations import ObservationEntry
-from faultbook.gate.entries import GateEntry, RunEntry
+from faultbook.gate.entries import GateEntry, ProblemEntry, RunEntry
 from faultbook.gate.report import CheckReport
 from faultbook.reports.text import counted, lines, printable, table
 from faultbook.values.display import show
@@ -48,20 +48,23 @@ def entry_name(entry: GateEntry) -> str:
     return f"{entry['path']}::{entry['name']}" if entry["name"] else entry["path"]
 
 
+def message_lines(path: str, problem: ProblemEntry) -> Iterator[str]:
+    place = ":".join(str(part) for part in (path, problem.get("line")) if part)
+    prefix = "" if problem["code"] == "invalid" else f"{place}: {problem['code']}: "
+    message = problem["message"]
+    if "relapse" in problem:  # the news comes first, and then the check that shows it
+        news, _, message = message.partition("\n")
+        yield from (click.style(line, bold=True) for line in lines(news, "  "))
+    yield from lines(prefix + message, "  ")
+
+
 def problem_lines(entry: GateEntry) -> Iterator[str]:
     """What went wrong, each problem with the run that shows it."""
     ran = entry["runs"] if "id" in entry else []
     runs: dict[object, RunEntry] = {(run["implementation"], run["variant"]): run for run in ran}
     shown = set()
     for problem in entry["problems"]:
-        place = ":".join(str(part) for part in (entry["path"], problem.get("line")) if part)
-        prefix = "" if problem["code"] == "invalid" else f"{place}: {problem['code']}: "
-        if "relapse" in problem:  # the news comes first, and then the check that shows it
-            news, _, sign = problem["message"].partition("\n")
-            yield from (click.style(line, bold=True) for line in lines(news, "  "))
-            yield from lines(prefix + sign, "  ")
-        else:
-            yield from lines(prefix + problem["message"], "  ")
+        yield from message_lines(entry["path"], problem)
         name = problem.get("implementation")
         if name not in shown and (run := runs.get((name, problem.get("variant")))):
             shown.add(name)

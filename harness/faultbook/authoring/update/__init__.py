@@ -1,0 +1,1 @@
+"""`faultbook update`: mending records after the code has moved."""

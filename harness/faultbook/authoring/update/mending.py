@@ -1,0 +1,98 @@
+"""Mending one record: following what has moved, and proving the result by running it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from faultbook.authoring.update.anchoring import Anchored, anchor
+from faultbook.authoring.update.expected import known_wrong_results, with_new_results
+from faultbook.authoring.update.moves import follow, follow_by_digest
+from faultbook.authoring.update.past import at_seal
+from faultbook.authoring.update.proof import Catches, Proof, catches, evidence_at, hidden_relapse
+from faultbook.authoring.update.renamed_tests import SuccessorSearch, follow_test_files
+from faultbook.authoring.update.results import Unmendable
+from faultbook.execution.runner import Runner
+from faultbook.gate.evidence import Evidence, examine
+from faultbook.gate.rules import UPDATE, Problem, run_problems
+from faultbook.records.digests import case_digest
+from faultbook.records.model import Case
+
+_NO_HISTORY = "No commit has the code that the record was sealed on, so nothing can be followed."
+_EXPECTED = "If the new result is intended, run `faultbook update --expected`."
+
+
+class Mender:
+    """`evidence` is that of the record as it stands."""
+
+    def __init__(self, runner: Runner, case: Case, evidence: Evidence, *, expected: bool) -> None:
+        self.runner, self.sealed, self.expected = runner, case, expected
+        self.past = at_seal(runner.project, case)
+        self._examined = {case_digest(case): evidence}
+
+    @cached_property
+    def then(self) -> Evidence:
+        """What the record did when it was sealed. Empty if that can't be known."""
+        unedited = self.sealed.digests and self.sealed.digests.case == case_digest(self.sealed)
+        return evidence_at(self.past, self.sealed) if self.past and unedited else Evidence()
+
+    @cached_property
+    def before(self) -> Catches:
+        return catches(self.sealed, self.then)
+
+    def mend(self) -> Proof:
+        """Raises `Unmendable`."""
+        if self.past is None:
+            moved = follow_by_digest(self.sealed, self.runner.project)
+        else:
+            moved = follow_test_files(follow(self.sealed, self.past), self.past)
+        if self._examine(moved).relapse:
+            raise Unmendable(self._problems(moved)[0])
+        live = self._examine(moved).builds.get("repair")
+        if relapse := hidden_relapse(self.sealed, live, self.past):
+            raise Unmendable(relapse)
+        if self.past is None:
+            return self._prove(Anchored(moved))
+        try:
+            return self._prove(anchor(self.sealed, moved, self.past, afresh=False))
+        except Unmendable as refusal:
+            if any(each.code == "repair-fails" for each in refusal.problems):
+                raise
+            return self._prove(anchor(self.sealed, moved, self.past, afresh=True))
+
+    def _prove(self, anchored: Anchored) -> Proof:
+        case, forced = anchored.case, anchored.forced
+        if self.past and any(check.pytest for check in case.checks.values()):
+            search = SuccessorSearch(self.runner, self.sealed, self.past, self.before)
+            case = search.follow(case, self._examine(case))
+        if self.expected and not self._examine(case).relapse:
+            taken = with_new_results(case, self._examine(case))
+            if case_digest(taken) != case_digest(case):
+                forced = frozenset()  # the old code is then bound to fail the new results
+            case = taken
+        proof = Proof(case, self._examine(case))
+        problems = (
+            self._problems(case)
+            or list(proof.drift(self.before, forced))
+            or list(known_wrong_results(case, self.then))
+        )
+        if problems:
+            raise Unmendable(*problems)
+        return proof
+
+    def _examine(self, case: Case) -> Evidence:
+        digest = case_digest(case)
+        if digest not in self._examined:
+            self._examined[digest] = examine(self.runner, case)
+        return self._examined[digest]
+
+    def _problems(self, case: Case) -> list[Problem]:
+        """The gate's, with advice that fits here."""
+        problems = []
+        for problem in run_problems(case, self._examine(case)):
+            message = problem.message.removesuffix(f"\n{UPDATE}")
+            if message != problem.message and self.past is None:
+                message += f"\n{_NO_HISTORY}"
+            elif problem.code == "repair-fails" and not (problem.relapse or self.expected):
+                calls = any(check.action.is_plain_call for check in case.checks.values())
+                message += f"\n{_EXPECTED}" if calls else ""
+            problems.append(replace(problem, message=message))
+        return problems
