@@ -27,6 +27,7 @@ TYPES = {
     "grade": exchange.GradeReport,
     "import": exchange.ImportReport,
     "list": ListDocument,
+    "mine": authoring.MineReport,
     "mutate": MutationReport,
     "new": authoring.NewReport,
     "run": RunDocument,

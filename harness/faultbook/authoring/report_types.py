@@ -1,4 +1,4 @@
-"""The JSON that new, attempts, strengthen and audit write. `schemas/` describes each field."""
+"""The JSON that the authoring commands write. `schemas/` describes each field."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -28,6 +28,35 @@ class NewReport(TypedDict):
     variants: int
     witnesses: list[FailureWitness]
     findings: list[ReportedFault]
+    notes: list[str]
+
+
+MinedStatus = Literal["unguarded", "guarded", "gone", "skipped"]
+
+
+class MinedWitness(TypedDict):
+    call: str
+    repair: str
+    failure: str
+    test: str
+
+
+class MinedCommit(TypedDict):
+    commit: str
+    subject: str
+    status: MinedStatus
+    reason: str | None
+    case: str | None
+    caught_by: list[str]
+    diff: str | None
+    witness: MinedWitness | None
+
+
+class MineReport(TypedDict):
+    format: Literal[1]
+    tests: list[str]
+    commits: list[MinedCommit]
+    written: list[str]
     notes: list[str]
 
 

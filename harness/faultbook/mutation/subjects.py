@@ -85,7 +85,7 @@ def case_subjects(
             yield Subject({key: repair.source}, Program(path=key), cases, tests, limits, equivalent)
 
 
-def _find(project: Project, typed: str) -> str:
+def typed_path(project: Project, typed: str) -> str:
     for place in (typed, project.root / typed):
         if os.path.exists(place):
             return project.relative(place)
@@ -104,9 +104,9 @@ def is_test_file(path: str, tests: Sequence[str]) -> bool:
 
 def source_subject(project: Project, sources: Sequence[str], tests: Sequence[str]) -> Subject:
     """Files, or folders of them, under a pytest suite. Paths are as the user typed them."""
-    targets = tuple(dict.fromkeys(_find(project, each) for each in tests))
+    targets = tuple(dict.fromkeys(typed_path(project, each) for each in tests))
     files = []
-    for path in (_find(project, each) for each in sources):
+    for path in (typed_path(project, each) for each in sources):
         if (project.root / path).is_dir():
             below = project_files(project, "" if path == "." else f"{path}/")
             files += [

@@ -19,10 +19,14 @@ from faultbook.records.builds import is_python
 from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.lineage import Lineage
 
-__all__ = ["Carried", "FileChange", "Lost", "carry"]
+__all__ = ["Carried", "FileChange", "Lost", "NothingToCarry", "carry"]
 
 _TELLING_WORDS = 6
 """A statement of this many words is particular enough to be looked for in other functions."""
+
+
+class NothingToCarry(Lost):
+    """The change only adds definitions, or bears on no behaviour."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ def carry(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> C
             except Lost as loss:
                 losses.append(loss)
     if not carrier.done.texts:
-        raise losses[0] if losses else Lost("it changes no code that was there before")
+        raise losses[0] if losses else NothingToCarry("it changes no code that was there before")
     carrier.done.forced |= bool(losses)
     return carrier.done
 

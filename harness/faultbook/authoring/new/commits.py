@@ -1,25 +1,27 @@
 """A repair and its failure, taken from a bug-fix commit."""
 
 import ast
-import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from faultbook.authoring.differences import Hunk, applied, edits_between, hunks, patched, same_code
+from faultbook.authoring.carrying.carry import FileChange, Lost
+from faultbook.authoring.differences import Hunk, applied, edits_between, hunks, patched
+from faultbook.authoring.fixes.fix import Fix, PutBack, put_back, read_fix
 from faultbook.authoring.new.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.tree import is_test, project_files
-from faultbook.records.builds import BuildError, is_python
-from faultbook.records.model import Edit, Implementation
+from faultbook.records.builds import is_python
+from faultbook.records.model import Edit
 from faultbook.records.project import Project
 from faultbook.search.inputs.clues import find_function, parse
 from faultbook.vcs.changes import text_or_empty
-from faultbook.vcs.history import Commit, read_commit
+from faultbook.vcs.history import Commit
+from faultbook.vcs.lineage import Lineage
 
-_NOT_CODE = (".md", ".rst", ".toml", ".cfg", ".lock")
+_MAX_ENTRIES = 4
 
 ChangedTexts = Mapping[str, tuple[str, str]]
 """Each file's text before the commit and after it."""
@@ -51,21 +53,6 @@ def _defines(source: str, name: str) -> bool:
     tree = parse(source)
     assigned = (t for node in tree.body if isinstance(node, ast.Assign) for t in node.targets)
     return bool(find_function(tree, name)) or name in map(ast.unparse, assigned)
-
-
-def _changes(commit: Commit) -> tuple[ChangedTexts, list[str]]:
-    """The changes to code and data, and the texts of the tests that came with them."""
-    texts, tests = {}, []
-    for path, earlier in commit.changed.items():
-        with contextlib.suppress(BuildError, InputError):  # a binary file, or a submodule
-            after = commit.revision.text(path)
-            if is_test(path):
-                tests.append(after)
-            elif earlier and not path.endswith(_NOT_CODE):
-                before = commit.parent.text(earlier)
-                if not (same_code(before, after) if is_python(path) else before == after):
-                    texts[path] = before, after
-    return texts, tests
 
 
 def _reached(project: Project, home: str, changed: Iterable[str]) -> set[str]:
@@ -134,47 +121,75 @@ def _name(path: str) -> str:
     return file.parent.name if file.stem == "__init__" else file.name.partition(".")[0]
 
 
-def from_commit(project: Project, revision: str, entry: str) -> Pair:
-    """The live code is the repair, and the failure undoes the commit."""
-    commit = read_commit(project, revision)
-    changes, tests = _changes(commit)
-    if not changes:
-        raise InputError(f"{commit.revision.id[:10]} changes no code of this project, tests aside.")
-    home = _home(project, entry, list(changes), commit)
-    changes = _within_reach(project, home, changes, entry) or changes
-    # The repair's file is the one that is searched and mutated, so it had better hold code.
-    modules = sorted(filter(is_python, changes), key=lambda path: "def " not in changes[path][1])
-    main = home if home in changes else next(iter(modules), home)
-    name = entry.rpartition(":")[2]
-    edits: list[Edit] = []
-    notes = []
-    pair = Pair(
-        Implementation("repair", file=main),
-        Implementation("failure"),
-        name if main == home else f"{locate(project, home, declared_roots(project))[0]}:{name}",
-        PurePosixPath(main).stem,
-        commit.subject or None,
-        commit.revision.id,
-        tests,
+def _pair(project: Project, fix: Fix, bug: PutBack, home: str, name: str) -> Pair:
+    module = locate(project, home, declared_roots(project))[0]
+    return Pair(
+        bug.repair,
+        bug.failure,
+        name if bug.path == home else f"{module}:{name}",
+        PurePosixPath(bug.path).stem,
+        fix.commit.heading.title or None,
+        fix.id,
+        [each.base for each in fix.tests],
     )
+
+
+def changed_entries(project: Project, fix: Fix, bug: PutBack) -> list[Pair]:
+    """A pair for each changed function that needs no object, the public ones first."""
+    plain = [(path, name) for path, name in bug.functions if name.isidentifier()]
+    plain.sort(key=lambda each: each[1].startswith("_"))
+    return [_pair(project, fix, bug, path, name) for path, name in plain[:_MAX_ENTRIES]]
+
+
+def from_commit(project: Project, revision: str, entry: str, *, inline: bool = False) -> Pair:
+    """The live code is the repair, and the failure undoes the commit."""
+    fix = read_fix(project, revision)
+    changes: ChangedTexts = {each.path: (each.changed, each.base) for each in fix.code}
+    if not changes:
+        raise InputError(f"{fix.id[:10]} changes no code of this project, tests aside.")
+    lineage, name = Lineage(project), entry.rpartition(":")[2]
+    home = _home(project, entry, list(changes), fix.commit)
+    home_today = lineage.today(home, fix.id) or home
+    if home_today == home:
+        changes = _within_reach(project, home, changes, entry) or changes
+    if inline:
+        return _copy(fix, changes, home, name)
+    try:
+        undoing = [FileChange(path, after, before) for path, (before, after) in changes.items()]
+        bug = put_back(undoing, lineage, fix.id)
+    except Lost:
+        bug = _undone_by_lines(project, fix, changes, home)
+    note = "the fixed lines have changed since, so the failure undoes that too."
+    return replace(_pair(project, fix, bug, home_today, name), notes=[note] if bug.forced else [])
+
+
+def _copy(fix: Fix, changes: ChangedTexts, home: str, name: str) -> Pair:
+    if list(changes) != [home] or _imports_relatively(*changes[home]):
+        raise InputError("--inline needs a fix to one file, which has no relative import.")
+    before, after = changes[home]
+    pair = inline_pair(after, before, name, PurePosixPath(home).stem)
+    tests = [each.base for each in fix.tests]
+    return replace(pair, title=fix.commit.heading.title or None, commit=fix.id, tests=tests)
+
+
+def _undone_by_lines(project: Project, fix: Fix, changes: ChangedTexts, home: str) -> PutBack:
+    """For a fix that lies outside the functions, such as one to an import or to data alone."""
+    main = home if home in changes else next(filter(is_python, changes), home)
+    edits: list[Edit] = []
+    forced = False
     for path, (before, after) in changes.items():
         live, file = text_or_empty(path, project.read), None if path == main else path
         undoing = edits_between(after, before, file)
         if not undoing or applied(undoing, live, python=is_python(path)) is None:
-            if list(changes) == [home] and not _imports_relatively(before, after):
-                copy = inline_pair(after, before, name, pair.family)
-                note = f"{path} has changed since the fix, so the record holds a copy of it."
-                return replace(pair, repair=copy.repair, failure=copy.failure, notes=[note])
-            undoing = edits_between(live, before, file) if live else None
-            notes.append(f"{path} has changed since the fix, so the failure undoes that too.")
+            undoing, forced = edits_between(live, before, file) if live else None, True
         if not undoing:
             raise InputError(
-                f"{commit.revision.id[:10]} can't be undone here, as this file does not hold the "
-                "fix. Check out a revision that has it.",
+                f"{fix.id[:10]} can't be undone here, as this file does not hold the fix. Check "
+                "out a revision that has it.",
                 path,
             )
         edits += undoing
-    return replace(pair, failure=Implementation("failure", edits=tuple(edits)), notes=notes)
+    return PutBack(main, tuple(edits), forced, ())
 
 
 def _imports_relatively(*sources: str) -> bool:

@@ -60,7 +60,7 @@ class Creation:
     notes: list[str] = field(default_factory=list)
 
 
-def _destination(runner: Runner, options: NewCaseOptions) -> str:
+def destination(runner: Runner, options: NewCaseOptions) -> str:
     if not options.id.strip():
         raise InputError("the id is empty.")
     holders = (path for path, name in Catalogue(runner.project).ids.items() if name == options.id)
@@ -199,8 +199,18 @@ def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
         )
 
 
+def find_witness(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
+    """The search alone: no record is made."""
+    deadline = time.monotonic() + options.budget
+    hunt = _Hunt(runner, pair, options)
+    hunt.search.run(deadline)
+    _polish(hunt, deadline, max(options.budget / 4, 1))
+    found = [hunt.rival.witness] if hunt.rival.witness else []
+    return Creation(options.id, pair.entry, hunt.rival.trials, witnesses=found)
+
+
 def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
-    path = _destination(runner, options)
+    path = destination(runner, options)
     _validate(pair, options)
     deadline = time.monotonic() + options.budget
     hunt = _hunt(runner, pair, options, deadline)

@@ -32,11 +32,7 @@ def unloaded_sources(
     for key in subject.sources:
         if key in ran:
             continue
-        if twin := _twin(project, key, description):
-            raise HarnessError(
-                f"the tests import {twin} in place of {key}, so no change to {key} can reach "
-                f"them. {_REMEDY}"
-            )
+        refuse_twin(project, key, description)
         if _real(project, key) not in opened:
             unloaded.append(key)
     own = [path for path in opened.values() if not os.path.isabs(path)]
@@ -46,6 +42,14 @@ def unloaded_sources(
             f"Either they do not use it, or they run another copy of it. {_REMEDY}"
         )
     return unloaded
+
+
+def refuse_twin(project: Project, key: str, description: Description) -> None:
+    if twin := _twin(project, key, description):
+        raise HarnessError(
+            f"the tests import {twin} in place of {key}, so no change to {key} can reach "
+            f"them. {_REMEDY}"
+        )
 
 
 def _real(project: Project, path: str) -> str:

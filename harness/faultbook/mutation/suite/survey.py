@@ -38,7 +38,7 @@ class Tracks(TypedDict):
     """For a suite that starts subprocesses: which sources they load."""
 
 
-def _job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -> Job:
+def session_job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -> Job:
     session = SessionOrder(
         chosen=None,
         direct=(),
@@ -63,7 +63,7 @@ def _job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -> Job:
     )
 
 
-def _sighting(runner: Runner, session: SessionResult) -> Sighting:
+def sighting(runner: Runner, session: SessionResult) -> Sighting:
     return {
         "description": session.description,
         "failed": sorted({each.number for each in session.failures if each.number is not None}),
@@ -76,13 +76,13 @@ def run_plainly(runner: Runner, subject: Subject) -> Sighting:
     for target in subject.tests:
         if not (runner.project.root / target).exists():
             raise InputError("there is no such test file or folder.", target)
-    session = runner.run(_job(subject, as_configured=True)).session
-    if problem := _problem(session, subject):
-        raise BaselineError(problem)
-    return _sighting(runner, session)
+    session = runner.run(session_job(subject, as_configured=True)).session
+    if complaint := problem(session, subject):
+        raise BaselineError(complaint)
+    return sighting(runner, session)
 
 
-def _problem(session: SessionResult, subject: Subject) -> str | None:
+def problem(session: SessionResult, subject: Subject) -> str | None:
     described = session.description
     if session.passed:
         assert described
@@ -102,8 +102,8 @@ def _problem(session: SessionResult, subject: Subject) -> str | None:
 
 
 def track(runner: Runner, subject: Subject) -> Tracks:
-    job = _job(subject, as_configured=False, slowdown=TRACED_SLOWDOWN)
-    traced = _sighting(runner, runner.run(replace(job, trace=True)).session)
+    job = session_job(subject, as_configured=False, slowdown=TRACED_SLOWDOWN)
+    traced = sighting(runner, runner.run(replace(job, trace=True)).session)
     description = traced["description"]
     if description and not any(each["spawned"] for each in description["footprints"]):
         return {"traced": traced, "canaries": None}
@@ -117,7 +117,7 @@ def track(runner: Runner, subject: Subject) -> Tracks:
     job = replace(
         job, program=replace(job.program, files=files), session={**job.session, "canaries": folder}
     )
-    return {"traced": traced, "canaries": _sighting(runner, runner.run(job).session)}
+    return {"traced": traced, "canaries": sighting(runner, runner.run(job).session)}
 
 
 def _with_canary(text: str, mark: str) -> str:

@@ -1,0 +1,1 @@
+"""`mine`: which of a project's past bugs could come back unnoticed."""

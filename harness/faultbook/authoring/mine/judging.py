@@ -1,0 +1,125 @@
+"""One likely fix, from its commit to its status. This is the task that a lane runs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypedDict
+
+from faultbook.authoring.carrying.carry import Lost, NothingToCarry
+from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
+from faultbook.authoring.fixes.fix import Fix, product_changes, put_back, read_fix
+from faultbook.authoring.fixes.recording import sealed_record
+from faultbook.authoring.fixes.regressions import RegressionTests
+from faultbook.authoring.fixes.sessions import SuiteToday, require_reach
+from faultbook.authoring.mine import holes
+from faultbook.authoring.report_types import MinedCommit, MinedStatus
+from faultbook.execution.runner import Runner
+from faultbook.gate.evidence import examine
+from faultbook.gate.rules import run_problems
+from faultbook.records.reader import load_case
+from faultbook.vcs.history import CommitHeading
+from faultbook.vcs.lineage import Lineage
+
+_lineage = lru_cache(maxsize=1)(Lineage)
+
+
+@dataclass(frozen=True)
+class Dig:
+    """What is the same for every commit of a run."""
+
+    tests: tuple[str, ...]
+    today: SuiteToday | None
+    """None if the project has no tests."""
+    budget: float
+    write: bool
+
+
+@dataclass(frozen=True)
+class LikelyFix:
+    heading: CommitHeading
+    record: str | None
+    """The path of the record that has this commit as its origin."""
+
+
+class Judged(TypedDict):
+    entry: MinedCommit
+    record: str | None
+    """The text of a new record."""
+
+
+def case_id(commit: str) -> str:
+    return f"FIX-{commit[:7]}"
+
+
+def record_path(commit: str) -> str:
+    return f"cases/{case_id(commit)}.yaml"
+
+
+def plain_entry(heading: CommitHeading, status: MinedStatus, reason: str | None) -> MinedCommit:
+    return {
+        "commit": heading.id,
+        "subject": heading.subject,
+        "status": status,
+        "reason": reason,
+        "case": None,
+        "caught_by": [],
+        "diff": None,
+        "witness": None,
+    }
+
+
+def judge_fix(dig: Dig, runner: Runner, likely: LikelyFix) -> Judged:
+    heading = likely.heading
+    if likely.record and (entry := _guarded_by_record(runner, heading, likely.record)):
+        return {"entry": entry, "record": None}
+    try:
+        return _judge(
+            dig, runner, read_fix(runner.project, heading.id), dig.write and not likely.record
+        )
+    except NothingToCarry:
+        reason = "it only adds definitions, or changes what has no effect, such as type hints"
+        return {"entry": plain_entry(heading, "skipped", reason), "record": None}
+    except Lost as loss:
+        return {"entry": plain_entry(heading, "gone", str(loss)), "record": None}
+
+
+def _guarded_by_record(runner: Runner, heading: CommitHeading, path: str) -> MinedCommit | None:
+    """A record of live code guards its bug as well as a test does, if it still holds."""
+    case = load_case(path, runner.read)
+    evidence = examine(runner, case)
+    if not case.repair.file or run_problems(case, evidence):
+        return None
+    observed = [each for run in evidence.runs["failure"].values() for each in run.observations]
+    caught = [each.check.pytest or each.check.label for each in observed if each.caught]
+    entry = plain_entry(heading, "guarded", None)
+    return {**entry, "case": case.id, "caught_by": list(dict.fromkeys(caught))}
+
+
+def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
+    lineage, heading = _lineage(runner.project), fix.commit.heading
+    bug = put_back(product_changes(fix), lineage, fix.id)
+    bench = BugBench(runner, bug)
+    catch = Catcher(bench, RegressionTests(fix, lineage), dig.tests, dig.today).catch()
+    if catch:
+        return _guarded(bench, heading, catch, write)
+    if dig.today:
+        require_reach(runner, list(bench.program(bug.failure).files), dig.today)
+    hole = holes.look_into(runner, fix, bug, dig.budget)
+    entry = plain_entry(heading, "unguarded", hole.reason)
+    entry["diff"], entry["witness"] = holes.diff(runner, bug), hole.witness
+    return {"entry": entry, "record": None}
+
+
+def _guarded(bench: BugBench, heading: CommitHeading, catch: Catch, write: bool) -> Judged:
+    entry = plain_entry(heading, "guarded", None)
+    entry["caught_by"], entry["diff"] = list(catch.tests), holes.diff(bench.runner, bench.bug)
+    if not catch.alone:
+        entry["reason"] = "its tests fail only among the others, so it can have no record"
+    elif write:
+        name = case_id(heading.id)
+        try:
+            record = sealed_record(bench, heading, catch.alone, name, record_path(heading.id))
+        except Lost as loss:
+            entry["reason"] = str(loss)
+        else:
+            return {"entry": {**entry, "case": name}, "record": record.data().decode()}
+    return {"entry": entry, "record": None}

@@ -1,0 +1,131 @@
+"""Going through a history: picking the likely fixes, judging them in parallel, writing records."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from faultbook.authoring.fixes.sessions import SuiteToday, run_today
+from faultbook.authoring.mine import picking
+from faultbook.authoring.mine.judging import (
+    Dig,
+    Judged,
+    LikelyFix,
+    judge_fix,
+    plain_entry,
+    record_path,
+)
+from faultbook.authoring.report_types import MinedCommit, MineReport
+from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.workspace.layout import find_tests, is_product
+from faultbook.execution.workspace.tree import project_files
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.files import create_file
+from faultbook.records.project import Project
+from faultbook.vcs.history import is_shallow, read_log
+
+_SHALLOW = "this clone is shallow, so older fixes are missing. `git fetch --unshallow` brings them."
+
+
+@dataclass(frozen=True)
+class MineRequest:
+    span: str = "HEAD"
+    limit: int | None = None
+    tests: tuple[str, ...] = ()
+    budget: float = 3.0
+    write: bool = False
+
+
+@dataclass(frozen=True)
+class MineWatcher:
+    begin: Callable[[str, int], None]
+    """Takes the name of a phase, and how many steps it has."""
+    judged: Callable[[MinedCommit], None]
+
+
+def _records_by_commit(project: Project) -> dict[str, str]:
+    catalogue = Catalogue(project)
+    cases = map(catalogue.load, catalogue.select(required=False))
+    origins = ((each.origin.get("commit"), each.path) for each in cases if each.origin)
+    return {commit: path for commit, path in origins if isinstance(commit, str)}
+
+
+def _code_digest(project: Project, modules: Sequence[str]) -> str:
+    """Carrying a change may read any module, so a result holds only while all stay the same."""
+    digest = hashlib.sha256()
+    for path in modules:
+        digest.update(os.fsencode(path) + hashlib.sha256(project.read(path)).digest())
+    return digest.hexdigest()
+
+
+def _today(sources: tuple[str, ...], runner: Runner, tests: tuple[str, ...]) -> SuiteToday:
+    return run_today(runner, tests, sources)
+
+
+def _judged(
+    engine: Engine,
+    request: MineRequest,
+    fixes: Sequence[LikelyFix],
+    report: MineReport,
+    watcher: MineWatcher,
+) -> Iterator[tuple[LikelyFix, Judged]]:
+    project, tests = engine.project, tuple(report["tests"])
+    files = (path for path in project_files(project) if path.endswith(".py"))
+    modules = [path for path in files if (project.root / path).is_file()]
+    code, today = _code_digest(project, modules), None
+    if tests:
+        watcher.begin("Running the tests", 0)
+        task = partial(_today, tuple(filter(is_product, modules)))
+        [(_, today)] = engine.map(task, [tests], key=lambda _: f"mine-today {code} {tests}")
+        if failing := today["failing"]:
+            more = f" and {len(failing) - 1:,} more" if failing[1:] else ""
+            report["notes"].append(f"left out, since they fail today: {failing[0]}{more}.")
+    else:
+        report["notes"].append("no pytest tests were found. Name them with --tests.")
+    watcher.begin("Putting bugs back", len(fixes))
+    dig = Dig(tests, today, request.budget, request.write)
+    setting = f"{code} {tests} {today and today['failing']} {request.budget} {request.write}"
+
+    def key(fix: LikelyFix) -> str:
+        return f"mine {fix.heading.id} {fix.record} {setting}"
+
+    yield from engine.map(partial(judge_fix, dig), fixes, key=key)
+
+
+def mine(engine: Engine, request: MineRequest, watcher: MineWatcher) -> MineReport:
+    project = engine.project
+    log = read_log(project, request.span, request.limit)
+    objections, records = picking.objections(project, log), _records_by_commit(project)
+    report: MineReport = {
+        "format": 1,
+        "tests": list(request.tests or find_tests(project)),
+        "commits": [],
+        "written": [],
+        "notes": [_SHALLOW] if is_shallow(project) else [],
+    }
+    headings = [entry.heading for entry in log]
+    entries = {each.id: plain_entry(each, "skipped", objections[each.id]) for each in headings}
+    fixes = [
+        LikelyFix(each, records.get(each.id))
+        for each in headings
+        if objections[each.id] is None or each.id in records
+    ]
+    for fix, judged in _judged(engine, request, fixes, report, watcher) if fixes else ():
+        entry = entries[fix.heading.id] = judged["entry"]
+        if judged["record"]:
+            _write(project, entry, judged["record"], report)
+        watcher.judged(entry)
+    report["commits"] = list(entries.values())
+    report["written"].sort()
+    return report
+
+
+def _write(project: Project, entry: MinedCommit, text: str, report: MineReport) -> None:
+    path = record_path(entry["commit"])
+    if os.path.lexists(project.root / path):
+        entry["case"], entry["reason"] = None, f"{path} exists already, and was left alone"
+    else:
+        create_file(project.root / path, text.encode(), force=False)
+        report["written"].append(path)

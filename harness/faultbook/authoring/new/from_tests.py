@@ -1,0 +1,66 @@
+"""`new --commit` with no entry: the checks are the tests that catch the bug, or searched for."""
+
+from dataclasses import replace
+
+from faultbook.authoring.carrying.carry import Lost
+from faultbook.authoring.fixes.catching import BugBench, Catcher
+from faultbook.authoring.fixes.fix import Fix, PutBack, product_changes, put_back, read_fix
+from faultbook.authoring.fixes.recording import sealed_record
+from faultbook.authoring.fixes.regressions import RegressionTests
+from faultbook.authoring.new import commits
+from faultbook.authoring.new.creating import Creation, NewCaseOptions, create, destination
+from faultbook.errors import InputError
+from faultbook.execution.runner import Runner
+from faultbook.execution.workspace.layout import find_tests
+from faultbook.records.files import create_file
+from faultbook.vcs.lineage import Lineage
+
+_FORCED = (
+    "the fixed lines have been rewritten since, so the failure undoes that too. Make sure that it "
+    "is the old bug."
+)
+
+
+def create_from_fix(runner: Runner, revision: str, options: NewCaseOptions) -> Creation:
+    project = runner.project
+    path = destination(runner, options)
+    fix, lineage = read_fix(project, revision), Lineage(project)
+    if not (changes := product_changes(fix)):
+        raise InputError(f"{fix.id[:10]} changes no Python code of this project, tests aside.")
+    try:
+        bug = put_back(changes, lineage, fix.id)
+    except Lost as loss:
+        raise InputError(f"{fix.id[:10]} can't be undone in today's code: {loss}.") from None
+    bench = BugBench(runner, bug)
+    try:
+        catch = Catcher(bench, RegressionTests(fix, lineage), find_tests(project)).catch()
+        if catch:
+            record = sealed_record(bench, fix.commit.heading, catch.alone, options.id, path)
+            create_file(project.root / path, record.data(), force=options.force)
+            notes = [_FORCED] if bug.forced else []
+            return Creation(options.id, "", case=record.case(runner.read), notes=notes)
+        why = "no test fails with the bug back"
+    except Lost as loss:
+        why = str(loss)
+    made = _search(runner, fix, bug, options)
+    made.notes[:0] = [f"{why}.", *([_FORCED] if bug.forced and made.case else [])]
+    return made
+
+
+def _search(runner: Runner, fix: Fix, bug: PutBack, options: NewCaseOptions) -> Creation:
+    """Each changed function has its share of the time, until one gives a record."""
+    pairs = commits.changed_entries(runner.project, fix, bug)
+    made = Creation(options.id, "")
+    if not pairs:
+        made.notes.append("it changes no function that can be called alone. Name one with --entry.")
+    for pair in pairs:
+        try:
+            tried = create(runner, pair, replace(options, budget=options.budget / len(pairs)))
+        except InputError as error:
+            made.notes.append(str(error))
+            continue
+        if tried.case:
+            return tried
+        made.trials += tried.trials
+        made.notes += tried.notes
+    return made
