@@ -110,36 +110,52 @@ def test_code_that_is_gone_is_named_and_the_other_records_are_mended(repo):
     assert repo.saved == before
 
 
-def test_expected_takes_an_intended_result(repo):
-    repo.seal()
-    repo.edit(
-        "src/arm.py", ("    return", "    if command > 4 * limit:\n        return 0\n    return")
+def test_a_moved_contract_and_its_condition_are_followed(repo):
+    contract = "statement: Limit a command.\nentry: clamp\nrequires: limit >= 0  # a size\n"
+    repo.write("cases/_arm.yaml", contract)
+    repo.seal(re.sub(r"contract:\n.*\n.*\n", "contract: cases/_arm.yaml\n", CALLS))
+    repo.move("cases/_arm.yaml", "contracts/arm.yaml")
+    repo.edit("src/arm.py", ("limit", "bound"))
+    assert repo.mend()["contract"] == "contracts/arm.yaml"
+    assert (repo.root / "contracts/arm.yaml").read_text() == contract.replace("limit", "bound")
+
+
+def test_a_probe_is_followed_to_its_new_module(repo):
+    probe = (
+        "from arm import clamp\n\n\ndef drive(command, limit):\n    return clamp(command, limit)\n"
     )
-    assert "update --expected" in repo.refusal()["message"]
-    repo.mend("--expected")
-    assert b"    expect: 0  # at the limit\n" in repo.saved
+    repo.write("src/bench.py", probe)
+    repo.seal(CALLS.replace("entry: clamp", "entry: bench:drive"))
+    repo.move("src/bench.py", "src/rig.py")
+    assert repo.mend()["contract"]["entry"] == "rig:drive"
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        (GOOD, BAD),
-        ("    return", "    if command < 0:\n        return command\n    return"),
-        ("    return", "    if command < 0:\n        return None\n    return"),
-    ],
-    ids=["the bug itself", "the bug in other words", "the bug is hidden"],
-)
-def test_expected_never_lets_a_known_bug_pass(repo, old, new):
+def test_each_attempt_is_mended_with_the_failure(repo):
+    attempt = f"attempts:\n  floor:\n    edits: [{{old: '{GOOD}', new: 'max(-limit, command)'}}]\n"
+    repo.seal(CALLS + attempt)
+    repo.edit("src/arm.py", ("command", "effort"))
+    [edit] = repo.mend()["attempts"]["floor"]["edits"]
+    assert edit["new"] == "return max(-limit, effort)"
+
+
+def test_only_the_named_record_is_written_and_git_is_only_read(repo):
+    other = repo.root / "cases/ARM-2.yaml"
+    repo.write("cases/ARM-2.yaml", CALLS.replace("ARM-1", "ARM-2"))
     repo.seal()
-    repo.edit("src/arm.py", (old, new))
-    problem = repo.refusal("--expected")
-    assert "the failure" in problem["message"]
-    assert ("relapse" in problem) == (new == BAD)
+    repo.move("src/arm.py", "src/limits.py")
+
+    def others():
+        files = [other, *(repo.root / ".git").rglob("*")]
+        return {path: path.read_bytes() for path in files if path.is_file()}
+
+    before = others()
+    [entry] = repo.update("ARM-1", "--write", code=0)
+    assert entry["result"] == "updated"
+    assert others() == before
 
 
-def test_expected_refuses_a_known_wrong_result_though_the_edit_is_still_caught(repo):
+def test_a_record_that_was_edited_by_hand_is_said_to_be(repo):
     repo.seal()
-    repo.edit("src/arm.py", (GOOD, f"{GOOD} + min(0, command + limit)"))
-    problem = repo.refusal("--expected")
-    assert '"low"' in problem["message"]
-    assert "the failure" in problem["message"]
+    repo.edit(RECORD, ("args: [9, 2]", "args: [8, 2]"))
+    assert "it has been edited since its seal" in repo.run("update", code=0).stdout
+    assert repo.mend()["checks"]["high"]["args"] == [8, 2]

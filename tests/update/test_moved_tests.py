@@ -11,18 +11,22 @@ TESTS = "tests/test_arm.py"
 IMPORT = "from arm import clamp\n\n\n"
 
 
-@pytest.fixture
-def arm(repo):
-    repo.write(TESTS, f"{IMPORT}{LOW}\n\n{HIGH}")
+def seal_with(repo, **tests):
     repo.seal(
         record(
             id="ARM-1",
             contract={"statement": "Limit a command."},
-            checks={name: {"pytest": f"{TESTS}::test_{name}"} for name in ("low", "high")},
+            checks={label: {"pytest": f"{TESTS}::{name}"} for label, name in tests.items()},
             repair={"file": "src/arm.py"},
             failure={"edits": [{"old": GOOD, "new": "min(limit, command)"}]},
         )
     )
+
+
+@pytest.fixture
+def arm(repo):
+    repo.write(TESTS, f"{IMPORT}{LOW}\n\n{HIGH}")
+    seal_with(repo, low="test_low", high="test_high")
     return repo
 
 
@@ -71,3 +75,14 @@ def test_a_bug_that_came_back_with_a_test_to_suit_it_is_refused(arm):
     arm.edit("src/arm.py", (GOOD, "min(limit, command)"))
     relapse = arm.refusal()["relapse"]
     assert (relapse["file"], relapse["line"]) == ("src/arm.py", 5)
+
+
+def test_a_row_that_is_inserted_into_a_table_does_not_take_a_checks_place(repo):
+    table = (
+        "@pytest.mark.parametrize('pair', [(-9, -2), (9, 2)])\n"
+        "def test_table(pair):\n    assert clamp(pair[0], 2) == pair[1]\n"
+    )
+    repo.write(TESTS, f"import pytest\n{IMPORT}{table}")
+    seal_with(repo, low="test_table[pair0]")
+    repo.edit(TESTS, ("[(-9", "[(1, 1), (-9"))
+    assert named(repo.mend()) == {"low": f"{TESTS}::test_table[pair1]"}
