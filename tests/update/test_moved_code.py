@@ -4,6 +4,7 @@ import codecs
 import re
 
 import pytest
+import yaml
 
 from update_support import ARM, CALLS, GOOD, RECORD
 
@@ -159,3 +160,35 @@ def test_a_record_that_was_edited_by_hand_is_said_to_be(repo):
     repo.edit(RECORD, ("args: [9, 2]", "args: [8, 2]"))
     assert "it has been edited since its seal" in repo.run("update", code=0).stdout
     assert repo.mend()["checks"]["high"]["args"] == [8, 2]
+
+
+def test_a_line_is_followed_into_the_functions_that_have_taken_it_over(repo):
+    repo.seal()
+    part = "def {}(command, limit):\n    " + f"return {GOOD}\n"
+    repo.write("src/kinds.py", f"{part.format('whole')}\n\n{part.format('real')}")
+    repo.write(
+        "src/arm.py",
+        "import kinds\n\n\ndef clamp(first, *rest, **named):\n"
+        "    return {int: kinds.whole, float: kinds.real}[type(first)](first, *rest, **named)\n",
+    )
+    edits = repo.mend()["failure"]["edits"]
+    assert [each["file"] for each in edits] == ["src/kinds.py"] * 2
+
+
+def test_a_missing_condition_is_put_back_around_a_new_body(repo):
+    guard = "if command < 0:\n        command = ARM.floor\n"
+    source = (
+        "class Arm:\n    def __init__(self):\n        self.floor = 0\n\n\nARM = Arm()\n\n\n"
+        f"def clamp(command, limit):\n    {guard}    return min(limit, command)\n"
+    )
+    edit = {"old": guard, "new": "command = ARM.floor"}
+    checks = {"low": {"args": [-9, 2], "expect": 0}, "high": {"args": [9, 2], "expect": 2}}
+    written = yaml.safe_load(CALLS) | {"checks": checks, "failure": {"edits": [edit]}}
+    repo.seal(yaml.safe_dump(written), source)
+    repo.edit(
+        "src/arm.py",
+        ("self.floor = 0", "self.stops = [0, 5]"),
+        ("command = ARM.floor", "return min(each for each in ARM.stops if each < limit)"),
+    )
+    [edit] = repo.mend()["failure"]["edits"]
+    assert (edit["old"], edit["new"]) == ("if command < 0:", "if True:")

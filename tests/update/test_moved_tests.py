@@ -86,3 +86,10 @@ def test_a_row_that_is_inserted_into_a_table_does_not_take_a_checks_place(repo):
     seal_with(repo, low="test_table[pair0]")
     repo.edit(TESTS, ("[(-9", "[(1, 1), (-9"))
     assert named(repo.mend()) == {"low": f"{TESTS}::test_table[pair1]"}
+
+
+def test_a_moved_test_that_has_stopped_catching_is_not_swapped_for_another(arm):
+    low = "    def test_low(self):\n        assert clamp(-1, 2) == -1\n"
+    other = "def test_other():\n    assert [clamp(each, 0) for each in range(-3, 0)] == [0] * 3\n"
+    arm.write(TESTS, f"{IMPORT}class TestArm:\n{low}\n\n{HIGH}\n\n{other}")
+    assert '"low"' in arm.refusal()["message"]

@@ -1,13 +1,15 @@
 """Writing the edits of a bad version anew, so that they make the same bug in today's code."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from faultbook.authoring.carrying.carry import Carried, FileChange, Lost, carry
+from faultbook.authoring.carrying.carry import Carried, FileChange, Lost
 from faultbook.authoring.differences import edits_between, same_code
 from faultbook.authoring.update.moves import with_bad
 from faultbook.authoring.update.past import Past
 from faultbook.authoring.update.results import Unmendable
+from faultbook.authoring.update.ways import Way, on_the_tree
 from faultbook.gate.rules import Problem, title
 from faultbook.records.builds import Build, BuildError, build, is_python
 from faultbook.records.model import Case, Edit, Implementation, Reader
@@ -22,16 +24,16 @@ class Anchored:
     """The bad versions that overwrite code which was written after the seal."""
 
 
-def anchor(sealed: Case, moved: Case, past: Past, *, afresh: bool) -> Anchored:
-    """Edits that still apply are kept, unless `afresh`: they may use a name that has gone."""
+def anchor(sealed: Case, moved: Case, past: Past, way: Way | None) -> Anchored:
+    """Without a `way`, edits that still apply are kept, though they may use a lost name."""
     read = past.project.read
     carried: dict[str, Carried] = {}
     for bad in moved.bad:
         written = _built(bad, moved.repair, read)
-        if bad.file or (written and not afresh):
+        if bad.file or (written and not way):
             continue
         try:
-            found = carry_bad(sealed.implementations[bad.name], sealed.repair, past)
+            found = carry_bad(sealed.implementations[bad.name], sealed.repair, past, way)
         except Lost as reason:
             if not written:
                 raise lost(bad, reason) from None
@@ -53,7 +55,7 @@ def lost(bad: Implementation, reason: object) -> Unmendable:
     return Unmendable(Problem("stale-edit", message, bad.line))
 
 
-def carry_bad(bad: Implementation, repair: Implementation, past: Past) -> Carried:
+def carry_bad(bad: Implementation, repair: Implementation, past: Past, way: Way | None) -> Carried:
     """Raises `Lost`."""
     built = past.build(bad, repair)
     if built is None or built.path is None:
@@ -64,7 +66,10 @@ def carry_bad(bad: Implementation, repair: Implementation, past: Past) -> Carrie
         for path, text in texts.items()
         if text != past.text(path)
     ]
-    return carry(changes, past.lineage, past.revision.id)
+    if way and way is not on_the_tree:
+        with contextlib.suppress(Lost):  # it may be another bad version that needs this way
+            return way(changes, past)
+    return on_the_tree(changes, past)
 
 
 def rewritten(

@@ -10,6 +10,7 @@ from faultbook.authoring.update.past import at_seal
 from faultbook.authoring.update.proof import Catches, Proof, catches, evidence_at, hidden_relapse
 from faultbook.authoring.update.renamed_tests import SuccessorSearch, follow_test_files
 from faultbook.authoring.update.results import Unmendable
+from faultbook.authoring.update.ways import WAYS
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Evidence, examine
 from faultbook.gate.rules import UPDATE, Problem, run_problems
@@ -27,6 +28,7 @@ class Mender:
         self.runner, self.sealed, self.expected = runner, case, expected
         self.past = at_seal(runner.project, case)
         self._examined = {case_digest(case): evidence}
+        self._followed: dict[str, Case] = {}
 
     @cached_property
     def then(self) -> Evidence:
@@ -51,18 +53,24 @@ class Mender:
             raise Unmendable(relapse)
         if self.past is None:
             return self._prove(Anchored(moved))
-        try:
-            return self._prove(anchor(self.sealed, moved, self.past, afresh=False))
-        except Unmendable as refusal:
-            if any(each.code == "repair-fails" for each in refusal.problems):
-                raise
-            return self._prove(anchor(self.sealed, moved, self.past, afresh=True))
+        refusals = []
+        for way in (None, *WAYS):
+            try:
+                return self._prove(anchor(self.sealed, moved, self.past, way))
+            except Unmendable as refusal:
+                if any(each.code == "repair-fails" for each in refusal.problems):
+                    raise
+                refusals.append(refusal)
+        raise refusals[1]  # that of the most faithful way
 
     def _prove(self, anchored: Anchored) -> Proof:
         case, forced = anchored.case, anchored.forced
         if self.past and any(check.pytest for check in case.checks.values()):
-            search = SuccessorSearch(self.runner, self.sealed, self.past, self.before)
-            case = search.follow(case, self._examine(case))
+            digest = case_digest(case)
+            if digest not in self._followed:
+                search = SuccessorSearch(self.runner, self.sealed, self.past, self.before)
+                self._followed[digest] = search.follow(case, self._examine(case))
+            case = self._followed[digest]
         if self.expected and not self._examine(case).relapse:
             taken = with_new_results(case, self._examine(case))
             if case_digest(taken) != case_digest(case):

@@ -120,8 +120,11 @@ class SuccessorSearch:
             inside = [each for each in ids(found[0]) if _stands_for(function, each)]
             yield inside if "[" in test else [function][: len(inside)]
         # An inherited test has no definition of its own to follow.
-        yield [each for each in ids(file) if _function(each).endswith(f"::{names[-1]}")]
-        if self._due(label):  # it may have been split up, or merged into another
+        namesakes = [each for each in ids(file) if _function(each).endswith(f"::{names[-1]}")]
+        yield namesakes
+        # It may have been merged into another. But if it is still there and has stopped catching
+        # the bad version, whatever catches that now is likely to see a different bug.
+        if self._due(label) and not namesakes:
             yield self._tests(case, file)
 
     def _tests(self, case: Case, file: str) -> list[str]:
