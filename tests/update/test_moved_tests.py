@@ -92,4 +92,4 @@ def test_a_moved_test_that_has_stopped_catching_is_not_swapped_for_another(arm):
     low = "    def test_low(self):\n        assert clamp(-1, 2) == -1\n"
     other = "def test_other():\n    assert [clamp(each, 0) for each in range(-3, 0)] == [0] * 3\n"
     arm.write(TESTS, f"{IMPORT}class TestArm:\n{low}\n\n{HIGH}\n\n{other}")
-    assert '"low"' in arm.refusal()["message"]
+    assert arm.refusal()["code"] == "not-caught"

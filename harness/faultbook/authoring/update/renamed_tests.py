@@ -52,6 +52,10 @@ def _function(test: str) -> str:
     return test.partition("[")[0]
 
 
+def _own_name(test: str) -> str:
+    return _function(test).rpartition("::")[2]
+
+
 class SuccessorSearch:
     def __init__(self, runner: Runner, sealed: Case, past: Past, before: Catches) -> None:
         self.runner, self.sealed, self.past, self.before = runner, sealed, past, before
@@ -91,6 +95,7 @@ class SuccessorSearch:
     def _successor(self, case: Case, label: str, *, renamed: bool) -> str | None:
         due, test = self._due(label), case.checks[label].pytest or ""
         taken = {check.pytest for name, check in case.checks.items() if name != label}
+        namesake = None
         for group in self._proposals(case, label, renamed=renamed):
             # A check that caught a bug may share its successor, as when two tests are merged.
             group = [each for each in dict.fromkeys(group) if due or each not in taken]
@@ -100,7 +105,9 @@ class SuccessorSearch:
             exact = [each for each in fitting if label not in self.before or found[each] == due]
             if fitting:
                 return (exact or fitting)[0]
-        return None
+            namesake = namesake or next((x for x in found if _own_name(x) == _own_name(test)), None)
+        # The proof then says that it has stopped catching, and not that it is missing.
+        return namesake if renamed else None
 
     def _proposals(self, case: Case, label: str, *, renamed: bool) -> Iterator[list[str]]:
         """Groups of today's tests, from the likeliest."""
@@ -120,7 +127,7 @@ class SuccessorSearch:
             inside = [each for each in ids(found[0]) if _stands_for(function, each)]
             yield inside if "[" in test else [function][: len(inside)]
         # An inherited test has no definition of its own to follow.
-        namesakes = [each for each in ids(file) if _function(each).endswith(f"::{names[-1]}")]
+        namesakes = [each for each in ids(file) if _own_name(each) == names[-1]]
         yield namesakes
         # It may have been merged into another. But if it is still there and has stopped catching
         # the bad version, whatever catches that now is likely to see a different bug.
