@@ -74,6 +74,8 @@ def creation_lines(report: NewReport) -> Iterator[str]:
             f"{click.style('verified', fg='green')}  {printable(report['path'])}: "
             f"{counted(checks, 'check')} in {counted(variants, 'variant')}, sealed"
         )
+    elif not report["trials"]:
+        yield "No call could be tried, so nothing was written."
     else:
         yield (
             f"No difference was found between the repair and the failure in "

@@ -1,6 +1,7 @@
 """A repair and its failure, taken from a bug-fix commit."""
 
 import ast
+import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -154,11 +155,13 @@ def from_commit(project: Project, revision: str, entry: str, *, inline: bool = F
         changes = _within_reach(project, home, changes, entry) or changes
     if inline:
         return _copy(fix, changes, home, name)
-    try:
-        undoing = [FileChange(path, after, before) for path, (before, after) in changes.items()]
-        bug = put_back(undoing, lineage, fix.id)
-    except Lost:
-        bug = _undone_by_lines(project, fix, changes, home)
+    untouched = all(text_or_empty(x, project.read) == after for x, (_, after) in changes.items())
+    undoing = [FileChange(path, after, before) for path, (before, after) in changes.items()]
+    bug = None
+    if not untouched:
+        with contextlib.suppress(Lost):
+            bug = put_back(undoing, lineage, fix.id)
+    bug = bug or _undone_by_lines(project, fix, changes, home)
     note = "the fixed lines have changed since, so the failure undoes that too."
     return replace(_pair(project, fix, bug, home_today, name), notes=[note] if bug.forced else [])
 
@@ -173,7 +176,7 @@ def _copy(fix: Fix, changes: ChangedTexts, home: str, name: str) -> Pair:
 
 
 def _undone_by_lines(project: Project, fix: Fix, changes: ChangedTexts, home: str) -> PutBack:
-    """For a fix that lies outside the functions, such as one to an import or to data alone."""
+    """For a fresh fix, and for one outside the functions, such as to an import or to data."""
     main = home if home in changes else next(filter(is_python, changes), home)
     edits: list[Edit] = []
     forced = False

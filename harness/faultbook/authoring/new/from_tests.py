@@ -37,8 +37,10 @@ def create_from_fix(runner: Runner, revision: str, options: NewCaseOptions) -> C
         if catch:
             record = sealed_record(bench, fix.commit.heading, catch.alone, options.id, path)
             create_file(project.root / path, record.data(), force=options.force)
-            notes = [_FORCED] if bug.forced else []
-            return Creation(options.id, "", case=record.case(runner.read), notes=notes)
+            case = record.case(runner.read)
+            notes = [f"the bug is caught by {', '.join(case.failure.caught_by)}."]
+            notes += [_FORCED] if bug.forced else []
+            return Creation(options.id, "", case=case, notes=notes)
         why = "no test fails with the bug back"
     except Lost as loss:
         why = str(loss)

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+
+from history_support import SOURCE, TESTS
+
+
+def test_each_fix_is_put_back_into_code_that_has_moved_on(depot):
+    shelf, crates = depot.fix_shelf(), depot.fix_crates()
+    depot.edit(SOURCE, "def put(self, item):", "def put(self, item: str) -> None:")
+    depot.edit(SOURCE, "len(self.items) >= self.room:", "(\n    len(self.items)\n >= self.room):")
+    depot.edit(SOURCE, "self.room", "self.capacity")
+    depot.edit(SOURCE, "bottles", "flasks")
+    depot.git("mv", SOURCE, "src/depot/store.py")
+    depot.edit(TESTS, "depot.stock", "depot.store")
+    depot.edit(TESTS, "test_a_full_shelf_refuses", "test_overflow")
+    tidy = depot.commit("Refactor")
+
+    found = depot.mine("--write", "--fail-on-unguarded", code=1)
+    assert [found[each]["status"] for each in (shelf, crates, tidy)] == [
+        "guarded",
+        "unguarded",
+        "skipped",
+    ]
+    assert found[shelf]["caught_by"] == [f"{TESTS}::test_overflow"]
+    assert "+    return flasks // size" in found[crates]["diff"]
+    assert depot.git("status", "--porcelain", "-uall") == f"?? cases/{found[shelf]['case']}.yaml\n"
+    depot.run("check", "--locked", code=0)
+
+    depot.write("tests/test_hole.py", found[crates]["witness"]["test"])
+    subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=depot.root, check=True)
+    assert depot.mine("--fail-on-unguarded")[crates]["status"] == "guarded"
+
+
+def test_holes_come_first_and_one_without_a_difference_says_so(depot):
+    depot.fix_crates()
+    depot.edit(SOURCE, "-(-bottles // size)", "-((0 - bottles) // size)")
+    depot.commit("Fix the sign")
+    depot.fix_shelf()
+    lines = depot.run("mine", "--budget", "0.5", code=0).stdout.splitlines()
+    statuses = [line.split()[0] for line in lines if line.startswith(("guarded", "unguarded"))]
+    assert statuses == ["unguarded", "unguarded", "guarded"]
+    assert any("no difference was found in" in line for line in lines)
+
+
+def test_a_cached_status_is_the_plain_one_and_goes_when_a_test_does(depot, tmp_path):
+    log = tmp_path / "sessions"
+    depot.write("tests/conftest.py", f"open({str(log)!r}, 'a').write('.')\n")
+    shelf = depot.fix_shelf()
+    first, sessions = depot.mine(), log.read_text()
+    assert depot.mine() == first and log.read_text() == sessions
+    assert depot.mine("--no-cache") == first and log.read_text() != sessions
+
+    depot.edit(TESTS, "def test_a_full_shelf_refuses", "def a_full_shelf_refuses")
+    assert (first[shelf]["status"], depot.mine()[shelf]["status"]) == ("guarded", "unguarded")
+
+
+def test_a_test_that_fails_today_guards_nothing(depot):
+    crates = depot.fix_crates()
+    depot.append(TESTS, "\n\ndef test_broken():\n    assert crates(1, 12) == 5\n")
+    assert depot.mine("--budget", "0.2")[crates]["status"] == "unguarded"
+
+
+def test_a_fix_to_removed_code_is_gone_and_a_range_is_kept_to(depot):
+    shelf = depot.fix_shelf()
+    depot.write(SOURCE, "def crates(bottles, size):\n    return bottles // size\n")
+    depot.write(TESTS, "def test_nothing():\n    import depot.stock\n")
+    last = depot.commit("Remove shelves")
+    assert depot.mine("--limit", "2")[shelf]["status"] == "gone"
+    assert list(depot.mine("HEAD~1..HEAD")) == [last]
+    assert "can't be read" in depot.run("mine", "no-such-branch", code=2).stderr
+
+
+def test_outside_git_the_cause_is_named(project):
+    assert "git" in project.run("mine", code=2).stderr
