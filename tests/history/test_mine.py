@@ -33,8 +33,8 @@ def test_each_fix_is_put_back_into_code_that_has_moved_on(depot):
 
 def test_holes_come_first_and_one_without_a_difference_says_so(depot):
     depot.fix_crates()
-    depot.edit(SOURCE, "-(-bottles // size)", "-((0 - bottles) // size)")
-    depot.commit("Fix the sign")
+    depot.edit(SOURCE, "return -(-bottles // size)", "n = -(-bottles // size)\n    return n")
+    depot.commit("Fix the result")
     depot.fix_shelf()
     lines = depot.run("mine", "--budget", "0.5", code=0).stdout.splitlines()
     statuses = [line.split()[0] for line in lines if line.startswith(("guarded", "unguarded"))]

@@ -62,3 +62,11 @@ def test_code_that_is_gone_gets_no_dead_copy(depot):
     depot.commit("No more shelves")
     assert "is gone" in depot.run("new", "D-1", "--commit", commit, code=2).stderr
     assert not list((depot.root / "cases").iterdir())
+
+
+def test_a_type_error_is_the_bug_if_the_test_had_it_before_the_fix(depot):
+    depot.append(TESTS, "\n\ndef test_text():\n    assert crates('24', 12) == 2\n")
+    depot.commit("A failing test")
+    depot.edit(SOURCE, "bottles // size", "int(bottles) // size")
+    case = record(depot, depot.commit("Fix"))
+    assert (case.failure.caught_by, case.failure.raises) == (("test_text",), "TypeError")

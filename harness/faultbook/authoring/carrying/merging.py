@@ -25,15 +25,16 @@ class Merged:
     node: Any
     """It shares with the later tree every node that has not changed."""
     forced: bool
-    """Whether later work had to be overwritten, so that more than the change may differ."""
+    """Whether later work was overwritten or a part was lost, so that it may be another change."""
 
 
 def merge(base: ast.AST, changed: ast.AST, later: ast.AST) -> Merged:
-    """`later`, with what `changed` did to `base`. Raises `Lost`."""
+    """`later`, with what `changed` did to `base`. Raises `Lost` if no part of that has a place."""
     merger = _Merger(base, changed, later)
-    for change in changes(base, changed):
-        merger.make(change)
-    return Merged(merger.rebuilt(later)[0], merger.forced)
+    made = [merger.make(change) for change in changes(base, changed)]
+    if made and not any(made):
+        raise Lost("the code that it changed has been rewritten or removed")
+    return Merged(merger.rebuilt(later)[0], merger.forced or not all(made))
 
 
 def _parents(root: ast.AST) -> dict[int, ast.AST]:
@@ -55,7 +56,8 @@ class _Merger:
         self._opening: dict[tuple[int, str], list[ast.AST]] = defaultdict(list)
         self.forced = False
 
-    def make(self, change: TreeChange) -> None:
+    def make(self, change: TreeChange) -> bool:
+        """False if it has no place."""
         if isinstance(change, RunChange):
             done = self._replace_run(change)
             around = change.parent
@@ -65,10 +67,11 @@ class _Merger:
         while not done:
             # The very spot is gone, so a larger part of the old code takes its place.
             if around is self._base:
-                raise Lost("the code that it changed has been rewritten or removed")
+                return False
             new = self._as_changed(around)
             done = new is not None and self._replace_node(around, new)
             around = self._base_parents[id(around)]
+        return True
 
     def _as_changed(self, node: ast.AST) -> ast.AST | None:
         """The changed tree's version of a node of the base."""

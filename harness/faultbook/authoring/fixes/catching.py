@@ -1,7 +1,8 @@
 """Finding today's tests that fail with a bug back: the fix's own first, the whole suite last."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 
 from faultbook.authoring.carrying.carry import Lost
 from faultbook.authoring.fixes.fix import PutBack
@@ -21,6 +22,7 @@ from faultbook.records.builds import build
 from faultbook.records.checks.expectations import ExpectedPass
 from faultbook.records.checks.pytest_test import PytestAction
 from faultbook.records.model import Check, Implementation, Limits
+from faultbook.vcs.snapshots import checked_out
 
 _MAX_TRIED = 12
 _REWRITTEN = "the lines that it fixed have been rewritten, and none of its own tests shows the bug"
@@ -148,6 +150,18 @@ class Catcher:
                 for each in self._failures(files, first_only=False)
                 if each.name and looks_like_rot(each.outcome) and self._own.is_older(each.name)
             ]
-            if misfits := self._bench.catches(older):
+            misfits = self._bench.catches(older)
+            if misfits and not self._ended_so_before_the_fix(misfits):
                 raise Lost(f"the old code does not fit today's: {misfits[0].outcome.detail}")
         return Catch([each.check.label for each in caught], caught)
+
+    def _ended_so_before_the_fix(self, misfits: Sequence[Observation]) -> bool:
+        """A test may be committed ahead of its fix, and then it did not pass with the bug."""
+        checks = [each.check for each in misfits]
+        with (
+            checked_out(self._own.parent) as root,
+            closing(Runner(replace(self._bench.runner.project, root=root))) as runner,
+        ):
+            run = observe(runner, Timing(Limits()).job(Program(), checks), checks)
+        then = [each.outcome.classes for each in run.observations]
+        return then == [each.outcome.classes for each in misfits]

@@ -63,6 +63,8 @@ class RegressionTests:
 
     def __init__(self, fix: Fix, lineage: Lineage) -> None:
         self._fix, self._lineage = fix, lineage
+        self.parent = fix.commit.parent
+        """The project as it was with the bug."""
         self._then = [unit for change in fix.tests for unit in _touched(change)]
 
     def _today(self, path: str) -> list[Unit]:
@@ -101,6 +103,6 @@ class RegressionTests:
     def is_older(self, test: str) -> bool:
         """Whether it was there while the bug was, and so passed with it."""
         texts = [each.changed for each in self._fix.tests]
-        texts.append(text_or_empty(file_of(test), self._fix.commit.parent.read))
+        texts.append(text_or_empty(file_of(test), self.parent.read))
         defined = any(f"def {function_of(test)}(" in text for text in texts)
         return defined and not self.includes(test)

@@ -16,8 +16,8 @@ from faultbook.records.files import create_file
 from faultbook.vcs.lineage import Lineage
 
 _FORCED = (
-    "the fixed lines have been rewritten since, so the failure undoes that too. Make sure that it "
-    "is the old bug."
+    "the code has been rewritten since, so the failure is not exactly the fix undone. Make sure "
+    "that it is the old bug."
 )
 
 
