@@ -48,6 +48,14 @@ class Lineage:
             with contextlib.suppress(BuildError, InputError):  # not text, or not in this clone
                 yield self._text(rewrite.path, rewrite.blob)
 
+    def had_words(self, words: str, commit: str) -> bool:
+        """Whether a Python file held them in that commit."""
+        try:
+            self._repository.ask("grep", "--quiet", "-wF", "-e", words, commit, "--", "*.py")
+        except InputError:  # git's way to say no
+            return False
+        return True
+
     def _follow(self, path: str, since: str) -> Iterator[_Rewrite]:
         for rewrite in self._rewrites(since):
             if rewrite.old_path == path:

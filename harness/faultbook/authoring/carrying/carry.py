@@ -126,7 +126,8 @@ class _Carrier:
             older = {each.name for each in units_of(base.path, base.source)} - {base.name}
             newer = [each for each in here if each.name not in older]
             elsewhere = self._units_mentioning(base.own_name)
-            newer += [x for x in elsewhere if x.own_name == base.own_name and x not in newer]
+            namesakes = [x for x in elsewhere if x.own_name == base.own_name and x not in newer]
+            newer += [x for x in namesakes if not self._is_of_a_sibling_class(x, base)]
             if found := counterpart(base, newer):
                 yield found, change
         if base.is_function:
@@ -135,6 +136,13 @@ class _Carrier:
                 if found := counterpart(stepped.base, here):
                     yield found, stepped
         yield from ((each, change) for each in self._holders(change))
+
+    def _is_of_a_sibling_class(self, unit: Unit, base: Unit) -> bool:
+        """A class that stood beside the lost one may look like it, but is not its successor."""
+        owner = unit.name.rpartition(".")[0]
+        if not owner or unit.name == base.name:
+            return False
+        return self._lineage.had_words(f"class {owner}", self._since)
 
     def _step_by_step(self, change: UnitChange) -> UnitChange:
         """The change as it would be at the last commit. Each commit's edit is easy to match."""

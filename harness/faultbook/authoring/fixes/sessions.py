@@ -35,7 +35,11 @@ def run_today(runner: Runner, tests: tuple[str, ...], sources: tuple[str, ...] =
     # What stays is what `require_reach` asks, so that each task is sent little.
     sighting["description"] = {
         **described,
-        "names": [], "seconds": [], "direct": [], "functions": [], "by_test": [],
+        "names": [],
+        "seconds": [],
+        "direct": [],
+        "functions": [],
+        "by_test": [],
     }
     return {
         "failing": sorted({each.name for each in session.failures if each.name}),

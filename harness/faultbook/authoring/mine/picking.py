@@ -18,11 +18,13 @@ _FIX = re.compile(
     re.IGNORECASE,
 )
 _CLOSES = re.compile(r"\b(?:fix(?:e[sd])?):? +(?:#|gh-|https?://)\w", re.IGNORECASE)
+_TICKETS = re.compile(r"^(?:fix(?:e[sd])? +#\d+[:,.]? *)+", re.IGNORECASE)
+"""Many a feature's title starts with the ticket that it closes."""
 _CHORE = re.compile(
     r"\b(?:typos?|spelling|docs?|docstrings?|documentation|comments?(?= *$)|readme|changelog"
     r"|lint\w*|flake8|ruff|pylint|pep ?8|black|isort|pyupgrade|pre-commit|(?:code |coding )style"
     r"|mypy|pyright|typing|type[ -](?:hint|annotation|check)\w*|annotations?|stubs?|coverage"
-    r"|bump\w*|refactor\w*|clean ?up|python ?2|py2\w*)\b",
+    r"|bump\w*|refactor\w*|clean ?ups?|python ?2|py2\w*)\b",
     re.IGNORECASE,
 )
 _OTHER_WORK = re.compile(
@@ -45,11 +47,14 @@ def _objection(entry: LogEntry) -> str | None:
         return f"it changes {size:,} lines of code, which is more than one fix"
     if chore := _CHORE.search(heading.title):
         return f'its title speaks of "{chore[0]}"'
-    if _FIX.search(heading.title):
+    title = _TICKETS.sub("", heading.title)
+    if _FIX.search(title):
         return None
-    if _OTHER_WORK.match(heading.title):
+    if _OTHER_WORK.match(title):
         return "its title speaks of other work than a fix"
-    if _CLOSES.search(heading.body) or (size <= SMALL_LINES and any(map(is_test, entry.lines))):
+    if _CLOSES.search(heading.title) or _CLOSES.search(heading.body):
+        return None
+    if size <= SMALL_LINES and any(map(is_test, entry.lines)):
         return None
     return "its message speaks of no fix, and it is no small change with a test"
 
