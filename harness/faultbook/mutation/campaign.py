@@ -134,7 +134,8 @@ class _Round:
             notes.append(f"no test loads {key}, so none of its mutants is reached.")
         stale = self._stale(plan, key, ground.mutants[key])
         checks = _check_names(plan)
-        return FileResult(key, plan.subject, verdicts, checks, self._settings.matrix, stale, notes)
+        matrix, total = self._settings.matrix, len(ground.mutants[key])
+        return FileResult(key, plan.subject, verdicts, checks, matrix, stale, notes, total)
 
     def _stale(self, plan: Plan, key: str, mutants: Sequence[Mutant]) -> dict[str, str]:
         """Where each accepted equivalent that matches no mutant is written, by its id."""

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Operators = Literal["all", "mutmut"]
+LOGIC = "logic"
 
 
 class Mutant(NamedTuple):
@@ -21,6 +22,10 @@ class Mutant(NamedTuple):
     """It can change behaviour without its own lines being run, as dropping a `yield` does."""
     hidden: bool
     """Its function may be compiled by a decorator, and so run where no tracer sees it."""
+    kind: str = LOGIC
+    """`logic`, or what it changes that most people would not test."""
+    priority: int = 0
+    """Among survivors, a higher one is likelier to be a real hole."""
 
     def apply(self, source: str) -> str:
         return source[: self.start] + self.replacement + source[self.end :]

@@ -1,5 +1,6 @@
 """What became of each mutant, and the score."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from faultbook.mutation.subjects import Subject
 
 DETECTED: tuple[Status, ...] = ("Killed", "Timeout")
 UNDETECTED: tuple[Status, ...] = ("Survived", "NoCoverage")
+_Z_95 = 1.96
 
 
 @dataclass
@@ -37,6 +39,8 @@ class FileResult:
     stale: Mapping[str, str] = field(default_factory=dict)
     """Accepted equivalents that match no mutant: where each is written, by its id."""
     notes: Sequence[str] = ()
+    total: int = 0
+    """How many mutants the file has, tried or not."""
 
     @property
     def source(self) -> str:
@@ -52,6 +56,18 @@ def score(statuses: Iterable[str]) -> float | None:
     counts = Counter(statuses)
     detected, missed = (sum(counts[name] for name in group) for group in (DETECTED, UNDETECTED))
     return 100 * detected / (detected + missed) if detected + missed else None
+
+
+def interval(statuses: Sequence[str], total: int) -> tuple[float, float]:
+    """Wilson's 95% interval for the score of `total` mutants, from a sample that has a score."""
+    share = (score(statuses) or 0) / 100
+    counting = sum(status in DETECTED + UNDETECTED for status in statuses)
+    # The sample is drawn without putting back, so the doubt vanishes as it nears the whole.
+    unseen = max(total - len(statuses), 0) / max(total - 1, 1)
+    spread = _Z_95**2 * unseen / counting
+    centre = (share + spread / 2) / (1 + spread)
+    radius = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    return 100 * max(centre - radius, 0), 100 * min(centre + radius, 1)
 
 
 def subsuming(killers: Mapping[str, Sequence[str]]) -> set[str]:

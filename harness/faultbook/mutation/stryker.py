@@ -10,8 +10,16 @@ from faultbook.errors import ExitCode
 from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.report import json_bytes
 from faultbook.mutation.findings import Status
-from faultbook.mutation.mutants import position
-from faultbook.mutation.results import DETECTED, FileResult, Verdict, score, subsuming
+from faultbook.mutation.mutants import LOGIC, position
+from faultbook.mutation.results import (
+    DETECTED,
+    UNDETECTED,
+    FileResult,
+    Verdict,
+    interval,
+    score,
+    subsuming,
+)
 from faultbook.records.files import write_file
 from faultbook.records.project import CACHE, Project
 
@@ -33,6 +41,9 @@ class MutantEntry(TypedDict):
     mutatorName: str
     location: Location
     replacement: str
+    kind: NotRequired[str]
+    priority: NotRequired[int]
+    new: NotRequired[Literal[True]]
     status: Status
     statusReason: NotRequired[str]
     killedBy: list[str]
@@ -48,6 +59,7 @@ class FileEntry(TypedDict):
     matrix: bool
     mutants: list[MutantEntry]
     staleEquivalents: dict[str, str]
+    totalMutants: NotRequired[int]
 
 
 class CheckName(TypedDict):
@@ -71,6 +83,9 @@ class Framework(TypedDict):
 
 class MutationConfig(TypedDict):
     failUnder: float | None
+    failOnNew: NotRequired[bool]
+    sampled: NotRequired[bool]
+    arguments: NotRequired[list[str]]
 
 
 class MutationReport(TypedDict):
@@ -81,6 +96,10 @@ class MutationReport(TypedDict):
     files: dict[str, FileEntry]
     testFiles: dict[str, CheckNames]
     score: float | None
+    logicScore: NotRequired[float | None]
+    partial: NotRequired[bool]
+    interval: NotRequired[list[float]]
+    skippedTests: NotRequired[list[str]]
     notes: list[str]
     shard: NotRequired[ShardStamp]
 
@@ -100,6 +119,8 @@ def _mutant(verdict: Verdict, source: str) -> MutantEntry:
             "end": _position(source, mutant.end),
         },
         "replacement": mutant.replacement,
+        "kind": mutant.kind,
+        "priority": mutant.priority,
         "status": verdict.status,
         "killedBy": list(verdict.killed_by),
     }
@@ -128,6 +149,7 @@ def mutation_report(
             "matrix": result.matrix,
             "mutants": [_mutant(each, result.source) for each in result.verdicts],
             "staleEquivalents": dict(result.stale),
+            "totalMutants": result.total,
         }
         for home, names in result.checks.items():
             tests[home] = {"tests": [{"id": name, "name": name} for name in names]}
@@ -158,8 +180,37 @@ def finish(report: MutationReport) -> MutationReport:
             each.pop("subsuming", None)
             if each["id"] in hardest:
                 each["subsuming"] = True
-    report["score"] = score(each["status"] for each in mutants(report))
+    statuses = [each["status"] for each in mutants(report)]
+    report["score"] = score(statuses)
+    report["logicScore"] = score(each["status"] for each in mutants(report) if is_logic(each))
+    report["partial"] = any(map(is_partial, report["files"].values()))
+    report.pop("interval", None)
+    if report.get("config", {}).get("sampled") and report["score"] is not None:
+        total = sum(each.get("totalMutants", 0) for each in report["files"].values())
+        report["interval"] = list(interval(statuses, total))
     return report
+
+
+def is_logic(mutant: MutantEntry) -> bool:
+    """The first release's reports have no kinds."""
+    return mutant.get("kind", LOGIC) == LOGIC
+
+
+def is_passed_over(mutant: MutantEntry) -> bool:
+    """Whether `--focus` left it out."""
+    return mutant["status"] == "Ignored" and not mutant.get("acceptedEquivalent")
+
+
+def is_partial(file: FileEntry) -> bool:
+    """Whether some of its mutants were not run, so that their score is not the file's."""
+    listed = file["mutants"]
+    return len(listed) < file.get("totalMutants", 0) or any(map(is_passed_over, listed))
+
+
+def new_survivors(report: MutationReport) -> list[MutantEntry]:
+    """Those for which `--fail-on-new` fails."""
+    undetected = (each for each in mutants(report) if each["status"] in UNDETECTED)
+    return [each for each in undetected if each.get("new") and is_logic(each)]
 
 
 def refuted(report: MutationReport) -> list[MutantEntry]:
@@ -175,7 +226,8 @@ def under_threshold(report: MutationReport) -> bool:
 
 
 def exit_code(report: MutationReport) -> ExitCode:
-    return ExitCode.VIOLATED if refuted(report) or under_threshold(report) else ExitCode.OK
+    failed = refuted(report) or under_threshold(report) or new_survivors(report)
+    return ExitCode.VIOLATED if failed else ExitCode.OK
 
 
 def latest(project: Project) -> MutationReport | None:
