@@ -12,6 +12,7 @@ from operator import eq
 import libcst as cst
 
 from faultbook.errors import InputError
+from faultbook.mutation.kinds.classification import classified
 from faultbook.mutation.mutants import Mutant, Operators
 from faultbook.mutation.operators import borrowed
 from faultbook.mutation.operators.novelty import Novelty
@@ -38,7 +39,7 @@ def generate(source: str, path: str = "repair.py", operators: Operators = "all")
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(source, path, "exec", dont_inherit=True)
-            return _Generator(Syntax(source), path, operators).mutants()
+            return classified(source, _Generator(Syntax(source), path, operators).mutants())
     except SyntaxError as error:
         raise InputError(f"this is not valid Python: {error.msg}.", path, error.lineno) from None
     except cst.ParserSyntaxError as error:
