@@ -26,6 +26,8 @@ class Program:
     """Further project files that must be imported from the project, not from an installation."""
     like: str | None = None
     """The source whose imports are loaded ahead, so that related programs share a warm worker."""
+    pytest_args: tuple[str, ...] = ()
+    """Beside those of the project's settings."""
 
 
 @dataclass(frozen=True)

@@ -183,6 +183,7 @@ class Runner:
             "source": _compiled(program.source) if program.source is not None else None,
             "entry": program.entry,
             "tests": program.tests,
+            "pytest_args": (*self.project.pytest_args, *program.pytest_args),
             "steps": [((step.driver, step.payload), step.seconds) for step in job.steps],
             "session": job.session,
             "start": 0,

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from faultbook.execution.scheduling.shards import Shard
 from faultbook.execution.workspace.tree import is_record
 from faultbook.mutation.campaign import Choice
-from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.mutants import LOGIC, Mutant, position
 from faultbook.mutation.plan import Plan
 from faultbook.vcs.changes import Changes
 
@@ -51,12 +51,31 @@ def since(changes: Changes) -> Choice:
     return choose
 
 
-def _changed_lines(before: str, after: str) -> set[int]:
+def on_new_lines(changes: Changes) -> Choice:
+    """The `logic` mutants on lines that were added or edited. Moving a file edits none."""
+
+    def choose(
+        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
+    ) -> Sequence[Mutant]:
+        source = plan.subject.sources[key]
+        before = changes.before(changes.moves.get(key, key))
+        lines = _changed_lines(before, source, deletions=False)
+
+        def is_new(mutant: Mutant) -> bool:
+            first, last = (position(source, at)[0] for at in (mutant.start, mutant.end - 1))
+            return not lines.isdisjoint(range(first, last + 1))
+
+        return [each for each in mutants if each.kind == LOGIC and is_new(each)]
+
+    return choose
+
+
+def _changed_lines(before: str, after: str, *, deletions: bool = True) -> set[int]:
     matcher = difflib.SequenceMatcher(None, before.split("\n"), after.split("\n"), autojunk=False)
     rows = after.split("\n")
     lines = set()
     for kind, _, _, start, end in matcher.get_opcodes():
-        if kind == "delete":  # counts for the lines on both sides of it
+        if kind == "delete" and deletions:  # counts for the lines on both sides of it
             lines |= {start, start + 1}
         elif kind != "equal":
             lines |= {at + 1 for at in range(start, end) if rows[at].strip()}
@@ -75,7 +94,7 @@ def _affects(
     if is_record(path):  # one that was removed or now guards other code, or a file in mutants/
         return key in changes.before(path) + changes.now(path)
     name = PurePosixPath(path)
-    in_suite = any(name.is_relative_to(each) for each in subject.tests)
+    in_suite = any(name.is_relative_to(each.partition("::")[0]) for each in subject.tests)
     if in_suite and name.suffix == ".py" and re.search("^test_|_test$", name.stem):
         return _tests(changes, path, plan, key)
     unseen = "spawn:" in dependencies or ("native:" in dependencies and name.suffix != ".py")

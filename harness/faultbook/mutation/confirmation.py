@@ -76,7 +76,7 @@ class Confirmation:
             party.append(trial)
         return list(map(tuple, parties))
 
-    def _chosen(self, every: bool) -> list[Party]:
+    def _chosen(self, every: bool, most_seconds: float) -> list[Party]:
         # One of each group comes before a second of any.
         rounds = zip_longest(*self._groups.values())
         trials = [trial for one_of_each in rounds for trial in one_of_each if trial]
@@ -87,18 +87,24 @@ class Confirmation:
         else:
             doubted = list(filter(self._is_doubted, trials))
             doubted.sort(key=lambda trial: self._findings[trial].status != "Survived")
-            seconds = max(spent, LONG_RUN_SECONDS - spent)
+            seconds = min(max(spent, LONG_RUN_SECONDS - spent), most_seconds)
             chosen = list(self._within(seconds, self._parties(doubted)))
         taken = {trial for party in chosen for trial in party}
         others = [(each,) for each in trials if each not in taken and not self._is_doubted(each)]
-        spent += sum(map(self._seconds, chosen))
+        confirming = sum(map(self._seconds, chosen))
+        spent += confirming
         audit_seconds = max(_AUDIT_SHARE * spent, _SHORT_RUN_SECONDS + FLOOR_SECONDS - spent)
-        return [*chosen, *self._within(audit_seconds, others)]
+        return [*chosen, *self._within(min(audit_seconds, most_seconds - confirming), others)]
 
-    def run(self, run_whole: RunParties, *, every: bool) -> dict[Trial, Finding]:
-        """The findings that were checked. With `every`, each undetected mutant is run, alone."""
+    def run(
+        self, run_whole: RunParties, *, every: bool, most_seconds: float
+    ) -> dict[Trial, Finding]:
+        """The findings that were checked. With `every`, each undetected mutant is run, alone.
+
+        Otherwise it plans for no more than `most_seconds` of one core.
+        """
         checked: dict[Trial, Finding] = {}
-        waiting = self._chosen(every)
+        waiting = self._chosen(every, most_seconds)
         while waiting:
             contradicted = {}
             for trial, finding in run_whole(waiting):

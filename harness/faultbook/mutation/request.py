@@ -1,92 +1,135 @@
 """A request for mutation testing, as the command and the Python API make it."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from faultbook.errors import InputError
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.scheduling.shards import Shard, Stamp
 from faultbook.mutation import choices, stryker
+from faultbook.mutation.adoption.preparing import Remarks, subjects_of
+from faultbook.mutation.adoption.target import Wishes, find_target
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.observer import Observer
 from faultbook.mutation.results import UNDETECTED
-from faultbook.mutation.subjects import case_subjects, source_subject
+from faultbook.mutation.sampling import Sampling
 from faultbook.vcs.changes import Changes
+from faultbook.vcs.history import merge_base
 
 
 @dataclass(frozen=True)
-class Request:
-    cases: Sequence[str] = ()
-    source: Sequence[str] = ()
-    tests: Sequence[str] = ()
+class Request(Wishes):
     operators: Operators = "all"
     matrix: bool = False
     fail_under: float | None = None
     since: str | None = None
+    fail_on_new: bool = False
     survivors: bool = False
     mutant: Sequence[str] = ()
     shortcuts: bool = True
     shard: Shard | None = None
     confirm: bool = False
+    focus: str | None = None
+    sample: int | None = None
+    budget: float | None = None
+    seed: int = 0
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.sample is not None or self.budget is not None
 
 
-def _choices(engine: Engine, request: Request) -> list[Choice]:
+def _validate(request: Request) -> None:
+    if request.operators not in ("all", "mutmut"):
+        raise InputError(f'operators must be "all" or "mutmut", not "{request.operators}".')
+    if request.fail_under is not None and not 0 <= request.fail_under <= 100:
+        raise InputError(f"--fail-under takes a score from 0 to 100, not {request.fail_under:g}.")
+    if request.budget is not None and not 0 < request.budget < math.inf:
+        raise InputError(f"--budget takes a number of seconds over 0, not {request.budget:g}.")
+    if request.fail_on_new and request.since is None:
+        raise InputError("--fail-on-new needs --since, to know which lines are new.")
+    if request.is_sampled and (request.shard or request.fail_on_new):
+        other = "--shard" if request.shard else "--fail-on-new"
+        raise InputError(f"{other} needs every mutant, so it takes neither --sample nor --budget.")
+
+
+def _choices(engine: Engine, request: Request) -> tuple[list[Choice], Callable[[str], bool]]:
+    """With whether a file can have any mutant that they choose."""
     chosen = [choices.by_id(set(request.mutant))] if request.mutant else []
-    if request.since is not None:
-        chosen.append(choices.since(Changes(engine.project, request.since)))
     if request.survivors:
         if not (last := stryker.latest(engine.project)):
             raise InputError("--survivors needs an earlier run of `faultbook mutate`.")
         ids = {each["id"] for each in stryker.mutants(last) if each["status"] in UNDETECTED}
         chosen.append(choices.by_id(ids))
-    return chosen
+    if request.since is not None and request.fail_on_new:
+        changes = Changes(engine.project, merge_base(engine.project, request.since))
+        return [*chosen, choices.on_new_lines(changes)], changes.paths.__contains__
+    if request.since is not None:
+        chosen.append(choices.since(Changes(engine.project, request.since)))
+    return chosen, lambda path: True
 
 
 def _stamp(engine: Engine, request: Request, shard: Shard) -> Stamp:
-    names = ("operators", "matrix", "fail_under", "survivors", "shortcuts")
+    names = ["operators", "matrix", "fail_under", "survivors", "shortcuts"]
+    names += ["fail_on_new", "focus", "pytest_args", "failing_tests"]
     options = {name: getattr(request, name) for name in names}
     return Stamp(engine, shard, "mutate", **options, mutant=sorted(set(request.mutant)))
+
+
+def _complete(report: stryker.MutationReport, request: Request, remarks: Remarks) -> None:
+    report["notes"] = [*remarks.notes, *report["notes"]]
+    report["skippedTests"] = remarks.skipped_tests
+    report["config"]["arguments"] = request.arguments()
+    report["config"]["failOnNew"] = request.fail_on_new
+    files = report["files"].values()
+    cut_short = any(len(each["mutants"]) < each["totalMutants"] for each in files)
+    report["config"]["sampled"] = request.is_sampled and cut_short
+    for mutant in stryker.mutants(report) if request.fail_on_new else ():
+        mutant["new"] = True
+    stryker.finish(report)
 
 
 def mutate(
     engine: Engine, request: Request, observer: Observer | None = None
 ) -> stryker.MutationReport:
     """Raises `BaselineError` if the unchanged code fails its checks."""
-    if bool(request.source) != bool(request.tests) or (request.source and request.cases):
-        raise InputError("give either cases, or both --source and --tests.")
-    if request.operators not in ("all", "mutmut"):
-        raise InputError(f'operators must be "all" or "mutmut", not "{request.operators}".')
-    if request.fail_under is not None and not 0 <= request.fail_under <= 100:
-        raise InputError(f"--fail-under takes a score from 0 to 100, not {request.fail_under:g}.")
-    chosen, notes = _choices(engine, request), list[str]()
-    subjects = (
-        [source_subject(engine.project, request.source, request.tests)]
-        if request.source
-        else case_subjects(engine, request.cases, notes)
-    )
+    _validate(request)
+    sampling = Sampling(request.sample, request.budget, request.seed)
+    target, remarks = find_target(engine.project, request), Remarks()
+    chosen, is_wanted = _choices(engine, request)
     shard, offered = request.shard, dict[str, list[str]]()
     stamp = shard and _stamp(engine, request, shard)
-    dealing = [choices.in_shard(shard, offered)] if shard else []
     settings = Settings(
-        request.operators, request.matrix, request.shortcuts, chosen + dealing, request.confirm
+        request.operators,
+        request.matrix,
+        request.shortcuts,
+        chosen + ([choices.in_shard(shard, offered)] if shard else []),
+        request.confirm,
+        target.skip_operators,
+        target.exclude_lines,
+        logic_only=(request.focus or engine.project.focus) == "logic" and not request.mutant,
+        sampling=sampling if request.is_sampled else None,
     )
+    subjects = subjects_of(engine, target, request.cases, remarks, is_wanted)
     report = stryker.mutation_report(
         run_campaign(engine, subjects, settings, observer), request.fail_under
     )
-    report["notes"] = [*notes, *report["notes"]]
+    _complete(report, request, remarks)
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
-        if name not in tried and len(chosen) == 1:
+        if name not in tried and len(chosen) == 1 and not request.is_sampled:
             raise InputError(f'no mutant has the id "{name}".')
     # Otherwise an empty run would pass any threshold.
     if request.fail_under and not chosen and not tried:
-        raise InputError(" ".join([*notes, "There are no mutants, so there is no score."]))
+        raise InputError(" ".join([*remarks.notes, "There are no mutants, so there is no score."]))
+    whole = not chosen and not report["config"]["sampled"]
     if stamp:
-        selection = (sorted(offered.items()), report["testFiles"], notes)
+        selection = (sorted(offered.items()), report["testFiles"], remarks.notes)
         total = sum(map(len, offered.values()))
         # The merge remembers it: the other shards of a --survivors run must start from the same.
-        report["shard"] = {**stamp.finish(selection, total), "whole": not chosen}
+        report["shard"] = {**stamp.finish(selection, total), "whole": whole}
         return report
-    stryker.remember(engine.project, report, whole=not chosen)
+    stryker.remember(engine.project, report, whole=whole)
     return report

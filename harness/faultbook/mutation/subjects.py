@@ -86,9 +86,11 @@ def case_subjects(
 
 
 def typed_path(project: Project, typed: str) -> str:
-    for place in (typed, project.root / typed):
+    """From the root. A test's name may follow its file's."""
+    path, separator, test = typed.partition("::")
+    for place in (path, project.root / path):
         if os.path.exists(place):
-            return project.relative(place)
+            return project.relative(place) + separator + test
     raise InputError("there is no such file or folder.", typed)
 
 
@@ -102,22 +104,22 @@ def is_test_file(path: str, tests: Sequence[str]) -> bool:
     )
 
 
-def source_subject(project: Project, sources: Sequence[str], tests: Sequence[str]) -> Subject:
-    """Files, or folders of them, under a pytest suite. Paths are as the user typed them."""
-    targets = tuple(dict.fromkeys(typed_path(project, each) for each in tests))
+def source_files(project: Project, sources: Sequence[str], tests: Sequence[str]) -> list[str]:
+    """The Python files among these files and folders. Paths are from the root."""
     files = []
-    for path in (typed_path(project, each) for each in sources):
+    for path in sources:
         if (project.root / path).is_dir():
             below = project_files(project, "" if path == "." else f"{path}/")
-            files += [
-                each for each in below if each.endswith(".py") and not is_test_file(each, targets)
-            ]
+            files += [x for x in below if x.endswith(".py") and not is_test_file(x, tests)]
         elif path.endswith(".py"):
             files.append(path)
         else:
             raise InputError("only Python files can be mutated.", path)
-    if not files:
-        raise InputError(f"there are no Python files to mutate in {', '.join(sources)}.")
+    return files
+
+
+def source_subject(project: Project, files: Sequence[str], tests: Sequence[str]) -> Subject:
+    targets = tuple(dict.fromkeys(tests))
     try:
         texts = {path: read_text(path, project.read, python=True) for path in files}
     except BuildError as error:

@@ -1,11 +1,14 @@
 """The project's root and its settings."""
 
+import contextlib
 import os
+import shlex
 import sys
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, NoReturn
 
 from faultbook.errors import InputError
 from faultbook.records.nodes import decode_text, suggestion
@@ -18,7 +21,21 @@ _SETTINGS = {
     "start_method": '"fork" or "spawn"',
     "pythonpath": "a list of folders in the project",
     "link": "a list of folders in the project",
+    "source": "a list of files and folders in the project",
+    "tests": "a list of files and folders in the project",
+    "exclude": "a list of patterns for paths in the project",
+    "skip_operators": "a list of operators' names",
+    "pytest_args": "a text such as \"-m 'not slow'\", or a list of its words",
+    "failing_tests": '"stop" or "skip"',
+    "focus": '"all" or "logic"',
 }
+_CHOICES = {
+    "start_method": START_METHODS,
+    "failing_tests": ("stop", "skip"),
+    "focus": ("all", "logic"),
+}
+_ONE_OR_MORE = ("source", "tests", "exclude", "skip_operators")
+_MUTMUT_MARK = "mutants/mutmut-stats.json"
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,13 @@ class Project:
     start_method: str = "fork" if sys.platform == "linux" else "spawn"
     pythonpath: tuple[str, ...] = ()
     link: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    skip_operators: tuple[str, ...] = ()
+    pytest_args: tuple[str, ...] = ()
+    failing_tests: str = "stop"
+    focus: str = "all"
     sandbox: bool = False
     """Not a setting: `grade --sandbox` turns it on."""
 
@@ -49,7 +73,7 @@ class Project:
         except (FileNotFoundError, NotADirectoryError):
             return
         for entry in entries:
-            if entry.name[0] in "_.":
+            if entry.name[0] in "_." or (folder == "mutants" and self._is_mutmuts(entry.name)):
                 continue
             if entry.is_dir():
                 if not entry.is_symlink() or not Path(entry.path).parent.resolve().is_relative_to(
@@ -58,6 +82,10 @@ class Project:
                     yield from self.documents(f"{folder}/{entry.name}")
             elif is_yaml(entry.name):
                 yield f"{folder}/{entry.name}"
+
+    def _is_mutmuts(self, name: str) -> bool:
+        """mutmut keeps its copy of the project in mutants/ too."""
+        return (self.root / _MUTMUT_MARK).exists() and (self.root / name).exists()
 
     def cache_folder(self) -> Path:
         folder = self.root / CACHE
@@ -92,42 +120,55 @@ def find_project(root: str | os.PathLike[str] | None = None) -> Project:
     return project if hasattr(os, "fork") else replace(project, start_method="spawn")
 
 
-def _configured(root: Path) -> Project:
+def tool_table(root: Path, tool: str) -> dict[str, Any] | None:
+    """A table under `tool` in the root's pyproject.toml."""
     path = root / "pyproject.toml"
     if not path.is_file():
-        return Project(root)
-    text = decode_text(path.read_bytes(), path.name)
+        return None
     try:
-        tools = tomllib.loads(text).get("tool", {})
+        tools = tomllib.loads(decode_text(path.read_bytes(), path.name)).get("tool", {})
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"this is not valid TOML: {error}.", path.name) from None
-    table = tools.get("faultbook", {}) if isinstance(tools, dict) else {}
-    if not isinstance(table, dict):
-        raise InputError("tool.faultbook must be a table.", path.name)
-    for name, value in table.items():
-        line = _line_of(name, text)
+    table = tools.get(tool) if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise InputError(f"tool.{tool} must be a table.", path.name)
+    return table
+
+
+def _configured(root: Path) -> Project:
+    settings: dict[str, Any] = {}
+    for name, value in (tool_table(root, "faultbook") or {}).items():
         if name not in _SETTINGS:
             hint = suggestion(name, _SETTINGS) or f" The settings are: {', '.join(_SETTINGS)}."
-            raise InputError(f'[tool.faultbook] has no setting "{name}".{hint}', path.name, line)
-        if not _valid(name, value):
-            raise InputError(f"{name} must be {_SETTINGS[name]}, not {value!r}.", path.name, line)
-        if isinstance(value, list):
-            table[name] = tuple(map(clean_path, value))
-    return Project(root, **table)
+            _refuse(root, name, f'[tool.faultbook] has no setting "{name}".{hint}')
+        settings[name] = _setting(name, value)
+        if settings[name] is None:
+            _refuse(root, name, f"{name} must be {_SETTINGS[name]}, not {value!r}.")
+    return Project(root, **settings)
 
 
-def _line_of(setting: str, text: str) -> int | None:
-    """Found in the text, because `tomllib` keeps no positions."""
+def _refuse(root: Path, setting: str, message: str) -> NoReturn:
+    """The line is found in the text, because `tomllib` keeps no positions."""
+    text = decode_text((root / "pyproject.toml").read_bytes(), "pyproject.toml")
     header = text[: max(text.find("tool.faultbook"), 0)].count("\n")
     rows = enumerate(text.splitlines()[header:], header + 1)
-    return next((number for number, row in rows if row.strip().startswith(setting)), None)
+    line = next((number for number, row in rows if row.strip().startswith(setting)), None)
+    raise InputError(message, "pyproject.toml", line)
 
 
-def _valid(name: str, value: object) -> bool:
+def _setting(name: str, value: object) -> object:
+    """As `Project` holds it. None if it is not valid."""
     if name == "jobs":
-        return type(value) is int and value > 0
-    if name == "start_method":
-        return value in START_METHODS
-    return isinstance(value, list) and all(
-        isinstance(item, str) and not escapes_root(item) for item in value
-    )
+        return value if type(value) is int and value > 0 else None
+    if name in _CHOICES:
+        return value if value in _CHOICES[name] else None
+    if isinstance(value, str) and name in _ONE_OR_MORE:
+        value = [value]
+    if isinstance(value, str) and name == "pytest_args":
+        with contextlib.suppress(ValueError):
+            value = shlex.split(value)
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        return None
+    if name == "pytest_args":
+        return tuple(value)
+    return None if any(map(escapes_root, value)) else tuple(map(clean_path, value))

@@ -1,5 +1,7 @@
 """What has changed since a revision."""
 
+from functools import cached_property
+
 from faultbook.errors import InputError
 from faultbook.records.builds import BuildError, is_python, read_text
 from faultbook.records.model import Reader
@@ -45,6 +47,13 @@ class Changes:
                 self._compare(nested, earlier, f"{prefix}{folder}/")
         self.tracked |= {prefix + path for path in tracked}
         self.paths |= {prefix + path for path in tracked | (untracked - clones)}
+
+    @cached_property
+    def moves(self) -> dict[str, str]:
+        """The earlier path of each file that git sees as moved."""
+        options = ("--name-status", "-M", "--diff-filter=R", "--relative", self._revision.id)
+        fields = self._revision.repository.listing("diff", *options)
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
 
     def before(self, path: str) -> str:
         return text_or_empty(path, self._revision.read)

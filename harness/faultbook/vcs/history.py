@@ -93,3 +93,20 @@ def merged_commits(project: Project, merge: CommitHeading) -> set[str]:
 def is_shallow(project: Project) -> bool:
     answer = Repository.around(project.root).ask("rev-parse", "--is-shallow-repository")
     return answer.strip() == b"true"
+
+
+def merge_base(project: Project, name: str) -> str:
+    """The last commit that HEAD shares with a revision."""
+    repository = Repository.around(project.root)
+    try:
+        return repository.ask("merge-base", repository.revision(name).id, "HEAD").decode().strip()
+    except InputError as error:
+        cause = str(error) or f'HEAD and "{name}" share no commit.'
+        if is_shallow(project):
+            branch = name.removeprefix("origin/")
+            wanted = f" +{branch}:refs/remotes/{name}" if branch != name else ""
+            cause += (
+                f"\nThis clone is shallow. Run `git fetch --unshallow origin{wanted}`, or give "
+                "actions/checkout `fetch-depth: 0`."
+            )
+        raise InputError(cause) from None

@@ -87,7 +87,7 @@ class Workers:
             return None
         place = order["place"]
         paths = (place["local"], tuple(place["roots"]), tuple(place["beside"]))
-        kind = (order["tests"], bool(order["session"]), preload, paths)
+        kind = (order["tests"], order["pytest_args"], bool(order["session"]), preload, paths)
         if latest == "collected":
             key = (latest, kind, order["file"], order["entry"], order["sources"])
             if started := self._forking(key, program, order, preload, latest):

@@ -70,7 +70,7 @@ def environment(project: Project) -> str:
         for name, text in os.environ.items()
         if name in SETTINGS or name.startswith(_INTERPRETER_PREFIXES)
     )
-    layout = (project.start_method, project.link, declared_roots(project))
+    layout = (project.start_method, project.link, project.pytest_args, declared_roots(project))
     return digest(sys.version, sys.executable, packages, sorted(own), settings, layout)
 
 

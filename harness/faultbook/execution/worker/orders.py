@@ -65,6 +65,7 @@ class Order(TypedDict):
     """An inline source, compiled if it can be."""
     entry: str | None
     tests: tuple[str, ...]
+    pytest_args: tuple[str, ...]
     steps: list[tuple[tuple[str, object], float]]
     """Each action, as its driver's name and its payload, with its limit."""
     session: SessionOrder | None

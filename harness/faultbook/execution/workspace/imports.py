@@ -89,7 +89,8 @@ def plan_imports(project: Project, program: Program, declared: list[str]) -> Imp
             roots.insert(0, base)
         elif not rooted:
             beside.append(base)
-    tests = [file for target in program.tests for file in _test_files(project, target)]
+    targets = dict.fromkeys(each.partition("::")[0] for each in program.tests)
+    tests = [file for target in targets for file in _test_files(project, target)]
     folders = [locate(project, file, declared)[1] for file in tests]
     scan = _Scan([project.root / each for each in dict.fromkeys([*roots, *beside, *folders])])
     for file in tests:

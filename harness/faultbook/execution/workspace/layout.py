@@ -10,7 +10,7 @@ from faultbook.execution.workspace.tree import is_test, project_files
 from faultbook.records.project import Project
 
 _SIDE_FOLDERS = frozenset(
-    "doc docs example examples benchmark benchmarks tasks build dist cases mutants".split()  # noqa: SIM905
+    "doc docs example examples benchmark benchmarks tasks build dist cases mutants scripts".split()  # noqa: SIM905
 )
 _SIDE_FILES = ("setup.py", "noxfile.py", "fabfile.py", "tasks.py", "versioneer.py")
 _INI_SECTIONS = {"pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
@@ -44,7 +44,9 @@ def is_test_module(path: str) -> bool:
 
 
 def find_tests(project: Project) -> tuple[str, ...]:
-    """The files and folders in which a bare `pytest` would find tests."""
+    """Those of the settings, or the files and folders in which a bare `pytest` would find any."""
+    if project.tests:
+        return project.tests
     named = [
         found.relative_to(project.root).as_posix()
         for pattern in _testpaths(project)
@@ -60,3 +62,13 @@ def find_tests(project: Project) -> tuple[str, ...]:
         if home.partition("/")[0] not in _SIDE_FOLDERS:
             homes.append(home)
     return tuple(dict.fromkeys(homes))
+
+
+def find_source(project: Project) -> tuple[str, ...]:
+    """`src/`, or else the packages at the top, or the modules there, or the folders with code."""
+    modules = [path for path in project_files(project) if path.endswith(".py") and is_product(path)]
+    folders = dict.fromkeys(path.partition("/")[0] for path in modules if "/" in path)
+    if "src" in folders:
+        return ("src",)
+    packages = [each for each in folders if f"{each}/__init__.py" in modules]
+    return tuple(packages or [path for path in modules if "/" not in path] or folders)

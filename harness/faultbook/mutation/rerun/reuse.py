@@ -202,10 +202,8 @@ class Reuse:
 
     def __init__(self, engine: Engine, grounds: Sequence[Ground], matrix: bool) -> None:
         self._engine = engine
-        self._memories = [
-            _Memory(engine, ground, matrix) if _is_suite_alone(ground) else None
-            for ground in grounds
-        ]
+        alone = len(grounds) == 1 and _is_suite_alone(grounds[0])
+        self._memory = _Memory(engine, grounds[0], matrix) if alone else None
         self._tasks: dict[Examiner, Callable[[Runner, Assignment], _Evidence]] = {}
 
     def map(
@@ -214,24 +212,30 @@ class Reuse:
         works: Iterable[Assignment],
         key: Callable[[Assignment], str] | None,
     ) -> Iterator[tuple[Assignment, Sequence[Sequence[Any]]]]:
-        """Like `Engine.map`."""
-        plain, fresh = [], []
-        for work in works:
-            memory = self._memories[work.party[0].plan]
-            if not memory:
-                plain.append(work)
-            elif findings := memory.recall(work):
-                self._engine.reused += 1
-                yield work, findings
-            else:
-                fresh.append(work)
-        yield from self._engine.map(examiner, plain, key=key)
+        """Like `Engine.map`, it takes each work only when a lane is about to need one."""
+        memory = self._memory
+        if not memory:
+            yield from self._engine.map(examiner, works, key=key)
+            return
+        recalled: list[tuple[Assignment, list[Finding]]] = []
+
+        def fresh() -> Iterator[Assignment]:
+            for work in works:
+                if findings := memory.recall(work):
+                    self._engine.reused += 1
+                    recalled.append((work, findings))
+                else:
+                    yield work
+
         # A lane keeps what it has learnt for as long as it is given the same task.
         task = self._tasks.setdefault(examiner, partial(_examine, examiner))
-        for work, evidence in self._engine.map(task, fresh):
-            if (memory := self._memories[work.party[0].plan]) and not evidence.faulted:
+        for work, evidence in self._engine.map(task, fresh()):
+            if not evidence.faulted:
                 memory.remember(work, evidence)
+            yield from recalled
+            recalled.clear()
             yield work, evidence.findings
+        yield from recalled
 
 
 def _is_suite_alone(ground: Ground) -> bool:

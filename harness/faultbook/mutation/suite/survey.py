@@ -15,6 +15,7 @@ from faultbook.mutation.subjects import Subject
 from faultbook.records.builds import file_bytes
 
 _LOAD_SECONDS = 5 * REPAIR_SECONDS
+_SKIPPING = "\nTo leave out the tests that fail, add --failing-tests skip."
 _CANARY = (
     '__import__("os").close(__import__("os").open('
     '{mark!r} + str(__import__("os").getpid()), __import__("os").O_CREAT))'
@@ -74,11 +75,12 @@ def sighting(runner: Runner, session: SessionResult) -> Sighting:
 def run_plainly(runner: Runner, subject: Subject) -> Sighting:
     """Raises `BaselineError` unless plain pytest would pass."""
     for target in subject.tests:
-        if not (runner.project.root / target).exists():
+        if not (runner.project.root / target.partition("::")[0]).exists():
             raise InputError("there is no such test file or folder.", target)
     session = runner.run(session_job(subject, as_configured=True)).session
     if complaint := problem(session, subject):
-        raise BaselineError(complaint)
+        named = any(each.name for each in session.failures) and not subject.cases
+        raise BaselineError(complaint + (_SKIPPING if named else ""))
     return sighting(runner, session)
 
 

@@ -53,8 +53,9 @@ class PytestRun:
 
     def run(self) -> NoReturn:
         code = 1
-        if targets := [target for target in self.order["tests"] if os.path.exists(target)]:
-            arguments = [*_OPTIONS, *map(os.path.abspath, targets)]
+        named = [target.partition("::") for target in self.order["tests"]]
+        if targets := [os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)]:
+            arguments = [*_OPTIONS, *self.order["pytest_args"], *targets]
             _stand_in_as_main(arguments)
             try:
                 code = pytest.main(arguments, plugins=[self])

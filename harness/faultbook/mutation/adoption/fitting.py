@@ -1,0 +1,50 @@
+"""`init`: the settings that fit a project which has tests."""
+
+import json
+import shlex
+import tomllib
+from pathlib import Path
+
+from faultbook.errors import InputError
+from faultbook.mutation.adoption.target import Wishes, find_target
+from faultbook.records.files import rewrite_file, write_file
+from faultbook.records.nodes import decode_text
+from faultbook.records.project import find_project, tool_table
+
+
+def fitting_settings(root: Path) -> str | None:
+    """The rows of `[tool.faultbook]`. None if the project has no suite, or has its settings."""
+    if not root.is_dir() or tool_table(root, "faultbook") is not None:
+        return None
+    try:
+        target = find_target(find_project(root), Wishes())
+    except InputError:
+        return None
+    if not target.source or target.only or target.exclude_lines:
+        return None  # the records are mutated, or mutmut's settings say more than ours can
+    settings = {
+        "source": target.source,
+        "tests": target.tests,
+        "exclude": target.exclude,
+        "skip_operators": target.skip_operators,
+        "pytest_args": shlex.join(target.pytest_args),
+    }
+    # JSON's texts and lists are TOML's too.
+    rows = (f"{x} = {json.dumps(value, ensure_ascii=False)}\n" for x, value in settings.items() if value)
+    return "".join(rows)
+
+
+def add_settings(root: Path, rows: str) -> None:
+    file, table = root / "pyproject.toml", f"[tool.faultbook]\n{rows}"
+    if not file.exists():
+        write_file(file, table.encode())
+        return
+    old = file.read_bytes()
+    text = ("\n" if old.endswith(b"\n") else "\n\n") + table
+    new = old + (text.replace("\n", "\r\n") if b"\r\n" in old else text).encode()
+    try:
+        tomllib.loads(decode_text(new, file.name))
+    except tomllib.TOMLDecodeError:
+        message = f"no table can be added to `tool` here. Add these settings by hand:\n{table}"
+        raise InputError(message, file.name) from None
+    rewrite_file(file, old, new)

@@ -1,0 +1,146 @@
+"""What to mutate, and under which tests: from the flags, the settings, mutmut's, or the layout."""
+
+import fnmatch
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from faultbook.errors import InputError
+from faultbook.execution.workspace.layout import find_source, find_tests
+from faultbook.mutation.adoption.mutmut_settings import read_mutmut_settings
+from faultbook.mutation.operators.names import BORROWED, OWN, covers
+from faultbook.mutation.subjects import typed_path
+from faultbook.records.nodes import suggestion
+from faultbook.records.project import Project
+
+_GENERATED = "*/_version.py"
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The flags that say what is mutated. Paths are as the user typed them."""
+
+    cases: Sequence[str] = ()
+    source: Sequence[str] = ()
+    tests: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    skip_operator: Sequence[str] = ()
+    pytest_args: str | None = None
+    failing_tests: str | None = None
+
+    def arguments(self) -> list[str]:
+        """Those with which another command takes the same code and tests."""
+        found = [*self.cases]
+        found += [word for path in self.source for word in ("--source", path)]
+        found += [word for path in self.tests for word in ("--tests", path)]
+        found += [f"--pytest-args={self.pytest_args}"] if self.pytest_args else []
+        return found + (["--failing-tests", self.failing_tests] if self.failing_tests else [])
+
+
+@dataclass(frozen=True)
+class Target:
+    source: tuple[str, ...] = ()
+    """Empty where the records say what is mutated."""
+    tests: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    exclude_lines: tuple[str, ...] = ()
+    skip_operators: tuple[str, ...] = ()
+    pytest_args: tuple[str, ...] = ()
+    """Beside those of the project's own settings."""
+    skip_failing: bool = False
+    explanation: str | None = None
+    """Of what the user did not spell out."""
+
+    def includes(self, path: str) -> bool:
+        return not _matches(path, self.exclude) and (not self.only or _matches(path, self.only))
+
+
+def _matches(path: str, globs: Sequence[str]) -> bool:
+    """A `*` goes across folders, and a folder stands for all that is in it."""
+    patterns = [each.removeprefix("./").rstrip("/") for each in globs]
+    return any(fnmatch.fnmatchcase(path, x) or fnmatch.fnmatchcase(path, f"{x}/*") for x in patterns)
+
+
+def _words(text: str | None) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(text or ""))
+    except ValueError as error:
+        raise InputError(f"--pytest-args can't be split into words: {error}.") from None
+
+
+def _require_operators(names: Sequence[str]) -> None:
+    known = sorted([*BORROWED, *OWN])
+    for name in names:
+        if not any(covers(name, each) for each in known):
+            families = [each.partition(".")[0] for each in known]
+            hint = suggestion(name, known + families) or f" They are: {', '.join(known)}."
+            raise InputError(f'there is no operator "{name}".{hint}')
+
+
+def _from_root(project: Project, paths: Sequence[str], origin: str) -> tuple[str, ...]:
+    for path in paths:
+        if not (project.root / path.partition("::")[0]).exists():
+            raise InputError(f"{origin} names {path}, but there is no such file or folder.")
+    return tuple(paths)
+
+
+def find_target(project: Project, wishes: Wishes) -> Target:
+    if wishes.cases and (wishes.source or wishes.tests):
+        raise InputError("give either cases, or --source and --tests.")
+    target = Target(
+        exclude=(*project.exclude, *wishes.exclude),
+        skip_operators=(*project.skip_operators, *wishes.skip_operator),
+        pytest_args=_words(wishes.pytest_args),
+        skip_failing=(wishes.failing_tests or project.failing_tests) == "skip",
+    )
+    _require_operators(target.skip_operators)
+    for_a_suite = wishes.source or wishes.tests or project.source
+    if wishes.cases or (not for_a_suite and any(project.documents("cases"))):
+        return target
+    target, source_origin, tests_origin = _with_defaults(project, target, bool(wishes.source))
+    if wishes.source:
+        target = replace(target, source=tuple(typed_path(project, x) for x in wishes.source))
+    if wishes.tests:
+        target = replace(target, tests=tuple(typed_path(project, x) for x in wishes.tests))
+    if not target.source or not target.tests:
+        what, flag = ("pytest tests", "tests") if target.source else ("Python code", "source")
+        raise InputError(
+            f"there are no records in cases/, and no {what} found. Name a folder with --{flag}, "
+            f"or with `{flag}` in [tool.faultbook]."
+        )
+    if wishes.source and wishes.tests:
+        return target
+    source = ", ".join(target.source) + ("" if wishes.source else f" (from {source_origin})")
+    source += f", without {', '.join(excluded)}" if (excluded := _named(target.exclude)) else ""
+    tests = ", ".join(target.tests) + ("" if wishes.tests else f" (from {tests_origin})")
+    return replace(target, explanation=f"Mutating {source}, under {tests}.")
+
+
+def _named(globs: Sequence[str]) -> list[str]:
+    return [each for each in globs if each != _GENERATED]
+
+
+def _with_defaults(project: Project, target: Target, has_source: bool) -> tuple[Target, str, str]:
+    """With where its source came from, and where its tests."""
+    source_origin = tests_origin = "[tool.faultbook]"
+    source = () if has_source else _from_root(project, project.source, source_origin)
+    tests = _from_root(project, project.tests, tests_origin)
+    if not has_source and not source and (theirs := read_mutmut_settings(project)):
+        source, source_origin = _from_root(project, theirs.source, theirs.origin), theirs.origin
+        if not tests:
+            tests, tests_origin = _from_root(project, theirs.tests, theirs.origin), theirs.origin
+        target = replace(
+            target,
+            only=theirs.only,
+            exclude=(*target.exclude, *theirs.exclude),
+            exclude_lines=theirs.exclude_lines,
+            skip_operators=(*target.skip_operators, *theirs.skip_operators),
+            pytest_args=(*theirs.pytest_args, *target.pytest_args),
+        )
+    if not has_source and not source:
+        source, source_origin = find_source(project), "the layout"
+        target = replace(target, exclude=(*target.exclude, _GENERATED))
+    if not tests:
+        tests, tests_origin = find_tests(project), "where pytest looks"
+    return replace(target, source=source, tests=tests), source_origin, tests_origin
