@@ -80,8 +80,8 @@ def mutate(
         _paths(cases),
         _paths(source),
         _paths(tests),
-        operators,
-        matrix,
+        operators=operators,
+        matrix=matrix,
         since=since,
         confirm=confirm,
     )

@@ -1,6 +1,5 @@
 """A request for mutation testing, as the command and the Python API make it."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -46,8 +45,6 @@ def _validate(request: Request) -> None:
         raise InputError(f'operators must be "all" or "mutmut", not "{request.operators}".')
     if request.fail_under is not None and not 0 <= request.fail_under <= 100:
         raise InputError(f"--fail-under takes a score from 0 to 100, not {request.fail_under:g}.")
-    if request.budget is not None and not 0 < request.budget < math.inf:
-        raise InputError(f"--budget takes a number of seconds over 0, not {request.budget:g}.")
     if request.fail_on_new and request.since is None:
         raise InputError("--fail-on-new needs --since, to know which lines are new.")
     if request.is_sampled and (request.shard or request.fail_on_new):

@@ -180,13 +180,14 @@ def finish(report: MutationReport) -> MutationReport:
             each.pop("subsuming", None)
             if each["id"] in hardest:
                 each["subsuming"] = True
-    statuses = [each["status"] for each in mutants(report)]
+    statuses = [each["status"] for each in mutants(report) if not is_passed_over(each)]
     report["score"] = score(statuses)
     report["logicScore"] = score(each["status"] for each in mutants(report) if is_logic(each))
     report["partial"] = any(map(is_partial, report["files"].values()))
     report.pop("interval", None)
     if report.get("config", {}).get("sampled") and report["score"] is not None:
         total = sum(each.get("totalMutants", 0) for each in report["files"].values())
+        total -= sum(map(is_passed_over, mutants(report)))
         report["interval"] = list(interval(statuses, total))
     return report
 
@@ -256,6 +257,9 @@ def remember(project: Project, report: MutationReport, *, whole: bool) -> None:
 
 def _updated(before: FileEntry, file: FileEntry) -> FileEntry:
     # Copies, since `finish` marks them anew, and the report itself is still to be shown.
-    merged = {each["id"]: each.copy() for each in (*before["mutants"], *file["mutants"])}
+    merged = {each["id"]: each.copy() for each in before["mutants"]}
+    for each in file["mutants"]:
+        if each["id"] not in merged or not is_passed_over(each):
+            merged[each["id"]] = each.copy()
     matrix = before["matrix"] and (file["matrix"] or not file["mutants"])
     return {**file, "mutants": list(merged.values()), "matrix": matrix}

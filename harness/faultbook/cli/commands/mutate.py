@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from faultbook.cli import options
+from faultbook.cli import options, searching, targeting
 from faultbook.errors import ExitCode
 from faultbook.mutation import stryker
 from faultbook.mutation.request import Request, mutate
@@ -15,8 +15,7 @@ from faultbook.reports.mutation_live import Commentary
 
 @click.command("mutate")
 @options.cases_argument
-@click.option("--source", multiple=True, metavar="PATH", help="Mutate this file or folder instead.")
-@click.option("--tests", multiple=True, metavar="PATH", help="The pytest tests for --source.")
+@targeting.target_options
 @click.option(
     "--operators",
     type=click.Choice(["all", "mutmut"]),
@@ -28,6 +27,17 @@ from faultbook.reports.mutation_live import Commentary
 @click.option(
     "--since", metavar="REV", help="Only code that changed since REV, or whose checks did."
 )
+@click.option(
+    "--fail-on-new", is_flag=True, help="Exit 1 for a logic survivor on a line that has changed."
+)
+@click.option(
+    "--focus",
+    type=click.Choice(["all", "logic"]),
+    help="With logic, run only mutants of that kind.",
+)
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Only N mutants, by lot.")
+@searching.budget_option(None, "Only as many mutants, by lot, as fit into this time.")
+@searching.seed_option
 @click.option("--survivors", is_flag=True, help="Only the survivors of earlier runs.")
 @click.option("--mutant", multiple=True, metavar="ID", help="Only this mutant.")
 @click.option(
@@ -45,7 +55,9 @@ def command(**given: Any) -> ExitCode:
     request = Request(**given)
     progress = options.progress("reading")
     commentary = Commentary(progress)
-    with options.open_engine(options.project()) as engine:
+    project = options.project()
+    targeting.announce_target(project, request)
+    with options.open_engine(project) as engine:
         try:
             with progress:
                 progress.begin("reading", 0)

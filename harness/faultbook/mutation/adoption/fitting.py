@@ -6,7 +6,8 @@ import tomllib
 from pathlib import Path
 
 from faultbook.errors import InputError
-from faultbook.mutation.adoption.target import Wishes, find_target
+from faultbook.mutation.adoption.target import Wishes, find_target, matches
+from faultbook.mutation.subjects import source_files
 from faultbook.records.files import rewrite_file, write_file
 from faultbook.records.nodes import decode_text
 from faultbook.records.project import find_project, tool_table
@@ -16,21 +17,25 @@ def fitting_settings(root: Path) -> str | None:
     """The rows of `[tool.faultbook]`. None if the project has no suite, or has its settings."""
     if not root.is_dir() or tool_table(root, "faultbook") is not None:
         return None
+    project = find_project(root)
     try:
-        target = find_target(find_project(root), Wishes())
+        target = find_target(project, Wishes())
     except InputError:
         return None
-    if not target.source or target.only or target.exclude_lines:
-        return None  # the records are mutated, or mutmut's settings say more than ours can
+    if not target.source:  # it has records, which say what is mutated
+        return None
+    files = source_files(project, target.source, target.tests)
     settings = {
-        "source": target.source,
+        "source": list(filter(target.includes, files)) if target.only else target.source,
         "tests": target.tests,
-        "exclude": target.exclude,
+        "exclude": [glob for glob in target.exclude if any(matches(x, [glob]) for x in files)],
         "skip_operators": target.skip_operators,
         "pytest_args": shlex.join(target.pytest_args),
     }
     # JSON's texts and lists are TOML's too.
-    rows = (f"{x} = {json.dumps(value, ensure_ascii=False)}\n" for x, value in settings.items() if value)
+    rows = (
+        f"{x} = {json.dumps(value, ensure_ascii=False)}\n" for x, value in settings.items() if value
+    )
     return "".join(rows)
 
 

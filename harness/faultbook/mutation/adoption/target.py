@@ -53,13 +53,15 @@ class Target:
     """Of what the user did not spell out."""
 
     def includes(self, path: str) -> bool:
-        return not _matches(path, self.exclude) and (not self.only or _matches(path, self.only))
+        return not matches(path, self.exclude) and (not self.only or matches(path, self.only))
 
 
-def _matches(path: str, globs: Sequence[str]) -> bool:
+def matches(path: str, globs: Sequence[str]) -> bool:
     """A `*` goes across folders, and a folder stands for all that is in it."""
     patterns = [each.removeprefix("./").rstrip("/") for each in globs]
-    return any(fnmatch.fnmatchcase(path, x) or fnmatch.fnmatchcase(path, f"{x}/*") for x in patterns)
+    return any(
+        fnmatch.fnmatchcase(path, x) or fnmatch.fnmatchcase(path, f"{x}/*") for x in patterns
+    )
 
 
 def _words(text: str | None) -> tuple[str, ...]:

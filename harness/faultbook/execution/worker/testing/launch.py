@@ -54,7 +54,9 @@ class PytestRun:
     def run(self) -> NoReturn:
         code = 1
         named = [target.partition("::") for target in self.order["tests"]]
-        if targets := [os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)]:
+        if targets := [
+            os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)
+        ]:
             arguments = [*_OPTIONS, *self.order["pytest_args"], *targets]
             _stand_in_as_main(arguments)
             try:

@@ -1,7 +1,7 @@
 """What `new --commit` and `mine` make of public libraries' own histories.
 
-python benchmarks/history.py new  CLONES WORK [NAME ...]
-python benchmarks/history.py mine CLONES WORK [NAME ...]
+python benchmarks/past_fixes.py new  CLONES WORK [NAME ...]
+python benchmarks/past_fixes.py mine CLONES WORK [NAME ...]
 
 `new` takes, from each library, the newest nine commits of the five years before the pinned one that
 are no merges, have the word "fix" in their subject, change a test module, and change at most 60
