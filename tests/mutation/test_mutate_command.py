@@ -20,10 +20,9 @@ def guarded(project):
     return project
 
 
-def test_survivors_are_shown_as_diffs_and_only_a_threshold_fails_the_run(guarded):
-    output = guarded.run("mutate", code=0).stdout
-    assert "lib.py:2: survived" in output
-    assert "  +     return x * 2 if x <= 10 else 20" in output
+def test_survivors_are_shown_and_only_a_threshold_fails_the_run(guarded):
+    output = guarded.run("mutate", "--show-all", code=0).stdout
+    assert "lib.py:2  return x * 2 if x «< → <=» 10 else 20" in output
     report = mutate(guarded)
     found = list(statuses(report).values())
     assert status_of(report, "'XXéXX' + é") == "NoCoverage"

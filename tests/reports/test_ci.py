@@ -9,7 +9,7 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from faultbook.reports.github import announce_mutation
+from faultbook.reports.mutation.github import announce_mutation
 from support import DOUBLE, REPOSITORY, Project, record
 
 UNCAUGHT = {"source": "def f(x):\n    return x + x\n"}
@@ -141,13 +141,14 @@ def test_survivors_are_annotated_in_their_file_or_record(project, monkeypatch, c
     place = {"start": {"line": 2, "column": 16}, "end": {"line": 2, "column": 17}}
     mutants = [
         {"id": status, "status": status, "location": place, "replacement": hostile}
-        for status in ("Killed", "Survived", "NoCoverage")
+        for status in ("Killed", "Survived")
     ]
     file = {"source": DOUBLE, "mutants": mutants}
     summary = project.root / "summary.md"
     for name, value in (actions(summary) | {"GITHUB_WORKSPACE": str(project.root.parent)}).items():
         monkeypatch.setenv(name, value)
-    announce_mutation({"files": {"T-1/repair.py": file, "src/live.py": file}}, project.root)
+    files = {"T-1/repair.py": file, "src/live.py": file}
+    announce_mutation({"files": files, "config": {"failUnder": None}, "score": 50}, project.root)
     found = annotations(capsys.readouterr().err)
     assert [(each["level"], each["file"], int(each["line"])) for each in found] == [
         ("warning", "my project/cases/t.yaml", text.count("\n")),
@@ -155,8 +156,8 @@ def test_survivors_are_annotated_in_their_file_or_record(project, monkeypatch, c
     ]
     assert "2 → <script>" in found[0]["message"] and "Killed" not in found[0]["message"]
     page = rendered(summary)
-    assert [cell.text for cell in page.findall(".//tr")[2]][:3] == ["T-1/repair.py", "33.3%", "1"]
-    assert sum(hostile[:100] in code.text for code in page.iter("code")) == 4
+    assert [cell.text for cell in page.findall(".//tr")[-1]][:2] == ["src/live.py", "50.0%"]
+    assert sum(hostile[:40] in code.text for code in page.iter("code")) == 2
 
 
 def test_the_pre_commit_hooks_run_the_gate(project):

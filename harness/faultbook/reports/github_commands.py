@@ -4,7 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+
+import click
 
 from faultbook.reports.text import lines, printable
 
@@ -85,3 +88,19 @@ def append_summary(blocks: Iterable[str]) -> None:
                     stream.write(_CUT.encode())
                 return
             room -= stream.write(data)
+
+
+def announce(
+    annotations: Iterable[Annotation], blocks: Iterable[str], root: Path, err: bool
+) -> None:
+    pending = iter(annotations)
+    shown = list(islice(pending, MAX_ANNOTATIONS))
+    if hidden := sum(1 for _ in pending):
+        message = f"GitHub has no room for {hidden:,} more. See the step's summary or its log."
+        shown.append(Annotation("notice", "Faultbook", message))
+    for line in commands(shown, root):
+        click.echo(line, err=err)
+    try:
+        append_summary(blocks)
+    except OSError as error:  # the verdict stands without it
+        click.echo(f"warning: the step summary can't be written: {error.strerror}.", err=True)

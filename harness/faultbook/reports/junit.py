@@ -63,8 +63,12 @@ def _testcase(entry: GateEntry, locked: bool, seen: Counter[tuple[str, str]]) ->
         SubElement(element, tag, type=kind, message=text).text = text
     if notes := note_lines(entry):
         SubElement(element, "system-out").text = "\n".join(notes)
-    xml = tostring(element, encoding="unicode")
-    return f"    {_NOT_XML.sub(lambda found: ascii(found[0])[1:-1], xml)}\n".encode()
+    return f"    {xml_text(element)}\n".encode()
+
+
+def xml_text(element: Element) -> str:
+    """Of an element whose texts are `printable`."""
+    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], tostring(element, encoding="unicode"))
 
 
 def write_junit(report: CheckReport, stream: BinaryIO) -> None:

@@ -7,23 +7,27 @@ import click
 
 from faultbook.cli import options
 from faultbook.cli.check_output import refuse_overwriting, refuse_shared_file, write_report
+from faultbook.cli.mutation_output import detail_options, present
 from faultbook.errors import ExitCode, InputError
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
-from faultbook.records.project import Project
+from faultbook.records.project import CACHE, Project
 from faultbook.reports.exchange import grade_lines
-from faultbook.reports.github import announce_check, announce_mutation
+from faultbook.reports.github import announce_check
 from faultbook.reports.merging import ShardFile, merge_check, merge_grade, merge_mutate, read_shards
-from faultbook.reports.mutation import mutation_lines
+from faultbook.reports.mutation.terminal import Detail
 from faultbook.reports.terminal import entry_lines, summary
 
 
 @click.command("merge")
 @click.argument("reports", nargs=-1, required=True, type=Path, metavar="REPORT...")
-@click.option("--junit", type=options.OutputFile(), help="Write a check as JUnit XML to FILE.")
+@click.option("--junit", type=options.OutputFile(), help="Write the result as JUnit XML to FILE.")
+@detail_options
 @options.json_option
 @options.root_option
-def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
+def command(
+    reports: Sequence[Path], junit: str | None, show_all: bool, show_kinds: bool
+) -> ExitCode:
     """Join the reports of --shard K/N runs, and exit as the whole run would have."""
     target, project = options.kept("json"), options.project()
     refuse_shared_file(target, junit)
@@ -37,23 +41,24 @@ def command(reports: Sequence[Path], junit: str | None) -> ExitCode:
             announce_check(cases, project.root, err=target == "-")
             options.say(summary(cases))
             return cases.exit_code
-    if junit:
-        raise InputError(f"--junit is for reports of check, but these are of {name}.")
     if name == "mutate":
-        return _finish_mutate(shards, project, target)
+        detail = Detail(show_all, show_kinds, bool(shards[0].stamp["options"]["mutant"]))
+        return _finish_mutate(shards, project, detail, junit)
+    if junit:
+        raise InputError(f"--junit is for reports of check and mutate, but these are of {name}.")
     report = merge_grade(shards)
     options.write_json(report)
     options.say(*grade_lines(report))
     return ExitCode.OK
 
 
-def _finish_mutate(shards: Sequence[ShardFile], project: Project, target: str | None) -> ExitCode:
-    report, stamp = merge_mutate(shards), shards[0].stamp
-    options.write_json(report)
-    if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml")):
-        stryker.remember(project, report, whole=stamp["whole"])
-    options.say("\n".join(mutation_lines(report, every=bool(stamp["options"]["mutant"]))))
-    announce_mutation(report, project.root, err=target == "-")
+def _finish_mutate(
+    shards: Sequence[ShardFile], project: Project, detail: Detail, junit: str | None
+) -> ExitCode:
+    report = merge_mutate(shards)
+    present(report, project.root, detail, junit)
+    if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml", CACHE)):
+        stryker.remember(project, report, whole=shards[0].stamp["whole"])
     return stryker.exit_code(report)
 
 

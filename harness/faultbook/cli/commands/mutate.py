@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from faultbook.cli import options, searching, targeting
+from faultbook.cli.check_output import refuse_shared_file
+from faultbook.cli.mutation_output import detail_options, present
 from faultbook.errors import ExitCode
 from faultbook.mutation import stryker
 from faultbook.mutation.request import Request, mutate
-from faultbook.reports.github import announce_mutation
-from faultbook.reports.mutation import mutation_lines
-from faultbook.reports.mutation_live import Commentary
+from faultbook.reports.mutation.live import Commentary
+from faultbook.reports.mutation.terminal import Detail
 
 
 @click.command("mutate")
@@ -46,18 +47,24 @@ from faultbook.reports.mutation_live import Commentary
     help="Without shortcuts, every mutant is imported afresh and meets every check.",
 )
 @click.option("--confirm", is_flag=True, help="Run the whole suite on every survivor.")
+@detail_options
+@click.option(
+    "--junit", type=options.OutputFile(), help="Write the survivors as JUnit XML to FILE."
+)
 @options.shard_option
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(**given: Any) -> ExitCode:
+def command(show_all: bool, show_kinds: bool, junit: str | None, **given: Any) -> ExitCode:
     """Find the bugs that the checks would miss."""
     request = Request(**given)
+    refuse_shared_file(options.kept("json"), junit)
+    detail = Detail(show_all, show_kinds, each_mutant=bool(request.mutant))
     progress = options.progress("reading")
-    commentary = Commentary(progress)
+    commentary = Commentary(progress, detail)
     project = options.project()
     targeting.announce_target(project, request)
-    with options.open_engine(project) as engine:
+    with options.open_engine(project, junit) as engine:
         try:
             with progress:
                 progress.begin("reading", 0)
@@ -65,7 +72,5 @@ def command(**given: Any) -> ExitCode:
         except KeyboardInterrupt:
             options.say(*commentary.partial_lines(resumable=engine.caches))
             raise
-    options.write_json(report)
-    options.say("\n".join(mutation_lines(report, every=bool(request.mutant))))
-    announce_mutation(report, engine.project.root, err=options.kept("json") == "-")
+    present(report, engine.project.root, detail, junit)
     return stryker.exit_code(report)

@@ -46,7 +46,7 @@ def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], 
     from faultbook.mutation import stryker
     from faultbook.mutation.observer import TrialCounter
     from faultbook.mutation.request import Request, mutate
-    from faultbook.reports.mutation import mutation_summary
+    from faultbook.reports.mutation.scores import mutation_summary
     from faultbook.reports.site.mutation_data import mutated_files
 
     with options.progress("mutants") as progress:

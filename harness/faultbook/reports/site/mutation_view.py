@@ -9,7 +9,7 @@ from math import ceil
 from markupsafe import Markup
 
 from faultbook.mutation.results import DETECTED, UNDETECTED, score
-from faultbook.reports.mutation import percent
+from faultbook.reports.mutation.scores import percent
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
 from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 

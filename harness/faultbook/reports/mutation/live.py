@@ -1,24 +1,29 @@
 """A mutation run for a person, while it lasts: its phases, and survivors as they are found."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from faultbook.mutation.mutants import position
+from faultbook.mutation.mutants import LOGIC, position
 from faultbook.mutation.observer import Observer, Phase, Suspect
+from faultbook.reports.mutation.terminal import MAX_SURVIVORS, Detail
 from faultbook.reports.progress import Progress
 from faultbook.reports.text import counted, printable
 
 _QUIET_SECONDS = 3
 """A shorter run's report comes soon enough."""
+_MAX_LIVE = 10
 _MAX_SNIPPET = 40
 
 
 class Commentary(Observer):
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
+    """It names only logic survivors, and few, unless `detail` asks for more."""
+
+    def __init__(self, progress: Progress, detail: Detail) -> None:
+        self._progress, self._detail = progress, detail
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
         self._survivors: dict[Suspect, None] = {}
         self._unsaid: dict[Suspect, None] = {}
+        self._said: set[Suspect] = set()
 
     def begin(self, phase: Phase, total: int) -> None:
         self._progress.begin(phase, total)
@@ -26,7 +31,10 @@ class Commentary(Observer):
     def advance(self, steps: int) -> None:
         self._progress.advance(steps)
         if self._unsaid and time.monotonic() > self._quiet_until:
-            self._progress.echo(*(_line(each, "survived") for each in self._unsaid), err=True)
+            room = self._detail.cap(_MAX_LIVE - len(self._said))
+            if chosen := self._worth_naming(self._unsaid)[:room]:
+                self._progress.echo(*(_line(each, "survived") for each in chosen), err=True)
+            self._said.update(chosen)
             self._unsaid.clear()
 
     def survived(self, suspect: Suspect) -> None:
@@ -34,16 +42,21 @@ class Commentary(Observer):
             self._survivors[suspect] = self._unsaid[suspect] = None
 
     def detected(self, suspect: Suspect) -> None:
-        if suspect in self._survivors and suspect not in self._unsaid:
+        if suspect in self._survivors and suspect in self._said:
             self._progress.echo(_line(suspect, "withdrawn: a fuller run detects it"), err=True)
         self._survivors.pop(suspect, None)
         self._unsaid.pop(suspect, None)
 
+    def _worth_naming(self, suspects: Iterable[Suspect]) -> list[Suspect]:
+        named = (each for each in suspects if self._detail.other_kinds or each.mutant.kind == LOGIC)
+        return sorted(named, key=lambda each: (-each.mutant.priority, each.key, each.mutant.start))
+
     def partial_lines(self, *, resumable: bool) -> Iterator[str]:
         """What an interrupted run has to show."""
-        for suspect in sorted(self._survivors, key=lambda each: (each.key, each.mutant.start)):
-            yield _line(suspect, "survived")
+        shown = self._worth_naming(self._survivors)[: self._detail.cap(MAX_SURVIVORS)]
+        yield from (_line(each, "survived") for each in shown)
         found = f"{counted(len(self._survivors), 'survivor')} so far"
+        found += f" ({len(shown):,} shown)" if len(shown) < len(self._survivors) else ""
         doubt = ", which a full run may yet withdraw" if self._survivors else ""
         resuming = " The same command resumes it." if resumable else ""
         yield f"This run is partial, so it has no score: {found}{doubt}.{resuming}"

@@ -1,0 +1,75 @@
+"""A mutation report as JUnit XML: a suite for each file, and a test for each mutant."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import BinaryIO
+from xml.etree.ElementTree import Element, SubElement, indent
+
+from faultbook.mutation import stryker
+from faultbook.mutation.results import DETECTED
+from faultbook.reports.junit import xml_text
+from faultbook.reports.mutation.scores import Scorecard
+from faultbook.reports.mutation.survivors import next_steps, reach, splice_of
+from faultbook.reports.text import counted, printable
+
+_MAX_TESTS = 10
+
+
+def _outcome(mutant: stryker.MutantEntry, config: stryker.MutationConfig) -> tuple[str, str] | None:
+    """The element's tag and its message, or None for a pass."""
+    if mutant["status"] in DETECTED:
+        refuted = mutant.get("acceptedEquivalent")
+        return ("failure", "accepted as equivalent, but killed") if refuted else None
+    if mutant["status"] == "Ignored":
+        return "skipped", f"accepted as equivalent: {mutant.get('statusReason', '')}"
+    fate = "survived" if mutant["status"] == "Survived" else "not reached"
+    if not stryker.is_logic(mutant):
+        return "skipped", f"{fate}, but of the kind {mutant['kind']}"
+    if config.get("failOnNew") and not mutant.get("new"):
+        return "skipped", f"{fate}, but on an unchanged line"
+    return "failure", fate
+
+
+def _advice(mutant: stryker.MutantEntry, arguments: Sequence[str]) -> list[str]:
+    if mutant["status"] in DETECTED:
+        return []
+    tests = reach(mutant.get("coveredBy", ()), _MAX_TESTS)
+    steps = next_steps(arguments, mutant["id"]).items()
+    return [f"It is {tests}."] * bool(tests) + [f"{purpose}: {step}" for purpose, step in steps]
+
+
+def _suite(key: str, file: stryker.FileEntry, config: stryker.MutationConfig) -> Element:
+    card, rows = Scorecard.of(file), file["source"].split("\n")
+    path = PurePosixPath(printable(key))
+    home = {"classname": ".".join((*path.parent.parts, path.stem)), "file": str(path)}
+    suite = Element("testsuite", name=str(path))
+    SubElement(SubElement(suite, "properties"), "property", name="score", value=str(card))
+    for mutant in file["mutants"]:
+        if stryker.is_passed_over(mutant):
+            continue
+        test = SubElement(suite, "testcase", home, name=printable(mutant["id"]))
+        if outcome := _outcome(mutant, config):
+            tag, words = outcome
+            place = f"{key}:{mutant['location']['start']['line']}"
+            message = printable(f"{place}: {words}: {splice_of(rows, mutant).brief()}")
+            element = SubElement(test, tag, message=message)
+            if tag == "failure":
+                advice = _advice(mutant, config.get("arguments", ()))
+                element.set("type", mutant["status"])
+                element.text = "\n".join([message, *map(printable, advice)])
+    if card.partial:
+        test = SubElement(suite, "testcase", home, name="the mutants that were not run")
+        left = counted(card.total - card.run, "mutant")
+        SubElement(test, "skipped", message=f"This run is partial: it left out {left}.")
+    return suite
+
+
+def write_mutation_junit(report: stryker.MutationReport, stream: BinaryIO) -> None:
+    top = Element("testsuites", name="faultbook mutate")
+    top.extend(_suite(key, file, report["config"]) for key, file in report["files"].items())
+    counts = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for group in (top, *top):
+        for name, tag in counts.items():
+            group.set(name, str(len(group.findall(f".//{tag}"))))
+    indent(top)
+    stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{xml_text(top)}\n'.encode())

@@ -1,0 +1,190 @@
+"""The mutants that no test detects, in the order in which they are worth reading."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from faultbook.mutation import stryker
+from faultbook.mutation.mutants import LOGIC
+from faultbook.mutation.results import UNDETECTED
+from faultbook.reports.text import counted
+
+_MAX_CONTEXT = 32
+_MAX_CODE = 48
+_MAX_TESTS = 2
+_MAX_SPANS = 4
+
+
+class Splice(NamedTuple):
+    """A mutant's change, between the rest of the lines that it touches."""
+
+    head: str
+    old: str
+    new: str
+    tail: str
+
+    @classmethod
+    def at(
+        cls, rows: Sequence[str], start: tuple[int, int], end: tuple[int, int], new: str
+    ) -> "Splice":
+        """`start` and `end` are a line and a column, from 1."""
+        text = "\n".join(rows[start[0] - 1 : end[0]])
+        head, tail = text[: start[1] - 1], rows[end[0] - 1][end[1] - 1 :]
+        return cls(head, text[len(head) : len(text) - len(tail)], new, tail)
+
+    def brief(self) -> "Splice":
+        """Short enough for one row."""
+        head, old, new, tail = (re.sub(r"\s+", " ", each) for each in self)
+        head, tail = (
+            _cut(head.lstrip()[::-1], _MAX_CONTEXT)[::-1],
+            _cut(tail.rstrip(), _MAX_CONTEXT),
+        )
+        return Splice(head, _cut(old, _MAX_CODE), _cut(new, _MAX_CODE) or "(nothing)", tail)
+
+    def __str__(self) -> str:
+        return f"{self.head}«{self.old} → {self.new}»{self.tail}"
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def splice_of(rows: Sequence[str], mutant: stryker.MutantEntry) -> Splice:
+    start, end = mutant["location"]["start"], mutant["location"]["end"]
+    places = (start["line"], start["column"]), (end["line"], end["column"])
+    return Splice.at(rows, *places, mutant["replacement"])
+
+
+@dataclass(frozen=True)
+class Survivor:
+    key: str
+    id: str
+    line: int
+    splice: Splice
+    reached: bool
+    kind: str
+    priority: int
+    new: bool
+    tests: Sequence[str]
+    """Those that reach it."""
+
+    @property
+    def function(self) -> str:
+        return self.id.partition(":")[0]
+
+
+def file_survivors(key: str, file: stryker.FileEntry) -> Iterator[Survivor]:
+    rows = file["source"].split("\n")
+    for mutant in file["mutants"]:
+        if mutant["status"] in UNDETECTED:
+            yield Survivor(
+                key,
+                mutant["id"],
+                mutant["location"]["start"]["line"],
+                splice_of(rows, mutant),
+                reached=mutant["status"] == "Survived",
+                kind=mutant.get("kind", LOGIC),
+                priority=mutant.get("priority", 0),
+                new=mutant.get("new", False),
+                tests=mutant.get("coveredBy", ()),
+            )
+
+
+@dataclass(frozen=True)
+class FunctionSurvivors:
+    """Those of one function, the likeliest hole first."""
+
+    survivors: list[Survivor]
+
+    @property
+    def key(self) -> str:
+        return self.survivors[0].key
+
+    @property
+    def name(self) -> str:
+        return self.survivors[0].function
+
+    @property
+    def first_line(self) -> int:
+        return min(each.line for each in self.survivors)
+
+    @property
+    def by_line(self) -> list[list[Survivor]]:
+        """A test that kills one mutant of a line mostly kills the rest, so one speaks for all."""
+        lines: dict[int, list[Survivor]] = {}
+        for each in self.survivors:
+            lines.setdefault(each.line, []).append(each)
+        return list(lines.values())
+
+    @property
+    def place(self) -> str:
+        """As in `lines 3-5, 9`."""
+        lines = {each.line for each in self.survivors}
+        starts = sorted(line for line in lines if line - 1 not in lines)
+        ends = sorted(line for line in lines if line + 1 not in lines)
+        spans = [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
+        more = ", …" if spans[_MAX_SPANS:] else ""
+        return f"line{'s' * (len(lines) > 1)} {', '.join(spans[:_MAX_SPANS])}{more}"
+
+    @property
+    def reach(self) -> str:
+        return reach(test for each in self.survivors for test in each.tests)
+
+
+def reach(tests: Iterable[str], most: int = _MAX_TESTS) -> str:
+    """As in `reached by a and 3 more`. A test with many parameters counts once."""
+    uses = Counter(test.partition("[")[0] if "::" in test else test for test in tests)
+    names = [name for name, _ in uses.most_common(most)]
+    more = f" and {len(uses) - most:,} more" if len(uses) > most else ""
+    return f"reached by {', '.join(names)}{more}" if names else ""
+
+
+def by_function(survivors: Iterable[Survivor]) -> list[FunctionSurvivors]:
+    groups: dict[tuple[str, str], list[Survivor]] = {}
+    for each in sorted(survivors, key=lambda each: (-each.priority, each.key, each.line)):
+        groups.setdefault((each.key, each.function), []).append(each)
+    return [FunctionSurvivors(each) for each in groups.values()]
+
+
+class Triage:
+    """Each undetected mutant is in one of the four lists."""
+
+    def __init__(self, survivors: Iterable[Survivor]) -> None:
+        every = list(survivors)
+        logic = [each for each in every if each.kind == LOGIC]
+        old = [each for each in logic if not each.new]
+        self.new = by_function(each for each in logic if each.new)
+        """Those for which `--fail-on-new` fails, reached or not."""
+        self.logic = by_function(each for each in old if each.reached)
+        self.unreached = by_function(each for each in old if not each.reached)
+        self.unreached.sort(key=lambda each: -len(each.survivors))
+        self.others = by_function(each for each in every if each.kind != LOGIC)
+
+    @classmethod
+    def of(cls, report: stryker.MutationReport) -> "Triage":
+        files = report["files"].items()
+        return cls(each for key, file in files for each in file_survivors(key, file))
+
+    @property
+    def other_kinds(self) -> str:
+        """As in `5 survivors of other kinds (3 message, 2 typing)`."""
+        kinds = Counter(each.kind for group in self.others for each in group.survivors)
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        return f"{counted(kinds.total(), 'survivor')} of other kinds ({counts})"
+
+
+def size(groups: Iterable[FunctionSurvivors]) -> int:
+    return sum(len(each.survivors) for each in groups)
+
+
+def next_steps(arguments: Sequence[str], mutant: str) -> dict[str, str]:
+    """Commands by their purpose. `arguments` choose the same code and tests again."""
+    same = shlex.join([*arguments, "--mutant", mutant])
+    return {
+        "Show and rerun it": f"faultbook mutate {same}",
+        "Look for a killing test": f"faultbook strengthen {same}",
+        "Accept it as equivalent": f"faultbook accept {shlex.quote(mutant)} --reason WHY --write",
+    }
