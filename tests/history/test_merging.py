@@ -36,3 +36,8 @@ def test_a_change_and_later_work_commute(change, later):
     texts = (BASE, edited(BASE, [change]), edited(BASE, later))
     merged = merge(*(ast.parse(text).body[0] for text in texts))
     assert results(ast.unparse(merged.node)) == results(edited(BASE, [change, *later]))
+
+
+def test_rows_that_were_added_to_a_table_later_stay():
+    texts = ("T = {1: 1, 2: 2}", "T = {1: 0}", "T = {1: 1, 2: 2, 3: 3}")
+    assert ast.unparse(merge(*map(ast.parse, texts)).node) == "T = {1: 0, 3: 3}"

@@ -112,3 +112,19 @@ def merged_text(base: str, changed: str, later: str) -> str | None:
         shift = home.b - home.a
         later = later[: start + shift] + changed[first:last] + later[end + shift :]
     return later
+
+
+def merged_table(base: ast.Dict, changed: ast.Dict, later: ast.Dict) -> ast.Dict | None:
+    """`later` with the rows that `changed` added, dropped or altered. Later rows stay."""
+    if not all(isinstance(key, ast.Constant) for x in (base, changed, later) for key in x.keys):
+        return None
+    before, after, rows = (
+        {shape(key): (key, value) for key, value in zip(each.keys, each.values, strict=True)}
+        for each in (base, changed, later)
+    )
+    for key in before.keys() - after.keys():
+        rows.pop(key, None)
+    for key, row in after.items():
+        if key not in before or shape(before[key][1]) != shape(row[1]):
+            rows[key] = row
+    return ast.Dict([key for key, _ in rows.values()], [value for _, value in rows.values()])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from faultbook.authoring.carrying import trees
-from faultbook.authoring.carrying.changes import RunChange, TreeChange, changes, merged_text
+from faultbook.authoring.carrying.changes import RunChange, TreeChange, changes, merged_table, merged_text
 from faultbook.authoring.carrying.matching import Matching, name_of
 from faultbook.authoring.carrying.trees import fields, kind, shape
 
@@ -82,7 +82,7 @@ class _Merger:
         target = self._matching.later(old)
         if target is None or (kind(target) is not kind(old) and not isinstance(old, ast.expr)):
             return False
-        if (edited := _edited_text(old, new, target)) is not None:
+        if (edited := _edited_literal(old, new, target)) is not None:
             self._instead[id(target)] = [edited]
             return True
         if not _is_clause(old) and not self._is_kept(old, target):
@@ -223,9 +223,11 @@ def _filler(parent: ast.AST, name: str) -> list[ast.AST]:
     return [ast.Pass()] if name == "body" and not isinstance(parent, ast.Module) else []
 
 
-def _edited_text(old: ast.AST, new: ast.AST, later: ast.AST) -> ast.AST | None:
+def _edited_literal(old: ast.AST, new: ast.AST, later: ast.AST) -> ast.AST | None:
     match old, new, later:
         case ast.Constant(str(base)), ast.Constant(str(wanted)), ast.Constant(str(now)):
             text = merged_text(base, wanted, now)
             return None if text is None else ast.Constant(text)
+        case ast.Dict() as one, ast.Dict() as other, ast.Dict() as table:
+            return merged_table(one, other, table)
     return None

@@ -46,7 +46,7 @@ def definitions_for(merged: ast.AST, unit: Unit, origin: ast.Module) -> list[str
         if statement := next(_binding(origin, name), None):
             statements.insert(0, ast.unparse(statement))
             due += sorted(needed(statement) & bound(origin))
-        elif name in bound(origin, inside=True):  # otherwise, that it is missing is the change
+        elif name not in needed(origin):  # otherwise, that it is missing is the change
             raise Lost(f"the code that it changed needs `{name}`, which is gone")
     return statements
 
