@@ -150,3 +150,16 @@ def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     report = mutate(project, *SUITE, env=NO_PLUGINS)
     assert [each["status"] for each in mutants(report)][-1] == "Timeout"
     assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
+
+
+def test_a_heavy_test_is_followed_by_the_functions_that_it_enters(noted):
+    detected, notes = noted("""
+    def test_heavy():
+        was_traced = bool(sys.gettrace())
+        for _ in range(210_000):
+            kennel.barks()
+        note("coarse" if was_traced and not sys.gettrace() else "other")
+        assert kennel.legs(2) == 8
+    """)
+    assert detected == ["legs", "module", "module"]
+    assert "coarse pytest 4 True" in notes

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from faultbook.authoring.carrying import trees
-from faultbook.authoring.carrying.changes import RunChange, TreeChange, changes, merged_table, merged_text
+from faultbook.authoring.carrying.changes import (
+    RunChange,
+    TreeChange,
+    changes,
+    merged_table,
+    merged_text,
+)
 from faultbook.authoring.carrying.matching import Matching, name_of
 from faultbook.authoring.carrying.trees import fields, kind, shape
 

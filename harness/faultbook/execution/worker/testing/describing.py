@@ -70,6 +70,10 @@ class Describer:
         coverage = config.pluginmanager.get_plugin("_cov")
         if getattr(getattr(coverage, "options", None), "cov_fail_under", None):
             self._judged_by.append("pytest-cov's --cov-fail-under")
+        rounds = getattr(config, "_benchmarksession", None)
+        timed = any("benchmark" in getattr(each, "fixturenames", ()) for each in session.items)
+        if timed and rounds and not rounds.disabled:
+            self._judged_by.append("pytest-benchmark's rounds")
         if config.pluginmanager.has_plugin("dsession"):
             self._judged_by.append("pytest-xdist's workers")
 

@@ -126,6 +126,10 @@ class PytestRun:
         option.maxfail = 1 if self.as_configured else 0
         if hasattr(option, "numprocesses") and not self.as_configured:
             option.numprocesses, option.distload = 0, False
+        if hasattr(option, "benchmark_disable") and not self.as_configured:
+            option.benchmark_disable = (
+                True  # its rounds take a second a test, and hide from tracers
+            )
         if getattr(option, "randomly_seed", None) == "default":
             option.randomly_seed = 0  # so that every session has one order
         try:

@@ -7,6 +7,7 @@ import sys
 
 from faultbook.execution.worker.outcomes import INLINE
 from faultbook.execution.worker.paths import SourceNames
+from faultbook.execution.worker.watching.coarse import CoarseTracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ EVERY_LINE = 0
 _HARMLESS_READERS = ("doctest.py", "traceback.py", "warnings.py", "_py_warnings.py")
 _IMPORTING = ("get_code", "_rewrite_test")
 _READER_DEPTH = 12
+_HEAVY_WORK = 200_000
+"""Lines and calls of one test, after which only the functions that it enters are noted."""
 
 
 class Tracer:
@@ -36,6 +39,9 @@ class Tracer:
         self._touches = touches
         self._spawns = touches.spawns
         self._blinded = False
+        self._may_coarsen = bool(order["session"])
+        self._calls = 0
+        self._coarse: CoarseTracer | None = None
         self._hook = self._call
         sys.settrace(self._hook)
         if not order["pure"]:  # the guards can't be taken down, and pure code needs none
@@ -57,6 +63,8 @@ class Tracer:
         elif event == "sys.settrace" and self._current_thread() == self._main_thread:
             # Code that takes the hook for a while and hands it back hides what ran meanwhile.
             self._blinded = True
+        elif event == "sys.setprofile" and self._coarse:
+            self._blinded = True
 
     def _opened(self, target: object) -> None:
         """Code that reads a source as text can tell any change to it."""
@@ -72,6 +80,9 @@ class Tracer:
         home = frame.f_globals.get("__file__")
         if type(home) is str and home in self._libraries:
             return None
+        self._calls += 1
+        if self._calls == _HEAVY_WORK:
+            self._coarsen(frame)
         file = frame.f_code.co_filename
         tracer = self._tracers[file] if file in self._tracers else self._first_call(file)
         if tracer is None and home == file and file.startswith(self._touches.installed):
@@ -88,12 +99,31 @@ class Tracer:
         def trace(frame: FrameType, event: str, argument: object) -> Any:
             lines.add(frame.f_lineno or -1)
             self.work += 1
+            if self.work == _HEAVY_WORK:
+                self._coarsen(frame)
             return trace
 
         return trace
 
+    def _coarsen(self, frame: FrameType) -> None:
+        if self._may_coarsen and not self._coarse and self._current_thread() == self._main_thread:
+            blinded = self._blinded
+            self._coarse = CoarseTracer.taking_over(frame)
+            self._blinded = blinded
+
+    def _resume(self, coarse: CoarseTracer) -> None:
+        blinded, self._coarse = self._blinded, None
+        entered = coarse.finish()
+        sys.settrace(self._hook)
+        self._blinded = blinded
+        for code in entered:
+            if self._names and (name := self._names.of(code.co_filename)):
+                self._lines[name].update(line for _, _, line in code.co_lines() if line)
+
     def take(self) -> Footprint:
         """What has run since the last call."""
+        if self._coarse:
+            self._resume(self._coarse)
         if self._blinded or sys.gettrace() is not self._hook:
             found = {name: [EVERY_LINE] for name in self._sources}
             sys.settrace(self._hook)
@@ -103,6 +133,7 @@ class Tracer:
             self._lines[name].clear()
         spawned = self._spawns != self._touches.spawns
         self._spawns, self._blinded, self.work = self._touches.spawns, False, 0
+        self._calls = 0
         return {"lines": found, "spawned": spawned}
 
 
