@@ -14,3 +14,12 @@
   language: system
   always_run: true
   pass_filenames: false
+
+# It runs your tests, so it needs your project's own environment.
+- id: faultbook-mutate
+  name: faultbook mutate
+  description: Fail if a line that this commit changes holds logic that no test checks.
+  entry: faultbook mutate --since HEAD --fail-on-new
+  language: system
+  types: [python]
+  pass_filenames: false

@@ -18,6 +18,7 @@ from support import REPOSITORY
 
 # A new command adds its row here.
 TYPES = {
+    "accept": authoring.AcceptReport,
     "attempts": authoring.AttemptsReport,
     "audit": authoring.AuditReport,
     "check": CheckDocument,

@@ -104,7 +104,7 @@ def test_a_case_shows_its_change_and_switches_variant(visit):
 def test_a_survivor_leads_to_its_line_its_witness_and_its_case(visit, catalogue, hostile):
     page = visit("case/CLAMP-1/index.html")
     page.get_by_role("link", name="Mutants of this repair").click()
-    expect(page.locator("#survivors li")).to_have_count(len(catalogue.survivors))
+    expect(page.locator("#source .mutant")).to_have_count(len(catalogue.survivors))
     expect(page.locator(".witness")).to_be_hidden()
     page.locator("#survivors a", has_text="witness").click()
     survivor = page.locator("#L4 .mutant:target")

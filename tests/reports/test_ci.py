@@ -163,7 +163,9 @@ def test_survivors_are_annotated_in_their_file_or_record(project, monkeypatch, c
 def test_the_pre_commit_hooks_run_the_gate(project):
     project.case(failure=UNCAUGHT)
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
-    [(entry, filenames)] = {(hook["entry"], hook["pass_filenames"]) for hook in hooks}
+    [(entry, filenames)] = {
+        (hook["entry"], hook["pass_filenames"]) for hook in hooks if "check" in hook["id"]
+    }
     program, *arguments = shlex.split(entry)
     assert program == "faultbook" and not filenames
     assert "not-caught" in project.run(*arguments, code=1).stdout

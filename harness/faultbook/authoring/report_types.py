@@ -175,3 +175,18 @@ class AuditReport(TypedDict):
     format: Literal[1]
     cases: list[AuditedCase]
     notes: list[str]
+
+
+class AcceptedMutant(TypedDict):
+    id: str
+    file: str
+    line: int
+    path: str
+    reason: str
+    added: bool
+
+
+class AcceptReport(TypedDict):
+    format: int
+    mutants: list[AcceptedMutant]
+    written: list[str]

@@ -22,7 +22,12 @@ class Selection:
     """Named mutants are gated with the whole catalogue, or where their file or folder is named."""
 
     def __init__(
-        self, catalogue: Catalogue, selectors: Sequence[str], shard: Shard | None = None
+        self,
+        catalogue: Catalogue,
+        selectors: Sequence[str],
+        shard: Shard | None = None,
+        *,
+        required: bool = True,
     ) -> None:
         self.catalogue, self.shard = catalogue, shard
         project = catalogue.project
@@ -31,7 +36,7 @@ class Selection:
         if not selectors:
             self.mutant_sets = everything
         only_mutants = selectors and not for_cases
-        required = not self.mutant_sets
+        required = required and not self.mutant_sets
         self.whole = [] if only_mutants else catalogue.select(for_cases, required=required)
         self.records = (shard or WHOLE).take(self.whole)
 

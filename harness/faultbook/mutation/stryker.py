@@ -60,6 +60,7 @@ class FileEntry(TypedDict):
     mutants: list[MutantEntry]
     staleEquivalents: dict[str, str]
     totalMutants: NotRequired[int]
+    arguments: NotRequired[list[str]]
 
 
 class CheckName(TypedDict):
@@ -243,23 +244,31 @@ def latest(project: Project) -> MutationReport | None:
 
 def remember(project: Project, report: MutationReport, *, whole: bool) -> None:
     """A run that is not `whole` updates only the mutants that it tried."""
+    old = latest(project)
+    files = dict(old["files"]) if old else {}
+    for key, file in report["files"].items():
+        before = None if whole and not is_partial(file) else files.get(key)
+        same = before and before["source"] == file["source"]
+        files[key] = _updated(before if same else None, file)
+        files[key]["arguments"] = report["config"].get("arguments", [])
     kept = report.copy()
-    if old := latest(project):
-        files = dict(old["files"])
-        for key, file in report["files"].items():
-            before = None if whole else files.get(key)
-            same = before and before["source"] == file["source"]
-            files[key] = _updated(before, file) if before and same else file
-        kept["files"], kept["testFiles"] = files, old["testFiles"] | report["testFiles"]
+    kept["files"] = files
+    kept["testFiles"] = (old["testFiles"] if old else {}) | report["testFiles"]
+    # What several runs leave is neither one sample, nor about one change.
+    kept["config"] = {"failUnder": report["config"]["failUnder"]}
     with contextlib.suppress(OSError):  # a project that can't be written to still gets its result
         write_file(project.cache_folder() / LATEST, json_bytes(finish(kept)))
 
 
-def _updated(before: FileEntry, file: FileEntry) -> FileEntry:
+def _updated(before: FileEntry | None, file: FileEntry) -> FileEntry:
     # Copies, since `finish` marks them anew, and the report itself is still to be shown.
-    merged = {each["id"]: each.copy() for each in before["mutants"]}
+    merged = {each["id"]: each for each in (before["mutants"] if before else ())}
     for each in file["mutants"]:
-        if each["id"] not in merged or not is_passed_over(each):
+        if not (is_passed_over(each) and each["id"] in merged):
             merged[each["id"]] = each.copy()
-    matrix = before["matrix"] and (file["matrix"] or not file["mutants"])
-    return {**file, "mutants": list(merged.values()), "matrix": matrix}
+            merged[each["id"]].pop("new", None)
+    updated: FileEntry = {**file, "mutants": list(merged.values())}
+    if before:
+        updated["matrix"] = before["matrix"] and (file["matrix"] or not file["mutants"])
+        updated["totalMutants"] = max(each.get("totalMutants", 0) for each in (before, file))
+    return updated

@@ -33,10 +33,9 @@ def _file_lines(file: StrengthenedFile) -> Iterator[str]:
     exposed = sum(each["status"] == "exposed" for each in survivors.values())
     title = f"{printable(file['key'])}: {counted(len(survivors), 'survivor')}"
     if survivors:
-        title += (
-            f", {exposed} exposed by {counted(len(file['checks']), 'new check')}; "
-            f"score {file['score']:.1f}% → {file['score_with_checks']:.1f}%"
-        )
+        title += f", {exposed} exposed by {counted(len(file['checks']), 'new check')}"
+    if survivors and file["score"] is not None:
+        title += f"; score {file['score']:.1f}% → {file['score_with_checks']:.1f}%"
     yield click.style(title, bold=True)
     for check in file["checks"]:
         text = printable(f"{check['case']}  {check['yaml']}")

@@ -14,8 +14,10 @@ from faultbook.authoring.report_types import (
     StrengthenReport,
 )
 from faultbook.authoring.strengthen.one_repair import Strengthening, Work, strengthen_repair
+from faultbook.errors import InputError
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.campaign import Settings, run_campaign
+from faultbook.mutation.choices import by_id
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import DETECTED, FileResult, score
@@ -46,15 +48,19 @@ def strengthen(
     seed: int,
     operators: Operators,
     progress: Callable[[int, int], None],
+    mutants: Sequence[str] = (),
 ) -> StrengthenReport:
-    """The report. Raises `BaselineError` if a repair fails its checks."""
+    """The report, of these `mutants` alone if any are given. Raises `BaselineError`."""
     project, notes = engine.project, list[str]()
     selected = set(Catalogue(project).select(selectors))
     subjects = case_subjects(engine, selectors, notes)
-    results = {
-        r.key: r
-        for r in run_campaign(engine, subjects, Settings(operators), TrialCounter(progress))
-    }
+    settings = Settings(operators, choices=[by_id(set(mutants))] if mutants else [])
+    campaign = run_campaign(engine, subjects, settings, TrialCounter(progress))
+    results = {each.key: each for each in campaign if each.verdicts or not mutants}
+    tried = {verdict.mutant.id for each in results.values() for verdict in each.verdicts}
+    for name in mutants:
+        if name not in tried:
+            raise InputError(f'no mutant has the id "{name}".')
     needy = sorted((r for r in results.values() if r.survivors), key=lambda r: -len(r.survivors))
     turns = max(1, math.ceil(len(needy) / engine.jobs))
     seconds = SECONDS_A_REPAIR if budget is None else budget / turns
@@ -88,12 +94,13 @@ def _file_json(result: FileResult, part: Strengthening) -> StrengthenedFile:
     exposed = {each["id"] for each in part.survivors if each["status"] == "exposed"}
     after = ("Killed" if v.mutant.id in exposed else v.status for v in result.verdicts)
     counts = Counter(each.status for each in result.verdicts)
+    whole = len(result.verdicts) >= result.total  # the score of a few is not the file's
     return {
         "key": result.key,
         "mutants": len(result.verdicts),
         "detected": sum(counts[each] for each in DETECTED),
-        "score": score(counts.elements()),
-        "score_with_checks": score(after),
+        "score": score(counts.elements()) if whole else None,
+        "score_with_checks": score(after) if whole else None,
         "survivors": part.survivors,
         "checks": part.checks,
         "findings": part.findings,

@@ -13,6 +13,7 @@ from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
+from faultbook.records.project import CACHE
 from faultbook.reports.terminal import entry_lines, summary
 from faultbook.reports.text import counted, printable
 
@@ -37,7 +38,8 @@ def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCod
             if entry["problems"]:
                 progress.echo(*entry_lines(entry))
             progress.advance()
-    options.say(summary(report))
+    if selection.records or report.mutants:
+        options.say(summary(report))
     return report.exit_code
 
 
@@ -71,8 +73,9 @@ def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> No
     options.write_json(
         {"format": 1, "index": str(index), "passed": passed, "cases": count, "mutated": mutated}
     )
-    files = f", {counted(len(mutated), 'mutated file')}" if mutated else ""
-    options.say(f"wrote {printable(str(index))}: {counted(count, 'case')}{files}")
+    parts = [counted(count, "case")] if count or not mutated else []
+    parts += [counted(len(mutated), "mutated file")] if mutated else []
+    options.say(f"wrote {printable(str(index))}: {', '.join(parts)}")
 
 
 @click.command("report")
@@ -103,7 +106,8 @@ def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> No
 def command(
     cases: Sequence[str], out: Path, tier: str, mutate: bool, mutation: Path | None
 ) -> ExitCode:
-    """Run the gate, and write the catalogue as a static site."""
+    """Run the gate, and write the catalogue and the mutation results as a static site."""
+    from faultbook.mutation.stryker import LATEST
     from faultbook.reports.site.building import write_site
     from faultbook.reports.site.folder import SiteFolder
     from faultbook.reports.site.mutation_data import read_mutation
@@ -111,7 +115,10 @@ def command(
 
     _refuse_conflicts(tier, mutate, mutation)
     project = options.project()
-    selection = Selection(Catalogue(project), cases)
+    has_results = (
+        mutate or mutation or (tier == "full" and (project.root / CACHE / LATEST).exists())
+    )
+    selection = Selection(Catalogue(project), cases, required=not has_results)
     only = selection.records if cases else None
     mutated = read_mutation(mutation) if mutation else []
     with (
@@ -120,7 +127,7 @@ def command(
         options.open_engine(project, out) as engine,
     ):
         code = _check(engine, selection, report)
-        if mutate and selection.records:
+        if mutate and (selection.records or not cases):
             mutated, mutation_code = _mutate(engine, only or ())
             code = max(code, mutation_code)
         if tier == "full" and not mutation:

@@ -20,11 +20,17 @@ from faultbook.mutation.mutants import Operators
     default="all",
     help="Use Faultbook's and mutmut's operators, or mutmut's alone.",
 )
+@click.option("--mutant", multiple=True, metavar="ID", help="Only this survivor.")
 @options.json_option
 @options.engine_options
 @options.root_option
 def command(
-    cases: Sequence[str], write: bool, budget: float | None, seed: int, operators: Operators
+    cases: Sequence[str],
+    write: bool,
+    budget: float | None,
+    seed: int,
+    operators: Operators,
+    mutant: Sequence[str],
 ) -> ExitCode:
     """Find inputs that expose surviving mutants, and make checks of them."""
     from faultbook.authoring.strengthen.all_repairs import strengthen
@@ -38,6 +44,7 @@ def command(
             budget=budget,
             seed=seed,
             operators=operators,
+            mutants=mutant,
             progress=searching.advancing(progress),
         )
     options.write_json(report)

@@ -43,8 +43,6 @@ def _annotations(report: MutationReport, triage: Triage) -> Iterator[Annotation]
     for line in _likeliest_lines(triage.new):
         title = f"{counted(len(line), 'surviving mutant')} on a changed line"
         yield Annotation("error", title, _message(line, arguments), line[0].key, line[0].line)
-    if report["config"].get("failOnNew"):  # the rest is not this change's doing
-        return
     for line in _likeliest_lines(triage.logic):
         title = counted(len(line), "surviving mutant")
         yield Annotation("warning", title, _message(line, arguments), line[0].key, line[0].line)
@@ -152,10 +150,7 @@ def _summary(report: MutationReport, triage: Triage) -> Iterator[str]:
     if triage.new:
         yield f"\n### {counted(size(triage.new), 'logic survivor')} on changed lines\n"
         yield from _survivor_table(triage.new)
-    if not report["config"].get("failOnNew"):
-        yield from _logic(triage)
-    elif old := size(triage.logic + triage.unreached):
-        yield from _folded(f"{counted(old, 'logic survivor')} on unchanged lines", _logic(triage))
+    yield from _logic(triage)
     if triage.others:
         yield from _folded(triage.other_kinds, _survivor_table(triage.others))
     if groups := triage.new + triage.logic + triage.unreached + triage.others:

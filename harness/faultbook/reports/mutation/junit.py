@@ -15,7 +15,7 @@ from faultbook.reports.text import counted, printable
 _MAX_TESTS = 10
 
 
-def _outcome(mutant: stryker.MutantEntry, config: stryker.MutationConfig) -> tuple[str, str] | None:
+def _outcome(mutant: stryker.MutantEntry) -> tuple[str, str] | None:
     """The element's tag and its message, or None for a pass."""
     if mutant["status"] in DETECTED:
         refuted = mutant.get("acceptedEquivalent")
@@ -25,8 +25,6 @@ def _outcome(mutant: stryker.MutantEntry, config: stryker.MutationConfig) -> tup
     fate = "survived" if mutant["status"] == "Survived" else "not reached"
     if not stryker.is_logic(mutant):
         return "skipped", f"{fate}, but of the kind {mutant['kind']}"
-    if config.get("failOnNew") and not mutant.get("new"):
-        return "skipped", f"{fate}, but on an unchanged line"
     return "failure", fate
 
 
@@ -48,7 +46,7 @@ def _suite(key: str, file: stryker.FileEntry, config: stryker.MutationConfig) ->
         if stryker.is_passed_over(mutant):
             continue
         test = SubElement(suite, "testcase", home, name=printable(mutant["id"]))
-        if outcome := _outcome(mutant, config):
+        if outcome := _outcome(mutant):
             tag, words = outcome
             place = f"{key}:{mutant['location']['start']['line']}"
             message = printable(f"{place}: {words}: {splice_of(rows, mutant).brief()}")

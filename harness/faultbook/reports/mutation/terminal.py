@@ -102,23 +102,17 @@ def _step_lines(report: stryker.MutationReport, mutant: str) -> Iterator[str]:
 
 def _survivor_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
     triage = Triage.of(report)
-    shown = list(triage.new)
+    shown = triage.new + triage.logic + triage.unreached
     if triage.new:
         count = counted(size(triage.new), "logic survivor")
         yield from _heading(f"{count} on changed lines, so --fail-on-new fails")
         yield from _function_lines(triage.new, detail)
-    if report["config"].get("failOnNew") and not detail.everything:
-        if old := size(triage.logic + triage.unreached):
-            count = counted(old, "logic survivor")
-            yield from ["", f"{count} on unchanged lines; --show-all lists them."]
-    else:
-        shown += triage.logic + triage.unreached
-        if triage.logic:
-            count = counted(size(triage.logic), "logic survivor")
-            yield from _heading(f"{count}, the likeliest holes first")
-            yield from _function_lines(triage.logic, detail)
-        if triage.unreached:
-            yield from _unreached_lines(triage.unreached, detail)
+    if triage.logic:
+        count = counted(size(triage.logic), "logic survivor")
+        yield from _heading(f"{count}, the likeliest holes first")
+        yield from _function_lines(triage.logic, detail)
+    if triage.unreached:
+        yield from _unreached_lines(triage.unreached, detail)
     if triage.others and detail.other_kinds:
         shown += triage.others
         yield from _heading(printable(triage.other_kinds))

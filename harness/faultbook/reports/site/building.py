@@ -34,8 +34,9 @@ def write_site(
     """Publishes the site, and gives the number of cases in it."""
     catalogue, full = selection.catalogue, tier == "full"
     mutation = MutationPages(mutated if full else (), catalogue.project.root, note)
-    has_mutation = full and bool(mutated or report.mutants)
-    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation)
+    has_mutation = full and bool(mutated or report.mutants or not selection.records)
+    has_archive = bool(selection.records) or not has_mutation
+    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation, has_archive)
 
     def label(path: str) -> str:
         """A record's id, if it has one of its own."""
@@ -58,7 +59,11 @@ def write_site(
             advance()
         for warning in exposures(repaired, map(sources, _published(selection, repaired))):
             note(warning)
-        _write_archive(folder, archive, site)
+        _write_assets(folder)
+        if has_archive:
+            _write_archive(folder, archive, site)
+        else:
+            folder.write("index.html", mutation.index(site, report.mutants, top=""))
     if has_mutation:
         mutation.write(folder, site, report.mutants, names)
     folder.publish()
@@ -77,10 +82,13 @@ def _published(selection: Selection, ids: Collection[str]) -> Iterator[Case]:
             yield open_case(catalogue.load(path), catalogue.project.read)
 
 
-def _write_archive(folder: SiteFolder, archive: Archive, site: SiteInfo) -> None:
+def _write_assets(folder: SiteFolder) -> None:
     for name in _ASSETS:
         asset = files(__package__) / "assets" / name
         folder.write(f"assets/{name}", [asset.read_bytes()])
+
+
+def _write_archive(folder: SiteFolder, archive: Archive, site: SiteInfo) -> None:
     folder.write("assets/cases.js", archive.script())
     folder.write("index.html", render("archive.html", site=site, top="", verdicts=archive.verdicts))
     folder.write("all.html", render("all.html", site=site, top="", cases=archive.listings()))

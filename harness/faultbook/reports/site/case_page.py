@@ -30,6 +30,8 @@ class SiteInfo:
     recorded_at: str
     mutation: bool = False
     """Whether there is a mutation page to go to."""
+    archive: bool = True
+    """Whether there are cases. Without any, the mutation results are the front page."""
 
 
 @dataclass

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 from faultbook.errors import InputError
+from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import DETECTED, UNDETECTED
 from faultbook.mutation.stryker import MutationReport
 from faultbook.records.builds import unix_lines
 from faultbook.records.digests import text_digest
+from faultbook.reports.mutation.scores import PASSED_OVER, Scorecard
 from faultbook.reports.reading import read_json
 
 _STATUSES = (*DETECTED, *UNDETECTED, "Ignored", "CompileError", "RuntimeError", "Pending")
@@ -38,6 +40,20 @@ class ReportedMutant:
     """Line and column, from 1. The end is exclusive."""
     replacement: str
     killed_by: tuple[str, ...]
+    covered_by: Sequence[str] = ()
+    kind: str | None = None
+    """The first release's reports have none."""
+    priority: int = 0
+    new: bool = False
+
+
+@dataclass(frozen=True)
+class RunFacts:
+    """What a report says of the run as a whole."""
+
+    arguments: Sequence[str] = ()
+    interval: Sequence[float] = ()
+    skipped_tests: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -49,10 +65,15 @@ class MutatedFile:
     """In the order of the source."""
     tests: Mapping[str, str]
     """The name of each test that reached or killed one of them, by id."""
+    total: int = 0
+    """How many mutants it has, run or not."""
+    run: RunFacts = RunFacts()
 
     @property
-    def statuses(self) -> Counter[str]:
-        return Counter(each.status for each in self.mutants)
+    def scorecard(self) -> Scorecard:
+        statuses = Counter(each.status for each in self.mutants)
+        logic = Counter(each.status for each in self.mutants if each.kind == LOGIC)
+        return Scorecard(statuses, logic, max(self.total, len(self.mutants)))
 
 
 class _Json:
@@ -79,6 +100,12 @@ class _Json:
         for at, item in enumerate(self.to(list)):
             yield _Json(item, self._file, f"{self._place}[{at}]")
 
+    def interval(self) -> list[float]:
+        items: list[float] = self.to(list)
+        numbers = all(type(each) in (int, float) and 0 <= each <= 100 for each in items)
+        self.require(numbers and len(items) in (0, 2), "two scores")
+        return items
+
     def texts(self) -> list[str]:
         items: list[str] = self.to(list)
         self.require(set(map(type, items)) <= {str}, "a list of texts")
@@ -96,15 +123,20 @@ def _mutant(data: _Json, lines: int) -> ReportedMutant:
     status.require(status.to(str) in _STATUSES, f"one of {', '.join(_STATUSES)}")
     start, end = (_position(location.get(name), lines) for name in ("start", "end"))
     location.require(start <= end, "a range that starts before it ends")
+    accepted = data.get("acceptedEquivalent", False).to(bool)
     return ReportedMutant(
         data.get("id").to(str),
         data.get("mutatorName").to(str),
-        status.to(str),
+        PASSED_OVER if status.to(str) == "Ignored" and not accepted else status.to(str),
         data.get("statusReason", "").to(str),
         start,
         end,
         unix_lines(data.get("replacement", "").to(str)),
         tuple(dict.fromkeys(data.get("killedBy", []).texts())),
+        data.get("coveredBy", []).texts(),
+        data.get("kind", "").to(str) or None,
+        data.get("priority", 0).to(int),
+        data.get("new", False).to(bool),
     )
 
 
@@ -122,11 +154,16 @@ def _files(report: _Json) -> list[MutatedFile]:
         for _, file in report.get("testFiles", {}).members()
         for test in file.get("tests").entries()
     }
-    files = [_file(key, file, names) for key, file in report.get("files").members()]
+    run = RunFacts(
+        report.get("config", {}).get("arguments", []).texts(),
+        report.get("interval", []).interval(),
+        report.get("skippedTests", []).texts(),
+    )
+    files = [_file(key, file, names, run) for key, file in report.get("files").members()]
     return sorted(files, key=lambda each: each.key)
 
 
-def _file(key: str, file: _Json, test_names: Mapping[str, str]) -> MutatedFile:
+def _file(key: str, file: _Json, test_names: Mapping[str, str], run: RunFacts) -> MutatedFile:
     source = unix_lines(file.get("source").to(str))
     lines = source.count("\n") + 1
     mutants = []
@@ -134,10 +171,12 @@ def _file(key: str, file: _Json, test_names: Mapping[str, str]) -> MutatedFile:
     for entry in file.get("mutants").entries():
         mutant = _mutant(entry, lines)
         mutants.append(mutant)
-        used.update(mutant.killed_by, entry.get("coveredBy", []).texts())
+        used.update(mutant.killed_by, mutant.covered_by)
     mutants.sort(key=lambda each: each.start)
     tests = {test: test_names.get(test, test) for test in sorted(used)}
-    return MutatedFile(key, source, file.get("matrix", False).to(bool), mutants, tests)
+    matrix, total = file.get("matrix", False).to(bool), file.get("totalMutants", 0).to(int)
+    run = replace(run, arguments=file.get("arguments", list(run.arguments)).texts())
+    return MutatedFile(key, source, matrix, mutants, tests, total, run)
 
 
 def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[str, WitnessText]]:

@@ -1,8 +1,7 @@
 """Choosing the mutation results that still hold, and writing their pages."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from faultbook.errors import InputError
@@ -11,11 +10,18 @@ from faultbook.records.builds import BuildError, read_text, unix_lines
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.parts import escapes_root
 from faultbook.records.project import CACHE
+from faultbook.reports.mutation.scores import Scorecard, estimate
+from faultbook.reports.mutation.survivors import Triage
 from faultbook.reports.site.case_page import SiteInfo, file_key
 from faultbook.reports.site.folder import SiteFolder
 from faultbook.reports.site.html import distinct_names, render
-from faultbook.reports.site.mutation_data import MutatedFile, read_mutation, read_witnesses
-from faultbook.reports.site.mutation_view import MutationView, Score
+from faultbook.reports.site.mutation_data import (
+    MutatedFile,
+    RunFacts,
+    read_mutation,
+    read_witnesses,
+)
+from faultbook.reports.site.mutation_view import MutationView, anchors_of, survivors_of
 
 Note = Callable[[str], None]
 
@@ -69,7 +75,8 @@ def _source(catalogue: Catalogue, key: str, record: str | None) -> str | None:
 
 class MutationPages:
     def __init__(self, files: Sequence[MutatedFile], root: Path, note: Note) -> None:
-        self._files = files
+        # A file of which nothing was run has nothing to show.
+        self._files = files = [each for each in files if each.mutants or not each.total]
         # The prefix keeps a file named `index` off the list's own page.
         names = distinct_names(each.key for each in files)
         self.pages = {key: f"mutation/file-{name}.html" for key, name in names.items()}
@@ -93,7 +100,23 @@ class MutationPages:
             view, witnesses = MutationView(file), self._witnesses.get(file.key, {})
             page = render("mutated.html", view=view, witnesses=witnesses, cases=cases, **common)
             folder.write(self.pages[file.key], page)
-        rows = [(each.key, self.pages[each.key], Score(each.statuses)) for each in self._files]
-        total = Score(sum((score.statuses for *_, score in rows), Counter()))
-        page = render("mutation.html", files=rows, total=total, named=named, **common)
-        folder.write("mutation/index.html", page)
+        folder.write("mutation/index.html", self.index(site, named, top="../"))
+
+    def index(self, site: SiteInfo, named: Sequence[NamedEntry], *, top: str) -> Iterator[bytes]:
+        """`top` is the way from the page to the site's top."""
+        files = self._files
+        run = files[0].run if files else RunFacts()
+        return render(
+            "mutation.html",
+            site=site,
+            top=top,
+            named=named,
+            scores={each.key: each.scorecard for each in files},
+            total=Scorecard.joined(each.scorecard for each in files),
+            estimate=estimate(*run.interval) if run.interval else "",
+            skipped=run.skipped_tests,
+            triage=Triage(each for file in files for each in survivors_of(file)),
+            anchors={each.key: anchors_of(each) for each in files},
+            pages={key: top + page for key, page in self.pages.items()},
+            witnesses={name for each in self._witnesses.values() for name in each},
+        )

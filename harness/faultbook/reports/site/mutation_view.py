@@ -8,30 +8,38 @@ from math import ceil
 
 from markupsafe import Markup
 
-from faultbook.mutation.results import DETECTED, UNDETECTED, score
-from faultbook.reports.mutation.scores import percent
+from faultbook.mutation.mutants import LOGIC
+from faultbook.mutation.results import DETECTED, UNDETECTED
+from faultbook.reports.mutation.survivors import Splice, Survivor, Triage, next_steps, reach
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
 from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000
+_MAX_TESTS = 10
 _SHADES = 5
 
 
-@dataclass(frozen=True)
-class Score:
-    statuses: Counter[str]
+def survivors_of(file: MutatedFile) -> Iterator[Survivor]:
+    rows = file.source.split("\n")
+    for mutant in file.mutants:
+        if mutant.status in UNDETECTED:
+            yield Survivor(
+                file.key,
+                mutant.id,
+                mutant.start[0],
+                Splice.at(rows, mutant.start, mutant.end, mutant.replacement),
+                reached=mutant.status == "Survived",
+                kind=mutant.kind or LOGIC,
+                priority=mutant.priority,
+                new=mutant.new,
+                tests=[file.tests[each] for each in mutant.covered_by],
+            )
 
-    @property
-    def detected(self) -> int:
-        return sum(self.statuses[each] for each in DETECTED)
 
-    @property
-    def undetected(self) -> int:
-        return sum(self.statuses[each] for each in UNDETECTED)
-
-    def __str__(self) -> str:
-        return percent(score(self.statuses.elements()))
+def anchors_of(file: MutatedFile) -> dict[str, str]:
+    """Each mutant's place on its file's page, by its id."""
+    return {mutant.id: f"mutant-{at}" for at, mutant in enumerate(file.mutants, 1)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +48,9 @@ class Standing:
 
     anchor: str
     mutant: ReportedMutant
-    old: str
     rows: list[Row]
+    reach: str
+    steps: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -105,16 +114,16 @@ def _columns(mutants: list[ReportedMutant]) -> list[Column]:
 
 class MutationView:
     def __init__(self, file: MutatedFile) -> None:
-        self.file, self.score = file, Score(file.statuses)
+        self.file, self.score = file, file.scorecard
+        self.triage, self.anchors = Triage(survivors_of(file)), anchors_of(file)
         # A mutant may start at the very end, after the last line feed.
         self._rows = [*split(file.source), ""]
         self._lexed = [*lexed(file.source, file.key), ()]
         self.standing = [
-            self._standing(f"mutant-{at}", mutant)
-            for at, mutant in enumerate(file.mutants, 1)
+            self._standing(self.anchors[mutant.id], mutant)
+            for mutant in file.mutants
             if mutant.status in (*UNDETECTED, "Ignored")
         ]
-        self.survivors = [each for each in self.standing if each.mutant.status in UNDETECTED]
         scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
         self.columns = _columns(scored)
         self.missed = [column.missed for column in self.columns]
@@ -135,7 +144,11 @@ class MutationView:
         for sign, text, lines in sides:
             marked = _marked(text, lines, len(head), len(text) - len(tail))
             rows += [Row(sign, number, html) for number, html in enumerate(marked, first)]
-        return Standing(anchor, mutant, old[len(head) : len(old) - len(tail)], rows)
+        tests = reach((self.file.tests[each] for each in mutant.covered_by), _MAX_TESTS)
+        steps = (
+            next_steps(self.file.run.arguments, mutant.id) if mutant.status in UNDETECTED else {}
+        )
+        return Standing(anchor, mutant, rows, tests, steps)
 
     def lines(self) -> Iterator[SourceLine]:
         detected = Counter(m.start[0] for m in self.file.mutants if m.status in DETECTED)

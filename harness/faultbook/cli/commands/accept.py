@@ -1,0 +1,31 @@
+"""`faultbook accept`"""
+
+from collections.abc import Sequence
+
+import click
+
+from faultbook.authoring.accepting import accept
+from faultbook.cli import options
+from faultbook.reports.text import counted, printable
+
+
+@click.command("accept")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@click.option(
+    "--reason", required=True, metavar="TEXT", help="Why no input can tell it from the original."
+)
+@click.option("--write", is_flag=True, help="Save it in mutants/.")
+@options.json_option
+@options.root_option
+def command(ids: Sequence[str], reason: str, write: bool) -> None:
+    """Record survivors of `mutate` as equivalent."""
+    report = accept(options.project(), ids, reason, write=write)
+    options.write_json(report)
+    for each in report["mutants"]:
+        news = "accepted" if write else "would be accepted"
+        word = news if each["added"] else "was accepted already"
+        place = f"{each['file']}:{each['line']}"
+        options.say(printable(f"{place}: {each['id']} {word}, in {each['path']}: {each['reason']}"))
+    if added := sum(each["added"] for each in report["mutants"]):
+        saved = f"Commit {printable(', '.join(report['written']))}."
+        options.say(saved if write else f"--write saves {counted(added, 'equivalent')}.")
