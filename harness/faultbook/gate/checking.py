@@ -29,7 +29,7 @@ class Selection:
         *,
         required: bool = True,
     ) -> None:
-        self.catalogue, self.shard = catalogue, shard
+        self.catalogue, self.shard, self.required = catalogue, shard, required
         project = catalogue.project
         everything = list(project.documents("mutants"))
         self.mutant_sets, for_cases = _split_selectors(project, selectors, everything)
@@ -64,7 +64,7 @@ def check_catalogue(
     stamp = shard and Stamp(engine, shard, "check", locked=report.locked)
     yield from _gate_cases(engine, selection, report)
     named = _named(engine, selection)
-    if not selection.whole and not named:
+    if selection.required and not selection.whole and not named:
         raise InputError("there is nothing to check: no case and no named mutant is selected.")
     for entry in _gate_named(engine, selection, (shard or WHOLE).take(named)):
         report.add_mutant(entry)

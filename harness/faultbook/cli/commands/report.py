@@ -118,7 +118,7 @@ def command(
     has_results = (
         mutate or mutation or (tier == "full" and (project.root / CACHE / LATEST).exists())
     )
-    selection = Selection(Catalogue(project), cases, required=not has_results)
+    selection = Selection(Catalogue(project), cases, required=bool(cases) or not has_results)
     only = selection.records if cases else None
     mutated = read_mutation(mutation) if mutation else []
     with (

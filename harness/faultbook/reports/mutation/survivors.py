@@ -38,6 +38,9 @@ class Splice(NamedTuple):
     def brief(self) -> "Splice":
         """Short enough for one row."""
         head, old, new, tail = (re.sub(r"\s+", " ", each) for each in self)
+        if not new:  # the spaces around what is deleted read better outside the marks
+            head, tail = head + " " * old.startswith(" "), " " * old.endswith(" ") + tail
+            old = old.strip()
         head, tail = (
             _cut(head.lstrip()[::-1], _MAX_CONTEXT)[::-1],
             _cut(tail.rstrip(), _MAX_CONTEXT),

@@ -89,7 +89,7 @@ def _function_lines(groups: Sequence[FunctionSurvivors], detail: Detail) -> Iter
 def _unreached_lines(groups: Sequence[FunctionSurvivors], detail: Detail) -> list[str]:
     rows = [
         f"{each.key}:{each.first_line}  {each.name}: "
-        f"{counted(len(each.survivors), 'mutant')}, on {each.place}"
+        f"{counted(len(each.survivors), 'mutant')}, on {each.place}, such as {each.survivors[0].id}"
         for each in groups
     ]
     return _heading("Code that no test reaches") + _listed(rows, "function", detail)
