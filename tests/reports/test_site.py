@@ -55,7 +55,7 @@ def test_every_link_leads_to_something_in_the_site(catalogue):
             target = (page.parent / parts.path).resolve() if parts.path else page
             assert target.is_file() and target.is_relative_to(catalogue.site), (page, link)
             if parts.fragment:
-                there = (page.parent / (parts.path or page.name)).read_text(encoding="utf-8")
+                there = target.read_text(encoding="utf-8")
                 assert there.count(f' id="{parts.fragment}"') == 1, (page, link)
     assert {each.name for each in catalogue.root.iterdir()} == {"cases", "site", ".faultbook"}
 
