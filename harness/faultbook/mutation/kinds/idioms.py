@@ -16,7 +16,7 @@ _CARRY_DATA = ("SystemExit", "StopIteration", "StopAsyncIteration", "OSError", "
 _TEXT_NAME = re.compile(r"(.*_)?(msg|message)", re.IGNORECASE)
 _PROSE = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2,}")
 _PARSER = re.compile(r"ArgumentParser|OptionParser|add_(argument\w*|parser|subparsers|option)")
-_HELP = ("description", "epilog", "usage", "title", "metavar", "prog")
+_HELP = ("description", "epilog", "usage", "title", "metavar", "prog", "version")
 _TYPE_MAKERS = ("TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "TypeAliasType")
 _TYPE_FORMS = re.compile(r"Union|Optional|Callable|Literal|Tuple|List|Dict|Set|Type|Iterable")
 _DISPLAY = re.compile(r"__repr__|__rich\w*__|_repr_\w+_")
@@ -117,6 +117,8 @@ def argument_kind(call: ast.Call, argument: ast.AST, *, raised: bool) -> str | N
         return MESSAGE
     if keyword in _BUFFERS or (name == "lru_cache" and keyword in (None, "maxsize")):
         return PERFORMANCE
+    if name == "namedtuple" and argument in call.args[:1]:
+        return DISPLAY
     if name == "cast" and receiver(call) in ("", "t", "typing") and len(call.args) == 2:
         return TYPING if argument is call.args[0] else None
     if is_warning(call):  # its category decides who sees it, and which filters apply

@@ -99,7 +99,8 @@ class Purposes:
             case ast.Expr(value=ast.Call() as call):
                 if grown := self._grown(node):
                     return self._fed(self._variable(grown), *call.args)
-                return idioms.call_kind(call)
+                kind = idioms.call_kind(call)
+                return None if kind == MESSAGE else kind  # whether users are told is logic
             case ast.Assign(targets=targets, value=value):
                 return self._assignment(targets, value)
             case ast.AnnAssign(value=ast.expr() as value) | ast.AugAssign(value=value):
@@ -156,7 +157,11 @@ class Purposes:
         return self._once(variable, lambda: common(uses))
 
     def _feeds_itself(self, read: ast.Name, variable: Variable) -> bool:
-        """As in `text = text + "."` and `lines.append(line)`."""
+        """As in `text = text + "."` and `lines.append(line)`, or a function's call of itself."""
+        parent = self._tree.parents[read]
+        parameter = self._tree.parameter(parent if isinstance(parent, ast.keyword) else read)
+        if parameter and self._tree.variable(parameter) == variable:
+            return True
         statement = self._tree.statement(read)
         if isinstance(statement, ast.Assign):
             targets = [self._tree.variable(each) for each in statement.targets]

@@ -110,10 +110,11 @@ class SourceTree:
             return None
         function, skipped = callee
         positional = [*function.args.posonlyargs, *function.args.args][skipped:]
+        arguments = call.args[1:] if last_name(call) == "partial" else call.args
         if isinstance(argument, ast.keyword):
             named = [*positional, *function.args.kwonlyargs]
             return next((each for each in named if each.arg == argument.arg), None)
-        for given, parameter in zip(call.args, positional, strict=False):
+        for given, parameter in zip(arguments, positional, strict=False):
             if isinstance(given, ast.Starred):
                 break
             if given is argument:
@@ -122,7 +123,8 @@ class SourceTree:
 
     def _callee(self, call: ast.Call) -> tuple[Function, int] | None:
         """With the number of parameters that Python itself fills."""
-        variable = self.variable(call.func)
+        deferred = last_name(call) == "partial" and call.args
+        variable = self.variable(call.args[0] if deferred else call.func)
         found = self.writes.get(variable, []) if variable else []
         if len(found) != 1 or getattr(found[0], "decorator_list", True):
             return None
