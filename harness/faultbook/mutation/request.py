@@ -82,7 +82,8 @@ def _complete(report: stryker.MutationReport, request: Request, remarks: Remarks
     report["config"]["failOnNew"] = request.fail_on_new
     files = report["files"].values()
     cut_short = any(len(each["mutants"]) < each["totalMutants"] for each in files)
-    report["config"]["sampled"] = request.is_sampled and cut_short
+    narrowed = request.since is not None or request.survivors or request.mutant
+    report["config"]["sampled"] = request.is_sampled and cut_short and not narrowed
     for mutant in stryker.mutants(report) if request.fail_on_new else ():
         mutant["new"] = True
     stryker.finish(report)
