@@ -65,7 +65,7 @@ def bundle(runner: Runner, path: str, *, tier: ExportTier) -> Bundle | Unexporte
     for name in shown.implementations:
         programs += _programs(runner, case, name, evidence, files)
     notes = []
-    if not all(check.action.is_plain_call for check in case.checks.values()):
+    if not all(check.action.only_calls for check in case.checks.values()):
         notes.append("a variant with pytest checks has no program, since it needs pytest.")
     if tier == "open":
         record = record_yaml(shown)
@@ -82,11 +82,13 @@ def _programs(
     runs = {
         number: run
         for number, run in evidence.runs[name].items()
-        if all(each.check.action.is_plain_call for each in run.observations)
+        if all(each.check.action.only_calls for each in run.observations)
     }
     built = evidence.builds[name]
     builds = built, evidence.builds.get("repair", built)
-    texts = program_texts(runner.project, case, name, builds, list(runs.items()), files)
+    texts = program_texts(
+        runner.project, case, name, builds, list(runs.items()), files, evidence.iterators
+    )
     stem = name if name in ("repair", "failure") else f"attempt-{file_name(name)}"
     for number, text in texts.items():
         listed = ExportedProgram(

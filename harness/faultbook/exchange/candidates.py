@@ -74,6 +74,7 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
         raise HarnessError(f"{case.id} can't be graded in the sandbox: {reason}") from None
     timing = Timing(case.limits, load=0.0)
     timing.learn(evidence.runs.get("repair", {}).values())
+    timing.iterators = evidence.iterators
     known = {
         bad.name: [each.outcome for each in _observed(evidence.runs.get(bad.name, {}).values())]
         for bad in case.bad

@@ -1,8 +1,9 @@
 """The text of a standalone program: one implementation, one variant, and the engine's own rules."""
 
+import pickle
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from importlib.util import find_spec
@@ -10,7 +11,7 @@ from typing import cast
 
 from faultbook.exchange.standalone.contents import ExportedCheck, ExportedSetup
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Program
-from faultbook.execution.observations import Observation, Run, program
+from faultbook.execution.observations import Observation, Run, program, with_tests
 from faultbook.execution.timing import FLOOR_SECONDS, REPAIR_SECONDS
 from faultbook.execution.workspace.imports import declared_roots, plan_imports
 from faultbook.records.builds import Build
@@ -19,15 +20,18 @@ from faultbook.records.model import Case
 from faultbook.records.project import Project
 from faultbook.values.plain import encode
 
-_VALUES = ("values.table", "values.plain")
+_VALUES = ("values.table", "values.plain", "values.iterators")
 _CALLER = (
     "execution.process.platform",
     *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
+    "execution.worker.calling",
     "exchange.standalone.calls",
 )
 _JUDGE = (
     "values.display",
     "values.compare",
+    "values.conditions",
+    "values.demands",
     "exchange.standalone.process",
     "exchange.standalone.program",
 )
@@ -92,15 +96,17 @@ def _machinery() -> str:
     )
 
 
-def _check(case: Case, seen: Observation) -> ExportedCheck:
+def _check(case: Case, seen: Observation, iterators: Mapping[str, frozenset[str]]) -> ExportedCheck:
     check = seen.check
     # Measured limits would make the bytes differ, so only a check known to hang gets the short one.
     seconds = FLOOR_SECONDS if seen.outcome.kind == "timeout" else REPAIR_SECONDS
     tolerance = tolerance_document(check.tolerance)
-    fields = check.action.document() | check.expectation.document()
+    allowed = iterators.get(check.label)
     written = {
         "check": check.label,
-        **{name: encode(value) for name, value in fields.items()},
+        "call": pickle.loads(cast(bytes, check.action.payload())),
+        "demands": encode(check.expectation.demands()),
+        **({} if allowed is None else {"iterators": sorted(allowed)}),
         **({"tolerance": tolerance} if tolerance else {}),
         "seconds": case.limits.seconds or seconds,
     }
@@ -143,11 +149,13 @@ def program_texts(
     builds: tuple[Build, Build],
     runs: Sequence[tuple[int, Run]],
     files: Collection[str],
+    iterators: Mapping[str, frozenset[str]],
 ) -> dict[int, str]:
     """By variant. `builds` are the implementation's and the repair's; `files` lie beside them."""
     loaded = program(*builds, case.contract.entry, project.read)
     # Without `like`, so that it loads the libraries of its own source, not the repair's.
     own = Program(loaded.entry, loaded.source, loaded.path, loaded.files)
+    own = with_tests(own, [seen.check for _, run in runs for seen in run.observations])
     setup = "".join(f"    {k!r}: {v!r},\n" for k, v in _setup(project, case, own, files).items())
     changed = "".join(_changed(*pair) for pair in sorted(loaded.files.items()))
     code = (
@@ -156,7 +164,7 @@ def program_texts(
     )
     texts = {}
     for number, run in runs:
-        checks = "".join(f"    {_check(case, seen)!r},\n" for seen in run.observations)
+        checks = "".join(f"    {_check(case, seen, iterators)!r},\n" for seen in run.observations)
         texts[number] = (
             f"{_HEAD}\nCASE = {case.id!r}\nIMPLEMENTATION = {name!r}\nVARIANT = {number}\n\n"
             f"{code}\nCHECKS = [\n{checks}]\n\nSETUP = {{\n{setup}}}\n{_machinery()}"

@@ -28,6 +28,8 @@ class Program:
     """The source whose imports are loaded ahead, so that related programs share a warm worker."""
     pytest_args: tuple[str, ...] = ()
     """Beside those of the project's settings."""
+    modules: tuple[str, ...] = ()
+    """Those that its `!call` arguments come from, to be loaded ahead too."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Step:
     driver: str = "call"
     hurried_seconds: float | None = None
     """Its limit once the job's patience has run out."""
+    iterators: frozenset[str] | None = None
+    """Where its result may hold an iterator for a list. None is anywhere. No worker is told."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,15 @@ class Outcome:
     """By path, with "" for an inline source. None if unknown."""
     work: int = 0
     """How many of those lines ran, counting repeats."""
+    message: str = ""
+    """The exception's text alone."""
+    errors: Mapping[int, Any] = field(default_factory=dict)
+    """For a check with steps, whose value is a list: the classes, detail and message of each step
+    that raised, by its index."""
+    built: Mapping[str, Any] = field(default_factory=dict)
+    """The plain value of each `!call` argument before the call, by its key."""
+    iterators: Sequence[str] = ()
+    """The places in the value at which a list stands for an iterator."""
 
     @property
     def reason(self) -> str:

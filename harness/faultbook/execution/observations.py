@@ -7,7 +7,10 @@ from typing import Any, NotRequired, TypedDict
 from faultbook.execution.jobs import Job, Outcome, Program
 from faultbook.execution.runner import Runner
 from faultbook.records.builds import Build, file_bytes
+from faultbook.records.checks.settling import settled
 from faultbook.records.model import EXACT, Case, Check, Reader
+from faultbook.values.demands import Answer, is_loose, is_simple
+from faultbook.values.iterators import without_strays
 from faultbook.values.plain import to_json
 
 NOT_RUN = ("skipped", "uncollected")
@@ -22,6 +25,10 @@ class ObservationEntry(TypedDict):
     passed: bool
     outcome: NotRequired[str]
     detail: NotRequired[str]
+    reason: NotRequired[str]
+    """Why it failed, where the two values don't show that."""
+    loose: NotRequired[bool]
+    """Quite different results would pass too."""
 
 
 class RunDocument(TypedDict):
@@ -55,7 +62,20 @@ class Observation:
         if outcome.kind != "returned":
             data["outcome"] = "not-run" if outcome.kind in NOT_RUN else outcome.kind
             data["detail"] = outcome.detail
+        if check.action.only_calls and not is_simple(demands := check.expectation.demands()):
+            if is_loose(demands):
+                data["loose"] = True
+            if not self.passed:
+                data["reason"] = self.reason()
         return data
+
+    @property
+    def culprit(self) -> Outcome | Answer:
+        """What the step that failed did, or else the outcome."""
+        if self.passed or not self.outcome.errors:
+            return self.outcome
+        unmet = self.check.expectation.unmet(self.outcome, self.check.tolerance or EXACT)
+        return unmet.answer if unmet else self.outcome
 
     def reason(self) -> str:
         """Why it failed."""
@@ -83,12 +103,8 @@ class Run:
 
 
 def variant_checks(case: Case) -> list[list[Check]]:
-    """Each variant's checks, each carrying the tolerance that applies to it."""
-    checks = dict(case.checks)
-    if shared := case.contract.tolerance:
-        checks |= {
-            name: replace(c, tolerance=shared) for name, c in checks.items() if not c.tolerance
-        }
+    """Each variant's checks, each carrying the terms of the contract that apply to it."""
+    checks = {label: settled(check, case.contract) for label, check in case.checks.items()}
     return [[checks[label] for label in labels] for labels in case.variants]
 
 
@@ -104,7 +120,10 @@ def program(build: Build, repair: Build, entry: str | None, read: Reader) -> Pro
 
 
 def with_tests(base: Program, checks: Sequence[Check]) -> Program:
-    """The program, set to collect the tests that these checks name."""
+    """The program, set to collect the tests and load the modules that these checks name."""
+    entries = (recipe.entry for check in checks for recipe in check.action.recipes())
+    if modules := sorted({entry.partition(":")[0] for entry in entries if ":" in entry}):
+        base = replace(base, modules=tuple(modules))
     files = [file for check in checks if (file := check.action.test_file())]
     return replace(base, tests=tuple(dict.fromkeys(files))) if files and not base.tests else base
 
@@ -114,7 +133,9 @@ def observe(runner: Runner, job: Job, checks: Sequence[Check], *, fail_fast: boo
     judged: dict[int, Observation] = {}
 
     def judge(index: int, outcome: Outcome) -> bool:
-        check = checks[index]
+        check, allowed = checks[index], job.steps[index].iterators
+        if outcome.iterators and allowed is not None:
+            outcome.value = without_strays(outcome.value, outcome.iterators, allowed)
         passed = check.expectation.accepts(outcome, check.tolerance or EXACT)
         judged[index] = Observation(check, outcome, passed)
         return judged[index].caught or outcome.kind == "uncollected"

@@ -169,8 +169,8 @@ class Runner:
         return LIBRARIES.isdisjoint(name.partition(".")[0] for name in names)
 
     def _plan(self, *key: Any) -> Imports:
-        entry, source, path, tests, sources = key
-        program = Program(entry, source, path, tests=tests, sources=sources)
+        entry, source, path, tests, sources, modules = key
+        program = Program(entry, source, path, tests=tests, sources=sources, modules=modules)
         return plan_imports(self.project, program, self._roots)
 
     def _order(self, job: Job, workspace: Workspace, imports: Imports, fail_fast: bool) -> Order:
@@ -209,4 +209,4 @@ def _require_disk_space(result: Result, workspace: Workspace) -> None:
 
 def _import_key(program: Program) -> tuple[Any, ...]:
     source = program.source if program.source is None else program.like or program.source
-    return program.entry, source, program.path, program.tests, program.sources
+    return program.entry, source, program.path, program.tests, program.sources, program.modules

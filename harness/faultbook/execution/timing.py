@@ -1,4 +1,4 @@
-"""How long each check may take."""
+"""What the repair's runs allow other implementations: how long to take, and where to be lazy."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ class Timing:
     load: float | None = None
     """What loading the repair cost. None until it has run."""
     seconds: dict[str, float] = field(default_factory=dict)
+    iterators: dict[str, frozenset[str]] = field(default_factory=dict)
+    """By label, the places at which the repair's result holds an iterator."""
 
     def learn(self, runs: Iterable[Run]) -> None:
         """Takes the repair's times."""
@@ -36,6 +38,9 @@ class Timing:
                 label = each.check.label
                 spent = 0.0 if each.outcome.kind == "timeout" else cost(each.outcome)
                 self.seconds[label] = max(self.seconds.get(label, 0.0), spent)
+                if each.outcome.kind == "returned":
+                    known = self.iterators.get(label, frozenset())
+                    self.iterators[label] = known.union(each.outcome.iterators)
 
     def _limit(self, check: Check, floor: float) -> float:
         if self.limits.seconds:
@@ -52,7 +57,12 @@ class Timing:
     def job(self, program: Program, checks: Sequence[Check], floor: float = FLOOR_SECONDS) -> Job:
         configured = self.limits.seconds
         steps = [
-            Step(check.action.payload(), self._limit(check, floor), check.action.driver)
+            Step(
+                check.action.payload(),
+                self._limit(check, floor),
+                check.action.driver,
+                iterators=self.iterators.get(check.label),
+            )
             for check in checks
         ]
         return Job(

@@ -22,6 +22,8 @@ class Evidence:
     runs: dict[str, dict[int, Run]] = field(default_factory=dict)
     relapse: Relapse | None = None
     """The bad implementation that a failing repair has turned back into."""
+    iterators: dict[str, frozenset[str]] = field(default_factory=dict)
+    """By label, where a result may hold an iterator for a list."""
 
 
 class Bench:
@@ -47,7 +49,8 @@ class Bench:
         pure = loaded.source is not None and is_pure(loaded.source)
         runs = {}
         for number, checks in self.variants.items():
-            job = replace(self.timing.job(loaded, checks), pure=pure)
+            contained = all(check.action.is_contained() for check in checks)
+            job = replace(self.timing.job(loaded, checks), pure=pure and contained)
             run = runs[number] = observe(self.runner, job, checks)
             if not run.loaded or (built is repair and hung(run)):
                 break
@@ -78,14 +81,33 @@ def examine(runner: Runner, case: Case, variants: Collection[int] | None = None)
                 return evidence
     repair = evidence.builds.get("repair")
     runs = evidence.runs["repair"] = bench.run_repair(repair) if repair else {}
+    if case.repair.withheld:
+        bench.timing.iterators = _presumed_iterators(bench, evidence)
+    evidence.iterators = bench.timing.iterators
     # Without a repair that loads and ends, there is nothing to set the others against.
     if all(run.loaded and not hung(run) for run in runs.values()):
         for name, built in evidence.builds.items():
             if built != repair:
-                evidence.runs[name] = bench.run(built, repair)
+                evidence.runs[name] = evidence.runs.get(name) or bench.run(built, repair)
     if repair:
         evidence.relapse = _relapse(bench, repair, evidence)
     return evidence
+
+
+def _presumed_iterators(bench: Bench, evidence: Evidence) -> dict[str, frozenset[str]]:
+    """A withheld repair is taken to give iterators where the failure does, on any check.
+
+    If the failure passes a whole variant that way, then its iterators are the bug.
+    """
+    runs = bench.run(evidence.builds["failure"], None)
+    seen = [each.outcome for run in runs.values() for each in run.observations]
+    places = frozenset(place for outcome in seen for place in outcome.iterators)
+    if places and any(run.passed for run in runs.values()):
+        return dict.fromkeys(bench.case.checks, frozenset())
+    evidence.runs["failure"] = runs
+    if not any(outcome.kind == "returned" for outcome in seen):
+        return {}
+    return dict.fromkeys(bench.case.checks, places)
 
 
 def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> Relapse | None:

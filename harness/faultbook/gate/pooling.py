@@ -41,7 +41,7 @@ class Variant:
 
 def meaning(check: Check) -> str:
     """Equal for checks that differ only in their label."""
-    action, expected = check.action, encode(check.expectation.document())
+    action, expected = check.action, encode(check.expectation.demands())
     return repr((action.driver, action.payload(), expected, check.tolerance))
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from faultbook.execution.observations import Observation, Run
+from faultbook.execution.worker.outcomes import UNBUILT
 from faultbook.gate.entries import ProblemEntry, RelapseEntry
 from faultbook.gate.evidence import Evidence
 from faultbook.gate.relapses import Relapse
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Digests, Implementation
 
-ROT = ("NameError", "ImportError", "AttributeError", "TypeError")
+ROT = ("NameError", "ImportError", "AttributeError", "TypeError", UNBUILT)
 UPDATE = "If the code has moved on, `faultbook update` mends the record."
 
 
@@ -106,10 +107,10 @@ def rot(bad: Implementation, observations: Iterable[Observation]) -> str | None:
     """Why a failure is no catch: the implementation has fallen behind the live code."""
     declared = (bad.raises or "").rpartition(".")[2]
     for each in observations:
-        classes = each.outcome.classes
+        classes = each.culprit.classes
         if each.caught and declared not in classes and any(name in classes for name in ROT):
             return (
-                f'raised {each.outcome.detail} on "{each.check.label}", so it may no longer fit '
+                f'raised {each.culprit.detail} on "{each.check.label}", so it may no longer fit '
                 f"the live code. If that is the bug itself, declare `raises: {classes[0]}`."
             )
     return None

@@ -28,6 +28,7 @@ class StepProfile(TypedDict):
     """The lowest cost in any run."""
     lines: Mapping[str, Sequence[int]] | None
     work: int
+    iterators: list[str]
 
 
 class Profile(TypedDict):
@@ -64,7 +65,7 @@ def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant])
     """Whether the repair is a pure module, called directly, that needs nothing of its project."""
     checks = (check for variant in variants for check in variant.checks)
     probed = any(":" in str(each.entry) for each in variants)
-    if probed or not all(check.action.is_plain_call for check in checks):
+    if probed or not all(check.action.is_contained() for check in checks):
         return False
     ((key, source),) = subject.sources.items()
     packages = {f"{folder}/__init__.py" for folder in PurePosixPath(key).parents}
@@ -103,7 +104,7 @@ def _shared_profile(runner: Runner, subject: Subject, variant: Variant) -> Profi
 def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:
     checks = variant.checks
     job = Timing(variant.limits).job(variant.program(subject.program), checks)
-    direct = not job.program.tests and ":" not in str(variant.entry)
+    direct = ":" not in str(variant.entry) and all(each.action.is_contained() for each in checks)
     traceable = shortcuts and direct and all(map(is_pure, subject.sources.values()))
     if traceable and (quick := _quick_profile(runner, job, variant)):
         return quick
@@ -131,6 +132,7 @@ def _written(plain: list[Outcome], traced: list[Outcome], patched: list[Outcome]
             least=min(map(cost, (timed, seen, again))),
             lines=seen.lines,
             work=seen.work,
+            iterators=list(timed.iterators),
         )
         for timed, seen, again in zip(plain, traced, patched or plain, strict=True)
     ]

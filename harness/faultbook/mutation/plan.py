@@ -62,7 +62,9 @@ class Route:
         """With the limits for a mutant, and a program that lacks only the code."""
         checks, limits = self.variant.checks, self.variant.limits
         job = Timing(limits, self.profile["load"]["cost"]).job(Program(self.variant.entry), checks)
-        job = replace(job, raising_fails=not any(check.raises for check in checks))
+        pairs = zip(job.steps, self.profile["checks"], strict=True)
+        steps = [replace(step, iterators=frozenset(seen["iterators"])) for step, seen in pairs]
+        job = replace(job, steps=steps, raising_fails=not any(check.raises for check in checks))
         if limits.seconds:
             return job
         floor = TEST_FLOOR_SECONDS if self.has_tests else CALL_FLOOR_SECONDS
@@ -86,7 +88,9 @@ class Visit:
 
     def job(self, code: Program) -> Job:
         job = self.route.job
-        program = replace(code, entry=job.program.entry, tests=job.program.tests)
+        program = replace(
+            code, entry=job.program.entry, tests=job.program.tests, modules=job.program.modules
+        )
         patching = self.route.profile["patchable"] and not self.on_import
         return replace(job, program=program, fork_at="collected" if patching else job.fork_at)
 

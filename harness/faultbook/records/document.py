@@ -30,12 +30,19 @@ def contract_document(contract: Contract) -> dict[str, Any]:
         tolerance=tolerance_document(contract.tolerance),
         inputs=contract.inputs,
         requires=contract.requires,
+        ensures=contract.ensures,
+        unordered=contract.unordered or None,
     )
 
 
 def check_document(check: Check) -> dict[str, Any]:
     shared = _given(tolerance=tolerance_document(check.tolerance), origin=check.origin)
-    return check.action.document() | check.expectation.document() | shared
+    action, expectation = check.action.document(), check.expectation.document()
+    document = action | expectation | shared
+    if "steps" in action:  # each is written with its own expectation
+        pairs = zip(action["steps"], expectation["steps"], strict=True)
+        document["steps"] = [step | expected for step, expected in pairs]
+    return document
 
 
 def edit_document(edit: Edit) -> dict[str, Any]:

@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, NoReturn, Protocol, Self, cast
 
 from faultbook.records.nodes import Node
+from faultbook.values.demands import Demand, Unmet
+from faultbook.values.plain import Recipe, recipes_in
 
 FORMAT = 1
 PROSE = ("evaluation_group", "symptom", "root_cause", "why_it_matters", "scope")
@@ -30,6 +33,22 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class ParameterList:
+    """Of a function or method, without `self`."""
+
+    positional: tuple[str, ...]
+    keywords: tuple[str, ...] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    rest: str | None = None
+    """The name after `*`. `extra` is that after `**`."""
+    extra: str | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.positional, *self.keywords)
+
+
+@dataclass(frozen=True)
 class Contract:
     statement: str
     entry: str | None = None
@@ -38,6 +57,10 @@ class Contract:
     requires: str | None = None
     path: str | None = None
     """The file that holds it, where it is shared."""
+    ensures: str | None = None
+    unordered: bool = False
+    signatures: Mapping[str, ParameterList] = field(default_factory=dict, compare=False)
+    """What `checks/signatures.py` found in the repair, if the record has an `ensures`."""
 
 
 class Observed(Protocol):
@@ -45,6 +68,10 @@ class Observed(Protocol):
 
     value: Any
     classes: Sequence[str]
+    detail: str
+    message: str
+    errors: Mapping[int, Any]
+    built: Mapping[str, Any]
 
     @property
     def kind(self) -> str: ...
@@ -75,6 +102,14 @@ class Expectation(ABC):
     def describe(self, width: int) -> str:
         """For people, with each value cut to `width`."""
 
+    def demands(self) -> list[Demand]:
+        """All that it asks as plain data, for each step or for the one action."""
+        return [cast(Demand, self.document())]
+
+    def unmet(self, outcome: Observed, tolerance: Tolerance) -> Unmet | None:
+        """The call or step that it objects to, if it is about calls."""
+        return None
+
 
 @dataclass(frozen=True)
 class WrittenCheck:
@@ -101,7 +136,9 @@ class Action(ABC):
     """Completes "the check …" in a message."""
     needs_entry: ClassVar[bool] = True
     is_plain_call: ClassVar[bool] = False
-    """The search, exported programs and shared processes know only single calls of the entry."""
+    """Whether it is a single call of the entry."""
+    only_calls: ClassVar[bool] = False
+    """Whether `execution/worker/calling.py` carries it out, as exported programs can too."""
 
     @classmethod
     @abstractmethod
@@ -122,6 +159,18 @@ class Action(ABC):
     def as_code(self, entry: str, width: int) -> str:
         """The same, as someone would write it to run it."""
         return self.describe(width)
+
+    def recipes(self) -> list[Recipe]:
+        """The `!call` values among its arguments."""
+        return self._recipes
+
+    @cached_property
+    def _recipes(self) -> list[Recipe]:
+        return list(recipes_in(self.document()))
+
+    def is_contained(self) -> bool:
+        """Whether it runs the implementation's code alone, so that pure code stays pure."""
+        return False
 
     def test_file(self) -> str | None:
         """The file that pytest must collect for it."""

@@ -1,5 +1,6 @@
 """Readers for the fields that records and named mutants share."""
 
+import ast
 import posixpath
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
@@ -8,6 +9,7 @@ from faultbook.errors import InputError
 from faultbook.records import tags
 from faultbook.records.model import FORMAT, Edit, Limits, Reader, Tolerance
 from faultbook.records.nodes import Node, parse_bytes
+from faultbook.values.conditions import parse_condition
 
 
 def read_document(path: str, read: Reader) -> Node:
@@ -67,6 +69,24 @@ def exception_name(node: Node) -> str:
     if not all(part.isidentifier() for part in name.split(".")):
         node.fail(f'raises takes a class name, such as ValueError, but it is "{name}".')
     return name
+
+
+def read_ensures(node: Node) -> str:
+    condition = words(node, "ensures")
+    try:
+        tree = parse_condition(condition)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        node.fail(
+            "ensures must be a Python expression over result and the parameters, "
+            f"but it is {node.quoted}. Inside {{ }}, one with a comma or a bracket needs quotes."
+        )
+    if isinstance(tree, ast.Tuple | ast.GeneratorExp | ast.Lambda) or (
+        isinstance(tree, ast.Constant) and isinstance(tree.value, str)
+    ):
+        node.fail("this ensures does not test anything. Join conditions with `and`, or use all().")
+    if any(isinstance(each, ast.Attribute) and each.attr[0] == "_" for each in ast.walk(tree)):
+        node.fail("ensures works on plain values, so it can't use an attribute that starts with _.")
+    return condition
 
 
 def read_edits(node: Node, owner: str) -> tuple[Edit, ...]:

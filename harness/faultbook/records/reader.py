@@ -3,10 +3,12 @@
 import ast
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from faultbook.errors import InputError
 from faultbook.records import parts, tags
 from faultbook.records.checks.kinds import read_check
+from faultbook.records.checks.signatures import read_signatures
 from faultbook.records.model import PROSE, Case, Check, Contract, Digests, Implementation, Reader
 from faultbook.records.nodes import Node, parse_bytes, suggestion
 
@@ -28,7 +30,7 @@ def read_case(document: Node, read: Reader) -> Case:
     attempts = _attempts(given["attempts"], checks, repair) if "attempts" in given else {}
     failure_key = document.named("a record")["failure"][0]
     prose = {name: parts.optional(fields, name) for name in PROSE}
-    return Case(
+    case = Case(
         id=parts.words(fields["id"], "id"),
         title=parts.words(fields["title"], "title"),
         family=parts.words(fields["family"], "family"),
@@ -48,6 +50,7 @@ def read_case(document: Node, read: Reader) -> Case:
         digests=_digests(given["digests"]) if "digests" in given else None,
         path=document.path,
     )
+    return _with_signatures(case, read)
 
 
 def _contract(
@@ -60,7 +63,7 @@ def _contract(
             node = parse_bytes(read(path), path)
         except OSError as error:
             node.fail(f'the contract file "{path}" can\'t be read from the root: {error.strerror}.')
-    optional = ["entry", "tolerance", "inputs", "requires"]
+    optional = ["entry", "tolerance", "inputs", "requires", "ensures", "unordered"]
     fields = node.fields("a contract", ["statement"], optional)
     given = parts.present(fields)
     entry = _entry(given["entry"], repair) if "entry" in given else None
@@ -73,7 +76,20 @@ def _contract(
         statement=parts.words(fields["statement"], "statement"),
         tolerance=parts.read_tolerance(given.get("tolerance")),
         path=path,
+        ensures=parts.read_ensures(given["ensures"]) if "ensures" in given else None,
+        unordered=tags.flag(given.get("unordered"), "unordered"),
     )
+
+
+def _with_signatures(case: Case, read: Reader) -> Case:
+    """Only a record with an `ensures` needs the names of the parameters."""
+    contract = case.contract
+    demands = (each for check in case.checks.values() for each in check.expectation.demands())
+    if not (contract.entry and (contract.ensures or any("ensures" in each for each in demands))):
+        return case
+    like = case.failure if case.repair.withheld else case.repair
+    signatures = read_signatures(contract.entry, like, read)
+    return replace(case, contract=replace(contract, signatures=signatures))
 
 
 def _entry(node: Node, repair: Implementation) -> str:

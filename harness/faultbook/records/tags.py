@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from faultbook.records.nodes import NULLS, Node, suggestion
-from faultbook.values.plain import Array, hashable, shape_of
+from faultbook.values.plain import Array, Recipe, hashable, shape_of
 from faultbook.values.table import BY_TAG, MAX_DIGITS, TYPES
 
 _CORE = "tag:yaml.org,2002:"
@@ -76,12 +76,14 @@ def value(node: Node) -> Any:
 def _tagged(node: Node, tag: str) -> Any:
     if tag == "!array":
         return _array(node)
+    if tag == "!call":
+        return _recipe(node)
     if tag in _CORE_SCALARS:
         node.expect("scalar", f"a {tag} value")
         return _CORE_SCALARS[tag](node.raw)
     row = BY_TAG.get("!set" if tag == "!!set" else tag)
     if row is None:
-        known = ["!array", *dict.fromkeys(each.tag for each in TYPES)]
+        known = ["!array", "!call", *dict.fromkeys(each.tag for each in TYPES)]
         hint = suggestion(tag, known) or f" The tags are: {', '.join(known)}."
         node.fail(f"{tag} is not a tag that this value can have.{hint}")
     if row.family == "sequence":
@@ -132,6 +134,25 @@ def _array(node: Node) -> Array:
             fields["shape"].fail(f"the shape {given} does not fit data of shape {shape}.")
         shape = given
     return Array(data, shape, fields["dtype"].text("dtype") if "dtype" in fields else None)
+
+
+def _recipe(node: Node) -> Recipe:
+    found = node.fields("a !call", ["entry"], ["args", "kwargs"])
+    entry = found["entry"].text("entry")
+    if entry.count(":") > 1 or not all(map(str.isidentifier, re.split("[.:]", entry))):
+        node.fail(f'the entry of a !call must be a name or module:name, but it is "{entry}".')
+    return Recipe(entry, *arguments(found, "a !call"))
+
+
+def arguments(fields: Mapping[str, Node], what: str) -> tuple[list[Any], dict[str, Any]]:
+    """The values of the fields `args` and `kwargs`."""
+    args, kwargs = [], {}
+    if (node := fields.get("args")) and not node.null:
+        args = [value(item) for item in node.entries(f"the args of {what}")]
+    if (node := fields.get("kwargs")) and not node.null:
+        named = node.named(f"the kwargs of {what}")
+        kwargs = {name: value(item) for name, (_, item) in named.items()}
+    return args, kwargs
 
 
 def _shape(data: Any, node: Node) -> list[int]:

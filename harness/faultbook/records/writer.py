@@ -10,7 +10,7 @@ import yaml
 from faultbook.records.document import case_document
 from faultbook.records.model import Case
 from faultbook.records.tags import resolve
-from faultbook.values.plain import Array
+from faultbook.values.plain import Array, Recipe
 from faultbook.values.table import row_of
 
 _TAG = "tag:yaml.org,2002:"
@@ -58,6 +58,9 @@ def _node(value: Any, flow: bool) -> yaml.Node:
         return yaml.SequenceNode(f"{_TAG}seq", items, flow_style=flow)
     if isinstance(value, Array):
         return _tagged("!array", _array_body(value))
+    if isinstance(value, Recipe):
+        fields = {"entry": value.entry, "args": value.args, "kwargs": value.kwargs}
+        return _tagged("!call", {name: item for name, item in fields.items() if item})
     row = row_of(type(value))
     if row is None:
         return yaml.ScalarNode(*_scalar(value))
@@ -121,6 +124,14 @@ def flow_yaml(value: Any) -> str:
     return block_yaml(Flow([value])).strip()[1:-1]
 
 
+def check_layout(check: Mapping[str, Any]) -> object:
+    """A check's document on one line, or with a line for each of its steps."""
+    if "steps" not in check:
+        return Flow(check)
+    steps = list(map(Flow, check["steps"]))
+    return {name: steps if name == "steps" else Flow(value) for name, value in check.items()}
+
+
 def record_yaml(case: Case, comments: Mapping[str, str] | None = None) -> str:
     """A whole record. `comments` go above the top-level fields that they name."""
     document = case_document(case)
@@ -130,7 +141,7 @@ def record_yaml(case: Case, comments: Mapping[str, str] | None = None) -> str:
     if "inputs" in contract:
         contract["inputs"] = [Flow(schema) for schema in contract["inputs"]]
     document["contract"] = case.contract.path or contract
-    document["checks"] = {label: Flow(check) for label, check in document["checks"].items()}
+    document["checks"] = {label: check_layout(check) for label, check in document["checks"].items()}
     if "variants" in document:
         document["variants"] = [Flow(labels) for labels in document["variants"]]
     for bad in (document["failure"], *document.get("attempts", {}).values()):

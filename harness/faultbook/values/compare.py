@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import cmath
+import struct
 import sys
 from collections.abc import Callable
 from decimal import Decimal
@@ -16,6 +17,8 @@ from faultbook.values.table import classes, row_of
 _NUMBERS = (bool, int, float, *classes("number"))
 # Pairing takes cubic time at worst.
 _MAX_UNMATCHED = 300
+NARROW = {"float32": "f", "f4": "f", "single": "f", "float16": "e", "f2": "e", "half": "e"}
+"""The dtypes that round a float, with their `struct` formats."""
 
 
 class Difference:
@@ -38,7 +41,9 @@ def difference(actual: Any, expected: Any, abs: float = 0, rel: float = 0) -> Di
             return Difference(lambda: f"the shape is {shapes[0]}, expected {shapes[1]}")
         actual = actual.data
     if type(expected) is Array:
-        expected = expected.data
+        dtype, expected = expected.dtype, expected.data
+        if dtype in NARROW and not difference(actual, narrowed(expected, dtype), abs, rel):
+            return None
     kind, wanted = type(actual), type(expected)
     if kind in _NUMBERS and wanted in _NUMBERS:
         same = _close(actual, expected, abs, rel)
@@ -51,6 +56,18 @@ def difference(actual: Any, expected: Any, abs: float = 0, rel: float = 0) -> Di
     else:
         same = kind is wanted and kind is not Unsupported and actual == expected
     return None if same else Difference(lambda: _mismatch(actual, expected))
+
+
+def narrowed(data: Any, dtype: str) -> Any:
+    """A number, or nested lists of them, as an array of that dtype holds it."""
+    if type(data) is list:
+        return [narrowed(item, dtype) for item in data]
+    if type(data) not in (int, float):
+        return data
+    try:
+        return struct.unpack(NARROW[dtype], struct.pack(NARROW[dtype], data))[0]
+    except (OverflowError, struct.error):
+        return cmath.inf if data > 0 else -cmath.inf
 
 
 def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool:
@@ -133,6 +150,52 @@ def _mappings(
             return None
     first = min(show(key, 60) for key in missing or extra)
     return Difference(lambda: f"the {word} {first} is {'missing' if missing else 'unexpected'}")
+
+
+def unordered_difference(
+    actual: Any, expected: Any, abs: float = 0, rel: float = 0
+) -> Difference | None:
+    """`difference`, with the outermost list as a multiset."""
+    ones, others = (each.data if type(each) is Array else each for each in (actual, expected))
+    if type(ones) is not type(others) or type(ones) not in SEQUENCES:
+        return difference(actual, expected, abs, rel)
+
+    def fits(one: Any, other: Any) -> bool:
+        return not difference(one, other, abs, rel)
+
+    ones, others = sorted(ones, key=_rank), sorted(others, key=_rank)
+    if len(ones) == len(others):
+        # Sorting pairs off equal items, but items that are only close may sort differently.
+        odd = [pair for pair in zip(ones, others, strict=True) if not fits(*pair)]
+        if odd and len(ones) <= _MAX_UNMATCHED:
+            odd = list(zip(ones, others, strict=True))
+        if len(odd) <= _MAX_UNMATCHED and _paired([a for a, _ in odd], [b for _, b in odd], fits):
+            return None
+    return Difference(lambda: _unpaired(ones, others, fits))
+
+
+def _rank(value: Any) -> tuple[int, Any]:
+    """Orders any plain values, and is the same for equal ones."""
+    kind = type(value)
+    if kind is Array:
+        return _rank(value.data)
+    if kind in SEQUENCES:
+        return 1, list(map(_rank, value))
+    if kind is dict or kind in SETS:
+        return 2, sorted(map(_rank, value.items() if kind is dict else value))
+    if kind in _NUMBERS and _is_exact(value):
+        return 0, Fraction(value) if kind is Decimal else value
+    return 3, repr(value)
+
+
+def _unpaired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> str:
+    spare = list(ones)
+    for wanted in others:
+        at = next((at for at, item in enumerate(spare) if fits(item, wanted)), None)
+        if at is None:
+            return f"in any order, an item {show(wanted, 60)} is missing"
+        del spare[at]
+    return f"in any order, an item {show(spare[0], 60)} is unexpected" if spare else "items differ"
 
 
 def _paired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> bool:

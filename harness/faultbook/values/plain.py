@@ -9,11 +9,12 @@ from faultbook.values.table import BY_KEY, descends, row_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
 MAX_DEPTH = 150
 MAX_ELEMENTS = 1_000_000
+MAX_GLANCED = 100_000
 # Python refuses to print or parse integers of more than 4,300 digits.
 _LONG = 10**4000
 _INFINITY = float("inf")
@@ -27,6 +28,56 @@ class Array:
 
     def __repr__(self) -> str:
         return f"array({self.data!r})"
+
+
+class Recipe:
+    """A `!call`: an argument that is built where the code runs.
+
+    `entry` is `module:name`, or a name in the implementation's own module.
+    """
+
+    def __init__(
+        self, entry: str, args: Iterable[Any] = (), kwargs: dict[str, Any] | None = None
+    ) -> None:
+        self.entry, self.args, self.kwargs = entry, list(args), kwargs or {}
+
+    @classmethod
+    def read(cls, body: Any) -> Recipe:
+        """From the body of its JSON form."""
+        return cls(*decode(body))
+
+    @property
+    def key(self) -> str:
+        """The same in every process."""
+        return repr(to_json(self))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Recipe and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        given = [*map(repr, self.args), *(f"{k}={v!r}" for k, v in self.kwargs.items())]
+        return f"{self.entry.replace(':', '.')}({', '.join(given)})"
+
+
+def within(value: Any) -> Iterator[Any]:
+    """A plain value, and all that it holds."""
+    yield value
+    kind = type(value)
+    if kind is dict:
+        value = [*value, *value.values()]
+    elif kind is Recipe:
+        value = [value.args, value.kwargs]
+    elif kind not in (list, tuple, set, frozenset):
+        return
+    for item in value:
+        yield from within(item)
+
+
+def recipes_in(value: Any) -> Iterator[Recipe]:
+    return (each for each in within(value) if type(each) is Recipe)
 
 
 def shape_of(data: Any) -> list[int]:
@@ -53,12 +104,12 @@ class _TooLarge(Exception):
     pass
 
 
-def encode(value: Any, *, arrays: bool = True) -> Any:
-    """Any value as strict JSON data. Without `arrays`, an array becomes its nested lists."""
-    try:
-        return _Encoder(arrays).encode(value, 0)
-    except _TooLarge as error:
-        return {"$unsupported": str(error)}
+def encode(value: Any, *, arrays: bool = True, drained: dict[int, Any] | None = None) -> Any:
+    """Any value as strict JSON data. Without `arrays`, an array becomes its nested lists.
+
+    `drained` is given the lists that stand for iterators, by their ids.
+    """
+    return _Encoder(arrays, {} if drained is None else drained, MAX_ELEMENTS).whole(value)
 
 
 def to_json(value: Any) -> Any:
@@ -66,17 +117,28 @@ def to_json(value: Any) -> Any:
     return encode(value, arrays=False)
 
 
+def glance(value: Any) -> Any:
+    """`encode` for a value that is still to be used, so that no iterator in it is touched."""
+    return _Encoder(True, None, MAX_GLANCED).whole(value)
+
+
 class _Encoder:
     """Reads subclasses through their base type, so no overridden method is trusted."""
 
-    def __init__(self, arrays: bool) -> None:
-        self.arrays = arrays
-        self.left = MAX_ELEMENTS
+    def __init__(self, arrays: bool, drained: dict[int, Any] | None, most: int) -> None:
+        self.arrays, self.drained = arrays, drained
+        self.left = self.most = most
+
+    def whole(self, value: Any) -> Any:
+        try:
+            return self.encode(value, 0)
+        except _TooLarge as error:
+            return {"$unsupported": str(error)}
 
     def spend(self, count: int) -> None:
         self.left -= count
         if self.left < 0:
-            raise _TooLarge(f"an endless value, or one of more than {MAX_ELEMENTS:,} elements")
+            raise _TooLarge(f"an endless value, or one of more than {self.most:,} elements")
 
     def each(self, items: Iterable[Any], depth: int) -> list[Any]:
         if depth >= MAX_DEPTH:
@@ -140,8 +202,14 @@ class _Encoder:
             return {"$unsupported": value.reason}
         if kind is Array:
             return self.array(value.data, value.shape, value.dtype, depth)
+        if kind is Recipe:
+            return {"$call": self.each([value.entry, value.args, value.kwargs], depth)}
+        if descends(kind, "pandas", "DataFrame") and value.columns.is_unique:
+            return self.mapping(value.columns, (value[name] for name in value.columns), depth)
+        if descends(kind, "pandas", "Series") and value.index.is_unique:
+            return self.series(value, depth)
         if descends(kind, "numpy", "ndarray"):
-            if value.size > MAX_ELEMENTS:
+            if value.size > self.most:
                 self.spend(value.size)
             return self.array(value.tolist(), value.shape, None, depth)
         if descends(kind, "numpy", "longdouble"):
@@ -155,9 +223,22 @@ class _Encoder:
 
             names = [field.name for field in fields(value)]
             return self.mapping(names, (getattr(value, name) for name in names), depth)
-        if hasattr(kind, "__next__") and hasattr(kind, "__iter__"):
-            return self.each(value, depth)
+        if self.drained is not None and hasattr(kind, "__next__") and hasattr(kind, "__iter__"):
+            items = self.each(value, depth)
+            self.drained[id(items)] = items
+            return items
         return {"$unsupported": f"an object of type {kind.__qualname__}"}
+
+    def series(self, series: Any, depth: int) -> Any:
+        """A list if its rows are numbered from 0, and otherwise a dict by their labels."""
+        if len(series) > self.most:
+            self.spend(len(series))
+        pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
+        values = [None if absent and type(item) is not float else item for item, absent in pairs]
+        labels = series.index.tolist()
+        if all(type(label) is int and label == at for at, label in enumerate(labels)):
+            return self.each(values, depth)
+        return self.mapping(labels, values, depth)
 
     def array(self, data: Any, shape: Iterable[int], dtype: str | None, depth: int) -> Any:
         nested = self.each([data], depth)[0]
@@ -166,17 +247,24 @@ class _Encoder:
         return {"$array": [nested, list(shape), *([dtype] if dtype else [])]}
 
 
-def decode(data: Any, array: Callable[..., Any] = Array) -> Any:
-    """The plain value of `encode`'s form. `array` builds arrays from data, shape and dtype."""
+def decode(
+    data: Any, array: Callable[..., Any] = Array, recipe: Callable[[Any], Any] = Recipe.read
+) -> Any:
+    """The plain value of `encode`'s form.
+
+    `array` builds an array from data, shape and dtype, and `recipe` a `!call` from its JSON body.
+    """
     kind = type(data)
     if kind is list:
-        return [decode(item, array) for item in data]
+        return [decode(item, array, recipe) for item in data]
     if kind is not dict:
         return data
     tag = next(iter(data), "")
     if tag[:1] != "$":
-        return {key: decode(item, array) for key, item in data.items()}
-    body = decode(data[tag], array)
+        return {key: decode(item, array, recipe) for key, item in data.items()}
+    if tag == "$call":
+        return recipe(data[tag])
+    body = decode(data[tag], array, recipe)
     if tag == "$tuple":
         return tuple(body)
     row = BY_KEY.get(tag)

@@ -6,9 +6,9 @@ import os
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from faultbook.execution.worker import entering, limits, loading
+from faultbook.execution.worker.calling import Caller
 from faultbook.execution.worker.outcomes import raised
 from faultbook.execution.worker.wire import send
-from faultbook.values.plain import decode, encode, numpy_array
 
 if TYPE_CHECKING:
     from faultbook.execution.worker.orders import OutcomeFields
@@ -55,14 +55,11 @@ def serve(job: Any) -> NoReturn:
     report(outcome)
     for call, seconds in job["steps"] if entry is not None else ():
         try:
-            args, kwargs = decode(call, numpy_array)
-        except (ImportError, TypeError, ValueError) as error:
-            report({"kind": "fault", "detail": f"an !array argument can't be built: {error}"})
-        clock.start(seconds)
-        try:
-            outcome = {"kind": "returned", "value": encode(entry(*args, **kwargs))}
-        except BaseException as error:
-            outcome = raised(error, job["place"]["workspace"])
+            caller = Caller(call, job["module"], job["place"]["workspace"])
+            clock.start(seconds)
+            outcome = caller.run(entry, lambda number: report({"kind": "reached", "value": number}))
+        except loading.WrongModule as error:
+            outcome = {"kind": "fault", "detail": str(error)}
         clock.stop()
         report(outcome)
     os._exit(0)

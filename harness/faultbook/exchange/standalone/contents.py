@@ -7,10 +7,11 @@ class ExportedCheck(TypedDict):
     """Values are in their plain form."""
 
     check: str
-    args: Any
-    kwargs: NotRequired[Any]
-    expect: NotRequired[Any]
-    raises: NotRequired[str]
+    call: list[Any]
+    """The args, the kwargs, and then any steps."""
+    demands: Any
+    iterators: NotRequired[list[str]]
+    """Where a result may hold an iterator. Without it, anywhere."""
     tolerance: NotRequired[dict[str, float]]
     seconds: float
 

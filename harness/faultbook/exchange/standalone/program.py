@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultbook.exchange.standalone.process import Process
-from faultbook.values.compare import difference
+from faultbook.values.demands import Answer, expected_json, first_unmet, is_loose, is_simple
+from faultbook.values.iterators import without_strays
 from faultbook.values.plain import decode, to_json
 
 if TYPE_CHECKING:
@@ -51,16 +52,23 @@ def main(program: ExportedGlobals) -> int:
 
 def _observation(check: ExportedCheck, outcome: OutcomeFields) -> dict[str, object]:
     kind, actual = outcome["kind"], decode(outcome.get("value"))
-    if "raises" in check:
-        expected = {"raises": check["raises"]}
-        passed = check["raises"].rpartition(".")[2] in outcome.get("classes", ())
-    else:
-        wanted = decode(check["expect"])
-        expected = to_json(wanted)
-        passed = kind == "returned" and not difference(actual, wanted, **check.get("tolerance", {}))
-    seen = {"check": check["check"], "actual": to_json(actual), "expected": expected}
-    why = {} if kind == "returned" else {"outcome": kind, "detail": outcome["detail"]}
-    return {**seen, "passed": passed, **why}
+    if "iterators" in check:
+        actual = without_strays(actual, outcome.get("iterators", ()), check["iterators"])
+    demands = decode(check["demands"])
+    detail, message = outcome.get("detail", ""), outcome.get("message", "")
+    answer = Answer(kind, actual, outcome.get("classes", ()), detail, message)
+    built = {key: decode(data) for key, data in outcome.get("built", {}).items()}
+    errors, tolerance = outcome.get("errors", {}), check.get("tolerance", {})
+    unmet = first_unmet(demands, answer, errors, built, tolerance)
+    seen = {"check": check["check"], "actual": to_json(actual), "expected": expected_json(demands)}
+    seen["passed"] = unmet is None
+    if kind != "returned":
+        seen |= {"outcome": kind, "detail": detail}
+    if is_loose(demands):
+        seen["loose"] = True
+    if unmet and not is_simple(demands):
+        seen["reason"] = str(unmet)
+    return seen
 
 
 def _outcomes(program: ExportedGlobals, start: int) -> Iterator[OutcomeFields]:
@@ -70,16 +78,26 @@ def _outcomes(program: ExportedGlobals, start: int) -> Iterator[OutcomeFields]:
         job = _job(program, start, scratch)
         process = Process(program["CALLER"], job, os.path.join(scratch, "tmp"))
 
+        def portable(text: str) -> str:
+            workspace = job["place"]["workspace"]
+            text = text.replace(workspace + os.sep, "").replace(workspace, ".")
+            return re.sub(r"(?<= at )0x[0-9a-fA-F]{6,}", "0x…", text.replace(scratch, "…"))
+
         def following(seconds: float) -> OutcomeFields:
-            outcome = process.outcome(seconds)
+            reached = 0
+            while (outcome := process.outcome(seconds))["kind"] == "reached":
+                reached = outcome["value"]
             if outcome["kind"] == "fault":
                 raise _Fault(outcome["detail"])
             full = f"it needed more than {job['memory_mb']:g} MB (limits.memory_mb)"
-            text = outcome.get("detail", full if outcome["kind"] == "memory" else "")
-            workspace = job["place"]["workspace"]
-            text = text.replace(workspace + os.sep, "").replace(workspace, ".")
-            text = re.sub(r"(?<= at )0x[0-9a-fA-F]{6,}", "0x…", text.replace(scratch, "…"))
-            return {**outcome, "detail": text}
+            text = portable(outcome.get("detail", full if outcome["kind"] == "memory" else ""))
+            if reached and outcome["kind"] in _ENDING:
+                text = f"step {reached}: {text}"
+            errors = {
+                index: (classes, portable(detail), message)
+                for index, (classes, detail, message) in outcome.get("errors", {}).items()
+            }
+            return {**outcome, "detail": text, "errors": errors}
 
         try:
             if following(_START_SECONDS)["kind"] != "ready":
@@ -124,8 +142,5 @@ def _job(program: ExportedGlobals, start: int, scratch: str) -> CallerJob:
         "place": place,
         "file": setup["file"] and str(workspace / setup["file"]),
         "source": program["SOURCE"],
-        "steps": [
-            ([check["args"], check.get("kwargs", {})], check["seconds"])
-            for check in program["CHECKS"][start:]
-        ],
+        "steps": [(check["call"], check["seconds"]) for check in program["CHECKS"][start:]],
     }

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Protocol
 
 from faultbook.execution.jobs import Headway, Job, Outcome, Result, SessionFailure, patience_after
@@ -48,6 +49,13 @@ def _outcome(fields: dict[str, Any], order: Order) -> Outcome:
         outcome.detail = outcome.detail and portable(outcome.detail, order["place"])
         outcome.cpu, outcome.waited = float(outcome.cpu), float(outcome.waited)
         outcome.classes = [str(name) for name in outcome.classes]
+        outcome.message = str(outcome.message)
+        outcome.iterators = [str(place) for place in outcome.iterators]
+        outcome.built = {key: decode(data) for key, data in outcome.built.items()}
+        outcome.errors = {
+            index: (list(classes), portable(detail, order["place"]), str(message))
+            for index, (classes, detail, message) in outcome.errors.items()
+        }
     except Exception:
         raise Garbled from None
     if outcome.kind not in _KINDS:
@@ -61,6 +69,8 @@ class StepListener:
     def __init__(self, job: Job, order: Order, result: Result, stop: Stop | None) -> None:
         self._job, self._order, self._result, self._stop = job, order, result, stop
         self._current, self._patience = LOAD, job.patience
+        self._reached = 0
+        """The number of the step with an object that the current check has come to."""
         if job.patience == 0:
             self._set_limits()
 
@@ -68,15 +78,22 @@ class StepListener:
         match message:
             case ("step", int(index), dict(fields), bool(more)) if index == self._current:
                 outcome = _outcome(fields, self._order)
+            case ("reached", int(number)) if self._current != LOAD and number == self._reached + 1:
+                self._reached = number
+                return self._order["steps"][self._current][1]
             case _:
                 raise Garbled
         if outcome.kind == "memory":
             return outcome
+        self._reached = 0
         if not self._record(outcome) or not more:
             return None
         return self._order["steps"][self._current][1]
 
     def cut_short(self, outcome: Outcome) -> bool:
+        if self._reached:
+            outcome = replace(outcome, detail=f"step {self._reached}: {outcome.detail}")
+        self._reached = 0
         more = self._record(outcome)
         self._order["start"], self._current = self._current, LOAD
         if self._job.patience is not None:

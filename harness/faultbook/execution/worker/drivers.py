@@ -8,9 +8,7 @@ from __future__ import annotations
 
 from _pickle import loads
 
-from faultbook.execution.worker.loading import WrongModule
-from faultbook.execution.worker.outcomes import raised
-from faultbook.values.plain import decode, encode, numpy_array
+from faultbook.execution.worker.calling import Caller
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,15 +20,10 @@ if TYPE_CHECKING:
 
 
 def _call(execution: Execution, packed: bytes, seconds: float) -> OutcomeFields:
-    try:
-        args, kwargs = decode(loads(packed), numpy_array)
-    except (ImportError, TypeError, ValueError) as error:
-        raise WrongModule(f"an !array argument can't be built: {error}") from None
+    order = execution.order
+    caller = Caller(loads(packed), order["module"], order["place"]["workspace"])
     execution.clock.start(seconds)
-    try:
-        return {"kind": "returned", "value": encode(execution.entry(*args, **kwargs))}
-    except BaseException as error:
-        return raised(error, execution.order["place"]["workspace"])
+    return caller.run(execution.entry, lambda number: execution.report("reached", number))
 
 
 def _pytest(execution: Execution, test: str, seconds: float) -> OutcomeFields:
@@ -42,6 +35,7 @@ def _pytest(execution: Execution, test: str, seconds: float) -> OutcomeFields:
 
 DRIVERS: dict[str, Callable[[Execution, Any, float], OutcomeFields]] = {
     "call": _call,
+    "steps": _call,
     "pytest": _pytest,
 }
 """By the `driver` of the action's class in `records/checks/`."""

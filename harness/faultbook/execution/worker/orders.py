@@ -107,6 +107,10 @@ class OutcomeFields(TypedDict, total=False):
     value: Any
     classes: list[str]
     detail: str
+    message: str
+    errors: dict[int, tuple[list[str], str, str]]
+    built: dict[str, Any]
+    iterators: list[str]
     cpu: float
     waited: float
     lines: Lines | None

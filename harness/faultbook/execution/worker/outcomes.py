@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 INLINE = "implementation"
 """The module name of an inline source."""
 MAX_DETAIL = 1000
+MAX_MESSAGE = 100_000
+UNBUILT = "UnbuiltArgument"
+"""Stands for the class of whatever a `!call` raised."""
 
 
 def raised(error: BaseException, workspace: str) -> OutcomeFields:
@@ -21,7 +24,7 @@ def raised(error: BaseException, workspace: str) -> OutcomeFields:
         return {"kind": "memory"}
     kind = type(error)
     try:
-        text = str.__str__(str(error))[:MAX_DETAIL]
+        text = str.__str__(str(error))[:MAX_MESSAGE]
     except BaseException:
         text = "(its message can't be shown)"
     place = ""
@@ -36,5 +39,6 @@ def raised(error: BaseException, workspace: str) -> OutcomeFields:
     return {
         "kind": "raised",
         "classes": [str.__str__(base.__name__) for base in type.mro(kind)],
-        "detail": f"{kind.__name__}{': ' if text else ''}{text}{place}",
+        "detail": f"{kind.__name__}{': ' if text else ''}{text[:MAX_DETAIL]}{place}",
+        "message": text,
     }

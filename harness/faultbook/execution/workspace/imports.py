@@ -101,6 +101,8 @@ def plan_imports(project: Project, program: Program, declared: list[str]) -> Imp
         scan.source(program.like or program.source, None)
     if program.entry and ":" in program.entry:
         scan.module(program.entry.partition(":")[0], ())
+    for name in program.modules:
+        scan.module(name, ())
     found = frozenset(local | scan.local)
     return Imports(module, tuple(roots), tuple(dict.fromkeys(beside)), found, tuple(scan.libraries))
 

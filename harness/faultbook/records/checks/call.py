@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from faultbook.records import tags
-from faultbook.records.checks.expectations import EXPECTATIONS, read_expectation
+from faultbook.records.checks.expectations import EXPECTATION_FIELDS, read_expectation
 from faultbook.records.model import Action, Expectation, WrittenCheck
 from faultbook.values.display import shorten, show
 from faultbook.values.plain import encode
@@ -24,20 +24,14 @@ class CallAction(Action):
     kwargs: dict[str, Any] = field(default_factory=dict)
 
     driver = "call"
-    fields = ("args", "kwargs", *EXPECTATIONS, "tolerance")
+    fields = ("args", "kwargs", *EXPECTATION_FIELDS, "tolerance")
     phrase = "is a call"
-    is_plain_call = True
+    is_plain_call = only_calls = True
 
     @classmethod
     def read(cls, written: WrittenCheck) -> tuple[Self, Expectation]:
         expectation = read_expectation(written)
-        args, kwargs = [], {}
-        if node := written.fields.get("args"):
-            args = [tags.value(item) for item in node.entries(f"the args of {written.what}")]
-        if node := written.fields.get("kwargs"):
-            named = node.named(f"the kwargs of {written.what}")
-            kwargs = {name: tags.value(item) for name, (_, item) in named.items()}
-        return cls(args, kwargs), expectation
+        return cls(*tags.arguments(written.fields, written.what)), expectation
 
     def document(self) -> dict[str, object]:
         return {"args": self.args, "kwargs": self.kwargs} if self.kwargs else {"args": self.args}
@@ -49,6 +43,9 @@ class CallAction(Action):
     def _packed(self) -> bytes:
         """Packed once, since every implementation meets the check, often in several variants."""
         return pack(self.args, self.kwargs)
+
+    def is_contained(self) -> bool:
+        return not self.recipes()
 
     def describe(self, width: int) -> str:
         positional = [show(each, width) for each in self.args]

@@ -1,62 +1,101 @@
 """What a check can expect of its action."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+import warnings
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from faultbook.records import parts, tags
 from faultbook.records.model import Expectation, Observed, Tolerance, WrittenCheck
 from faultbook.records.nodes import Node
 from faultbook.values.compare import difference
-from faultbook.values.display import show
-from faultbook.values.plain import to_json
+from faultbook.values.demands import Answer, Demand, Unmet, expected_json, first_unmet
+from faultbook.values.display import one_line, show
+from faultbook.values.plain import recipes_in
+
+
+class Judged(Expectation):
+    """One that `values/demands.py` judges, here as in exported programs."""
+
+    def unmet(self, outcome: Observed, tolerance: Tolerance) -> Unmet | None:
+        whole = Answer(
+            outcome.kind, outcome.value, outcome.classes, outcome.detail, outcome.message
+        )
+        return first_unmet(self.demands(), whole, outcome.errors, outcome.built, asdict(tolerance))
+
+    def accepts(self, outcome: Observed, tolerance: Tolerance) -> bool:
+        return self.unmet(outcome, tolerance) is None
+
+    def objection(self, outcome: Observed, tolerance: Tolerance) -> str:
+        return str(self.unmet(outcome, tolerance))
+
+    def to_json(self) -> object:
+        return expected_json(self.demands())
 
 
 @dataclass(frozen=True)
-class ExpectedValue(Expectation):
+class ExpectedValue(Judged):
     value: Any
+    unordered: bool | None = None
+    """None leaves it to the contract."""
 
     def document(self) -> dict[str, object]:
-        return {"expect": self.value}
+        order = {} if self.unordered is None else {"unordered": self.unordered}
+        return {"expect": self.value, **order}
 
     def accepts(self, outcome: Observed, tolerance: Tolerance) -> bool:
-        if outcome.kind != "returned":
-            return False
+        if self.unordered or outcome.kind != "returned":
+            return super().accepts(outcome, tolerance)
+        # Most checks are of this kind, and a mutation run judges them by the million.
         return not difference(outcome.value, self.value, tolerance.abs, tolerance.rel)
 
-    def objection(self, outcome: Observed, tolerance: Tolerance) -> str:
-        if outcome.kind != "returned":
-            return outcome.reason
-        return str(difference(outcome.value, self.value, tolerance.abs, tolerance.rel))
-
-    def to_json(self) -> object:
-        return to_json(self.value)
-
     def describe(self, width: int) -> str:
-        return show(self.value, width)
+        return show(self.value, width) + (" in any order" if self.unordered else "")
 
 
 @dataclass(frozen=True)
-class ExpectedException(Expectation):
+class ExpectedException(Judged):
     name: str
     """Of the class, or of one of its bases. A module before it plays no part."""
+    message: str | None = None
+    """A regular expression to find in its text."""
 
     def document(self) -> dict[str, object]:
-        return {"raises": self.name}
-
-    def accepts(self, outcome: Observed, tolerance: Tolerance) -> bool:
-        return outcome.kind == "raised" and self.name.rpartition(".")[2] in outcome.classes
-
-    def objection(self, outcome: Observed, tolerance: Tolerance) -> str:
-        if outcome.kind == "returned":
-            return f"it returned, but should raise {self.name}"
-        return f"expected {self.name}, but {outcome.reason}"
-
-    def to_json(self) -> object:
-        return {"raises": self.name}
+        return {"raises": self.name} | ({} if self.message is None else {"message": self.message})
 
     def describe(self, width: int) -> str:
-        return f"raises {self.name}"
+        matching = "" if self.message is None else f" matching {one_line(self.message, width)}"
+        return f"raises {self.name}{matching}"
+
+
+@dataclass(frozen=True)
+class ExpectedCondition(Judged):
+    condition: str
+    beside: ExpectedValue | None = None
+
+    def document(self) -> dict[str, object]:
+        return (self.beside.document() if self.beside else {}) | {"ensures": self.condition}
+
+    def describe(self, width: int) -> str:
+        value = f"{self.beside.describe(width)} and " if self.beside else ""
+        return f"{value}ensures {one_line(self.condition, 2 * width)}"
+
+
+@dataclass(frozen=True)
+class SettledExpectation(Judged):
+    """A check's own, with what its contract and its arguments add. `settling.py` makes these."""
+
+    written: Expectation
+    settled: list[Demand]
+
+    def document(self) -> dict[str, object]:
+        return self.written.document()
+
+    def demands(self) -> list[Demand]:
+        return self.settled
+
+    def describe(self, width: int) -> str:
+        return self.written.describe(width)
 
 
 @dataclass(frozen=True)
@@ -79,15 +118,38 @@ class ExpectedPass(Expectation):
         return "passes"
 
 
-EXPECTATIONS: dict[str, Callable[[Node], Expectation]] = {
-    "expect": lambda node: ExpectedValue(tags.value(node)),
-    "raises": lambda node: ExpectedException(parts.exception_name(node)),
-}
-"""How to read each expectation that a record can write, by its field."""
+EXPECTATION_FIELDS = ("expect", "unordered", "ensures", "raises", "message")
 
 
 def read_expectation(written: WrittenCheck) -> Expectation:
-    given = [name for name in EXPECTATIONS if name in written.fields]
-    if len(given) != 1:
-        written.fail(f"needs either {' or '.join(EXPECTATIONS)}, and not both.")
-    return EXPECTATIONS[given[0]](written.fields[given[0]])
+    fields = written.fields
+    for name, partner in (("message", "raises"), ("unordered", "expect")):
+        if name in fields and partner not in fields:
+            written.fail(f"has {name}, which needs {partner} beside it.")
+    if ("raises" in fields) == ("expect" in fields or "ensures" in fields):
+        written.fail("needs either expect or raises, and not both. An ensures counts as expect.")
+    if "raises" in fields:
+        message = _pattern(fields["message"]) if "message" in fields else None
+        return ExpectedException(parts.exception_name(fields["raises"]), message)
+    if "ensures" not in fields:
+        return _value(written)
+    beside = _value(written) if "expect" in fields else None
+    return ExpectedCondition(parts.read_ensures(fields["ensures"]), beside)
+
+
+def _value(written: WrittenCheck) -> ExpectedValue:
+    node, order = written.fields["expect"], written.fields.get("unordered")
+    value = tags.value(node)
+    if any(recipes_in(value)):
+        node.fail("only an argument can be a !call. Expect the plain value that it stands for.")
+    return ExpectedValue(value, tags.flag(order, "unordered") if order else None)
+
+
+def _pattern(node: Node) -> str:
+    pattern = parts.words(node, "message")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        node.fail(f"message must be a regular expression: {error}. Put \\ before a plain symbol.")
+    return pattern
