@@ -14,7 +14,7 @@ from faultbook.values.display import one_line, show
 from faultbook.values.plain import recipes_in
 
 
-class Judged(Expectation):
+class CallExpectation(Expectation):
     """One that `values/demands.py` judges, here as in exported programs."""
 
     def unmet(self, outcome: Observed, tolerance: Tolerance) -> Unmet | None:
@@ -34,7 +34,7 @@ class Judged(Expectation):
 
 
 @dataclass(frozen=True)
-class ExpectedValue(Judged):
+class ExpectedValue(CallExpectation):
     value: Any
     unordered: bool | None = None
     """None leaves it to the contract."""
@@ -54,7 +54,7 @@ class ExpectedValue(Judged):
 
 
 @dataclass(frozen=True)
-class ExpectedException(Judged):
+class ExpectedException(CallExpectation):
     name: str
     """Of the class, or of one of its bases. A module before it plays no part."""
     message: str | None = None
@@ -69,7 +69,7 @@ class ExpectedException(Judged):
 
 
 @dataclass(frozen=True)
-class ExpectedCondition(Judged):
+class ExpectedCondition(CallExpectation):
     condition: str
     beside: ExpectedValue | None = None
 
@@ -82,7 +82,7 @@ class ExpectedCondition(Judged):
 
 
 @dataclass(frozen=True)
-class SettledExpectation(Judged):
+class SettledExpectation(CallExpectation):
     """A check's own, with what its contract and its arguments add. `settling.py` makes these."""
 
     written: Expectation

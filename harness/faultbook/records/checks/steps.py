@@ -11,7 +11,7 @@ from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.expectations import (
     EXPECTATION_FIELDS,
     ExpectedPass,
-    Judged,
+    CallExpectation,
     read_expectation,
 )
 from faultbook.records.model import Action, Expectation, WrittenCheck
@@ -48,7 +48,7 @@ def pack_steps(
 
 
 @dataclass(frozen=True)
-class ExpectedSteps(Judged):
+class ExpectedSteps(CallExpectation):
     each: tuple[Expectation, ...]
     """One for each step. `ExpectedPass` asks only that it returns."""
     unordered: bool | None = None
