@@ -11,27 +11,37 @@ scope: Errors reach about 1e-8 of the arm; that matters to a reference, not to a
 contract: cases/planar-elbows/_contract.yaml
 checks:
   ahead:
-    args: [[1, 0.5], [1, 0.5], null]
-    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]]}
   a nanometre from the base:
-    args: [[1, 1], [1e-09, 0], null]
-    expect: {poses: [[1.5707963263, -3.1415926526], [-1.5707963263, 3.1415926526]], exact: true}
+    args: [[1, 1]]
+    steps:
+      - {call: closed_form, args: [[1.0e-09, 0]], expect: [[1.5707963263, -3.1415926526], [-1.5707963263, 3.1415926526]]}
     tolerance: {abs: 1e-06}
   ten nanometres from the base:
-    args: [[0.5, 0.5], [6e-09, 8e-09], null]
-    expect: {poses: [[2.4980915348, -3.1415926336], [-0.6435010988, 3.1415926336]], exact: true}
+    args: [[0.5, 0.5]]
+    steps:
+      - {call: closed_form, args: [[6.0e-09, 8.0e-09]], expect: [[2.4980915348, -3.1415926336], [-0.6435010988, 3.1415926336]]}
     tolerance: {abs: 1e-06}
   behind and above:
-    args: [[1, 0.5], [-0.9, 0.6], null]
-    expect: {poses: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[-0.9, 0.6]], expect: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]]}
   on the rim of the dead zone:
-    args: [[0.8, 0.1], [0.7, 0], [[-1, 1], [0, 4]]]
-    expect: {poses: [[0.0, 3.1415926536], [0.0, 3.1415926536]], exact: true}
+    args: [[0.8, 0.1], [[-1, 1], [0, 4]]]
+    steps:
+      - {call: closed_form, args: [[0.7, 0]], expect: [[0.0, 3.1415926536], [0.0, 3.1415926536]]}
   a micrometre from the base:
-    args: [[2, 2], [0, 1e-06], null]
-    expect: {poses: [[3.1415924036, -3.1415921536], [2.5e-07, 3.1415921536]], exact: true}
+    args: [[2, 2]]
+    steps:
+      - {call: closed_form, args: [[0, 1.0e-06]], expect: [[3.1415924036, -3.1415921536], [2.5e-07, 3.1415921536]]}
     tolerance: {abs: 1e-06}
-  guards Arm.closed_form: {args: [[0.5999998999999909, 0.1000001], [0.7, 0], [[0, 1], [0, 1]]], raises: OutOfReach, origin: generated}
+  guards Arm.closed_form:
+    args: [[0.5999998999999909, 0.1000001], [[0, 1], [0, 1]]]
+    steps:
+      - {call: closed_form, args: [[0.7, 0]], raises: OutOfReach}
+    origin: generated
 variants:
   - [ahead, a nanometre from the base, guards Arm.closed_form]
   - [ten nanometres from the base, behind and above]

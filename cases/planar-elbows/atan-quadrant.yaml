@@ -9,26 +9,33 @@ scope: Targets with x ≤ 0.
 contract: cases/planar-elbows/_contract.yaml
 checks:
   ahead:
-    args: [[1, 0.5], [1, 0.5], null]
-    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]]}
   behind and above:
-    args: [[1, 0.5], [-0.9, 0.6], null]
-    expect: {poses: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[-0.9, 0.6]], expect: [[3.0324510497, -1.6508819068], [2.0747290504, 1.6508819068]]}
   straight above:
-    args: [[1, 0.5], [0, 1.2], null]
-    expect: {poses: [[1.9922383283, -1.3796341803], [1.1493543253, 1.3796341803]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[0, 1.2]], expect: [[1.9922383283, -1.3796341803], [1.1493543253, 1.3796341803]]}
   behind and below:
-    args: [[0.4, 0.9], [-0.3, -0.8], null]
-    expect: {poses: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]], exact: true}
+    args: [[0.4, 0.9]]
+    steps:
+      - {call: closed_form, args: [[-0.3, -0.8]], expect: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]]}
   straight below:
-    args: [[0.6, 0.7], [0, -0.5], null]
-    expect: {poses: [[-0.2013579208, -2.3663992803], [-2.9402347328, 2.3663992803]], exact: true}
+    args: [[0.6, 0.7]]
+    steps:
+      - {call: closed_form, args: [[0, -0.5]], expect: [[-0.2013579208, -2.3663992803], [-2.9402347328, 2.3663992803]]}
   straight behind:
-    args: [[1, 1], [-1.2, 0], null]
-    expect: {poses: [[-2.2142974356, -1.854590436], [2.2142974356, 1.854590436]], exact: true}
+    args: [[1, 1]]
+    steps:
+      - {call: closed_form, args: [[-1.2, 0]], expect: [[-2.2142974356, -1.854590436], [2.2142974356, 1.854590436]]}
   on the y axis and folded far:
-    args: [[1, 1], [0, 0.2], null]
-    expect: {poses: [[3.0414252324, -2.9412578113], [0.1001674212, 2.9412578113]], exact: true}
+    args: [[1, 1]]
+    steps:
+      - {call: closed_form, args: [[0, 0.2]], expect: [[3.0414252324, -2.9412578113], [0.1001674212, 2.9412578113]]}
 variants:
   - [ahead, behind and above, straight above]
   - [behind and below, straight below]

@@ -9,29 +9,37 @@ scope: Only some link lengths round that way; these checks use three that do.
 contract: cases/planar-elbows/_contract.yaml
 checks:
   ahead:
-    args: [[1, 0.5], [1, 0.5], null]
-    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]]}
   full reach ahead:
-    args: [[0.1, 0.3], [0.4, 0], null]
-    expect: {poses: [[0.0, 0.0], [0.0, 0.0]], exact: true}
+    args: [[0.1, 0.3]]
+    steps:
+      - {call: closed_form, args: [[0.4, 0]], expect: [[0.0, 0.0], [0.0, 0.0]]}
   just out of reach:
-    args: [[1, 0.5], [1.500000001, 0], null]
-    raises: OutOfReach
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[1.500000001, 0]], raises: OutOfReach}
   full reach above:
-    args: [[0.1, 1.5], [0, 1.6], null]
-    expect: {poses: [[1.5707963268, 0.0], [1.5707963268, 0.0]], exact: true}
+    args: [[0.1, 1.5]]
+    steps:
+      - {call: closed_form, args: [[0, 1.6]], expect: [[1.5707963268, 0.0], [1.5707963268, 0.0]]}
   far out of reach:
-    args: [[1, 1], [-3, 2], null]
-    raises: OutOfReach
+    args: [[1, 1]]
+    steps:
+      - {call: closed_form, args: [[-3, 2]], raises: OutOfReach}
   behind and below:
-    args: [[0.4, 0.9], [-0.3, -0.8], null]
-    expect: {poses: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]], exact: true}
+    args: [[0.4, 0.9]]
+    steps:
+      - {call: closed_form, args: [[-0.3, -0.8]], expect: [[-0.4760806955, -1.9106332362], [2.9001320085, 1.9106332362]]}
   full reach below:
-    args: [[0.3, 0.3], [0, -0.6], null]
-    expect: {poses: [[-1.5707963268, 0.0], [-1.5707963268, 0.0]], exact: true}
+    args: [[0.3, 0.3]]
+    steps:
+      - {call: closed_form, args: [[0, -0.6]], expect: [[-1.5707963268, 0.0], [-1.5707963268, 0.0]]}
   out of reach below:
-    args: [[0.3, 0.4], [0, -0.75], null]
-    raises: OutOfReach
+    args: [[0.3, 0.4]]
+    steps:
+      - {call: closed_form, args: [[0, -0.75]], raises: OutOfReach}
 variants:
   - [ahead, full reach ahead, just out of reach]
   - [full reach above, far out of reach]

@@ -10,29 +10,37 @@ scope: Arms with unequal links.
 contract: cases/planar-elbows/_contract.yaml
 checks:
   at the base:
-    args: [[1, 0.5], [0, 0], null]
-    raises: DeadZone
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[0, 0]], raises: DeadZone}
   dead zone of a long forearm:
-    args: [[0.4, 1], [0.2, 0.3], null]
-    raises: DeadZone
+    args: [[0.4, 1]]
+    steps:
+      - {call: closed_form, args: [[0.2, 0.3]], raises: DeadZone}
   ahead:
-    args: [[1, 0.5], [1, 0.5], null]
-    expect: {poses: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]], exact: true}
+    args: [[1, 0.5]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[0.927295218, -1.5707963268], [0.0, 1.5707963268]]}
   just inside the dead zone:
-    args: [[2, 1.5], [0, 0.499999999], null]
-    raises: DeadZone
+    args: [[2, 1.5]]
+    steps:
+      - {call: closed_form, args: [[0, 0.499999999]], raises: DeadZone}
   behind in the dead zone:
-    args: [[0.2, 0.9], [-0.6, 0], null]
-    raises: DeadZone
+    args: [[0.2, 0.9]]
+    steps:
+      - {call: closed_form, args: [[-0.6, 0]], raises: DeadZone}
   on the rim of the dead zone:
-    args: [[0.8, 0.1], [0.7, 0], [[-1, 1], [0, 4]]]
-    expect: {poses: [[0.0, 3.1415926536], [0.0, 3.1415926536]], exact: true}
+    args: [[0.8, 0.1], [[-1, 1], [0, 4]]]
+    steps:
+      - {call: closed_form, args: [[0.7, 0]], expect: [[0.0, 3.1415926536], [0.0, 3.1415926536]]}
   dead zone of a short upper arm:
-    args: [[0.1, 1.5], [0, -1], null]
-    raises: DeadZone
+    args: [[0.1, 1.5]]
+    steps:
+      - {call: closed_form, args: [[0, -1]], raises: DeadZone}
   far out of reach:
-    args: [[1, 1], [-3, 2], null]
-    raises: OutOfReach
+    args: [[1, 1]]
+    steps:
+      - {call: closed_form, args: [[-3, 2]], raises: OutOfReach}
 variants:
   - [at the base, dead zone of a long forearm, ahead]
   - [just inside the dead zone, behind in the dead zone]

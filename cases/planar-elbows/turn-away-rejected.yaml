@@ -9,24 +9,34 @@ scope: Ranges that pass ±π.
 contract: cases/planar-elbows/_contract.yaml
 checks:
   one elbow fits:
-    args: [[1, 0.5], [1, 0.5], [[-2, 2], [0, 3]]]
-    expect: {poses: [[0.0, 1.5707963268]], exact: true}
+    args: [[1, 0.5], [[-2, 2], [0, 3]]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[0.0, 1.5707963268]]}
   shoulder from zero to a full turn:
-    args: [[1, 0.5], [0.3, -1.1], [[0, 6.28], [-3, 3]]]
-    expect: {poses: [[5.4319920527, -1.52077547], [4.5252900064, 1.52077547]], exact: true}
+    args: [[1, 0.5], [[0, 6.28], [-3, 3]]]
+    steps:
+      - {call: closed_form, args: [[0.3, -1.1]], expect: [[5.4319920527, -1.52077547], [4.5252900064, 1.52077547]]}
   neither elbow fits:
-    args: [[1, 0.5], [1, 0.5], [[-2, 2], [-1, 1]]]
-    expect: {poses: [], exact: true}
+    args: [[1, 0.5], [[-2, 2], [-1, 1]]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: []}
   elbow with a positive range:
-    args: [[1, 1], [1, 1], [[-3, 3], [0, 6.28]]]
-    expect: {poses: [[1.5707963268, 4.7123889804], [0.0, 1.5707963268]], exact: true}
+    args: [[1, 1], [[-3, 3], [0, 6.28]]]
+    steps:
+      - {call: closed_form, args: [[1, 1]], expect: [[1.5707963268, 4.7123889804], [0.0, 1.5707963268]]}
   on both limits:
-    args: [[1, 0.7], [0.20965918619192236, 1.3492743923011963], [[0.9, 1], [0, 1.3]]]
-    expect: {poses: [[0.9, 1.3]], exact: true}
+    args: [[1, 0.7], [[0.9, 1], [0, 1.3]]]
+    steps:
+      - {call: closed_form, args: [[0.20965918619192236, 1.3492743923011963]], expect: [[0.9, 1.3]]}
   shoulder a turn back:
-    args: [[1, 0.5], [1, 0.5], [[-7, -4], [-2, 2]]]
-    expect: {poses: [[-5.3558900892, -1.5707963268], [-6.2831853072, 1.5707963268]], exact: true}
-  guards Arm.closed_form: {args: [[0.1, 0.500000000000007], [0.4, 0], null], raises: DeadZone, origin: generated}
+    args: [[1, 0.5], [[-7, -4], [-2, 2]]]
+    steps:
+      - {call: closed_form, args: [[1, 0.5]], expect: [[-5.3558900892, -1.5707963268], [-6.2831853072, 1.5707963268]]}
+  guards Arm.closed_form:
+    args: [[0.1, 0.500000000000007]]
+    steps:
+      - {call: closed_form, args: [[0.4, 0]], raises: DeadZone}
+    origin: generated
 variants:
   - [one elbow fits, shoulder from zero to a full turn, guards Arm.closed_form]
   - [neither elbow fits, elbow with a positive range]

@@ -10,44 +10,47 @@ scope: Arms of three links or more.
 contract: cases/planar-kinematics/_contract.yaml
 checks:
   one link:
-    args: [[0.7], [0.4]]
-    expect:
-      tip: [0.6447426958, 0.2725928396]
-      jacobian: [[-0.2725928396], [0.6447426958]]
-      manipulability: 0.0
+    args: [[0.7]]
+    steps:
+      - {call: forward, args: [[0.4]], expect: [0.6447426958, 0.2725928396]}
+      - {call: jacobian, args: [[0.4]], expect: [[-0.2725928396], [0.6447426958]]}
+      - {call: manipulability, args: [[0.4]], expect: 0.0}
   three links curled:
-    args: [[1, 0.8, 0.6], [0.5, 0.9, 1.1]]
-    expect:
-      tip: [0.5328701069, 1.6268686091]
-      jacobian: [[-1.6268686091, -1.1474430705, -0.3590832865], [0.5328701069, -0.344712455, -0.4806861693]]
-      manipulability: 1.5825825991
+    args: [[1, 0.8, 0.6]]
+    steps:
+      - {call: forward, args: [[0.5, 0.9, 1.1]], expect: [0.5328701069, 1.6268686091]}
+      - {call: jacobian, args: [[0.5, 0.9, 1.1]], expect: [[-1.6268686091, -1.1474430705, -0.3590832865], [0.5328701069, -0.344712455, -0.4806861693]]}
+      - {call: manipulability, args: [[0.5, 0.9, 1.1]], expect: 1.5825825991}
   straight:
-    args: [[1, 0.8, 0.6], [0, 0, 0]]
-    expect: {tip: [2.4, 0.0], jacobian: [[0.0, 0.0, 0.0], [2.4, 1.4, 0.6]], manipulability: 0.0}
+    args: [[1, 0.8, 0.6]]
+    steps:
+      - {call: forward, args: [[0, 0, 0]], expect: [2.4, 0.0]}
+      - {call: jacobian, args: [[0, 0, 0]], expect: [[0.0, 0.0, 0.0], [2.4, 1.4, 0.6]]}
+      - {call: manipulability, args: [[0, 0, 0]], expect: 0.0}
   zigzag:
-    args: [[1, 0.8, 0.6], [-2, 1.4, -0.7]]
-    expect:
-      tip: [0.4046209526, -1.9391463168]
-      jacobian: [[1.9391463168, 1.02984889, 0.5781349113], [0.4046209526, 0.8207677891, 0.1604992972]]
-      manipulability: 1.2173592178
+    args: [[1, 0.8, 0.6]]
+    steps:
+      - {call: forward, args: [[-2, 1.4, -0.7]], expect: [0.4046209526, -1.9391463168]}
+      - {call: jacobian, args: [[-2, 1.4, -0.7]], expect: [[1.9391463168, 1.02984889, 0.5781349113], [0.4046209526, 0.8207677891, 0.1604992972]]}
+      - {call: manipulability, args: [[-2, 1.4, -0.7]], expect: 1.2173592178}
   only the wrist bent:
-    args: [[1, 0.8, 0.6], [0.7, 0, 1.5]]
-    expect:
-      tip: [1.0236152668, 1.6446896793]
-      jacobian: [[-1.6446896793, -1.0004719921, -0.4850978423], [1.0236152668, 0.2587730795, -0.3531006704]]
-      manipulability: 1.3221230688
+    args: [[1, 0.8, 0.6]]
+    steps:
+      - {call: forward, args: [[0.7, 0, 1.5]], expect: [1.0236152668, 1.6446896793]}
+      - {call: jacobian, args: [[0.7, 0, 1.5]], expect: [[-1.6446896793, -1.0004719921, -0.4850978423], [1.0236152668, 0.2587730795, -0.3531006704]]}
+      - {call: manipulability, args: [[0.7, 0, 1.5]], expect: 1.3221230688}
   two links bent:
-    args: [[1, 0.5], [0.3, 1.2]]
-    expect:
-      tip: [0.99070509, 0.7942677]
-      jacobian: [[-0.7942677, -0.4987474933], [0.99070509, 0.0353686008]]
-      manipulability: 0.466019543
+    args: [[1, 0.5]]
+    steps:
+      - {call: forward, args: [[0.3, 1.2]], expect: [0.99070509, 0.7942677]}
+      - {call: jacobian, args: [[0.3, 1.2]], expect: [[-0.7942677, -0.4987474933], [0.99070509, 0.0353686008]]}
+      - {call: manipulability, args: [[0.3, 1.2]], expect: 0.466019543}
   four links:
-    args: [[0.8, 0.6, 0.5, 0.3], [1, -0.4, 0.8, 2]]
-    expect:
-      tip: [0.7223873273, 1.4280248063]
-      jacobian: [[-1.4280248063, -0.7548480184, -0.4160625344, 0.0766623306], [0.7223873273, 0.2901454826, -0.2050558863, -0.2900394578]]
-      manipulability: 0.7944733151
+    args: [[0.8, 0.6, 0.5, 0.3]]
+    steps:
+      - {call: forward, args: [[1, -0.4, 0.8, 2]], expect: [0.7223873273, 1.4280248063]}
+      - {call: jacobian, args: [[1, -0.4, 0.8, 2]], expect: [[-1.4280248063, -0.7548480184, -0.4160625344, 0.0766623306], [0.7223873273, 0.2901454826, -0.2050558863, -0.2900394578]]}
+      - {call: manipulability, args: [[1, -0.4, 0.8, 2]], expect: 0.7944733151}
 variants:
   - [one link, three links curled]
   - [straight, zigzag, only the wrist bent]

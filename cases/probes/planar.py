@@ -17,22 +17,6 @@ Limits = list[Numbers] | None
 Fields = dict[str, Any]
 
 
-def kinematics(links: Numbers, q: Numbers) -> Fields:
-    arm = planar_ik.Arm(links)
-    return {
-        "tip": arm.forward(q),
-        "jacobian": arm.jacobian(q),
-        "manipulability": arm.manipulability(q),
-    }
-
-
-def elbows(links: Numbers, target: Numbers, limits: Limits) -> Fields:
-    """The closed form's poses, and whether all are inside the limits and right to 14 digits."""
-    poses = planar_ik.Arm(links, limits).closed_form(target)
-    exact = all(_distance(links, q, target) < 2e-14 * sum(links) for q in poses)
-    return {"poses": poses, "exact": exact and all(_inside(q, limits) for q in poses)}
-
-
 def updates(
     links: Numbers, target: Numbers, start: Numbers | None, limits: Limits, options: Fields
 ) -> Fields:

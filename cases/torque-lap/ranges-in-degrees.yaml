@@ -39,14 +39,11 @@ checks:
       saturated_steps: 0
   published square:
     args: [{}]
-    expect:
-      seconds: 8.0
-      last_pose: [1.77888841, -1.91751631]
-      rms_mm: 0.008
-      max_mm: 0.013
-      peak_torque: 0.077
-      saturated_steps: 0
-    tolerance: {abs: 0.002}
+    ensures: >-
+      result["rms_mm"] <= 0.010 and result["max_mm"] <= 0.015
+      and result["peak_torque"] <= 0.08 and result["saturated_steps"] == 0
+      and math.isclose(result["seconds"], 8, abs_tol=0.002)
+      and math.dist(result["last_pose"], [1.77888841, -1.91751631]) <= 0.002
 variants:
   - [small quick square]
   - [soft gains near the base]

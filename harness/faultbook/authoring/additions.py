@@ -9,7 +9,7 @@ from faultbook.records.document import check_document
 from faultbook.records.model import Check, Tolerance
 from faultbook.records.nodes import Node
 from faultbook.records.rewrite import RecordText
-from faultbook.records.writer import Flow, block_yaml, flow_yaml
+from faultbook.records.writer import block_yaml, check_layout, flow_yaml
 from faultbook.search.inputs.calls import is_long
 from faultbook.search.witnesses import PORTABLE, Grade, Witness, as_check, differs
 
@@ -43,7 +43,7 @@ def field(record: RecordText, name: str) -> Node | None:
 def add_checks(record: RecordText, checks: Sequence[Check]) -> None:
     node = field(record, "checks")
     assert node
-    record.add(node, {check.label: Flow(check_document(check)) for check in checks})
+    record.add(node, {check.label: check_layout(check_document(check)) for check in checks})
 
 
 def add_to_variants(record: RecordText, labels: Sequence[str], numbers: Iterable[int]) -> None:

@@ -84,8 +84,10 @@ def read_ensures(node: Node) -> str:
         isinstance(tree, ast.Constant) and isinstance(tree.value, str)
     ):
         node.fail("this ensures does not test anything. Join conditions with `and`, or use all().")
-    if any(isinstance(each, ast.Attribute) and each.attr[0] == "_" for each in ast.walk(tree)):
-        node.fail("ensures works on plain values, so it can't use an attribute that starts with _.")
+    for each in ast.walk(tree):
+        name = each.attr if isinstance(each, ast.Attribute) else getattr(each, "id", "")
+        if name.startswith("__"):
+            node.fail(f"ensures works on plain values, so it can't use {name}.")
     return condition
 
 

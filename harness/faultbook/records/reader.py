@@ -50,7 +50,7 @@ def read_case(document: Node, read: Reader) -> Case:
         digests=_digests(given["digests"]) if "digests" in given else None,
         path=document.path,
     )
-    return _with_signatures(case, read)
+    return with_signatures(case, read)
 
 
 def _contract(
@@ -81,7 +81,7 @@ def _contract(
     )
 
 
-def _with_signatures(case: Case, read: Reader) -> Case:
+def with_signatures(case: Case, read: Reader) -> Case:
     """Only a record with an `ensures` needs the names of the parameters."""
     contract = case.contract
     demands = (each for check in case.checks.values() for each in check.expectation.demands())

@@ -69,6 +69,10 @@ def case_lines(case: Case, read: Reader) -> Iterator[str]:
             yield from _heading(name.replace("_", " ").capitalize()) + lines(text, "  ")
     yield from _heading(f"Contract of {case.contract.entry}" if case.contract.entry else "Contract")
     yield from lines(case.contract.statement, "  ")
+    if case.contract.ensures:
+        yield from lines(f"ensures {case.contract.ensures}", "  ")
+    if case.contract.unordered:
+        yield "  The order of a result's items does not count."
     yield from _heading("Checks")
     rows = [_check_row(case, check) for check in case.checks.values()]
     yield from table(["check", "input", "expected", "variants"], rows, "  ")

@@ -47,6 +47,7 @@ class _Seen(NamedTuple):
     value: Any
     written: object
     """The value as the report has it."""
+    loose: bool
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ def _facts(entry: Mapping[str, Any]) -> _Facts:
             while spot in observations:
                 spot = spot._replace(repeat=spot.repeat + 1)
             passed, actual = bool(each["passed"]), each["actual"]
-            observations[spot] = _Seen(passed, each.get("outcome"), decode(actual), actual)
+            loose = bool(each.get("loose"))
+            observations[spot] = _Seen(passed, each.get("outcome"), decode(actual), actual, loose)
     given = entry.get("tolerances", {})
     tolerances = {label: (abs(each["abs"]), abs(each["rel"])) for label, each in given.items()}
     return _Facts(str(entry["verdict"]), tolerances, runs, observations)
@@ -157,6 +159,8 @@ def _observation(spot: _Spot, one: _Facts, other: _Facts) -> tuple[str, bool] | 
     moved = _movement(before, after, exact.path)
     if not is_repair:
         return moved, False
+    if before.loose and after.loose and after.passed:
+        return f"{moved} (the check accepts both)", False
     tolerances = [each.tolerances.get(spot.check, (0.0, 0.0)) for each in (one, other)]
     widest = map(max, *tolerances)
     beyond = bool(difference(after.value, before.value, *widest))

@@ -8,7 +8,7 @@ from faultbook.execution.observations import ObservationEntry
 from faultbook.gate.entries import GateEntry, ProblemEntry, RunEntry
 from faultbook.gate.report import CheckReport
 from faultbook.reports.text import counted, lines, printable, table
-from faultbook.values.display import show
+from faultbook.values.display import one_line, show
 from faultbook.values.plain import decode
 
 _COLOURS = {"verified": "green", "sealed": "green", "unchanged": "green", "unproven": "yellow"}
@@ -21,8 +21,11 @@ def observation_row(observation: ObservationEntry, width: int = 48) -> list[str]
     actual = show(decode(observation["actual"]), width)
     if outcome:
         actual = observation["detail"].strip().partition("\n")[0][: 2 * width]
-    raises = isinstance(expected, dict) and list(expected) == ["raises"]
-    wanted = f"raises {expected['raises']}" if raises else show(decode(expected), width)
+    wanted = show(decode(expected), width)
+    if isinstance(expected, dict) and list(expected) in (["raises"], ["raises", "message"]):
+        wanted = f"raises {expected['raises']}"
+    elif isinstance(expected, dict) and list(expected) == ["ensures"]:
+        wanted = one_line(f"ensures {expected['ensures']}", width)
     verdict = "passed" if observation["passed"] else outcome or "failed"
     return [observation["check"], actual, wanted, verdict]
 
@@ -35,6 +38,9 @@ def observation_table(observations: Sequence[ObservationEntry], indent: str = ""
     shown = table(
         ["check", "actual", "expected", "outcome"], list(map(observation_row, rows)), indent
     )
+    for each in rows:
+        if "reason" in each:
+            shown += lines(f'"{each["check"]}": {each["reason"]}', indent)
     hidden = len(observations) - len(rows)
     if hidden:
         shown.append(f"{indent}… and {counted(hidden, 'more check')}")

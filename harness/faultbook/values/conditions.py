@@ -36,6 +36,7 @@ def _range(*bounds: int) -> range:
 
 
 _BUILTINS = {name: getattr(builtins, name) for name in _FUNCTIONS.split()} | {"range": _range}
+_BUILTINS["__import__"] = __import__  # NumPy's compiled code looks for it in the calling frame
 
 
 def parse_condition(condition: str) -> ast.expr:

@@ -12,7 +12,9 @@ from faultbook.execution.observations import Observation, observe, program
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench
 from faultbook.records.checks.call import CallAction
-from faultbook.records.model import Case, Check
+from faultbook.records.checks.settling import settled
+from faultbook.records.checks.steps import ObjectStep, StepsAction
+from faultbook.records.model import Action, Case, Check
 from faultbook.search.inputs.calls import Call, Path, parts, walk
 from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import PORTABLE, is_steady, outcome_phrase
@@ -25,7 +27,7 @@ class _Nudge(NamedTuple):
     """A check with one number moved to the next float."""
 
     check: Check
-    path: Path
+    place: str
     old: float
     new: float
 
@@ -81,10 +83,13 @@ class _Audit:
                     self.order_dependent[check.label] = f"it {here} in place, but {there} {where}"
         return failing
 
-    def fragility(self, check: Check, subject: SearchSubject) -> FragileCheck | None:
+    def fragility(self, check: Check, subject: SearchSubject | None) -> FragileCheck | None:
         """The nudges run in one batch, for speed. One counts only if it also fails alone."""
-        call = Call.of_check(check)
-        nudges = list(_nudges(check, call, subject))
+        # Settled anew, so that a condition sees the moved number too.
+        nudges = [
+            each._replace(check=settled(each.check, self.case.contract))
+            for each in _nudges(self.case.checks[check.label], subject)
+        ]
         base, *seen = self.run([check, *(each.check for each in nudges)])
         flips = [
             (is_steady(base.outcome, observed.outcome, PORTABLE), nudge)
@@ -95,7 +100,7 @@ class _Audit:
         for slight, nudge in sorted(flips, key=lambda each: each[0])[:3]:
             if not (alone := self.run([nudge.check])[0]).passed:
                 detail = (
-                    f"with {_place(call, nudge.path)} at {nudge.new!r} for {nudge.old!r}, "
+                    f"with {nudge.place} at {nudge.new!r} for {nudge.old!r}, "
                     f"the repair {outcome_phrase(alone.outcome)}"
                 )
                 return FragileCheck(
@@ -104,15 +109,32 @@ class _Audit:
         return None
 
 
-def _nudges(check: Check, call: Call, subject: SearchSubject) -> Iterator[_Nudge]:
-    reals = subject.domain.reals(call)
-    for path, old in reals[:: len(reals) // _MAX_NUDGED + 1]:
+def _nudges(check: Check, subject: SearchSubject | None) -> Iterator[_Nudge]:
+    """Only the domain knows whether a whole number stands for a real one, and only for a call."""
+    action = check.action
+    steps = action.steps if isinstance(action, StepsAction) else ()
+    calls = [Call.of(check.args, check.kwargs), *(Call.of(s.args, s.kwargs) for s in steps)]
+    if subject and not steps:
+        reals = [(0, *real) for real in subject.domain.reals(calls[0])]
+    else:
+        nodes = ((number, *node) for number, call in enumerate(calls) for node in call.nodes)
+        reals = [node for node in nodes if type(node[2]) is float and math.isfinite(node[2])]
+    for number, path, old in reals[:: len(reals) // _MAX_NUDGED + 1]:
+        place = _place(calls[number], path) + (f" of step {number}" if number else "")
         for towards in (-math.inf, math.inf):
             new = math.nextafter(old, towards)
-            moved = call.changed({path: new})
-            yield _Nudge(
-                replace(check, action=CallAction(moved.args, moved.kwargs)), path, old, new
-            )
+            moved = _with_call(check, steps, number, calls[number].changed({path: new}))
+            yield _Nudge(replace(check, action=moved), place, old, new)
+
+
+def _with_call(check: Check, steps: Sequence[ObjectStep], number: int, call: Call) -> Action:
+    """The action with other arguments for the step of this number, or with 0 for the entry."""
+    if not steps:
+        return CallAction(call.args, call.kwargs)
+    if not number:
+        return StepsAction(call.args, call.kwargs, tuple(steps))
+    moved = replace(steps[number - 1], args=call.args, kwargs=call.kwargs)
+    return StepsAction(check.args, check.kwargs, (*steps[: number - 1], moved, *steps[number:]))
 
 
 def _is_excused(nudge: _Nudge, base: Observation, observed: Observation) -> bool:
@@ -145,12 +167,12 @@ def audit_stability(runner: Runner, case: Case, repeats: int) -> CheckStability:
     audit = _Audit(runner, case, repeats)
     failing = audit.orders()
     fragile = []
-    if subject := subject_of(runner, audit.repair, case):
-        for check in audit.checks.values():
-            if not check.action.is_plain_call or audit.flagged(check) or check in failing:
-                continue
-            if found := audit.fragility(check, subject):
-                fragile.append(found)
+    subject = subject_of(runner, audit.repair, case)
+    for check in audit.checks.values():
+        if not check.action.only_calls or audit.flagged(check) or check in failing:
+            continue
+        if found := audit.fragility(check, subject):
+            fragile.append(found)
     return {
         "fragile": fragile,
         "flaky": _listed(audit.flaky),

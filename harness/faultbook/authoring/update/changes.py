@@ -16,6 +16,8 @@ def changes_between(old: Case, new: Case) -> Iterator[str]:
         yield f"the entry {old.contract.entry} is now {new.contract.entry}"
     if old.contract.requires != new.contract.requires:
         yield f"the contract now requires {new.contract.requires}"
+    if old.contract.ensures != new.contract.ensures:
+        yield f"the contract now ensures {new.contract.ensures}"
     for label, check in old.checks.items():
         if (now := new.checks.get(label)) is None:
             yield f'"{label}" is dropped: its test is gone, and it caught no bad version'

@@ -16,6 +16,7 @@ from faultbook.gate.evidence import Evidence, examine
 from faultbook.gate.rules import UPDATE, Problem, run_problems
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case
+from faultbook.records.reader import with_signatures
 
 _NO_HISTORY = "No commit has the code that the record was sealed on, so nothing can be followed."
 _EXPECTED = "If the new result is intended, run `faultbook update --expected`."
@@ -89,7 +90,8 @@ class Mender:
     def _examine(self, case: Case) -> Evidence:
         digest = case_digest(case)
         if digest not in self._examined:
-            self._examined[digest] = examine(self.runner, case)
+            # The code may have moved since the record was read.
+            self._examined[digest] = examine(self.runner, with_signatures(case, self.runner.read))
         return self._examined[digest]
 
     def _problems(self, case: Case) -> list[Problem]:
@@ -100,7 +102,7 @@ class Mender:
             if message != problem.message and self.past is None:
                 message += f"\n{_NO_HISTORY}"
             elif problem.code == "repair-fails" and not (problem.relapse or self.expected):
-                calls = any(check.action.is_plain_call for check in case.checks.values())
+                calls = any(check.action.only_calls for check in case.checks.values())
                 message += f"\n{_EXPECTED}" if calls else ""
             problems.append(replace(problem, message=message))
         return problems

@@ -10,6 +10,7 @@ from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import is_python
 from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.expectations import ExpectedCondition
 from faultbook.records.digests import text_digest
 from faultbook.records.model import Case, Check, Implementation
 from faultbook.records.parts import clean_path
@@ -72,9 +73,10 @@ def _follow_entry(case: Case, moved: Case, past: Past) -> Case:
         _parameters(past.text(then), name), _parameters(text_or_empty(home, project.read), today)
     )
     requires = case.contract.requires and _with_names(case.contract.requires, renamed)
+    ensures = case.contract.ensures and _with_names(case.contract.ensures, renamed)
     entry = f"{probe}:{today}" if probe else today
     checks = {label: _with_keywords(check, renamed) for label, check in case.checks.items()}
-    contract = replace(case.contract, entry=entry, requires=requires)
+    contract = replace(case.contract, entry=entry, requires=requires, ensures=ensures)
     return replace(moved, contract=contract, checks=checks)
 
 
@@ -123,4 +125,9 @@ def _with_keywords(check: Check, renamed: Mapping[str, str]) -> Check:
     if not isinstance(check.action, CallAction):
         return check
     kwargs = {renamed.get(name, name): value for name, value in check.action.kwargs.items()}
-    return replace(check, action=replace(check.action, kwargs=kwargs))
+    expectation = check.expectation
+    if isinstance(expectation, ExpectedCondition):
+        condition = _with_names(expectation.condition, renamed)
+        if condition != expectation.condition:
+            expectation = replace(expectation, condition=condition)
+    return replace(check, action=replace(check.action, kwargs=kwargs), expectation=expectation)

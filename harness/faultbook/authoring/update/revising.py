@@ -35,7 +35,8 @@ def _mapping(
 def _value(text: RecordText, place: Place, old: Any, new: Any) -> None:
     if flow_yaml(old) == flow_yaml(new):  # unlike `==`, this tells 1 from 1.0 and knows NaN
         return
-    if len(place) == 3 and place[0] == "checks" and place[2] in _WHOLE:
+    own = len(place) == 3 or (len(place) == 5 and place[2] == "steps")
+    if own and place[0] == "checks" and place[-1] in _WHOLE:
         text.put(place, Flow(new))
     elif isinstance(old, dict) and isinstance(new, dict):
         _mapping(text, place, old, new)

@@ -10,8 +10,8 @@ from faultbook.records import parts, tags
 from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.expectations import (
     EXPECTATION_FIELDS,
-    ExpectedPass,
     CallExpectation,
+    ExpectedPass,
     read_expectation,
 )
 from faultbook.records.model import Action, Expectation, WrittenCheck

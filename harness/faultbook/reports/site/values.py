@@ -113,7 +113,10 @@ def observed(observation: ObservationEntry, check: Check, tolerance: Tolerance) 
     """The cells of the actual and the expected value."""
     actual, expected = decode(observation["actual"]), decode(observation["expected"])
     passed = observation["passed"]
-    compared = isinstance(check.expectation, ExpectedValue)
+    if "reason" in observation:
+        wanted = check.expectation.describe(_WIDTH)
+        return [Markup(_mark(shorten(observation["reason"], 3 * _WIDTH))), text_html(wanted)]
+    compared = isinstance(check.expectation, ExpectedValue) and not check.expectation.unordered
     if compared and not (passed or observation.get("outcome")):
         cells = [_Side(tolerance).html(*pair) for pair in ((actual, expected), (expected, actual))]
         if not any("<mark>" in cell for cell in cells):
