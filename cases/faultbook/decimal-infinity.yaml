@@ -32,7 +32,7 @@ attempts:
     caught_by: [tiny and far apart]
 digests:
   case: "1e9d4a64d6a3f096cd29f6fa07d6334e6d8a7972d9fe475b352a576aa7fdd9cc"
-  repair: "98237283609243caa217219f1f0cb94d06392b439eaf46f79776e4bacab5664d"
-  failure: "456939d9166b53e9d6f80c4d8dc7f7a906f95781c0f98f6d4b74970910686e96"
+  repair: "24619a05a0c307dd0f917bbfc2586742c343bca51bfd23a4f51bf3829277cc62"
+  failure: "2ade85fd3ea378579c810e1fafd098612e56b6b1c95386a292bb5a3fffbf6cc2"
   attempts:
-    overflow-only: "b7f3f43b6b49a76a0d94a3f0c4c8cbe3ab2b07196c3f6f3e865b19b4d6ca0aac"
+    overflow-only: "492fd59c07d33ad5b1b5d535ded3a7cacf07003f934d7749f0d5b32e07b431f3"

@@ -45,7 +45,7 @@ attempts:
     caught_by: [new written from the left edge]
 digests:
   case: "9f310a4365551a64ef4e5c9bc34c8e826d049dd8172a4fe64bb401e0b44ff5e4"
-  repair: "1e6347f99e03798dc0ae0c91dfaaead1bace989fb0ff3b4af5d9a5810c0bcc50"
-  failure: "e4ed6d0cb8b6c0cef3458946290cf0c2a21ed0b622371b2047a82b5984871f67"
+  repair: "62ba8619399c49bc46c459a879fee1511ed39c75dc40910f54fc7db585dd09cd"
+  failure: "7b511eec2c9a350a88c76db8942d66e0f89e12617cebb39bbe763f40efa2ff64"
   attempts:
-    whatever-compiles: "a06479f6614351914c1dd2be2250be0171e0fa782485b24e1ee7597647f3ef5b"
+    whatever-compiles: "77f98d329f0d8a82645751acafb2fc3b349f0927a40cfa56d967e261eaf78dac"

@@ -32,7 +32,7 @@ attempts:
     caught_by: [the word in quotes]
 digests:
   case: "8057b406aac2eedbbde4602e6ad03af012dc52d515a38c231af0c9eaed2b1205"
-  repair: "66563a37a7a038941cdfbe349d18dd0eea335feadfba9fc7aa82bc114cbc162e"
-  failure: "4c742f8c563d8778777f4dee651921a6358d33ad69cd36478df009b9c0f0727b"
+  repair: "ff9268130331c1d896392ece363927de2e157fb2a1d6e50a11b404fde5d307f6"
+  failure: "88904737aedc7ab630bf0786620312486b2e0067edbb4b33d94a5c62adf94721"
   attempts:
-    by-spelling: "8657e3b0b1d52fc0ecde5bf56d8d23fd53bfb01813d437b6c42df6c79e7bb54e"
+    by-spelling: "6915cf7ad121d739d1e4462088c427da1225e0f491417b0117c25983e342b492"

@@ -65,7 +65,7 @@ attempts:
           cosine = (radius**2 - a**2 - b**2) / (2 * a * b)
           bend = math.atan2(math.sqrt(max(1 - cosine**2, 0)), cosine)
 digests:
-  case: "ea83d5e126c11e198e1e6844b1b6713440eb06ab3e985fb5713dfd7db1ba31f3"
+  case: "4403bed549128eb676fa4956f5485aceff151ebeb5573ad46793deaae30abd43"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "7de0ffa18d88cab5db64fec1bf0d0700a3b64087e61e56883351a3cbceb25cae"
   attempts:

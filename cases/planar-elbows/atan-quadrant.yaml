@@ -53,7 +53,7 @@ attempts:
       - old: math.atan2(y, x)
         new: math.atan(y / x) + (math.pi if x < 0 else 0)
 digests:
-  case: "49c09425c4ca5fa6903409a55b2f936b188ad15cead3a5314154373c7fe9616b"
+  case: "382ab5306839c622c4bf8bc4f3eb9601acc69e168e90a2ce39b0bc44f89a30c7"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "aa2d56e6e01d174c0bfbcf91fce7a459898660bdc94ce971db9fe583bb914c57"
   attempts:

@@ -69,7 +69,7 @@ attempts:
               raise OutOfReach(f"target is {radius - self.reach:.3g} m out of reach")
         new: ''
 digests:
-  case: "28ef651ca8195dc8cf4fd76e130cd60b1ecabc23f1666a309d031c86e4847fe5"
+  case: "4a4a3cc6e49316a78e64c4738231ef8c6c93be15482e53e9914662f0de178af5"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "c8d8d9faede9e407680eae1d9cd63cdf50e7770c66cb809a980f510579a1538b"
   attempts:

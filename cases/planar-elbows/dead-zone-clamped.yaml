@@ -65,7 +65,7 @@ attempts:
       - old: raise DeadZone(
         new: raise OutOfReach(
 digests:
-  case: "ec44e5c7c1b8887b7394cf15cc0b28a5cd5ff133fbb1992fb593122ef2fd4f69"
+  case: "95d1c5ee1f5f8d72d72132d630255db7013ffd85c8fd5c14915c4e20ac8fe6a7"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "27d8bef63c7771f9250222692e182ee38ee25d8611b0a4c73f619bcfaaf1c5bd"
   attempts:

@@ -58,7 +58,7 @@ attempts:
       - old: (fewest <= most)
         new: ((self.low <= poses) & (poses <= self.high))
 digests:
-  case: "caa9990495d87584ba8d4fa98c30003e36ef4728f5c7cbad16ac93eba848cc56"
+  case: "95b54631d74195840b3d7bfb0c59628a6e98085cd9067a45f675cb443322877c"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "15f2243bb82009c26efaabe8df89735795805c99e6b9ac0929833ed45bd4276f"
   attempts:

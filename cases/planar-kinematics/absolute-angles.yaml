@@ -70,7 +70,7 @@ attempts:
           angles = finite("q", q, self.links.shape)
           headings = angles + np.append(0, angles[:-1])
 digests:
-  case: "3c761f2b7e8586f4e5b4557b6cfaa82aa8d0a0291acd112641c477969e173d36"
+  case: "5f05eb2c1bc0a268caced136eea0c11dfc82eb39d2708bf1e3aa412251f52ef5"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "2d451532b7fae4596af3b25beba73f995d41df4fd0faa2bd7b27968b6ba6cf71"
   attempts:

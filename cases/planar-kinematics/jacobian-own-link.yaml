@@ -69,7 +69,7 @@ attempts:
       - old: self._spans(q)[:, ::-1].cumsum(axis=1)[:, ::-1]
         new: self._spans(q).cumsum(axis=1)
 digests:
-  case: "6075a6b03be634e009b3421008d2c16728794751a37d459207e169faf495e8c5"
+  case: "ee49cf475f15edfeae57e3bbed01098807e27c9674666e0e00cf0137859e58ae"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "5b783f7a03c3bf0e30a644ad5040f5158daf6636643c5cd0c5412bd688336898"
   attempts:

@@ -68,7 +68,7 @@ attempts:
       - old: np.linalg.norm(np.triu(products - products.T))
         new: np.linalg.det(self.jacobian(q) @ self.jacobian(q).T)
 digests:
-  case: "879e760ca92fa4f2abeea725262ae65c01b40bf1b73962547f77113d3594ed21"
+  case: "bd5fa8de2520bc35ab83f2355979185558661012ca451158157650b18d5d99a4"
   repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
   failure: "6b7d653e8ba68d3fee73aea5904b003a768757fa193e874d933e8476be146960"
   attempts:

@@ -62,7 +62,7 @@ attempts:
       - old: poses.append(poses[-1] + min(moves, key=np.linalg.norm))
         new: poses.append(min(arm.closed_form(position), key=np.linalg.norm))
 digests:
-  case: "7d486ed9cfdc98f84347a360f12656af9f15608b9e29fc2f3462eebf478914e9"
+  case: "c9703aa52c7f1f0d228d36a75053362a9ce97b6d5c6e36f5bcc20065c16c6bfd"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "5e1ae359ac89974cff72bf1f605e06a4b2178a29fccce7a2bbbc92cdbc5d168c"
   attempts:

@@ -59,7 +59,7 @@ attempts:
       - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
         new: inertia @ command - data.qfrc_bias - data.qfrc_passive
 digests:
-  case: "3809024d2ddc1b33df5d6de30b4ab58e875e9ed7ac3a80e734c482943328ab4b"
+  case: "123445e250bb035a0dd996221e5cbdeba00ca8c24b15a8b16a91a04d0b837959"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "c780b7f6baf632909fb19f4cc6f0112d8745d6025d529b0430e129e607f90cf9"
   attempts:

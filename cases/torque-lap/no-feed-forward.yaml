@@ -60,7 +60,7 @@ attempts:
       - old: acceleration + kp * (q - data.qpos)
         new: 4 * kp * (q - data.qpos)
 digests:
-  case: "5b66edb2147de8ada1f9b89391981f3a52706096f27fa24b4055ee5b1d50e645"
+  case: "3360d3dacbd39fd685f865f07f644285e1433ff8a52167685e24097bd221785c"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "877fa52c4173124bc19475a7811b7e5533abdefbe9a4d7fe82b632b788e2b231"
   attempts:

@@ -59,7 +59,7 @@ attempts:
       - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
         new: inertia @ command + data.qfrc_bias + data.qfrc_passive
 digests:
-  case: "18ea76c1faec01d9e8ed26a022fc0c748ba98d01683b356297cb421315357922"
+  case: "36e2fb19c79941144811ae057e85a1ad48c9fde0038909393d53830b33b91b82"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "0147e5802994e95c55e2e9ca283626f351269c06c921139bca705715f6dcd3c7"
   attempts:

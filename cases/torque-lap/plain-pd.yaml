@@ -61,7 +61,7 @@ attempts:
       - old: inertia @ command + data.qfrc_bias - data.qfrc_passive
         new: 200 * (q - data.qpos) + 10 * (rate - data.qvel) + data.qfrc_bias
 digests:
-  case: "38a54fb9a5d8b0356ce9dead3d84dd161cc7a767a68a1cd4c418ce6541665228"
+  case: "dc3aaac7647db88fc773fed189e0f2df985d73fd96be0cd0c223d3573091f81d"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "d35cc468e0ac5fc73411cbc4d06360b50a3ee649f12d6b846e52fb210c715d79"
   attempts:

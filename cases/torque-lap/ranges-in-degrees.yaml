@@ -66,7 +66,7 @@ attempts:
         old: range="-3.14 3.14"
         new: range="-90 90"
 digests:
-  case: "1d377eda3d903e63c66aeeae13456f5d4a1f71bff840b0572f93c696c893f77f"
+  case: "d8f4341213f71460d002c01a1d6c3fb31d1dbcd796b7a3d81ba9b33ec4a6a69f"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "4534046b52808a2c40e2bcac09bbe2eaea168e73303932310bcc1335589304cb"
   attempts:

@@ -64,7 +64,7 @@ attempts:
         old: contype="0" conaffinity="0"
         new: contype="0"
 digests:
-  case: "71b9deab6d6bb11a7281ea4ecfd89473cb9c3a4bf8fbf607e7ae1fb9cdc265dd"
+  case: "d893af9ec4bed24feefdf39be9a0de694fdb6435bd22cb5042c2a1a43f4b3cd4"
   repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
   failure: "8bb4dddfa767f5d6ab9152784d8fe10756d3e622fedc74dea3d5869791ec9c82"
   attempts:

@@ -54,7 +54,7 @@ def test_the_records_verify_and_their_exported_programs_agree(project, tmp_path)
         assert json.loads(done.stdout)["observations"] == observations
     assert subprocess.run([sys.executable, out / "programs/PID-001/repair-v1.py"]).returncode == 0
     other = Project(tmp_path / "other")
-    other.run("import", out / "cases.jsonl", "--write", code=0)
+    other.run("import", out / "cases.jsonl", code=0)
     assert (other.root / "cases/FRAME-001.yaml").read_text() == RECORDS["FRAME-001"]
 
 
@@ -121,6 +121,7 @@ def test_the_site_and_the_plugin_name_the_step(pid):
     (page,) = (pid.root / "site").glob("*/PID-001/index.html")
     assert "step 3, step(-0.1): `result &lt; 0` is false" in page.read_text()
     pid.write("cases/pid.yaml", PID.replace("-0.05", "-0.06"))
+    pid.write("pyproject.toml", "[tool.faultbook]\n")
     command = [sys.executable, "-m", "pytest", "cases"]
     done = subprocess.run(command, cwd=pid.root, capture_output=True, text=True)
     assert "step 4, integral: got -0.05, expected -0.06" in done.stdout

@@ -69,9 +69,8 @@ def _scope(condition: str, names: Mapping[str, Any]) -> dict[str, Any]:
     """With copies, in which arrays are lists, so that a condition changes nothing."""
     used = names_in(condition)
     scope = {"__builtins__": _BUILTINS, "math": math}
-    if "np" in used:
-        with contextlib.suppress(ImportError):
-            scope["np"] = __import__("numpy")
+    if "np" in used and "np" not in names:
+        scope["np"] = __import__("numpy")
     plain = {name: decode(to_json(names[name])) for name in used & names.keys()}
     return scope | {name: value for name, value in plain.items() if type(value) is not Unsupported}
 
@@ -80,10 +79,12 @@ def breach(condition: str, names: Mapping[str, Any]) -> Difference | None:
     """None if the condition holds of these plain values, which include `result`.
 
     One that raises does not hold. The text of a breach shows the values of the condition's parts.
+    Raises ImportError if it uses `np` and NumPy is not installed, since that is no verdict.
     """
+    scope = _scope(condition, names)
     try:
         with warnings.catch_warnings(action="ignore"):
-            if eval(_compiled(condition), _scope(condition, names)):
+            if eval(_compiled(condition), scope):
                 return None
         verdict = "is false"
     except NameError as error:
@@ -96,8 +97,6 @@ def breach(condition: str, names: Mapping[str, Any]) -> Difference | None:
 def _absence(name: str, names: Mapping[str, Any]) -> str:
     if name in names:
         return f"{name} is {decode(to_json(names[name])).reason}, which is no plain value"
-    if name == "np":
-        return "np needs NumPy, which is not installed"
     return f'it has no name "{name}", only {", ".join(sorted(names))}'
 
 

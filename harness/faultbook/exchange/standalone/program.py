@@ -38,12 +38,12 @@ def main(program: ExportedGlobals) -> int:
     try:
         while len(outcomes) < len(checks):
             outcomes += _outcomes(program, len(outcomes))
-    except (_Fault, OSError) as error:
+        observations = list(map(_observation, checks, outcomes))
+    except (_Fault, OSError, ImportError) as error:
         print(f"The checks could not be run: {error}", file=sys.stderr)
         return 3
     except KeyboardInterrupt:
         return 130
-    observations = list(map(_observation, checks, outcomes))
     passed = all(each["passed"] for each in observations)
     line = json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False)
     sys.stdout.buffer.write(line.encode("utf-8", "backslashreplace") + b"\n")

@@ -2,9 +2,10 @@
 
 import re
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
+from faultbook.errors import HarnessError
 from faultbook.records import parts, tags
 from faultbook.records.model import Expectation, Observed, Tolerance, WrittenCheck
 from faultbook.records.nodes import Node
@@ -21,7 +22,12 @@ class CallExpectation(Expectation):
         whole = Answer(
             outcome.kind, outcome.value, outcome.classes, outcome.detail, outcome.message
         )
-        return first_unmet(self.demands(), whole, outcome.errors, outcome.built, asdict(tolerance))
+        try:
+            return first_unmet(
+                self.demands(), whole, outcome.errors, outcome.built, vars(tolerance)
+            )
+        except ImportError as error:
+            raise HarnessError(f"an ensures uses np, which needs NumPy: {error}") from None
 
     def accepts(self, outcome: Observed, tolerance: Tolerance) -> bool:
         return self.unmet(outcome, tolerance) is None
