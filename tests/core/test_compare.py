@@ -4,11 +4,12 @@ import itertools
 import math
 import random
 import sys
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from faultbook.values.compare import difference
+from faultbook.values.compare import difference, narrowed, unordered_difference
 from faultbook.values.display import one_line, show
 from faultbook.values.plain import Array, Unsupported
 
@@ -271,3 +272,37 @@ def test_a_difference_of_type_says_which_tag_to_write():
     assert said(frozenset({1}), [1]).endswith("write the tag !set")
     for actual, expected in [((1,), None), ((1,), 1), ([1], "a"), (1, (1,)), (1, [1]), ("a", "b")]:
         assert said(actual, expected) == f"got {actual!r}, expected {expected!r}"
+
+
+def test_unordered_is_equality_of_multisets():
+    lists = [list(each) for n in range(4) for each in itertools.product([0, 1.0, "a"], repeat=n)]
+    for one, other in itertools.product(lists, repeat=2):
+        assert (not unordered_difference(one, other)) == (Counter(one) == Counter(other))
+
+
+def test_close_items_find_partners_that_sort_elsewhere():
+    assert not unordered_difference([[1.0, 5], [1.01, 3]], [[1.0, 3], [1.01, 5]], abs=0.1)
+
+
+def test_a_long_list_is_paired_by_sorting():
+    items = [[n % 7, {"k": Decimal(n)}, str(n), {n}] for n in range(700)]
+    equal = [[float(a), {"k": int(b["k"])}, c, d] for a, b, c, d in reversed(items)]
+    assert not unordered_difference(items, equal)
+    assert unordered_difference(items, [*equal[1:], equal[1]])
+
+
+def test_an_unordered_difference_names_an_item():
+    assert str(unordered_difference([1, 1], [2, 1])) == "in any order, an item 2 is missing"
+    assert str(unordered_difference([3, 1], [1])) == "in any order, an item 3 is unexpected"
+    assert unordered_difference((1, 2), [2, 1])
+    assert not unordered_difference(Array([1, 2], [2]), [2, 1])
+
+
+def test_an_expected_array_stands_for_what_its_dtype_holds():
+    assert narrowed([[0.1], [1e9, -1e9, None]], "float16") == [
+        [0.0999755859375],
+        [float("inf"), float("-inf"), None],
+    ]
+    assert not difference([0.10000000149011612], Array([0.1], [1], "float32"))
+    assert not difference([0.1], Array([0.1], [1], "float32"))
+    assert difference([0.10000000149011612], Array([0.1], [1], "float64"))

@@ -3,16 +3,12 @@
 import json
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from faultbook.errors import InputError
 from faultbook.gate.pooling import case_variants, meaning
 from faultbook.records.reader import load_case
-from faultbook.values.compare import unordered_difference
 from faultbook.values.conditions import breach
 
 SOURCE = """
@@ -125,14 +121,28 @@ def test_a_breach_shows_its_parts():
     assert "over the limit" in str(breach("sum(range(result))", {"result": 10**18}))
 
 
-@given(st.lists(st.integers(0, 3) | st.text("ab", max_size=1), max_size=5), st.data())
-def test_unordered_is_equality_of_multisets(items, data):
-    other = data.draw(st.permutations(items) | st.lists(st.integers(0, 3), max_size=5))
-    assert (not unordered_difference(items, other)) == (Counter(items) == Counter(other))
-
-
-def test_close_items_find_partners_that_sort_elsewhere():
-    assert not unordered_difference([[1.0, 5], [1.01, 3]], [[1.0, 3], [1.01, 5]], abs=0.1)
+def test_an_argument_that_changes_a_library_gets_a_process_of_its_own(project):
+    """The sources are pure, so with plain arguments all their jobs would share one."""
+    project.write(
+        "cases/a.yaml",
+        """
+        format: 1
+        id: A
+        title: T
+        family: F
+        contract: {statement: S, entry: f}
+        checks:
+          first:
+            args:
+              - !call {entry: "sys:argv.append", args: [m]}
+              - !call {entry: "sys:argv.count", args: [m]}
+            expect: 1
+        variants: [[first], [first]]
+        repair: {source: "def f(a, count): return count"}
+        failure: {source: "def f(a, count): return 0"}
+        """,
+    )
+    assert project.check()["A"]["verdict"] == "verified"
 
 
 def test_diff_lets_a_result_move_within_its_condition(project):
