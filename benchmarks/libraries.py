@@ -57,7 +57,7 @@ _TABLE = [
         source=("src/semver/version.py",),
         tests=("tests",),
         needs=("pytest-cov",),
-        quota=120,
+        quota=70,
     ),
     Library(
         name="tenacity",
@@ -66,7 +66,7 @@ _TABLE = [
         source=("tenacity/retry.py", "tenacity/stop.py", "tenacity/_utils.py"),
         tests=("tests",),
         needs=("tornado>=6.0", "typeguard", "trio"),
-        quota=70,
+        quota=30,
     ),
     Library(
         name="packaging",
@@ -75,7 +75,7 @@ _TABLE = [
         source=("src/packaging/utils.py", "src/packaging/direct_url.py"),
         tests=("tests/test_utils.py", "tests/test_direct_url.py"),
         needs=("coverage[toml]>=7.2.0", "hypothesis>=6.0.0", "pip>=21.1", "pretend", "tomli_w"),
-        quota=400,
+        quota=520,
     ),
     Library(
         name="humanize",
@@ -84,7 +84,7 @@ _TABLE = [
         source=("src/humanize/number.py", "src/humanize/filesize.py"),
         tests=("tests/test_number.py", "tests/test_filesize.py"),
         needs=("freezegun", "pytest-benchmark", "pytest-codspeed", "pytest-cov"),
-        quota=260,
+        quota=300,
     ),
     Library(
         name="python-dotenv",
@@ -93,7 +93,7 @@ _TABLE = [
         source=("src/dotenv/cli.py", "src/dotenv/variables.py"),
         tests=("tests",),
         needs=("click", "ipython", "pytest-cov"),
-        quota=70,
+        quota=30,
     ),
     Library(
         name="more-itertools",
@@ -102,7 +102,7 @@ _TABLE = [
         source=("more_itertools/recipes.py",),
         tests=("tests/test_recipes.py",),
         needs=(),
-        quota=100,
+        quota=60,
         # These take nine tenths of the file's time.
         deselected=(
             "tests/test_recipes.py::PrimeFunctionTests",
