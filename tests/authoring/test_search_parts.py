@@ -55,7 +55,7 @@ def domain(*known):
         ([[[3, 1]], [[2, 5]]], [[7, 4]], [[7, 4, 1]]),
         ([["GATTACA"], ["CCGT"]], ["TAG"], ["TAB"]),
         ([[[2, 1, 7], [4, 3, 8]], [[5], [6]]], [[1, 3], [5, 4]], [[1, 3, 2], [2]]),
-        ([[[[2, 1], [3, 4]]], [[[5]]]], [[[3, 1, 2]]], [[[3, 1], [2]]]),
+        ([[[[2, 1], [3, 4]]], [[[5]]]], [[[3, 1], [9, 7]]], [[[3, 1], [2]]]),
     ],
 )
 def test_an_inferred_domain_keeps_what_the_checks_share(known, inside, beyond):
@@ -69,7 +69,7 @@ def test_any_call_lies_in_its_own_domain_and_varies_into_calls_that_a_record_can
     known, call = domain(args), Call.of(args)
     assert known.stray(call) == Stray.INSIDE
     variation = Variation(known, Random(0))
-    for reach in [*Stray][:4] * 3:
+    for reach in [*Stray][:5] * 3:
         call = variation.child(call, Call.of(args), reach)
         known.stray(call)
         assert encode(read_list(flow_yaml(call.args), "")) == encode(call.args)

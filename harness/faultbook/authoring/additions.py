@@ -11,7 +11,7 @@ from faultbook.records.nodes import Node
 from faultbook.records.rewrite import RecordText
 from faultbook.records.writer import block_yaml, check_layout, flow_yaml
 from faultbook.search.inputs.calls import is_long
-from faultbook.search.witnesses import PORTABLE, Grade, Witness, as_check, differs
+from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, Witness, as_check, differs
 
 
 def free_name(stem: str, taken: Collection[str], separator: str = " ") -> str:
@@ -22,6 +22,8 @@ def free_name(stem: str, taken: Collection[str], separator: str = " ") -> str:
 def checks_for(witnesses: Sequence[Witness], stem: str, taken: Collection[str]) -> list[Check]:
     """The check of the call that these witnesses share, after any that must come before it."""
     first = witnesses[0]
+    if first.subject.domain.novelties(first.call):
+        stem += f" {BEYOND}"
     if any(each.grade == Grade.EDGE for each in witnesses):
         stem += " on an edge"
     checks: list[Check] = []
@@ -40,19 +42,24 @@ def field(record: RecordText, name: str) -> Node | None:
     return entry[1] if entry else None
 
 
+def labels(record: RecordText) -> list[str]:
+    node = field(record, "checks")
+    return list(node.named("checks")) if node else []
+
+
 def add_checks(record: RecordText, checks: Sequence[Check]) -> None:
     node = field(record, "checks")
     assert node
     record.add(node, {check.label: check_layout(check_document(check)) for check in checks})
 
 
-def add_to_variants(record: RecordText, labels: Sequence[str], numbers: Iterable[int]) -> None:
+def add_to_variants(record: RecordText, added: Sequence[str], numbers: Iterable[int]) -> None:
     """At their ends, where a check can take no catch away from those before it."""
     for number in numbers:
         variants = field(record, "variants")
         if not variants or not variants.items:
             return
-        record.add(variants.items[number - 1], list(labels))
+        record.add(variants.items[number - 1], list(added))
 
 
 def add_entries(record: RecordText, name: str, entries: dict[str, object]) -> None:

@@ -209,7 +209,8 @@ def _find_holes(
 
 def _add(record: RecordText, case: Case, proposal: Proposal) -> None:
     if proposal.witness:
-        checks = additions.checks_for([proposal.witness], f"exposes {proposal.name}", case.checks)
+        taken = additions.labels(record)
+        checks = additions.checks_for([proposal.witness], f"exposes {proposal.name}", taken)
         additions.add_checks(record, checks)
         labels = [check.label for check in checks]
     else:

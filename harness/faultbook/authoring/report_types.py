@@ -107,6 +107,7 @@ class SearchedSurvivor(TypedDict):
     trials: int
     check: str | None
     witness: MutantWitness | None
+    obstacle: NotRequired[str]
 
 
 class GeneratedCheck(TypedDict):
@@ -118,6 +119,7 @@ class GeneratedCheck(TypedDict):
     expected: object
     yaml: str
     fragile: bool
+    beyond: NotRequired[list[str]]
     kills: list[str]
 
 

@@ -7,12 +7,19 @@ from faultbook.records.builds import Build
 from faultbook.records.model import Case
 from faultbook.search.inputs.calls import Call
 from faultbook.search.trials import SearchSubject
+from faultbook.search.witnesses import BEYOND
 
 
 def _calls_of(cases: Sequence[Case]) -> list[Call]:
-    """Checks that expect a refusal show what lies outside the domain, so they don't shape it."""
+    """Checks that expect a refusal show what lies outside the domain, so they don't shape it.
+
+    Nor do generated ones that go beyond the examples, or each run would go further than the last.
+    """
     checks = [c for case in cases for c in case.checks.values() if c.action.is_plain_call]
-    return [Call.of_check(check) for check in [c for c in checks if not c.raises] or checks]
+    bugs = {label for case in cases for label in case.failure.caught_by}
+    ventures = {c.label for c in checks if c.origin and BEYOND in c.label} - bugs
+    examples = [c for c in checks if not c.raises and c.label not in ventures]
+    return [Call.of_check(check) for check in examples or checks]
 
 
 def subject_of(

@@ -19,7 +19,9 @@ from faultbook.values.display import one_line
 def _survivor_lines(survivor: SearchedSurvivor) -> Iterator[str]:
     code, name = printable(one_line(survivor["mutated"], 110)), printable(survivor["id"])
     yield f"    line {survivor['line']}: {code}  [{name}]"
-    if not (witness := survivor["witness"]):
+    if "obstacle" in survivor:
+        ending = f"not tried: {survivor['obstacle']}"
+    elif not (witness := survivor["witness"]):
         ending = f"no witness in {counted(survivor['trials'], 'trial')}"
     elif survivor["status"] == "exposed":
         ending = f"the mutant: {witness['mutant']}"
@@ -40,6 +42,9 @@ def _file_lines(file: StrengthenedFile) -> Iterator[str]:
     for check in file["checks"]:
         text = printable(f"{check['case']}  {check['yaml']}")
         yield f"  {click.style('+', fg='green')} {text}"
+        if ways := "; ".join(check.get("beyond", ())):
+            mark = click.style("beyond the examples:", fg="yellow")
+            yield f"    {mark} {printable(ways)}. Keep it only if the contract allows that."
         for name in check["kills"]:
             yield from _survivor_lines(survivors[name])
     if left := [each for each in survivors.values() if each["status"] != "exposed"]:

@@ -5,6 +5,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from random import Random
+from typing import Any
 
 from faultbook.search.ceilings import Ceilings
 from faultbook.search.generation.variation import Variation
@@ -15,9 +16,9 @@ from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import ABOVE, BELOW, EQUAL
 from faultbook.search.steering import Steering, dials, steer
 from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.values.display import show
 
-_REACHES = [Stray.INSIDE] * 9 + [Stray.BORDER] * 5 + [Stray.BEYOND] * 5 + [Stray.FOREIGN] * 2
+_REACHES = [Stray.INSIDE] * 8 + [Stray.BORDER] * 4 + [Stray.ARGUED] * 2 + [Stray.BEYOND] * 5
+_REACHES += [Stray.FOREIGN] * 2
 _OTHER = 1 << 20
 """Added to the numbers of a second source's blocks and comparisons."""
 _MAX_KEY = 4000
@@ -54,8 +55,8 @@ class Explorer:
         """Unlike `count`, it leaves out the calls that steering repeats."""
         self.touches = False
         """Whether some call changed its arguments."""
-        self.odd_result = ""
-        """A result that no record can hold."""
+        self.first: list[CallTrial] = []
+        """Those of the known calls."""
         self.failures: dict[object, CallTrial] = {}
         """The simplest calls inside the domain on which the repair hung or crashed."""
         self.usable: list[CallTrial] = []
@@ -71,7 +72,8 @@ class Explorer:
         self._at_site: dict[int, list[CallTrial]] = {}
         self._sides: dict[int, int] = {}
         self._steered: Counter[int] = Counter()
-        self._steerers: list[tuple[Steering, list[Call]]] = []
+        self._steerers: list[tuple[Steering, list[Call], Any]] = []
+        """Each with its next calls, and the argument that the others are to follow, if any."""
         self._seen: set[str] = set()
         self._longest = max([_MAX_KEY, *(2 * len(call.key) for call in subject.known)])
 
@@ -80,6 +82,7 @@ class Explorer:
         calls = [(call, subject.domain.stray(call)) for call in subject.known]
         subject.fuel, subject.seconds = 2_000_000, subject.limits.seconds or 3.0
         trials = subject.trace(calls, deadline)
+        self.first = list(trials)
         subject.calibrate(trials)
         self._seen.update(call.key for call in subject.known)
         for trial in trials:
@@ -97,17 +100,26 @@ class Explorer:
         """One job of about `size` calls. Steering prefers the comparisons in `sites`."""
         for _ in range(max(1, size // 12) - len(self._steerers)):
             self._start_steering(sites)
-        steered = [call for _, calls in self._steerers for call in calls]
+        batches = [[self._follow(c, lead) for c in calls] for _, calls, lead in self._steerers]
+        steered = [call for calls in batches for call in calls]
         bred = [self._breed() for _ in range(max(size // 2, size - len(steered)))]
         trials = self.attempt([*steered, *bred], deadline, again=len(steered))
         by_key = {each.call.key: each for each in trials}
         active, self._steerers = self._steerers, []
-        for steerer, calls in active:
+        for (steerer, _, lead), calls in zip(active, batches, strict=True):
             try:
-                self._steerers.append((steerer, steerer.send([by_key.get(c.key) for c in calls])))
+                answers = [by_key.get(each.key) for each in calls]
+                self._steerers.append((steerer, steerer.send(answers), lead))
             except (StopIteration, OverflowError):
                 continue
         return trials
+
+    def _follow(self, call: Call, lead: Any) -> Call:
+        """Steering moves one number, and what is tied to that number has to move along."""
+        domain = self.subject.domain
+        if lead is None or domain.stray(call) != Stray.BEYOND:
+            return call
+        return domain.conform(call, inferred=True, argued=True, keep=lead)
 
     def attempt(self, calls: Sequence[Call], deadline: float, again: int = 0) -> list[CallTrial]:
         """Calls that were tried before are left out, except among the first `again`."""
@@ -147,23 +159,22 @@ class Explorer:
         self.count += 1
         self._ceilings.learn(trial)
         if not trial.usable:
-            if trial.outcome.kind == "returned":
-                self.odd_result = show(trial.outcome.value)
-            elif trial.stray <= Stray.BORDER:
+            if trial.outcome.kind != "returned" and trial.stray <= Stray.BORDER:
                 kind = (trial.outcome.kind, *trial.outcome.classes[:1])
                 both = (trial, self.failures.get(kind, trial))
                 # The smallest call that runs out of fuel may only be slow, but it is checked later.
                 self.failures[kind] = min(both, key=lambda each: (each.stray, each.call.size))
             return
         self.touches |= trial.touched
-        wide, simpler = trial.stray > Stray.BORDER, False
+        wide, simpler = trial.stray > Stray.ARGUED, False
+        league = trial.stray > Stray.BORDER, wide
         if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
             self._recent.append(trial)
-        # Calls far outside the domain compete apart, so that they never displace one inside it.
+        # Calls outside the domain compete apart, so that they never displace one inside it.
         for feature in features(trial):
-            holder = self._holders.get((wide, feature))
+            holder = self._holders.get((league, feature))
             if holder is None or len(trial.call.key) < 0.7 * len(holder.call.key):
-                self._holders[wide, feature] = trial
+                self._holders[league, feature] = trial
                 trial.novel |= holder is None
                 simpler = True
         if simpler:
@@ -208,7 +219,7 @@ class Explorer:
         site = rng.choices(sites, weights)[0]
         self._steered[site] += 1
         near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
-        start = min(near, key=lambda each: (each.stray > Stray.BORDER, abs(each.gaps[site])))
+        start = min(near, key=lambda each: (each.stray > Stray.ARGUED, abs(each.gaps[site])))
         if rng.random() < 0.4 and (promising := self._promising()) and site in promising.gaps:
             start = promising
         if choices := list(dials(start.call)):
@@ -218,7 +229,11 @@ class Explorer:
                 shape = Shape(int, low=0)
             elif not domain.schemas and rng.random() < 0.3:
                 shape = Shape(shape.kind)  # the edge may lie past the signs seen so far
+            elif shape.freedoms:
+                shape = Shape(shape.kind, [], None, *shape.limits(argued=True))
+            # Where calls beyond the domain count, half of the steering goes there.
+            lead = dial.path[0] if self._reach < Stray.BEYOND or rng.random() < 0.5 else None
             steerer = steer(start, site, dial, shape, rng)
             with contextlib.suppress(OverflowError):
                 if not shape.choices and (calls := next(steerer, None)):
-                    self._steerers.append((steerer, calls))
+                    self._steerers.append((steerer, calls, lead))

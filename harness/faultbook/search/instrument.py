@@ -10,6 +10,7 @@ from faultbook.search.inputs.clues import Function, parse
 
 ENTRY = "_faultbook.trial"
 _STEPWISE = re.compile(r" % | // |\b(round|rint|floor|ceil|trunc|int|divmod|remainder|sign)\(")
+_COMPILER = re.compile(r"jit|vectorize|stencil|cfunc|numba")
 _STRICTNESS = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 
 
@@ -28,10 +29,11 @@ class Focus:
 
 
 class Instrumented:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, first: int = 0) -> None:
+        """Its blocks and comparisons are numbered from `first`."""
         self._tree = parse(source)
         copy = parse(source)
-        marker = _Marker()
+        marker = _Marker(first, _compiled(copy))
         twins = dict(zip(ast.walk(copy), ast.walk(self._tree), strict=True))
         marker.visit(copy)
         self._blocks = {twins[node]: number for node, number in marker.blocks.items()}
@@ -42,10 +44,15 @@ class Instrumented:
 
     def source(self, entry: str, requires: str | None, fuel: int) -> str:
         """A call that runs more than `fuel` blocks is given up."""
-        return (
-            f"{self._head}\nfrom faultbook.search.recorder import CallRecorder as _faultbook\n"
-            f"_faultbook = _faultbook(globals(), {entry!r}, {requires!r}, {fuel})\n{self._body}\n"
-        )
+        return self._under(f"_faultbook.watch(globals(), {entry!r}, {requires!r}, {fuel})")
+
+    def as_import(self) -> str:
+        """The source of a module that the entry calls into."""
+        return self._under("")
+
+    def _under(self, setup: str) -> str:
+        recorder = "from faultbook.search.recorder import RECORDER as _faultbook"
+        return f"{self._head}\n{recorder}\n{setup}\n{self._body}\n"
 
     def focus(self, other: str) -> Focus:
         trail = _departure(self._tree, parse(other))
@@ -66,7 +73,7 @@ class Instrumented:
             if any(isinstance(each, ast.Name) and each.id in names for each in ast.walk(node)):
                 sites |= set(self._numbers(node))
         edge = None
-        if {type(changed), type(new)} in _STRICTNESS:
+        if {type(changed), type(new)} in _STRICTNESS and trail[-2][0] in self._sites:
             compare, changed_compare = trail[-2]
             assert isinstance(compare, ast.Compare) and isinstance(changed_compare, ast.Compare)
             kinds = zip(compare.ops, changed_compare.ops, strict=True)
@@ -80,6 +87,23 @@ class Instrumented:
             return range(0)
         count = len(node.ops) if isinstance(node, ast.Compare) else 1
         return range(self._sites[node], self._sites[node] + count)
+
+
+def _compiled(tree: ast.Module) -> set[ast.AST]:
+    """The definitions that go to a compiler such as numba, which could not compile our reports."""
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    handed = {
+        each.id
+        for call in calls
+        for each in call.args[:1]
+        if isinstance(each, ast.Name) and _COMPILER.search(ast.unparse(call.func))
+    }
+    return {
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, Function | ast.ClassDef)
+        if node.name in handed or _COMPILER.search(" ".join(map(ast.unparse, node.decorator_list)))
+    }
 
 
 def _must_come_first(node: ast.stmt) -> bool:
@@ -130,16 +154,19 @@ def _members(node: ast.expr) -> list[ast.expr]:
 class _Marker(ast.NodeTransformer):
     """Operands are wrapped and left in place, so that the code does just what it did."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: int, spared: set[ast.AST]) -> None:
+        self._spared = spared
         self.blocks: dict[ast.AST, int] = {}
         self.sites: dict[ast.AST, int] = {}
-        self._count, self._in_function = 0, False
+        self._count, self._in_function = first, False
 
     def _next(self, count: int = 1) -> int:
         self._count += count
         return self._count - count
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
+        if node in self._spared:
+            return node
         outer = self._in_function
         self._in_function = outer or isinstance(node, Function)
         super().generic_visit(node)

@@ -42,10 +42,12 @@ class _OutOfFuel(BaseException):
 
 
 class CallRecorder:
-    def __init__(self, module: dict[str, Any], entry: str, requires: str | None, fuel: int) -> None:
-        self._module, self._entry, self._requires, self._fuel = module, entry, requires, fuel
+    def __init__(self) -> None:
         self._left: dict[int, Any] = {}
         self._reset(1 << 60)
+
+    def watch(self, module: dict[str, Any], entry: str, requires: str | None, fuel: int) -> None:
+        self._module, self._entry, self._requires, self._fuel = module, entry, requires, fuel
 
     def _reset(self, fuel: int) -> None:
         self._fuel_left = fuel
@@ -155,6 +157,10 @@ class CallRecorder:
         except BaseException as error:
             classes = [base.__name__ for base in type(error).__mro__]
             return "refused" if _deliberate(error) else "raised", classes
+
+
+RECORDER = CallRecorder()
+"""All the instrumented modules of a job report to this one."""
 
 
 def _gap(left: Any, right: Any) -> float:

@@ -61,8 +61,9 @@ class SearchGround:
     ) -> None:
         """Unless `wide`, a call beyond the inferred domain counts only if the repair refuses it."""
         self.subject, self.seed, self.wide = subject, seed, wide
-        far = wide or "raise " in subject.repair.source
-        reach = Stray.FOREIGN if far else Stray.BORDER
+        far = wide or any("raise " in each for each in subject.sources)
+        near = Stray.BEYOND if subject.domain.declared else Stray.ARGUED
+        reach = Stray.FOREIGN if far else near
         self.explorer = Explorer(subject, seed, reach=reach, other=other)
         self.examiner = Referee(subject, patience)
         self.rounds = 0
@@ -72,7 +73,7 @@ class SearchGround:
         return self.subject.batch(_SLICE_SECONDS, 4, _BATCH)
 
     def counts(self, trial: CallTrial) -> bool:
-        inside = trial.stray <= Stray.BORDER or self.wide or trial.refused
+        inside = trial.stray <= Stray.ARGUED or self.wide or trial.refused
         return trial.usable and inside and trial.stray < Stray.FORBIDDEN
 
     def explore(self, sites: set[int], deadline: float) -> list[CallTrial]:
@@ -151,6 +152,8 @@ class Search:
             return 0
         trials = ground.explore({site for each in rivals for site in each.focus.sites}, deadline)
         rivals = [each for each in rivals if any(_reaches(each, trial) for trial in trials)]
+        for rival in rivals:
+            rival.reached = True
         share = max(ground.batch // 3, 3, 3 * len(trials) // max(len(rivals), 1))
         favoured: list[CallTrial] = []
         proven: list[CallTrial] = []
@@ -238,7 +241,7 @@ def _patience(witness: Witness) -> int:
     if witness.trial.stray > Stray.BORDER and not witness.trial.refused:
         # Where the rival raises, the input may simply be one that it was never meant to take.
         return 10 if witness.actual.kind == "raised" else 5
-    if witness.grade != Grade.CLEAR:
+    if witness.grade != Grade.CLEAR or witness.subject.domain.novelties(witness.call):
         return 3
     return 1 if any(witness.rank) else 0
 

@@ -9,7 +9,7 @@ from typing import Any
 from faultbook.execution.jobs import Outcome
 from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
-from faultbook.search.inputs.domain import Stray
+from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import CONTAINERS, significant
 from faultbook.search.trials import CallTrial
 from faultbook.search.witnesses import Referee, Rival, Witness, clarity, differs, rank
@@ -110,8 +110,8 @@ def shrink(examiner: Referee, rivals: Sequence[Rival], deadline: float) -> None:
         batch: list[tuple[Call, Stray]] = []
         while len(batch) < size and (call := next(untried, None)):
             tried.add(call.key)
-            if (stray := subject.domain.stray(call)) <= first.trial.stray:
-                batch.append((call, stray))
+            if simpler := _admitted(subject.domain, call, first.trial, tried):
+                batch.append(simpler)
         if not batch or time.monotonic() > deadline:
             break
         trials = subject.trace(batch, deadline)
@@ -122,6 +122,22 @@ def shrink(examiner: Referee, rivals: Sequence[Rival], deadline: float) -> None:
         confirmed = {rival: examiner.confirm(rival, first.trial) for rival in best}
         for rival, witness in _if_no_worse(confirmed, best).items():
             rival.witness = witness
+
+
+def _admitted(
+    domain: Domain, call: Call, old: CallTrial, tried: set[str]
+) -> tuple[Call, Stray] | None:
+    """The call, mended if need be, unless it goes further from the examples than the old one."""
+    if (stray := domain.stray(call)) == Stray.BEYOND > old.stray:
+        call = domain.conform(call, inferred=True, argued=old.stray == Stray.ARGUED)
+        if call.key in tried or call.size >= old.call.size:
+            return None
+        tried.add(call.key)
+        stray = domain.stray(call)
+    if stray > old.stray:
+        return None
+    further = stray and len(domain.novelties(call)) > len(domain.novelties(old.call))
+    return None if further else (call, stray)
 
 
 def _if_no_worse(

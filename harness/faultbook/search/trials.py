@@ -1,6 +1,5 @@
 """Running calls on a repair and on its rivals, many to a job."""
 
-import contextlib
 import marshal
 import re
 import time
@@ -13,13 +12,14 @@ from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, St
 from faultbook.execution.observations import program
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import FACTOR, REPAIR_SECONDS, cost
-from faultbook.execution.workspace.imports import declared_roots
-from faultbook.records.builds import Build, BuildError, read_text
+from faultbook.records.builds import Build
 from faultbook.records.model import Contract, Limits, Tolerance
 from faultbook.search import instrument
 from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call, walk
 from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.leeway import leeway
+from faultbook.search.probes import find_module, probed_files
 from faultbook.values.plain import Unsupported, decode
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ _TRIAL_MEMORY_MB = 256.0
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FUEL = 20_000
 _READABLE = 2000
+_NUMBERS_A_FILE = 1 << 16
 _NOISE_SECONDS = 0.05
 """Page faults add milliseconds to a few calls, which must not change what a seed gives."""
 
@@ -62,14 +63,11 @@ class CallTrial:
 
 def entry_source(runner: Runner, repair: Build, entry: str) -> str:
     """The text of the module that holds the entry, or nothing if that is not in the project."""
-    module = entry.rpartition(":")[0].replace(".", "/")
+    module = entry.rpartition(":")[0]
     if not module:
         return repair.source
-    for root in declared_roots(runner.project):
-        for path in (f"{root}/{module}.py", f"{root}/{module}/__init__.py"):
-            with contextlib.suppress(BuildError):
-                return read_text(path, runner.read, python=True)
-    return ""
+    found = find_module(runner, module)
+    return found[1] if found else ""
 
 
 def entry_parameters(runner: Runner, repair: Build, entry: str) -> list[clues.Parameter]:
@@ -91,8 +89,12 @@ class SearchSubject:
         limits: Limits | None = None,
         related: Sequence[str] = (),
         path: str = "",
+        edited: Sequence[str] = (),
     ) -> None:
-        """`related` are further sources to take constants from. `path` is for messages."""
+        """`related` are further sources to take constants from. `path` is for messages.
+
+        `edited` are the other files that a rival changes.
+        """
         assert contract.entry
         self.runner, self.repair = runner, repair
         self.contract, self.entry = contract, contract.entry
@@ -100,9 +102,17 @@ class SearchSubject:
         self.limits, self.path = limits or Limits(), contract.path or path
         self.tolerance = contract.tolerance or Tolerance()
         self.instrumented = instrument.Instrumented(repair.source)
-        constants = clues.constants([repair.source, *related])
+        probed = probed_files(runner, repair, self.entry, edited)
+        self.sources = [*probed.values(), repair.source]
+        self._probed = {
+            file: instrument.Instrumented(text, number * _NUMBERS_A_FILE).as_import()
+            for number, (file, text) in enumerate(probed.items(), 1)
+        }
+        constants = clues.constants([repair.source, *related, *probed.values()])
+        home = clues.parse(entry_source(runner, repair, self.entry))
+        argued = leeway(self.sources, clues.find_function(home, self.entry.rpartition(":")[2]))
         parameters = entry_parameters(runner, repair, self.entry)
-        self.domain = Domain(contract, self.known, parameters, constants, self.path)
+        self.domain = Domain(contract, self.known, parameters, constants, self.path, argued)
         self.fuel, self.seconds, self.readable = 1 << 40, 10.0, 1 << 20
         self._traced, self._spent = 0, 0.0
 
@@ -157,7 +167,7 @@ class SearchSubject:
         """The instrumented repair, or `other`. Calls that the deadline cuts off give no trial."""
         source = (other or self.instrumented).source(self.entry, self.contract.requires, self.fuel)
         steps = [Step(call.packed, self.seconds) for call, _ in calls]
-        build = replace(self.repair, source=source)
+        build = replace(self.repair, source=source, others=self._probed)
         job = self._job(build, instrument.ENTRY, steps, _TRIAL_MEMORY_MB)
         result = self.runner.run(job, lambda *_: time.monotonic() > deadline)
         if result.load.kind != "returned":

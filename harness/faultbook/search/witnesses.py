@@ -25,6 +25,8 @@ from faultbook.values.plain import Array
 
 PORTABLE = Tolerance(abs=1e-12, rel=1e-9)
 """Absorbs what another Python or processor does to the last digits."""
+BEYOND = "beyond the examples"
+"""In the label of a generated check whose call is unlike those that a person wrote."""
 _MARGIN = 100
 _SHAKES = 3
 _NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)")
@@ -61,6 +63,8 @@ class Rival:
     focus: Focus = field(default_factory=Focus)
     trials: int = 0
     witness: "Witness | None" = None
+    reached: bool = False
+    """Some call has run the code that it changes."""
 
     def would_gain(self, offered: WitnessRank) -> bool:
         return self.witness is None or offered < self.witness.rank

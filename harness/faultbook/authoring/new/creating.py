@@ -25,6 +25,7 @@ from faultbook.search.generation import seeds
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
+from faultbook.search.obstacles import unusable_examples, why_untried
 from faultbook.search.rounds import RepairFault, Search, SearchGround
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import SearchSubject, entry_parameters, entry_source
@@ -91,7 +92,10 @@ class _Hunt:
         related = [self.failure.source, home, *self.failure.others.values()]
 
         def subject(known: Sequence[Call]) -> SearchSubject:
-            return SearchSubject(runner, self.repair, contract, known, related=related)
+            edited = list(self.failure.others)
+            return SearchSubject(
+                runner, self.repair, contract, known, related=related, edited=edited
+            )
 
         first = subject(options.examples)
         for name, built in (("repair", self.repair), ("failure", self.failure)):
@@ -126,9 +130,13 @@ class _Hunt:
         self.search = Search([self.ground], [self.rival])
 
 
+def _differ(hunt: _Hunt) -> bool:
+    return not same_code(hunt.repair.source, hunt.failure.source) or bool(hunt.failure.others)
+
+
 def _hunt(runner: Runner, pair: Pair, options: NewCaseOptions, deadline: float) -> _Hunt:
     hunt = _Hunt(runner, pair, options)
-    if not same_code(hunt.repair.source, hunt.failure.source) or hunt.failure.others:
+    if _differ(hunt):
         hunt.search.run(deadline, _ROUNDS_BEFORE_ARGUMENTS)
         if (copy := _in_place(runner, hunt, options)) is not None:
             hunt = copy
@@ -218,11 +226,11 @@ def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
     ground, rival = hunt.ground, hunt.rival
     made = Creation(options.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
     made.findings = list(ground.findings())
-    if ground.explorer.odd_result and not ground.explorer.usable:
-        made.notes.append(
-            f"the repair returns {ground.explorer.odd_result}, which no check can expect. "
-            "Name a probe that returns plain values."
-        )
+    made.notes += unusable_examples(ground)
+    if not _differ(hunt):
+        made.notes.append("the repair and the failure are the same code. Name two versions.")
+    elif not rival.trials and not (made.notes and ground.explorer.first):
+        made.notes.append(why_untried([ground], rival))
     if not rival.witness:
         return made
     chosen = select(ground, rival, options.examples, time.monotonic() + max(options.budget / 6, 3))

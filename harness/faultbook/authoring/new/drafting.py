@@ -10,8 +10,9 @@ from faultbook.records.model import Case, Check, Tolerance
 from faultbook.records.writer import record_yaml
 from faultbook.search.inputs.calls import Call, is_long
 from faultbook.search.inputs.clues import find_function, parse
+from faultbook.search.inputs.domain import Stray
 from faultbook.search.trials import SearchSubject, entry_source
-from faultbook.search.witnesses import PORTABLE, Grade, as_check, differs, outcome_phrase
+from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, as_check, differs, outcome_phrase
 
 _COMMENTS = {
     "format": "Written by `faultbook new`. After changing it, run `faultbook seal`.",
@@ -61,7 +62,10 @@ def draft(name: str, pair: Pair, subject: SearchSubject, chosen: ChosenCalls) ->
     leads = []
     for number, witness in enumerate(chosen.witnesses, 1):
         before = [add("first call", *each) for each in witness.before]
-        leads.append([*before, add(f"exposes the bug {number}", witness.call, witness.expected)])
+        mark = f" {BEYOND}" if witness.trial.stray > Stray.BORDER else ""
+        leads.append(
+            [*before, add(f"exposes the bug {number}{mark}", witness.call, witness.expected)]
+        )
     controls = [add(f"both agree {n}", *each) for n, each in enumerate(chosen.controls, 1)]
     others = examples + controls
     if len(leads) == 1 and len(others) > 1 and not chosen.witnesses[0].hangs:

@@ -21,6 +21,7 @@ from faultbook.records.builds import Build
 from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
 from faultbook.records.writer import flow_yaml
+from faultbook.search.obstacles import unusable_examples, why_untried
 from faultbook.search.rounds import Search, SearchGround
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import SearchSubject
@@ -98,8 +99,13 @@ def _expose(grounds: list[SearchGround], rivals: list[Rival], seconds: float) ->
         # A group may take nearly twice its even share, since most end well before that.
         share = 2 * (deadline - time.monotonic()) / (len(groups) - at + 1)
         shrink(examiners[witness_of(group[0]).subject], group, time.monotonic() + share)
+    for rival in exposed:
+        witness = witness_of(rival)
+        # Such a check would pin the repair's speed, and reject a slower rewrite that is correct.
+        if witness.hangs and witness.subject.domain.is_outsized(witness.call):
+            rival.witness = replace(witness, grade=Grade.UNSTABLE)
     # Shrunk calls may now be the same, or expose other rivals.
-    return group_by_call(grounds, exposed)
+    return group_by_call(grounds, [x for x in exposed if witness_of(x).grade < Grade.UNSTABLE])
 
 
 def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[GeneratedCheck]:
@@ -110,6 +116,8 @@ def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[
     case, checks, killed = placed
     fragile = any(witness_of(rival).grade == Grade.EDGE for rival in group)
     entries = [_check_json(case, check, fragile) for check in checks]
+    witness = witness_of(group[0])
+    entries[-1]["beyond"] = witness.subject.domain.novelties(witness.call)
     entries[-1]["kills"] = [rival.name for rival in killed]
     return entries
 
@@ -119,7 +127,7 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     homes = _homes(runner, work)
     homes_of = {ground.subject: cases for ground, cases in homes.items()}
     rivals = [_rival(work.repair, mutant, next(iter(homes), None)) for mutant in work.survivors]
-    result, placing = Strengthening(), Placing(runner, work.repair)
+    result, placing = Strengthening(), Placing(runner, work.repair, work.cases)
     for group in _expose(list(homes), rivals, work.seconds):
         result.checks += _place(placing, homes_of[witness_of(group[0]).subject], group)
     for path, (before, record) in placing.records.items():
@@ -131,15 +139,27 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     killers = {name: check for check in result.checks for name in check["kills"]}
     for mutant, rival in zip(work.survivors, rivals, strict=True):
         killer = killers.get(mutant.id)
-        result.survivors.append(_survivor_json(mutant, work.repair.source, rival, killer, homes_of))
+        survivor = _survivor_json(mutant, work.repair.source, rival, killer, homes_of)
+        if not rival.trials and not rival.witness:
+            survivor["obstacle"] = why_untried(list(homes), rival)
+        result.survivors.append(survivor)
     for ground, cases in homes.items():
+        result.notes += unusable_examples(ground)
+        if not all(rival.witness for rival in rivals):
+            result.notes += _kept_note(ground)
         for each in ground.findings():
             result.findings.append(
                 {"case": cases[0].id, "call": each.call, "outcome": each.outcome}
             )
-    if not homes:
+    if not homes and all(c.action.test_file() for case in work.cases for c in case.checks.values()):
         result.notes.append("it has only pytest checks, which have no inputs to vary.")
     return result
+
+
+def _kept_note(ground: SearchGround) -> list[str]:
+    kept = "; ".join(ground.subject.domain.invariants())
+    advice = "If the contract allows more, add a check that shows it, or state `requires`."
+    return [f"the search kept what the checks share: {kept}. {advice}"] if kept else []
 
 
 def _check_json(case: Case, check: Check, fragile: bool) -> GeneratedCheck:
@@ -153,6 +173,7 @@ def _check_json(case: Case, check: Check, fragile: bool) -> GeneratedCheck:
         "expected": expected,
         "yaml": flow_yaml({check.label: check_document(check)})[1:-1],
         "fragile": fragile,
+        "beyond": [],
         "kills": [],
     }
 

@@ -17,7 +17,9 @@ from faultbook.search.witnesses import Rival
 class Placing:
     """Puts each new check where the repair passes it and its mutants fail it, by running them."""
 
-    def __init__(self, runner: Runner, repair: Build) -> None:
+    def __init__(self, runner: Runner, repair: Build, cases: Sequence[Case]) -> None:
+        """A report names a check by its label, so none is repeated among the repair's `cases`."""
+        self._labels = {label for case in cases for label in case.checks}
         self.runner, self.repair = runner, repair
         self.records: dict[str, tuple[bytes, RecordText]] = {}
         self.cases: dict[str, Case] = {}
@@ -31,7 +33,7 @@ class Placing:
         )
         witnesses = [each.witness for each in rivals if each.witness]
         for case in cases[:3]:
-            checks = additions.checks_for(witnesses, stem, case.checks)
+            checks = additions.checks_for(witnesses, stem, self._labels)
             if not self._suits(case, checks):
                 continue
             numbers = sorted(range(len(case.variants)), key=lambda at: len(case.variants[at]))
@@ -74,4 +76,5 @@ class Placing:
         record = self.records[case.path][1]
         additions.add_checks(record, checks)
         additions.add_to_variants(record, [check.label for check in checks], [at + 1])
+        self._labels.update(check.label for check in checks)
         self.cases[case.id] = record.case(self.runner.read)

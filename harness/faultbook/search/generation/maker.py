@@ -10,7 +10,8 @@ from typing import Any
 
 from faultbook.search.generation.texts import Texts, other_day, tokens
 from faultbook.search.inputs.calls import empty, is_number, parts, rebuild
-from faultbook.search.inputs.domain import Domain, Stray, within
+from faultbook.search.inputs.conforming import within
+from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick, significant
 
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
@@ -71,13 +72,15 @@ class ValueMaker:
     def _number(self, shape: Shape) -> Any:
         """Bugs gather at bounds, small numbers, powers of ten and numbers that the code meets."""
         rng, real = self.rng, shape.kind is float
-        bounded = shape.high - shape.low < 1e300
+        argued = self._reach >= Stray.ARGUED
+        low, high = shape.limits(argued=argued)
+        bounded = high - low < 1e300
         roll = rng.random()
         if bounded and roll < 0.5:
-            places = 2 - _exponent(shape.high - shape.low)
-            number = round(rng.uniform(shape.low, shape.high), places)
+            places = 2 - _exponent(high - low)
+            number = round(rng.uniform(low, high), places)
         elif bounded and roll < 0.6:
-            number = rng.choice([shape.low, shape.high])
+            number = rng.choice([low, high])
         elif roll < 0.3:
             number = rng.randint(-3, 10) / (rng.choice([1, 2, 4, 10]) if real else 1)
         elif roll < 0.45:
@@ -90,7 +93,9 @@ class ValueMaker:
         else:
             number = self._near_known(shape)
         number = float(number) if real else round(number)
-        return within(number, shape) if bounded or self._reach < Stray.BEYOND else number
+        if bounded or self._reach < Stray.BEYOND:
+            return within(number, shape, argued=argued)
+        return number
 
     def _near_known(self, shape: Shape) -> Any:
         rng = self.rng

@@ -20,7 +20,7 @@ class Variation(ValueMaker):
         """It aims to stray no further than `reach`, and may miss."""
         self._reach, call, roll = reach, parent, self.rng.random()
         if roll < 0.12:
-            return self.domain.conform(self._crowded(call), inferred=reach < Stray.BEYOND)
+            return self._conformed(self._crowded(call))
         changes = self.rng.choice([1, 1, 1, 2, 2, 3, 5])
         if roll < 0.2 and (call := self._echoed(call)) is not parent:
             changes = self.rng.choice([0, 1])
@@ -28,7 +28,12 @@ class Variation(ValueMaker):
             self._nearby = [value for _, value in call.nodes]
             with contextlib.suppress(TypeError, ValueError, ArithmeticError):
                 call = self._change(call, mate)
-        return self.domain.conform(call, inferred=reach < Stray.BEYOND)
+        return self._conformed(call)
+
+    def _conformed(self, call: Call) -> Call:
+        inferred, argued = self._reach < Stray.BEYOND, self._reach == Stray.ARGUED
+        keep = self.rng.choice([None, *call.data])
+        return self.domain.conform(call, inferred=inferred, argued=argued, keep=keep)
 
     def _change(self, call: Call, mate: Call) -> Call:
         rng, domain = self.rng, self.domain

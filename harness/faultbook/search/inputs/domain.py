@@ -1,31 +1,20 @@
 """The inputs of an entry, and how far a call strays from them."""
 
-import math
-from collections.abc import Sequence
-from enum import IntEnum
-from itertools import combinations
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from faultbook.records.model import Contract
-from faultbook.search.inputs import schemas, shapes
-from faultbook.search.inputs.calls import Call, Path, empty, is_number, parts, rebuild
+from faultbook.search.inputs import invariants, schemas
+from faultbook.search.inputs.calls import Call, Path, is_number, parts
 from faultbook.search.inputs.clues import Constants, Parameter
-from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, Shape, Slot, infer, length, pick
-from faultbook.values.plain import Array
+from faultbook.search.inputs.conforming import conformed
+from faultbook.search.inputs.leeway import Leeway
+from faultbook.search.inputs.relations import shared_relations
+from faultbook.search.inputs.shapes import CONTAINERS, Slot, infer, length, pick
+from faultbook.search.inputs.straying import BORDER, Departure, Stray, StrayGauge, beyond
 
-_LARGE = 1e12
-
-
-class Stray(IntEnum):
-    INSIDE = 0
-    BORDER = 1
-    """Zero, empty, a repeated item, a letter from the source, an optional argument."""
-    BEYOND = 2
-    """Another sign, length, order or alphabet."""
-    FOREIGN = 3
-    """Another type."""
-    FORBIDDEN = 4
-    """Against the contract's `inputs`."""
+__all__ = ["Domain", "Stray"]
 
 
 class Domain:
@@ -36,23 +25,29 @@ class Domain:
         parameters: Sequence[Parameter],
         constants: Constants,
         path: str = "",
+        leeway: Leeway | None = None,
     ) -> None:
         self.constants = constants
         self.schemas = contract.inputs or []
         self._valid = [schemas.validator(s, n, path) for n, s in enumerate(self.schemas, 1)]
-        self._letters = set("".join(constants.texts))
         # A precondition is the author's own word on signs and order, so nothing is guessed.
-        self._declared = contract.requires is not None
+        self.declared = contract.requires is not None
         self._given = {name for call in known for name in call.data}
         self._positions = {each.name: each.position for each in parameters}
         self.slots = self._slots(known, parameters)
         numbers = [value for call in known for _, value in call.nodes if is_number(value)]
-        sizes = [abs(each) for each in (*numbers, *constants.numbers) if each]
-        self._smallest = min([_LARGE**-2, *sizes]) / 1000
-        self._largest = max([_LARGE, *sizes]) * 1000
-        # Arguments that are equally long in every known call are taken to pair up.
-        pairs = combinations(self.slots, 2) if known and not self.schemas else ()
-        self._twins = [pair for pair in pairs if all(_same_length(call, pair) for call in known)]
+        self._gauge = StrayGauge([*numbers, *constants.numbers], constants.texts)
+        named = {each.position: each.name for each in parameters}
+        self._names = {
+            name: named.get(name, f"argument {name + 1}") if type(name) is int else name
+            for name in self.slots
+        }
+        self._inferred = [name for name in self.slots if self._schema_of(name) is None]
+        leeway = leeway or Leeway()
+        invariants.loosen({self._names[x]: self.slots[x] for x in self._inferred}, leeway)
+        related = shared_relations(known, self._inferred) if known else []
+        self._relations = {each: each.is_questioned(leeway, self._names) for each in related}
+        """With whether the source argues for breaking each."""
 
     def _slots(self, known: Sequence[Call], parameters: Sequence[Parameter]) -> dict[Any, Slot]:
         """A schema describes an argument if there is one. Otherwise its values and hints do."""
@@ -107,103 +102,74 @@ class Domain:
 
     def stray(self, call: Call) -> Stray:
         """A call strays as far as its worst part does."""
-        worst = Stray.INSIDE
+        worst = max((each.stray for _, each in self._departures(call)), default=Stray.INSIDE)
+        guessed = worst in (Stray.ARGUED, Stray.BEYOND)
+        return Stray.BORDER if self.declared and guessed else worst
+
+    def _departures(self, call: Call) -> Iterator[tuple[Any, Departure]]:
+        """Each with its argument, or None if it lies between two."""
         for name, value in call.data.items():
             if (at := self._schema_of(name)) is None:
-                least = Stray.INSIDE if name in self._given else Stray.BORDER
-                worst = max(worst, least, self._stray(value, self.slots.get(name, [])))
+                yield name, self._gauge.departure(value, self.slots.get(name, []))
+                if name not in self._given:
+                    yield name, BORDER
             elif not self._valid[at](value):
-                return Stray.FORBIDDEN
-        if not all(_same_length(call, pair) for pair in self._twins):
-            worst = max(worst, Stray.BEYOND)
-        return Stray.BORDER if self._declared and worst == Stray.BEYOND else worst
+                yield name, Departure(Stray.FORBIDDEN)
+        for relation, argued in self._relations.items():
+            if not relation.holds(call):
+                yield None, beyond(relation.words(self._names), argued=argued)
 
-    def _stray(self, value: Any, slot: Slot) -> Stray:
-        shape, kind = pick(slot, value), type(value)
-        if shape is None:
-            return Stray.FOREIGN if slot else Stray.BORDER
-        if kind in (int, float):
-            return self._number_stray(value, shape)
-        if kind not in (str, bytes, *CONTAINERS):
-            return Stray.INSIDE
-        worst = Stray.BORDER if shape.nonzero and not length(value) else Stray.INSIDE
-        if not shape.shortest <= length(value) <= shape.longest:
-            worst = Stray.BEYOND if shape.firm else Stray.BORDER
-        if kind is str:
-            return max(worst, self._text_stray(value, shape))
-        items = parts(value)
-        inner = map(self._stray, items, shape.slots(value))
-        return max(worst, _structure_stray(value, items, shape), *inner)
+    def novelties(self, call: Call) -> list[str]:
+        """The ways in which a call goes beyond the examples, where the contract is silent."""
+        found = []
+        for name, (stray, how) in () if self.declared else self._departures(call):
+            if name is None:
+                found.append(f"in the examples, {how}")
+            elif how:
+                found.append(f"{self._names.get(name, name)} has {how}")
+            elif stray == Stray.BORDER and (blank := self._blank(name, call.data[name])):
+                found.append(f"{self._names[name]} is {blank}")
+        return found
 
-    def _number_stray(self, number: float, shape: Shape) -> Stray:
-        if type(number) is float and not math.isfinite(number):
-            return Stray.INSIDE if repr(number) in map(repr, shape.samples) else Stray.FOREIGN
-        if number == 0:
-            return Stray.BORDER if shape.nonzero else Stray.INSIDE
-        usual = shape.low <= number <= shape.high and self._smallest < abs(number) < self._largest
-        return Stray.INSIDE if usual else Stray.BEYOND
+    def _blank(self, name: Any, value: Any) -> str | None:
+        shape = pick(self.slots.get(name, []), value)
+        if not shape or not shape.nonzero or not shape.firm:
+            return None
+        if type(value) in (str, bytes, *CONTAINERS):
+            return None if length(value) else "empty"
+        return "0" if value == 0 else None
 
-    def _text_stray(self, text: str, shape: Shape) -> Stray:
-        new_letters = set(text) - set(shape.alphabet) if shape.alphabet else set()
-        if new_letters - self._letters:
-            return Stray.BEYOND
-        if new_letters or (shape.balanced and not shapes.is_balanced(text)):
-            return Stray.BORDER
-        return Stray.INSIDE
+    def is_outsized(self, call: Call) -> bool:
+        """Whether it has a number far larger than any in the examples or the source."""
+        return any(is_number(x) and abs(x) > self._gauge.ordinary for _, x in call.nodes)
 
-    def conform(self, call: Call, *, inferred: bool) -> Call:
-        """Moves what it can back into the schemas and, if `inferred`, into the inferred shapes."""
+    def invariants(self) -> list[str]:
+        """What the examples share and the search keeps, in words."""
+        if self.declared:
+            return []
+        kept = {self._names[name]: invariants.kept(self.slots[name]) for name in self._inferred}
+        found = [f"{name} is {' and '.join(each)}" for name, each in kept.items() if each]
+        return found + [x.words(self._names) for x, argued in self._relations.items() if not argued]
+
+    def conform(
+        self, call: Call, *, inferred: bool, argued: bool = False, keep: Any = None
+    ) -> Call:
+        """Moves what it can back into the schemas and, if `inferred`, into what the examples keep.
+
+        With `argued`, it leaves what the source argues for. Of two arguments that don't fit
+        together, it moves the one that is not `keep`.
+        """
+        call = self._shaped(call, inferred, argued)
+        for relation, questioned in self._relations.items() if inferred else ():
+            if not (argued and questioned) and not relation.holds(call):
+                with contextlib.suppress(TypeError, ArithmeticError):
+                    call = self._shaped(relation.mended(call, keep), inferred, argued)
+        return call
+
+    def _shaped(self, call: Call, inferred: bool, argued: bool) -> Call:
         names = [name for name in call.data if inferred or self._schema_of(name) is not None]
         try:
-            moved = {(name,): _conform(call.data[name], self.slots.get(name, [])) for name in names}
+            moved = [conformed(call.data[x], self.slots.get(x, []), argued=argued) for x in names]
         except TypeError:
             return call
-        return call.changed(moved)
-
-
-def _structure_stray(value: Any, items: list[Any], shape: Shape) -> Stray:
-    """How far a container strays by the way that its items stand to each other."""
-    is_record = type(value) is dict and shape.fields
-    if (
-        (is_record and not set(shape.required) <= value.keys() <= shape.fields.keys())
-        or (shape.closed and shapes.loose_ends(value))
-        or (shape.order and not shapes.is_ordered(items, shape.order))
-        or (shape.rectangular and not shapes.is_rectangular(items))
-    ):
-        return Stray.BEYOND
-    return Stray.BORDER if shape.distinct and not shapes.is_distinct(items) else Stray.INSIDE
-
-
-def _same_length(call: Call, names: Sequence[Any]) -> bool:
-    one, other = (call.data.get(name) for name in names)
-    comparable = type(one) is type(other) and type(one) in (*SEQUENCES, str)
-    return comparable and length(one) == length(other)
-
-
-def _conform(value: Any, slot: Slot) -> Any:
-    if type(value) is list and not pick(slot, value):
-        wanted = next((each.kind for each in slot if each.kind in (tuple, set, Array)), list)
-        value = rebuild(empty(wanted), value)
-    shape = pick(slot, value)
-    if shape is None or shape.choices:
-        return value
-    if is_number(value):
-        return within(value, shape)
-    if type(value) not in CONTAINERS or (type(value) is Array and not value.shape):
-        return value
-    items = list(map(_conform, parts(value), shape.slots(value)))
-    if shape.order and not shapes.is_ordered(items, shape.order):
-        items.sort(reverse=shape.order < 0)
-    value = rebuild(value, items)
-    if shape.closed:
-        value |= {each: shape.items[0].kind() for each in shapes.loose_ends(value)}
-    return value
-
-
-def within(number: Any, shape: Shape) -> Any:
-    if not shape.low <= number <= shape.high:
-        mirrored = shape.low <= -number <= shape.high
-        number = -number if mirrored else min(max(number, shape.low), shape.high)
-    if shape.step:
-        number = round(number / shape.step) * shape.step
-    return int(number) if shape.kind is int else number
+        return call.changed({(name,): each for name, each in zip(names, moved, strict=True)})

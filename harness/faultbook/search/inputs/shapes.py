@@ -5,9 +5,10 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from faultbook.search.inputs.calls import is_number, parts
+from faultbook.search.inputs.laws import Law, shared_laws
 from faultbook.values.plain import Array
 
 SEQUENCES = (list, tuple, Array)
@@ -45,6 +46,22 @@ class Shape:
     fields: "dict[Any, Slot]" = field(default_factory=dict)
     """By index or key, where each has a shape of its own."""
     required: Sequence[Any] = ()
+    strictly_distinct: bool = False
+    """Enough items were distinct for that to be a rule."""
+    laws: Sequence[Law] = ()
+    freedoms: set[Literal["sign", "size", "repeats", "scale"]] = field(default_factory=set)
+    """The ways of going beyond the examples that the source argues for."""
+
+    def limits(self, *, argued: bool) -> tuple[float, float]:
+        low, high = self.low, self.high
+        if argued and "size" in self.freedoms:
+            low, high = (each and math.copysign(math.inf, each) for each in (low, high))
+        if argued and "sign" in self.freedoms:
+            low, high = min(low, -high), max(high, -low)
+        return low, high
+
+    def is_free_of(self, law: Law) -> bool:
+        return law.scales and "scale" in self.freedoms
 
     def at(self, key: Any) -> "Slot":
         return self.fields.get(key, self.items)
@@ -137,6 +154,8 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
             shape.nonzero = all(numbers)
             shape.low = 0 if min(numbers) >= 0 else -math.inf
             shape.high = 0 if max(numbers) <= 0 and any(numbers) else math.inf
+            if calls > 1 and _are_fractions(kind, numbers):
+                shape.high = 1
     elif kind in (str, bytes, *CONTAINERS):
         shape.nonzero = bool(seen) and all(map(length, seen))
         if shape.nonzero and _has_fixed_length(kind, seen):
@@ -149,6 +168,13 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
         elif kind is not bytes:
             _collection(shape, [parts(each) for each in seen], allowed, calls)
     return shape
+
+
+def _are_fractions(kind: type, numbers: list[Any]) -> bool:
+    """Whether they look like shares, chances or bits."""
+    if min(numbers) < 0 or max(numbers) > 1 or len(set(numbers)) < 2:
+        return False
+    return any(0 < each < 1 for each in numbers) if kind is float else len(numbers) > 5
 
 
 def _has_fixed_length(kind: type, seen: list[Any]) -> bool:
@@ -189,7 +215,21 @@ def _collection(shape: Shape, rows: list[list[Any]], allowed: list[Any], calls: 
     if telling := [row for row in rows if len(row) > 1]:
         shape.order = _shared_order(telling)
         shape.distinct = all(map(is_distinct, rows))
+        shape.strictly_distinct = shape.distinct and calls > 1 and _variety(telling) > 1
         shape.rectangular = all(map(is_rectangular, rows))
+        shape.laws = shared_laws(rows)
+        if shape.laws:
+            _let_laws_rule(shape)
+
+
+def _let_laws_rule(shape: Shape) -> None:
+    """Where a law ties the items together, the ranges of single places are chance."""
+    shape.fields = dict.fromkeys(shape.fields, shape.items)
+    if any(law.scales or law.name == "orthonormal" for law in shape.laws):
+        shape.strictly_distinct = False
+    for row in shape.items:
+        row.fields = dict.fromkeys(row.fields, row.items)
+        row.strictly_distinct = False
 
 
 def _shared_order(rows: list[list[Any]]) -> int:
@@ -206,6 +246,7 @@ def _mapping(shape: Shape, seen: list[Any], allowed: list[Any], calls: int) -> N
     keys, values = list(chain(*seen)), list(chain(*map(dict.values, seen)))
     shape.keys = infer(keys, list(chain(*allowed)), calls)
     shape.items = infer(values, list(chain(*map(dict.values, allowed))), calls)
+    shape.laws = [law for law in shared_laws([[*each.values()] for each in seen]) if law.scales]
     is_graph = any(values) and all(type(each) in _ADJACENT for each in values)
     shape.closed = is_graph and not any(map(loose_ends, seen))
     if shape.closed or not all(type(key) is str for key in keys):

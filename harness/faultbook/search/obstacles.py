@@ -1,0 +1,59 @@
+"""Saying what stopped a search, and what to do about it. No trials is not a result."""
+
+from collections.abc import Iterator, Sequence
+
+from faultbook.search.rounds import SearchGround
+from faultbook.search.trials import CallTrial, SearchSubject
+from faultbook.search.witnesses import Rival, outcome_phrase
+
+_SHOWN = 3
+
+
+def _fault(subject: SearchSubject, trial: CallTrial) -> str:
+    """Why a known call can't start the search."""
+    if trial.excluded:
+        return "`requires` does not hold for it. Correct one of the two."
+    plain = subject.run(subject.repair, [trial.call], [subject.limit(trial, 3)]).outcomes[0]
+    if plain is None or trial.outcome.kind == "returned":
+        return (
+            f"the repair {outcome_phrase(trial.outcome)}, which no check can expect. "
+            "Name a probe that returns plain values."
+        )
+    if plain.kind != "returned":
+        return (
+            f"the repair {outcome_phrase(plain).rstrip('.')}. Correct the call, or the repair: "
+            "only an error from its own `raise` statement can be a check."
+        )
+    if trial.outcome.kind == "timeout":
+        return "it takes too many steps for a search. Give a smaller call."
+    ending = "".join(trial.outcome.classes[:1]) or trial.outcome.kind
+    return (
+        f"it fails ({ending}) only once the code is instrumented, as code does that is compiled "
+        "or reads its own source. Turn that off for the search, as NUMBA_DISABLE_JIT=1 does."
+    )
+
+
+def unusable_examples(ground: SearchGround) -> Iterator[str]:
+    subject = ground.subject
+    for trial in [each for each in ground.explorer.first if not each.usable][:_SHOWN]:
+        call = trial.call.text(subject.entry, 80)
+        yield f"the search can't start from {call}: {_fault(subject, trial)}"
+
+
+def why_untried(grounds: Sequence[SearchGround], rival: Rival) -> str:
+    """For a rival that met no call."""
+    explorers = [ground.explorer for ground in grounds]
+    if not explorers:
+        return (
+            "no check is a call with plain arguments to vary. Add one, through a probe if need be."
+        )
+    if not any(each.first for each in explorers):
+        return "the time ran out before the first call. Give a larger --budget."
+    if not any(each.usable for each in explorers):
+        return "no call gave a result that a check can expect. The notes say why."
+    if rival.reached:
+        return "the time ran out before its turn. Give a larger --budget."
+    calls = f"none of {sum(each.count for each in explorers):,} calls"
+    if rival.focus.edge is not None:
+        return f"{calls} made the two sides equal. If a valid one can, add it as a check."
+    return f"{calls} like the checks got here. Add a check that does, or give a larger --budget."
