@@ -177,12 +177,6 @@ def test_bad_input_is_named(project, more, message):
     assert message in result.stderr and not records(project)
 
 
-def test_a_method_that_needs_an_object_is_refused(project):
-    source = "class A:\n    def f(self, x):\n        return x\n"
-    result = new(project, source, source + "        pass\n", entry="A.f", code=2)
-    assert "A.f needs an object" in result.stderr
-
-
 def test_a_fix_that_adds_a_line_is_undone_by_an_edit_and_not_by_a_copy(project):
     repair = "def f(x: int):\n    x += 1\n    x = abs(x)\n    return x\n"
     new(project, repair, repair.replace("    x = abs(x)\n", ""))

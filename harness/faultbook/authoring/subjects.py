@@ -15,7 +15,7 @@ def _calls_of(cases: Sequence[Case]) -> list[Call]:
 
     Nor do generated ones that go beyond the examples, or each run would go further than the last.
     """
-    checks = [c for case in cases for c in case.checks.values() if c.action.is_plain_call]
+    checks = [c for case in cases for c in case.checks.values() if c.action.only_calls]
     bugs = {label for case in cases for label in case.failure.caught_by}
     ventures = {c.label for c in checks if c.origin and BEYOND in c.label} - bugs
     examples = [c for c in checks if not c.raises and c.label not in ventures]

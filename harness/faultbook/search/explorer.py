@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from faultbook.search.ceilings import Ceilings
-from faultbook.search.generation.variation import Variation
+from faultbook.search.generation.sequencing import variation_for
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.shapes import Shape, pick
@@ -49,7 +49,7 @@ class Explorer:
     ) -> None:
         """Calls stray up to `reach`. The paths through an `other` source count as well."""
         self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
-        self._variation = Variation(subject.domain, self.rng)
+        self._variation = variation_for(subject.domain, self.rng)
         self.count = 0
         self.distinct = 0
         """Unlike `count`, it leaves out the calls that steering repeats."""
@@ -58,7 +58,7 @@ class Explorer:
         self.first: list[CallTrial] = []
         """Those of the known calls."""
         self.failures: dict[object, CallTrial] = {}
-        """The simplest calls inside the domain on which the repair hung or crashed."""
+        """The simplest calls inside the domain on which the repair went wrong."""
         self.usable: list[CallTrial] = []
         """The known calls and the novel ones."""
         self._corpus: list[CallTrial] = []
@@ -159,7 +159,8 @@ class Explorer:
         self.count += 1
         self._ceilings.learn(trial)
         if not trial.usable:
-            if trial.outcome.kind != "returned" and trial.stray <= Stray.BORDER:
+            went_wrong = trial.breaches or trial.outcome.kind != "returned"
+            if went_wrong and trial.stray <= Stray.BORDER:
                 kind = (trial.outcome.kind, *trial.outcome.classes[:1])
                 both = (trial, self.failures.get(kind, trial))
                 # The smallest call that runs out of fuel may only be slow, but it is checked later.

@@ -35,7 +35,10 @@ def _fault(subject: SearchSubject, trial: CallTrial) -> str:
 
 def unusable_examples(ground: SearchGround) -> Iterator[str]:
     subject = ground.subject
-    for trial in [each for each in ground.explorer.first if not each.usable][:_SHOWN]:
+    # A step whose result no check can expect still prepares the object for later ones.
+    unusable = (each for each in ground.explorer.first if not each.usable and not each.breaches)
+    faulty = [x for x in unusable if not (x.call.moves and x.outcome.kind == "returned")]
+    for trial in faulty[:_SHOWN]:
         call = trial.call.text(subject.entry, 80)
         yield f"the search can't start from {call}: {_fault(subject, trial)}"
 

@@ -10,7 +10,7 @@ import os
 import sys
 from importlib import import_module
 
-from faultbook.values.plain import encode
+from faultbook.values.plain import decode, encode, glance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any, Literal, TypedDict
 
     CallEnd = Literal["returned", "raised", "refused", "timeout", "excluded", "misspelt"]
+    Steps = list[tuple[str, str, list[Any], dict[str, Any]]]
 
     class CallReport(TypedDict):
         """What the job sends back for one call. `CallTrial` explains the last four fields."""
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
         kind: CallEnd
         value: Any
         """The encoded result, the names of the error's classes, or what is misspelt."""
+        refusals: dict[int, list[str]]
+        """The names of the error's classes, for each step that raised on purpose."""
         touched: bool
         blocks: dict[int, int]
         sides: dict[int, int]
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
 """Bits for how the left side of a comparison has stood to the right."""
+STEPS = "the steps"
+"""The keyword, which no parameter can be, under which a sequence has its steps."""
 _FAR = 1e300
 _SIZED = (str, bytes, list, tuple)
 
@@ -51,6 +56,7 @@ class CallRecorder:
 
     def _reset(self, fuel: int) -> None:
         self._fuel_left = fuel
+        self._refusals: dict[int, list[str]] = {}
         self._blocks: dict[int, int] = {}
         self._sides: dict[int, int] = {}
         self._gaps: dict[int, float] = {}
@@ -102,6 +108,7 @@ class CallRecorder:
         holds = self._precondition(function, names)
 
         def run(*args: Any, **kwargs: Any) -> bytes:
+            steps = kwargs.pop(STEPS, None)
             self._reset(self._fuel)
             try:
                 if not holds(args, kwargs):
@@ -109,6 +116,8 @@ class CallRecorder:
             except NameError as error:
                 return self._report("misspelt", str(error))
             self._reset(self._fuel)  # the precondition may have run instrumented code
+            if steps:
+                return self._report(*self._take(function, args, kwargs, steps))
             before = repr((args, kwargs))
             kind, value = self._call(function, args, kwargs)
             return self._report(kind, value, touched=before != repr((args, kwargs)))
@@ -119,11 +128,13 @@ class CallRecorder:
         report: CallReport = {
             "kind": kind,
             "value": value,
+            "refusals": self._refusals,
             "touched": touched,
             "blocks": self._blocks,
             "sides": self._sides,
             "gaps": self._gaps,
         }
+        self._reset(1 << 60)  # the next call's `!call` arguments may run instrumented code
         return marshal.dumps(report)  # type: ignore[arg-type]  # a TypedDict is a dict
 
     def _precondition(self, function: Any, names: dict[str, Any]) -> Callable[[Any, Any], bool]:
@@ -146,6 +157,28 @@ class CallRecorder:
                 return False
 
         return holds
+
+    def _take(self, entry: Any, args: Any, kwargs: Any, steps: Steps) -> tuple[CallEnd, Any]:
+        """How the last step ends. An earlier accident is for a shorter sequence to report."""
+        made: list[Any] = []
+        if self._call(lambda: made.append(entry(*args, **kwargs)), (), {})[0] != "returned":
+            return "excluded", None
+
+        def take(verb: str, name: str, args: Any, kwargs: Any) -> Any:
+            found = getattr(made[0], name)
+            result = found(*args, **kwargs) if verb == "call" else found
+            # As in a check, an object that is its own iterator is not used up.
+            return decode(glance(result)) if result is made[0] else result
+
+        for index, step in enumerate(steps):
+            kind, value = self._call(take, step, {})
+            if kind == "refused":
+                self._refusals[index] = value
+            elif kind == "timeout":
+                break
+            elif kind == "raised" and index < len(steps) - 1:
+                return "excluded", None
+        return kind, value
 
     def _call(self, function: Any, args: Any, kwargs: Any) -> tuple[CallEnd, Any]:
         try:

@@ -10,6 +10,7 @@ from faultbook.search.explorer import Explorer, comparisons
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import EQUAL
+from faultbook.search.shrinking import shrink_breach
 from faultbook.search.trials import HANGS, TRIAL_SECONDS, CallTrial, SearchSubject
 from faultbook.search.witnesses import (
     Grade,
@@ -28,11 +29,12 @@ _SLICE_SECONDS = 0.25
 _BATCH = 120
 _STEPS = 6
 _DRAWS = 40
+_ENSURES_ROUNDS = 6
 
 
 @dataclass(frozen=True)
 class RepairFault:
-    """A call inside the domain on which the repair itself hangs or crashes."""
+    """A call inside the domain on which the repair itself hangs, crashes or breaks `ensures`."""
 
     call: str
     outcome: str
@@ -81,7 +83,8 @@ class SearchGround:
         self.rounds += 1
         trials = explorer.begin(deadline) if number == 0 else []
         # Hypothesis is slow to import and to draw from, so it joins late, and only now and then.
-        if number % 8 == (1 if self.subject.domain.schemas else 3):
+        is_due = number % 8 == (1 if self.subject.domain.schemas else 3)
+        if is_due and not self.subject.known[0].moves:
             from faultbook.search.generation.drawing import draw_calls, draw_matches
 
             constants = self.subject.domain.constants
@@ -94,6 +97,16 @@ class SearchGround:
                 trials += explorer.step(self.batch, sites, deadline)
         return [each for each in trials if self.counts(each)]
 
+    def seek_breach(self, deadline: float) -> None:
+        """Explores on for a call that breaks the contract's `ensures`, and shrinks it."""
+        failures, kind = self.explorer.failures, ("returned",)
+        while self.subject.contract.ensures and kind not in failures:
+            if self.rounds >= _ENSURES_ROUNDS or time.monotonic() > deadline:
+                break
+            self.explore(set(), deadline)
+        if kind in failures:
+            failures[kind] = shrink_breach(self.subject, failures[kind], deadline)
+
     def findings(self) -> Iterator[RepairFault]:
         """Each is confirmed on the plain repair, in fresh state."""
         subject = self.subject
@@ -105,6 +118,8 @@ class SearchGround:
                 yield RepairFault(call, f"runs for more than {limit:.2g} s")
             elif outcome and outcome.kind != "returned":
                 yield RepairFault(call, outcome_text(outcome))
+            elif outcome and (why := subject.breach(trial.call, outcome)):
+                yield RepairFault(call, f"returns {outcome_text(outcome)}, but {why}")
 
 
 class Search:

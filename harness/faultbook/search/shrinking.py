@@ -11,7 +11,7 @@ from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import CONTAINERS, significant
-from faultbook.search.trials import CallTrial
+from faultbook.search.trials import CallTrial, SearchSubject
 from faultbook.search.witnesses import Referee, Rival, Witness, clarity, differs, rank
 
 _MAX_ROUNDS = 60
@@ -86,7 +86,10 @@ def candidates(call: Call) -> list[Call]:
     """Simpler calls, the simplest first."""
     nodes = call.nodes[:300]
     found = [call.changed({path: each}) for path, value in nodes for each in _simpler(value)]
-    found += [Call({k: v for k, v in call.data.items() if k != name}) for name in call.kwargs]
+    for name in call.data:
+        if type(name[1] if type(name) is tuple else name) is str:  # a keyword, perhaps a step's
+            found.append(call.with_data({k: v for k, v in call.data.items() if k != name}))
+    found += map(call.followed_by, _cuts(call.moves))
     numbers = {path: value for path, value in nodes if is_number(value)}
     found += map(call.changed, [*_numbers_together(numbers), *_cuts_together(nodes)])
     unique = {each.key: each for each in found if each.size < call.size}
@@ -138,6 +141,18 @@ def _admitted(
         return None
     further = stray and len(domain.novelties(call)) > len(domain.novelties(old.call))
     return None if further else (call, stray)
+
+
+def shrink_breach(subject: SearchSubject, trial: CallTrial, deadline: float) -> CallTrial:
+    """The simplest call near this one on which the repair still breaks `ensures`."""
+    while time.monotonic() < deadline:
+        strays = ((call, subject.domain.stray(call)) for call in candidates(trial.call)[:150])
+        batch = [(call, stray) for call, stray in strays if stray <= trial.stray]
+        simpler = [each for each in subject.trace(batch, deadline) if each.breaches]
+        if not simpler:
+            break
+        trial = simpler[0]
+    return trial
 
 
 def _if_no_worse(

@@ -12,13 +12,16 @@ from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, St
 from faultbook.execution.observations import program
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import FACTOR, REPAIR_SECONDS, cost
+from faultbook.execution.worker.outcomes import UNBUILT
 from faultbook.records.builds import Build
 from faultbook.records.model import Contract, Limits, Tolerance
-from faultbook.search import instrument
+from faultbook.search import instrument, sequences
 from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call, walk
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.leeway import leeway
+from faultbook.search.inputs.members import Interface, read_interface
+from faultbook.search.inputs.objects import ObjectDomain
 from faultbook.search.probes import find_module, probed_files
 from faultbook.values.plain import Unsupported, decode
 
@@ -57,6 +60,8 @@ class CallTrial:
     """The ways in which each comparison came out, as the recorder's bits."""
     gaps: Mapping[int, float] = field(default_factory=dict)
     """For each comparison, its left side minus its right where they came closest."""
+    breaches: bool = False
+    """Its result breaks the contract's `ensures`."""
     novel: bool = False
     """It did something that no earlier call had done."""
 
@@ -68,12 +73,6 @@ def entry_source(runner: Runner, repair: Build, entry: str) -> str:
         return repair.source
     found = find_module(runner, module)
     return found[1] if found else ""
-
-
-def entry_parameters(runner: Runner, repair: Build, entry: str) -> list[clues.Parameter]:
-    tree = clues.parse(entry_source(runner, repair, entry))
-    function = clues.find_function(tree, entry.rpartition(":")[2])
-    return clues.parameters(tree, function) if function else []
 
 
 class SearchSubject:
@@ -90,10 +89,13 @@ class SearchSubject:
         related: Sequence[str] = (),
         path: str = "",
         edited: Sequence[str] = (),
+        interface: Interface | None = None,
+        opaque: bool = False,
     ) -> None:
         """`related` are further sources to take constants from. `path` is for messages.
 
-        `edited` are the other files that a rival changes.
+        `edited` are the other files that a rival changes. With `opaque`, a result that has no
+        plain form is usable: the call must only return.
         """
         assert contract.entry
         self.runner, self.repair = runner, repair
@@ -109,10 +111,24 @@ class SearchSubject:
             for number, (file, text) in enumerate(probed.items(), 1)
         }
         constants = clues.constants([repair.source, *related, *probed.values()])
-        home = clues.parse(entry_source(runner, repair, self.entry))
-        argued = leeway(self.sources, clues.find_function(home, self.entry.rpartition(":")[2]))
-        parameters = entry_parameters(runner, repair, self.entry)
-        self.domain = Domain(contract, self.known, parameters, constants, self.path, argued)
+        home = entry_source(runner, repair, self.entry)
+        self.interface = interface or read_interface(home, self.entry)
+        self.makes_objects = bool(self.interface.members) or any(c.moves for c in self.known)
+        tree, name = clues.parse(home), self.entry.rpartition(":")[2]
+        self.domain: Domain
+        if self.makes_objects:
+            argued = {
+                method: leeway(self.sources, clues.find_function(tree, f"{name}.{method}"))
+                for method in {"__init__", *(m.name for call in known for m in call.moves)}
+            }
+            self.domain = ObjectDomain(
+                contract, known, self.interface, constants, self.path, argued
+            )
+        else:
+            own = leeway(self.sources, clues.find_function(tree, name))
+            parameters = self.interface.parameters
+            self.domain = Domain(contract, self.known, parameters, constants, self.path, own)
+        self._opaque = opaque
         self.fuel, self.seconds, self.readable = 1 << 40, 10.0, 1 << 20
         self._traced, self._spent = 0, 0.0
 
@@ -142,7 +158,24 @@ class SearchSubject:
     ) -> Result:
         """The code as it is, in fresh state."""
         steps = [Step(call.packed, limit) for call, limit in zip(calls, seconds, strict=True)]
-        return self.runner.run(self._job(build, self.entry, steps, DEFAULT_MEMORY_MB), stop)
+        result = self.runner.run(self._job(build, self.entry, steps, DEFAULT_MEMORY_MB), stop)
+        for call, outcome in zip(calls, result.outcomes, strict=True):
+            if outcome and call.moves:
+                sequences.keep_last_step(outcome)
+            if outcome:
+                self._put_in_order(outcome)
+        return result
+
+    def _put_in_order(self, outcome: Outcome) -> None:
+        """So that another order is no difference, where the contract allows any."""
+        if self.contract.unordered and type(outcome.value) is list:
+            outcome.value.sort(key=repr)
+
+    def breach(self, call: Call, outcome: Outcome) -> str | None:
+        """How a result breaks the contract's `ensures`, if it does."""
+        if not self.contract.ensures or (self.makes_objects and not call.moves):
+            return None
+        return sequences.breach(self.contract, call, outcome)
 
     def replay(
         self,
@@ -166,7 +199,7 @@ class SearchSubject:
     ) -> list[CallTrial]:
         """The instrumented repair, or `other`. Calls that the deadline cuts off give no trial."""
         source = (other or self.instrumented).source(self.entry, self.contract.requires, self.fuel)
-        steps = [Step(call.packed, self.seconds) for call, _ in calls]
+        steps = [Step(sequences.for_recorder(call), self.seconds) for call, _ in calls]
         build = replace(self.repair, source=source, others=self._probed)
         job = self._job(build, instrument.ENTRY, steps, _TRIAL_MEMORY_MB)
         result = self.runner.run(job, lambda *_: time.monotonic() > deadline)
@@ -182,12 +215,13 @@ class SearchSubject:
 
     def _trial(self, call: Call, stray: Stray, outcome: Outcome) -> CallTrial:
         if outcome.kind != "returned":
-            return CallTrial(call, stray, outcome)
+            return CallTrial(call, stray, outcome, excluded=UNBUILT in outcome.classes)
         report: CallReport = marshal.loads(outcome.value)
         trial = CallTrial(call, stray, outcome, touched=report["touched"])
         trial.blocks, trial.sides, trial.gaps = report["blocks"], report["sides"], report["gaps"]
         # So far the outcome is that of the recorder. It becomes that of the repair.
         outcome.value = None
+        outcome.errors = {at: (classes, "", "") for at, classes in report["refusals"].items()}
         match report["kind"]:
             case "returned":
                 text = repr(report["value"])
@@ -195,7 +229,12 @@ class SearchSubject:
                     outcome.value = decode(report["value"])
                 else:
                     outcome.value = Unsupported("a very large value")
-                trial.usable = len(text) < self.readable and _is_plain(outcome.value, text)
+                if len(text) < self.readable and _is_plain(outcome.value, text):
+                    trial.breaches = bool(self.breach(call, outcome))
+                    trial.usable = not trial.breaches
+                    self._put_in_order(outcome)
+                else:
+                    trial.usable = self._opaque and type(outcome.value) is Unsupported
             case "raised" | "refused":
                 outcome.kind, outcome.classes = "raised", report["value"]
                 trial.usable = trial.refused = report["kind"] == "refused"

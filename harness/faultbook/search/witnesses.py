@@ -11,17 +11,16 @@ from typing import Any, NamedTuple
 from faultbook.execution.jobs import Outcome
 from faultbook.gate.rules import ROT
 from faultbook.records.builds import Build
-from faultbook.records.checks.call import CallAction
-from faultbook.records.checks.expectations import ExpectedException, ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.search.inputs.calls import Call, is_long, parts, walk
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
+from faultbook.search.sequences import expectation
 from faultbook.search.trials import HANGS, CallTrial, SearchSubject
 from faultbook.values.compare import difference
 from faultbook.values.display import show
-from faultbook.values.plain import Array
+from faultbook.values.plain import Array, Unsupported
 
 PORTABLE = Tolerance(abs=1e-12, rel=1e-9)
 """Absorbs what another Python or processor does to the last digits."""
@@ -102,10 +101,14 @@ def rank(trial: CallTrial, actual: Outcome, grade: Grade, before: int = 0) -> Wi
 
 def differs(expected: Outcome, actual: Outcome, tolerance: Tolerance) -> bool:
     """Whether `actual` fails a check that expects the other outcome."""
+    if expected.errors.keys() != actual.errors.keys():
+        return True
     if expected.kind == "raised":
         return actual.kind != "raised" or expected.classes[0] not in actual.classes
     if actual.kind != "returned":
         return True
+    if type(expected.value) is Unsupported:  # it must only return
+        return False
     return bool(difference(actual.value, expected.value, tolerance.abs, tolerance.rel))
 
 
@@ -127,13 +130,12 @@ def clarity(subject: SearchSubject, expected: Outcome, actual: Outcome) -> Grade
 
 def rot_class(outcome: Outcome) -> str | None:
     """The error, if it is one that the gate takes for a sign of falling behind live code."""
-    return next((name for name in outcome.classes if name in ROT), None)
+    in_steps = (name for classes, *_ in outcome.errors.values() for name in classes)
+    return next((name for name in (*in_steps, *outcome.classes) if name in ROT), None)
 
 
 def as_check(label: str, call: Call, outcome: Outcome, tolerance: Tolerance | None = None) -> Check:
-    raised = outcome.kind == "raised"
-    expected = ExpectedException(outcome.classes[0]) if raised else ExpectedValue(outcome.value)
-    return Check(label, CallAction(call.args, call.kwargs), expected, tolerance, "generated")
+    return Check(label, call.action, expectation(call, outcome), tolerance, "generated")
 
 
 def outcome_text(outcome: Outcome, width: int = 200) -> str:

@@ -59,7 +59,9 @@ class Recipe:
 
     def __repr__(self) -> str:
         given = [*map(repr, self.args), *(f"{k}={v!r}" for k, v in self.kwargs.items())]
-        return f"{self.entry.replace(':', '.')}({', '.join(given)})"
+        name = self.entry.replace(":", ".")
+        is_constant = not given and name.rpartition(".")[2].isupper()  # as an enum's member is
+        return name if is_constant else f"{name}({', '.join(given)})"
 
 
 def within(value: Any) -> Iterator[Any]:

@@ -1,11 +1,11 @@
 """For a bug that no test catches: its diff, a call that shows it, and the test that would."""
 
-import builtins
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from faultbook.authoring.fixes.fix import Fix, PutBack
+from faultbook.authoring.mine.suggestion import test_source
 from faultbook.authoring.new import commits
 from faultbook.authoring.new.creating import NewCaseOptions, find_witness
 from faultbook.authoring.new.pairs import Pair
@@ -16,13 +16,8 @@ from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import build
-from faultbook.search.inputs.calls import is_long
 from faultbook.search.witnesses import Grade, Witness, outcome_text
-from faultbook.values.display import show
 from faultbook.vcs.changes import text_or_empty
-
-_WHOLE = 10_000
-"""A width at which no value of a witness is cut."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +38,15 @@ def diff(runner: Runner, bug: PutBack) -> str:
 
 def look_into(runner: Runner, fix: Fix, bug: PutBack, budget: float) -> Hole:
     pairs = commits.changed_entries(runner.project, fix, bug)
-    trials = 0
+    if not pairs:
+        return Hole("no difference was sought, as the change lies in no function or method")
+    trials, obstacle = 0, "no call gave a result to compare"
     for pair in pairs:
         seeded = replace(pair, tests=[*pair.tests, *_tests_that_call(runner, pair)])
         try:
             made = find_witness(runner, seeded, NewCaseOptions("", budget=budget / len(pairs)))
-        except InputError:  # no input was found for it
+        except InputError as error:
+            obstacle = error.message.partition(". ")[0].rstrip(".")
             continue
         trials += made.trials
         for witness in made.witnesses:
@@ -56,41 +54,23 @@ def look_into(runner: Runner, fix: Fix, bug: PutBack, budget: float) -> Hole:
                 return Hole("a call shows the bug", _described(runner, fix, pair, witness))
     if trials:
         return Hole(f"no difference was found in {trials:,} calls, so it may change no behaviour")
-    return Hole("no difference was found, as the search could not call the changed code")
+    return Hole(f"the search could not call the changed code: {obstacle}")
 
 
 def _tests_that_call(runner: Runner, pair: Pair) -> Iterator[str]:
-    name = pair.entry.rpartition(":")[2]
+    name = pair.entry.rpartition(":")[2].partition(".")[0]
     for path in filter(is_test_module, project_files(runner.project)):
         if f"{name}(" in (text := text_or_empty(path, runner.project.read)):
             yield text
 
 
 def _described(runner: Runner, fix: Fix, pair: Pair, witness: Witness) -> MinedWitness:
-    module, _, name = pair.entry.rpartition(":")
+    module, _, name = witness.subject.entry.rpartition(":")
     assert pair.repair.file
     module = module or locate(runner.project, pair.repair.file, declared_roots(runner.project))[0]
-    body = [call.text(name, _WHOLE) for call, _ in witness.before]
-    body += _assertion(witness, name)
-    imports = ["import pytest", ""] if any("pytest." in row for row in body) else []
-    imports.append(f"from {module} import {name}")
-    test = [*imports, "", "", f"def test_{name.strip('_')}_after_{fix.id[:7]}():"]
     return {
         "call": witness.call.text(name),
         "repair": outcome_text(witness.expected),
         "failure": outcome_text(witness.actual),
-        "test": "\n".join([*test, *(f"    {row}" for row in body)]) + "\n",
+        "test": test_source(witness, module, name, fix.id[:7]),
     }
-
-
-def _assertion(witness: Witness, name: str) -> Sequence[str]:
-    call, expected = witness.call.text(name, _WHOLE), witness.expected
-    if expected.kind == "raised":
-        error = next(each for each in expected.classes if each in vars(builtins))
-        return [f"with pytest.raises({error}):", f"    {call}"]
-    value = show(expected.value, _WHOLE)
-    if expected.value is None or isinstance(expected.value, bool):
-        return [f"assert {call} is {value}"]
-    if isinstance(expected.value, float) and is_long(expected.value):
-        return [f"assert {call} == pytest.approx({value})"]
-    return [f"assert {call} == {value}"]

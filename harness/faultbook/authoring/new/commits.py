@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from faultbook.authoring.carrying.carry import FileChange, Lost
 from faultbook.authoring.differences import Hunk, applied, edits_between, hunks, patched
 from faultbook.authoring.fixes.fix import Fix, PutBack, put_back, read_fix
+from faultbook.authoring.new import reaching
 from faultbook.authoring.new.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.workspace.imports import declared_roots, locate
@@ -18,6 +19,7 @@ from faultbook.records.builds import is_python
 from faultbook.records.model import Edit
 from faultbook.records.project import Project
 from faultbook.search.inputs.clues import find_function, parse
+from faultbook.search.inputs.hints import Hints
 from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.history import Commit
 from faultbook.vcs.lineage import Lineage
@@ -53,7 +55,8 @@ def _defines(source: str, name: str) -> bool:
         return False
     tree = parse(source)
     assigned = (t for node in tree.body if isinstance(node, ast.Assign) for t in node.targets)
-    return bool(find_function(tree, name)) or name in map(ast.unparse, assigned)
+    in_class = name.partition(".")[0] in Hints(tree).classes
+    return in_class or bool(find_function(tree, name)) or name in map(ast.unparse, assigned)
 
 
 def _reached(project: Project, home: str, changed: Iterable[str]) -> set[str]:
@@ -136,10 +139,9 @@ def _pair(project: Project, fix: Fix, bug: PutBack, home: str, name: str) -> Pai
 
 
 def changed_entries(project: Project, fix: Fix, bug: PutBack) -> list[Pair]:
-    """A pair for each changed function that needs no object, the public ones first."""
-    plain = [(path, name) for path, name in bug.functions if name.isidentifier()]
-    plain.sort(key=lambda each: each[1].startswith("_"))
-    return [_pair(project, fix, bug, path, name) for path, name in plain[:_MAX_ENTRIES]]
+    """A pair for each function or method through which the change may show."""
+    found = reaching.entries(project, bug)[:_MAX_ENTRIES]
+    return [_pair(project, fix, bug, path, name) for path, name in found]
 
 
 def from_commit(project: Project, revision: str, entry: str, *, inline: bool = False) -> Pair:

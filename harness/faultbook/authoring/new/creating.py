@@ -22,16 +22,19 @@ from faultbook.records.files import create_file, file_name
 from faultbook.records.model import Case, Contract
 from faultbook.records.rewrite import RecordText
 from faultbook.search.generation import seeds
+from faultbook.search.generation.first_steps import first_sequences
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
+from faultbook.search.inputs.members import read_interface, split_method
 from faultbook.search.instrument import Instrumented
 from faultbook.search.obstacles import unusable_examples, why_untried
 from faultbook.search.rounds import RepairFault, Search, SearchGround
 from faultbook.search.shrinking import shrink
-from faultbook.search.trials import SearchSubject, entry_parameters, entry_source
+from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.search.witnesses import Grade, Rival, Witness
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
+_FIRST_ROUND_SECONDS = 10
 _GLANCE = 0.2
 _PATIENCE = 1.5 * FLOOR_SECONDS
 """Longer than the gate waits, so that what counts as endless here does there too."""
@@ -82,38 +85,48 @@ def _validate(pair: Pair, options: NewCaseOptions) -> None:
 
 
 class _Hunt:
-    def __init__(self, runner: Runner, pair: Pair, options: NewCaseOptions) -> None:
-        self.pair = pair
+    def __init__(
+        self, runner: Runner, pair: Pair, options: NewCaseOptions, *, opaque: bool = False
+    ) -> None:
         self.repair, self.failure = (
             build(each, pair.repair, runner.read) for each in (pair.repair, pair.failure)
         )
-        contract = Contract("", pair.entry, inputs=options.inputs, requires=options.requires)
         home = entry_source(runner, self.repair, pair.entry)
+        entry, method = split_method(home, pair.entry)
+        self.pair = pair = replace(pair, entry=entry)
+        broken = read_interface(entry_source(runner, self.failure, entry), entry)
+        interface = read_interface(home, entry, method).shared_with(broken)
+        contract = Contract("", entry, inputs=options.inputs, requires=options.requires)
         related = [self.failure.source, home, *self.failure.others.values()]
 
         def subject(known: Sequence[Call]) -> SearchSubject:
-            edited = list(self.failure.others)
             return SearchSubject(
-                runner, self.repair, contract, known, related=related, edited=edited
+                runner,
+                self.repair,
+                contract,
+                known,
+                related=related,
+                edited=list(self.failure.others),
+                interface=interface,
+                opaque=opaque,
             )
 
         first = subject(options.examples)
         for name, built in (("repair", self.repair), ("failure", self.failure)):
             if (load := first.run(built, [], []).load).kind != "returned":
                 raise InputError(f"the {name} does not load: {load.detail}")
-        parameters = entry_parameters(runner, self.repair, pair.entry)
-        if parameters and parameters[0].name == "self" and "." in pair.entry.rpartition(":")[2]:
-            raise InputError(
-                f"{pair.entry} needs an object, which no record can hold. Write a function that "
-                "makes one and calls the method, and give that as --entry module:function."
-            )
+        parameters = interface.parameters
         for call in options.examples:
             if not seeds.fits(call, parameters):
                 wanted = ", ".join(each.name for each in parameters if each.required)
                 raise InputError(f"the example {call.text(pair.entry)} lacks some of: {wanted}.")
             if first.domain.stray(call) == Stray.FORBIDDEN:
                 raise InputError(f"the example {call.text(pair.entry)} does not fit --inputs.")
-        known = [*options.examples, *seeds.first_calls(first, parameters, [home, *pair.tests])]
+        texts = [home, *pair.tests]
+        if first.makes_objects:
+            known = first_sequences(first, texts)
+        else:
+            known = [*options.examples, *seeds.first_calls(first, parameters, texts)]
         if not known:
             raise InputError(
                 f"no input that {pair.entry} takes was found. Give one with --example."
@@ -129,14 +142,18 @@ class _Hunt:
         )
         self.search = Search([self.ground], [self.rival])
 
+    def begin(self) -> None:
+        """The first round tries the known calls, which no budget should be too short for."""
+        self.search.run(time.monotonic() + _FIRST_ROUND_SECONDS, rounds=1)
+
 
 def _differ(hunt: _Hunt) -> bool:
     return not same_code(hunt.repair.source, hunt.failure.source) or bool(hunt.failure.others)
 
 
-def _hunt(runner: Runner, pair: Pair, options: NewCaseOptions, deadline: float) -> _Hunt:
-    hunt = _Hunt(runner, pair, options)
+def _hunt(runner: Runner, hunt: _Hunt, options: NewCaseOptions, deadline: float) -> _Hunt:
     if _differ(hunt):
+        hunt.begin()
         hunt.search.run(deadline, _ROUNDS_BEFORE_ARGUMENTS)
         if (copy := _in_place(runner, hunt, options)) is not None:
             hunt = copy
@@ -148,7 +165,7 @@ def _in_place(runner: Runner, hunt: _Hunt, options: NewCaseOptions) -> _Hunt | N
     """A hunt that sees the arguments too, where the results alone say little."""
     explorer, witness = hunt.ground.explorer, hunt.rival.witness
     silent = all(each.outcome.value is None for each in explorer.usable)
-    if not explorer.touches or (witness and not silent):
+    if not explorer.touches or (witness and not silent) or hunt.ground.subject.makes_objects:
         return None
     if ":" not in hunt.pair.entry and not hunt.failure.others:
         pair = pairs.observing_arguments(hunt.pair, hunt.repair.source, hunt.failure.source)
@@ -209,19 +226,21 @@ def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
 
 def find_witness(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
     """The search alone: no record is made."""
+    hunt = _Hunt(runner, pair, options, opaque=True)
     deadline = time.monotonic() + options.budget
-    hunt = _Hunt(runner, pair, options)
+    hunt.begin()
     hunt.search.run(deadline)
     _polish(hunt, deadline, max(options.budget / 4, 1))
     found = [hunt.rival.witness] if hunt.rival.witness else []
-    return Creation(options.id, pair.entry, hunt.rival.trials, witnesses=found)
+    return Creation(options.id, hunt.pair.entry, hunt.rival.trials, witnesses=found)
 
 
 def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
     path = destination(runner, options)
     _validate(pair, options)
+    hunt = _Hunt(runner, pair, options)
     deadline = time.monotonic() + options.budget
-    hunt = _hunt(runner, pair, options, deadline)
+    hunt = _hunt(runner, hunt, options, deadline)
     _polish(hunt, deadline, max(options.budget / 4, 1))
     ground, rival = hunt.ground, hunt.rival
     made = Creation(options.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))

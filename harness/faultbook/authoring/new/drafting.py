@@ -11,6 +11,7 @@ from faultbook.records.writer import record_yaml
 from faultbook.search.inputs.calls import Call, is_long
 from faultbook.search.inputs.clues import find_function, parse
 from faultbook.search.inputs.domain import Stray
+from faultbook.search.inputs.hints import Hints
 from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, as_check, differs, outcome_phrase
 
@@ -34,7 +35,8 @@ def _statement(subject: SearchSubject) -> str:
     name = subject.entry.rpartition(":")[2]
     tree = parse(entry_source(subject.runner, subject.repair, subject.entry))
     function = find_function(tree, name.removesuffix("_in_place")) or find_function(tree, name)
-    words = (function and ast.get_docstring(function)) or ""
+    described = function or Hints(tree).classes.get(name)
+    words = (described and ast.get_docstring(described)) or ""
     summary = " ".join(words.partition("\n\n")[0].partition(">>>")[0].split())
     return summary.encode(errors="replace").decode() or f"{name} does what the repair does."
 
@@ -76,9 +78,10 @@ def draft(name: str, pair: Pair, subject: SearchSubject, chosen: ChosenCalls) ->
     first = chosen.witnesses[0]
     call = first.call.text(pair.entry, 60)
     wrong, right = outcome_phrase(first.actual), outcome_phrase(first.expected)
+    subject_text = f"{pair.entry}.{first.call.moves[-1].name}" if first.call.moves else call
     return Case(
         id=name,
-        title=pair.title or f"{call} {'does not end' if first.hangs else 'goes wrong'}",
+        title=pair.title or f"{subject_text} {'does not end' if first.hangs else 'goes wrong'}",
         family=pair.family,
         symptom=f"{call} {wrong}, where the repair {right}.",
         origin={"commit": pair.commit} if pair.commit else None,

@@ -54,7 +54,7 @@ def _search(runner: Runner, fix: Fix, bug: PutBack, options: NewCaseOptions) -> 
     pairs = commits.changed_entries(runner.project, fix, bug)
     made = Creation(options.id, "")
     if not pairs:
-        made.notes.append("it changes no function that can be called alone. Name one with --entry.")
+        made.notes.append("it changes no function or method. Name one with --entry.")
     for pair in pairs:
         try:
             tried = create(runner, pair, replace(options, budget=options.budget / len(pairs)))

@@ -147,6 +147,7 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
         result.notes += unusable_examples(ground)
         if not all(rival.witness for rival in rivals):
             result.notes += _kept_note(ground)
+        ground.seek_breach(time.monotonic() + work.seconds / 4)
         for each in ground.findings():
             result.findings.append(
                 {"case": cases[0].id, "call": each.call, "outcome": each.outcome}

@@ -1,17 +1,18 @@
-"""The arguments of one call, as a tree of plain values whose parts can be replaced."""
+"""One call, or a sequence of them, as a tree of plain values whose parts can be replaced."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from faultbook.records.checks.call import pack
+from faultbook.records.checks.call import CallAction, pack
+from faultbook.records.checks.steps import ObjectStep, StepsAction, pack_steps
 from faultbook.records.model import Check
 from faultbook.values.display import SEQUENCES, SETS, show
-from faultbook.values.plain import Array, encode, shape_of
+from faultbook.values.plain import Array, Recipe, encode, shape_of
 
 Path = tuple[Any, ...]
-"""An argument's position or name, then indices into `parts`."""
+"""An argument's key in `Call.data`, then indices into `parts`."""
 
 _SHORT_DIGITS = 12
 
@@ -25,6 +26,8 @@ def parts(value: Any) -> list[Any]:
         return [each for pair in value.items() for each in pair]
     if kind in SETS:
         return sorted(value, key=repr)
+    if kind is Recipe:
+        return [*value.args, *value.kwargs.values()]
     return list(value.data) if kind is Array and value.shape else []
 
 
@@ -32,6 +35,9 @@ def rebuild(like: Any, items: Sequence[Any]) -> Any:
     """The inverse of `parts`. Raises TypeError where the items can't form such a container."""
     if type(like) is dict:
         return dict(zip(items[::2], items[1::2], strict=True))
+    if type(like) is Recipe:
+        named = dict(zip(like.kwargs, items[len(like.args) :], strict=True))
+        return Recipe(like.entry, items[: len(like.args)], named)
     if type(like) is Array:
         try:
             return Array(list(items), shape_of(list(items)), like.dtype)
@@ -74,8 +80,23 @@ def _replaced(value: Any, path: Path, new: Any) -> Any:
     return rebuild(value, items)
 
 
+class Move(NamedTuple):
+    """A step with an object: a method with its arguments, or an attribute with None."""
+
+    name: str
+    call: "Call | None"
+
+    @property
+    def step(self) -> ObjectStep:
+        if self.call is None:
+            return ObjectStep("get", self.name)
+        return ObjectStep("call", self.name, self.call.args, self.call.kwargs)
+
+
 class Call:
     """`data` has the positional arguments under 0, 1, … and the others under their names."""
+
+    moves: tuple[Move, ...] = ()
 
     def __init__(self, data: Mapping[Any, Any]) -> None:
         self.data = dict(data)
@@ -86,7 +107,32 @@ class Call:
 
     @classmethod
     def of_check(cls, check: Check) -> "Call":
-        return cls.of(check.args, check.kwargs)
+        """Without the steps that must raise, which show what lies outside the domain."""
+        start = cls.of(check.args, check.kwargs)
+        if not isinstance(check.action, StepsAction):
+            return start
+        moves = [
+            Move(step.name, cls.of(step.args, step.kwargs) if step.verb == "call" else None)
+            for step, demand in zip(check.action.steps, check.expectation.demands(), strict=True)
+            if "raises" not in demand
+        ]
+        return start.followed_by(moves)
+
+    @property
+    def start(self) -> "Call":
+        """The call of the entry alone."""
+        return self
+
+    def followed_by(self, moves: Sequence[Move]) -> "Call":
+        """With these steps in place of its own."""
+        return CallSequence(self.start, moves) if moves else self.start
+
+    def with_data(self, data: Mapping[Any, Any]) -> "Call":
+        return Call(data)
+
+    @property
+    def action(self) -> CallAction | StepsAction:
+        return CallAction(self.args, self.kwargs)
 
     @property
     def args(self) -> list[Any]:
@@ -122,9 +168,55 @@ class Call:
                 data[path[0]] = _replaced(data.get(path[0]), path[1:], new)
         except (TypeError, IndexError):
             return self
-        return Call(data)
+        return self.with_data(data)
 
     def text(self, entry: str = "", width: int = 400) -> str:
         given = [show(each, width) for each in self.args]
         given += [f"{name}={show(each, width)}" for name, each in self.kwargs.items()]
         return f"{entry.rpartition(':')[2]}({', '.join(given)})"
+
+
+class CallSequence(Call):
+    """A call that makes an object, and steps with it. Its outcome is that of the last step.
+
+    `data` also has each step's arguments, under the step's index and their own key. So whatever
+    steers, shakes or shrinks the values of a call does the same for those of a sequence.
+    """
+
+    def __init__(self, start: Call, moves: Sequence[Move]) -> None:
+        super().__init__(start.data)
+        self._start, self.moves = start, tuple(moves)
+        for at, (_, call) in enumerate(moves):
+            self.data |= {(at, key): value for key, value in call.data.items()} if call else {}
+
+    @property
+    def start(self) -> Call:
+        return self._start
+
+    def with_data(self, data: Mapping[Any, Any]) -> Call:
+        own: dict[Any, Any] = {}
+        given: list[dict[Any, Any]] = [{} for _ in self.moves]
+        for key, value in data.items():
+            if type(key) is tuple:
+                given[key[0]][key[1]] = value
+            else:
+                own[key] = value
+        pairs = zip(self.moves, given, strict=True)
+        return CallSequence(Call(own), [Move(m.name, m.call and Call(new)) for m, new in pairs])
+
+    @property
+    def action(self) -> StepsAction:
+        return StepsAction(self.args, self.kwargs, tuple(move.step for move in self.moves))
+
+    @cached_property
+    def key(self) -> str:
+        steps = (f".{name}{call.key if call else ''}" for name, call in self.moves)
+        return self.start.key + "".join(steps)
+
+    @cached_property
+    def packed(self) -> bytes:
+        return pack_steps(self.args, self.kwargs, self.action.steps)
+
+    def text(self, entry: str = "", width: int = 400) -> str:
+        steps = (call.text(name, width) if call else name for name, call in self.moves)
+        return "; .".join([self.start.text(entry, width), *steps])

@@ -2,36 +2,18 @@
 
 import ast
 import contextlib
-import datetime
 import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 from faultbook.search.inputs.calls import Call, is_number
-from faultbook.values.plain import Array
+from faultbook.search.inputs.hints import Hints, literal, with_defaults
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_SAMPLES: dict[str, list[Any]] = {
-    "int": [3, 1, 0, -2, 10, 7],
-    "float": [1.5, 0.25, 0.0, -2.5, 10.0],
-    "str": ["abc", "a", "", "Hello, World 42", "b a"],
-    "bool": [True, False],
-    "bytes": [b"abc", b"", b"\x00\xff"],
-    "complex": [1 + 2j, -0.5j],
-    "decimal": [Decimal("1.50"), Decimal("-2"), Decimal("0.125")],
-    "fraction": [Fraction(1, 2), Fraction(-7, 3)],
-    "date": [datetime.date(2024, 2, 28), datetime.date(2023, 12, 31)],
-    "datetime": [datetime.datetime(2024, 2, 28, 12, 30), datetime.datetime(2023, 12, 31)],
-    "none": [None],
-    "ndarray": [Array([1.5, -2.0, 0.25], [3]), Array([3.0, 0.0], [2])],
-}
 GUESSES: list[Any] = [3, [3, 1, 2], "abc", 1.5, [[1, 2], [3, 4]], {"a": 1, "b": 2}, ["b", "a"]]
 """For a parameter of which nothing is known."""
 
@@ -41,7 +23,7 @@ _ODDITIES: dict[str, list[Any]] = {
     r"\bis (not )?None\b|[=!]= None\b": [None],
     r"\b(isnan|isfinite|isinf|nan|inf)\b|\b(\w+) != \2\b": [math.nan, math.inf, -math.inf],
     _INSPECTS: [1.5, 2.0, "a", "1", True, None, 2, [1], (1,), {}],
-    r"\b(round|int|float|floor|ceil|trunc)\(|\d\.\d": [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 2.75],
+    r"\b(round|int|float|floor|ceil|trunc)\(|\d\.\d|%d": [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 2.75],
 }
 
 
@@ -72,77 +54,29 @@ class Parameter:
     required: bool
     samples: Sequence[Any]
     """Values that its type hint or its default allows."""
+    closed: bool = False
+    """It allows no others."""
+
+    @property
+    def key(self) -> int | str:
+        """Where a call holds it."""
+        return self.name if self.position is None else self.position
 
 
-def parameters(tree: ast.Module, function: Function) -> list[Parameter]:
-    aliases = {
-        node.targets[0].id: node.value
-        for node in tree.body
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-    }
-    given = function.args
-    positional = [each for each in given.posonlyargs + given.args if each.arg != "cls"]
-    defaults = [None] * (len(positional) - len(given.defaults)) + [*given.defaults]
-    found = []
-    pairs = zip(positional + given.kwonlyargs, defaults + given.kw_defaults, strict=True)
-    for at, (argument, default) in enumerate(pairs):
-        samples = _hinted(argument.annotation, aliases, 0)
-        with contextlib.suppress(ValueError, TypeError):
-            samples = [*samples, ast.literal_eval(default)] if default else samples
-        position = at if at < len(positional) else None
-        found.append(Parameter(argument.arg, position, default is None, samples))
-    return found
-
-
-def _hinted(hint: ast.expr | None, aliases: dict[str, ast.expr], depth: int) -> list[Any]:
-    def inner(node: ast.expr) -> list[Any]:
-        return _hinted(node, aliases, depth + 1)
-
-    match hint:
-        case _ if depth > 6:
-            return []
-        case ast.Constant(str(text)):
-            body = parse(text).body
-            return inner(body[0].value) if body and isinstance(body[0], ast.Expr) else []
-        case ast.Constant(None):
-            return [None]
-        case ast.BinOp(left, ast.BitOr(), right):
-            return inner(left) + inner(right)
-        case ast.Name(name) if name in aliases:
-            return inner(aliases[name])
-        case ast.Name(name) | ast.Attribute(_, name):
-            return _SAMPLES.get(name.lower()) or _containers(name.lower(), [])
-        case ast.Subscript(ast.Name(name) | ast.Attribute(_, name), inside):
-            items = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-            if name == "Literal":
-                return [each.value for each in items if isinstance(each, ast.Constant)]
-            return _generic(name, [inner(item) for item in items])
-    return []
-
-
-def _generic(name: str, inner: list[list[Any]]) -> list[Any]:
-    """Samples of `name[A, B]`, from those of A and of B."""
-    if name in ("Union", "Annotated"):
-        return list(chain(*inner))
-    if name == "Optional":
-        return [*chain(*inner), None]
-    if name.lower() == "tuple" and all(inner):
-        return [tuple(each[at % len(each)] for each in inner) for at in range(5)]
-    return _SAMPLES.get(name.lower()) or _containers(name.lower(), inner)
-
-
-def _containers(name: str, inner: list[list[Any]]) -> list[Any]:
-    first = (inner[0] if inner else []) or _SAMPLES["str" if name == "dict" else "int"]
-    rows = [first[:3], first[::-1] + first[-1:], first[:1], []]
-    with contextlib.suppress(TypeError):
-        if name in ("list", "sequence", "iterable", "collection", "mutablesequence"):
-            return rows
-        if name in ("tuple", "set", "frozenset"):
-            return [tuple(row) if name == "tuple" else set(row) for row in rows]
-        if name in ("dict", "mapping", "mutablemapping"):
-            values = (inner[-1] if inner else []) or _SAMPLES["int"]
-            return [dict(zip(row, values * 9, strict=False)) for row in rows]
-    return []
+def parameters(hints: Hints, given: ast.arguments, *, bound: bool = False) -> list[Parameter]:
+    """Without the first, if the function is `bound` to an object or a class."""
+    skipped = int(bound)
+    positional = len(given.posonlyargs + given.args) - skipped
+    return [
+        Parameter(
+            argument.arg,
+            at if at < positional else None,
+            default is None,
+            hints.samples(argument.annotation) + literal(default),
+            hints.is_closed(argument.annotation),
+        )
+        for at, (argument, default) in enumerate(with_defaults(given)[skipped:])
+    ]
 
 
 def written_calls(text: str, name: str) -> Iterator[Call]:

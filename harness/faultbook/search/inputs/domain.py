@@ -11,7 +11,7 @@ from faultbook.search.inputs.clues import Constants, Parameter
 from faultbook.search.inputs.conforming import conformed
 from faultbook.search.inputs.leeway import Leeway
 from faultbook.search.inputs.relations import shared_relations
-from faultbook.search.inputs.shapes import CONTAINERS, Slot, infer, length, pick
+from faultbook.search.inputs.shapes import CONTAINERS, Slot, among, infer, length, pick
 from faultbook.search.inputs.straying import BORDER, Departure, Stray, StrayGauge, beyond
 
 __all__ = ["Domain", "Stray"]
@@ -61,6 +61,8 @@ class Domain:
             unused = each.name not in seen and each.position not in seen
             if unused and not each.required and each.samples and not self.schemas:
                 slots[each.name] = infer((), each.samples)
+            for name in {each.name, each.position} & slots.keys() if each.closed else ():
+                slots[name] = among([*each.samples, *seen.get(name, [])])
         for at, schema in enumerate(self.schemas):
             slots[at] = schemas.described(schema, seen.get(at, []))
         for name in slots:

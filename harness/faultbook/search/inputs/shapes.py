@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from faultbook.search.inputs.calls import is_number, parts
 from faultbook.search.inputs.laws import Law, shared_laws
-from faultbook.values.plain import Array
+from faultbook.values.plain import Array, Recipe
 
 SEQUENCES = (list, tuple, Array)
 CONTAINERS = (*SEQUENCES, set, frozenset, dict)
@@ -167,6 +167,8 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
             _mapping(shape, seen, allowed, calls)
         elif kind is not bytes:
             _collection(shape, [parts(each) for each in seen], allowed, calls)
+    elif kind is Recipe:
+        _recipe(shape, [*seen, *allowed], calls)
     return shape
 
 
@@ -175,6 +177,23 @@ def _are_fractions(kind: type, numbers: list[Any]) -> bool:
     if min(numbers) < 0 or max(numbers) > 1 or len(set(numbers)) < 2:
         return False
     return any(0 < each < 1 for each in numbers) if kind is float else len(numbers) > 5
+
+
+def among(values: Sequence[Any]) -> Slot:
+    """These values, and no others."""
+    groups = ([each for each in values if type(each) is kind] for kind in map(type, values))
+    return list({type(g[0]): Shape(type(g[0]), g, choices=g) for g in groups}.values())
+
+
+def _recipe(shape: Shape, recipes: list[Recipe], calls: int) -> None:
+    """Its texts stay among those seen, since they tend to name a file, a column or a mode."""
+    shape.samples = recipes[:200]
+    if not any(map(parts, recipes)):  # the members of an enum
+        shape.choices = recipes
+    elif len({(each.entry, len(each.args), *each.kwargs) for each in recipes}) == 1:
+        for at, column in enumerate(zip(*map(parts, recipes), strict=True)):
+            named = any(type(each) is str for each in column)
+            shape.fields[at] = among(column) if named else infer(column, (), calls)
 
 
 def _has_fixed_length(kind: type, seen: list[Any]) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from faultbook.search.inputs import shapes
 from faultbook.search.inputs.calls import parts
 from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, length, pick
+from faultbook.values.plain import Recipe
 
 _LARGE = 1e12
 
@@ -23,7 +24,7 @@ class Stray(IntEnum):
     FOREIGN = 4
     """Another type."""
     FORBIDDEN = 5
-    """Against the contract's `inputs`."""
+    """Against the contract's `inputs`, or none of the values that a type hint lists."""
 
 
 class Departure(NamedTuple):
@@ -54,6 +55,10 @@ class StrayGauge:
         shape, kind = pick(slot, value), type(value)
         if shape is None:
             return Departure(Stray.FOREIGN, "another type") if slot else BORDER
+        if shape.choices:
+            return INSIDE if value in shape.choices else Departure(Stray.FORBIDDEN)
+        if kind is Recipe and shape.fields:
+            return max(map(self.departure, parts(value), shape.slots(value)), default=INSIDE)
         if kind in (int, float):
             return self._number(value, shape)
         if kind not in (str, bytes, *CONTAINERS):
