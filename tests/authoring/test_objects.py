@@ -1,5 +1,8 @@
 """The search makes objects, and sequences of steps with them."""
 
+import pytest
+import yaml
+
 from faultbook.records.reader import load_case
 
 PID = '''
@@ -84,3 +87,140 @@ def test_new_finds_that_a_pid_controller_winds_up(project):
     first = case.checks["exposes the bug 1"]
     assert {step.name for step in first.action.steps} == {"update"}
     assert len(first.action.steps) <= 3
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        pytest.param("A @ self.P @ A + K @ self.R @ K.T", id="a transpose is missing"),
+        pytest.param("A @ self.P", id="rounding in the short form", marks=pytest.mark.slow),
+    ],
+)
+def test_new_finds_that_a_kalman_filter_loses_symmetry(project, slip):
+    np = pytest.importorskip("numpy")
+    broken = KALMAN.replace(JOSEPH, slip)
+    assert not new(project, KALMAN, broken, "KalmanFilter.update")["notes"]
+    case = written(project)
+    assert case.contract.entry == "KalmanFilter"
+    action = case.checks["exposes the bug 1"].action
+
+    def asymmetry(source):
+        names = {}
+        exec(source, names)
+        kalman = names["KalmanFilter"](*(np.array(each.data) for each in action.args))
+        for step in (each for each in action.steps if each.verb == "call"):
+            getattr(kalman, step.name)(*(np.array(each.data) for each in step.args))
+        return abs(kalman.P - kalman.P.T).max()
+
+    assert asymmetry(broken) > 1000 * asymmetry(KALMAN)
+
+
+SHIPPING = """
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+
+class Speed(Enum):
+    STANDARD = auto()
+    EXPRESS = auto()
+
+
+@dataclass
+class Parcel:
+    kilos: int
+    speed: Speed
+
+
+def price(parcel: Parcel, zone: Literal["home", "abroad"]) -> int:
+    base = 4 if zone == "home" else 9
+    if parcel.speed is Speed.EXPRESS and parcel.kilos >= 20:
+        base += 15
+    return base
+"""
+
+
+def test_arguments_are_built_from_dataclasses_enums_and_literals(project):
+    report = new(project, SHIPPING, SHIPPING.replace(">= 20", "> 20"), "price")
+    assert report["witnesses"][0]["call"].startswith("price(Parcel(kilos=20, speed=Speed.EXPRESS)")
+    assert "!call {entry: Parcel" in (project.root / "cases/N-1.yaml").read_text()
+    assert {check.args[1] for check in written(project).checks.values()} <= {"home", "abroad"}
+
+
+ACCOUNT = """
+class Account:
+    def __init__(self, opening: int):
+        self._balance = opening
+
+    def withdraw(self, amount: int):
+        if amount > self._balance:
+            raise ValueError("not enough money")
+        self._balance -= amount
+
+    @property
+    def balance(self):
+        return self._balance
+"""
+
+
+def test_state_that_a_refused_step_leaves_is_found(project):
+    broken = ACCOUNT.replace(
+        "            raise", "            self._balance = 0\n            raise"
+    )
+    new(project, ACCOUNT, broken, "Account")
+    steps = written(project).checks["exposes the bug 1"].expectation.document()["steps"]
+    assert len(steps) == 2 and steps[0] == {"raises": "ValueError"}
+
+
+def record(project, source, contract, checks, old, new):
+    project.write("lib.py", source)
+    document = {
+        "format": 1,
+        "id": "N-1",
+        "title": "It goes wrong",
+        "family": "lib",
+        "contract": {"statement": "It works.", **contract},
+        "checks": checks,
+        "repair": {"file": "lib.py"},
+        "failure": {"edits": [{"old": old, "new": new}]},
+    }
+    project.write("cases/N-1.yaml", yaml.safe_dump(document, sort_keys=False))
+
+
+def test_strengthen_adds_steps_to_a_record_of_a_class(project):
+    steps = [{"call": "withdraw", "args": [3]}, {"get": "balance", "expect": 7}]
+    checks = {"pays out": {"args": [10], "steps": steps}}
+    record(project, ACCOUNT, {"entry": "Account"}, checks, "-= amount", "+= amount")
+    report = project.run("strengthen", "--write", "--budget", 6, "--json", "-", code=0).json
+    boundary = [each for each in report["files"][0]["survivors"] if ">=" in each["mutated"]]
+    assert [each["status"] for each in boundary] == ["exposed"]
+    assert written(project).checks[boundary[0]["check"]].action.steps
+    project.check("--locked", code=0)
+
+
+@pytest.mark.parametrize(
+    ("source", "contract", "check", "call"),
+    [
+        (
+            "def share(total):\n    return total // 2 if total != 12 else total + 1\n",
+            {"entry": "share", "ensures": "result <= total"},
+            {"args": [8], "expect": 4},
+            "share(12)",
+        ),
+        (
+            "class Tank:\n    level = 0\n\n    def fill(self, litres):\n"
+            "        self.level += litres // 2\n        return self.level\n",
+            {"entry": "Tank", "ensures": "result <= litres"},
+            {"steps": [{"call": "fill", "args": [8], "expect": 4}]},
+            "Tank(); .fill(2); .fill(0)",
+        ),
+    ],
+)
+def test_a_call_on_which_the_repair_breaks_ensures_is_a_finding(
+    project, source, contract, check, call
+):
+    record(project, source, contract, {"halves": check}, "// 2", "// 3")
+    report = project.run("strengthen", "--write", "--budget", 6, "--json", "-", code=0).json
+    (finding,) = report["files"][0]["findings"]
+    assert finding["call"] == call and f"`{contract['ensures']}` is false" in finding["outcome"]
+    project.check(code=0)

@@ -61,7 +61,10 @@ def strengthen(
     for name in mutants:
         if name not in tried:
             raise InputError(f'no mutant has the id "{name}".')
-    needy = sorted((r for r in results.values() if r.survivors), key=lambda r: -len(r.survivors))
+    # A repair with no survivor may still break its contract's `ensures`.
+    promising = {r.key for r in results.values() for c in r.subject.cases if c.contract.ensures}
+    needy = [each for each in results.values() if each.survivors or each.key in promising]
+    needy.sort(key=lambda each: -len(each.survivors))
     turns = max(1, math.ceil(len(needy) / engine.jobs))
     seconds = SECONDS_A_REPAIR if budget is None else budget / turns
     works = [
