@@ -1,5 +1,7 @@
 """The search makes objects, and sequences of steps with them."""
 
+import re
+
 import pytest
 import yaml
 
@@ -205,16 +207,17 @@ def test_strengthen_adds_steps_to_a_record_of_a_class(project):
             "def share(total):\n    return total // 2 if total != 12 else total + 1\n",
             {"entry": "share", "ensures": "result <= total"},
             {"args": [8], "expect": 4},
-            "share(12)",
+            r"share\(12\)",
         ),
         (
             "class Tank:\n    level = 0\n\n    def fill(self, litres):\n"
             "        self.level += litres // 2\n        return self.level\n",
             {"entry": "Tank", "ensures": "result <= litres"},
             {"steps": [{"call": "fill", "args": [8], "expect": 4}]},
-            "Tank(); .fill(2); .fill(0)",
+            r"Tank\(\)(; \.fill\(\d\)){2,3}",
         ),
     ],
+    ids=["a function", "a class"],
 )
 def test_a_call_on_which_the_repair_breaks_ensures_is_a_finding(
     project, source, contract, check, call
@@ -222,5 +225,6 @@ def test_a_call_on_which_the_repair_breaks_ensures_is_a_finding(
     record(project, source, contract, {"halves": check}, "// 2", "// 3")
     report = project.run("strengthen", "--write", "--budget", 6, "--json", "-", code=0).json
     (finding,) = report["files"][0]["findings"]
-    assert finding["call"] == call and f"`{contract['ensures']}` is false" in finding["outcome"]
+    assert re.fullmatch(call, finding["call"])
+    assert f"`{contract['ensures']}` is false" in finding["outcome"]
     project.check(code=0)

@@ -31,6 +31,25 @@ def test_each_fix_is_put_back_into_code_that_has_moved_on(depot):
     assert depot.mine("--fail-on-unguarded")[crates]["status"] == "guarded"
 
 
+def test_holes_in_a_method_and_a_constant_get_tests_even_with_no_time_to_search(depot):
+    depot.append(SOURCE, "\n    def free(self):\n        return self.room + 1\n")
+    depot.append(
+        SOURCE, "\n\nDEPOSIT = 5\n\n\ndef refund(bottles):\n    return DEPOSIT * bottles\n"
+    )
+    depot.commit("Add refunds and free room")
+    depot.edit(SOURCE, "self.room + 1", "self.room - len(self.items)")
+    method = depot.commit("Fix the free room")
+    depot.edit(SOURCE, "DEPOSIT = 5", "DEPOSIT = 8")
+    constant = depot.commit("Fix the deposit")
+
+    found = depot.mine("--budget", "0.01")
+    assert "subject.free()" in found[method]["witness"]["test"]
+    for commit in (method, constant):
+        depot.write(f"tests/test_{commit}.py", found[commit]["witness"]["test"])
+    found = depot.mine("--fail-on-unguarded")
+    assert found[method]["status"] == found[constant]["status"] == "guarded"
+
+
 def test_holes_come_first_and_one_without_a_difference_says_so(depot):
     depot.fix_crates()
     depot.edit(SOURCE, "return -(-bottles // size)", "n = -(-bottles // size)\n    return n")

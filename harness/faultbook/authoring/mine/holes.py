@@ -53,7 +53,8 @@ def look_into(runner: Runner, fix: Fix, bug: PutBack, budget: float) -> Hole:
             if witness.grade != Grade.UNSTABLE:
                 return Hole("a call shows the bug", _described(runner, fix, pair, witness))
     if trials:
-        return Hole(f"no difference was found in {trials:,} calls, so it may change no behaviour")
+        calls = "1 call" if trials == 1 else f"{trials:,} calls"
+        return Hole(f"no difference was found in {calls}, so it may change no behaviour")
     return Hole(f"the search could not call the changed code: {obstacle}")
 
 

@@ -13,9 +13,7 @@ from faultbook.errors import ExitCode
 @click.option("--repair", metavar="FILE", help="The fixed code.")
 @click.option("--failure", metavar="FILE", help="The code with the bug.")
 @click.option("--commit", metavar="REV", help="Take both from this bug-fix commit instead.")
-@click.option(
-    "--entry", metavar="NAME", help="A function, or module:function. --commit needs none."
-)
+@click.option("--entry", metavar="NAME", help="A function, class or method. --commit needs none.")
 @click.option(
     "--example", multiple=True, metavar="ARGS", help="A call's arguments, as a YAML list."
 )
