@@ -179,7 +179,9 @@ def _copy(fix: Fix, changes: ChangedTexts, home: str, name: str) -> Pair:
 
 def _undone_by_lines(project: Project, fix: Fix, changes: ChangedTexts, home: str) -> PutBack:
     """For a fresh fix, and for one outside the functions, such as to an import or to data."""
-    main = home if home in changes else next(filter(is_python, changes), home)
+    # The repair's file is the one that is searched and mutated, so it had better hold functions.
+    modules = sorted(filter(is_python, changes), key=lambda path: "def " not in changes[path][1])
+    main = home if home in changes or not modules else modules[0]
     edits: list[Edit] = []
     forced = False
     for path, (before, after) in changes.items():
