@@ -1,0 +1,126 @@
+"""The file that takes a source's new tests, and its text once they are added."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import PurePosixPath
+
+from faultbook.authoring.amplify.layout import ImportedName, import_block
+from faultbook.authoring.amplify.rendering import Namespace
+from faultbook.errors import InputError
+from faultbook.execution.workspace.tree import project_files
+from faultbook.records.builds import BuildError, file_bytes, read_text
+from faultbook.records.project import Project
+
+_MARK = "faultbook strengthen"
+_HEADER = f'''"""These tests pin present behaviour, which nobody has yet said is right.
+
+`{_MARK}` wrote them. Each fails on a small change to the code that
+the other tests let through. If a value looks wrong, it may be a bug.
+"""
+'''
+_FUTURE: ImportedName = ("__future__", "annotations", "")
+_TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py")
+
+
+@dataclass(frozen=True)
+class Destination:
+    path: str
+    before: bytes | None
+    text: str
+    """What it holds so far, or starts with."""
+    annotated: bool
+    """Whether the tests beside it have return types."""
+    postponed: bool
+    """Whether they import `annotations` from the future."""
+
+    def statements(self) -> list[ast.stmt]:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text).body
+        except SyntaxError as error:
+            raise InputError(f"it is not valid Python: {error.msg}.", self.path, error.lineno) from None
+
+    def namespace(self) -> Namespace:
+        bound: dict[str, ImportedName | None] = {}
+        for node in self.statements():
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                bound[node.name] = None
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                bound |= {each[2] or each[1] or each[0]: each for each in _imports(node)}
+            else:
+                bound |= dict.fromkeys(x.id for x in ast.walk(node) if isinstance(x, ast.Name))
+        return Namespace(bound)
+
+    def with_tests(self, tests: Sequence[str], names: Namespace, own: Sequence[str]) -> bytes:
+        """Only the imports at its top are ever written anew. `own` are the project's packages."""
+        known = self.namespace().bound
+        new = [origin for name, origin in names.bound.items() if origin and name not in known]
+        new += [_FUTURE] if self.postponed and self.before is None else []
+        text = self._with_imports(new, own) if new else self.text
+        data = file_bytes(self.path, "\n\n".join([text.rstrip("\n") + "\n", *tests]), b"")
+        before = self.before or b""
+        mark = b"\xef\xbb\xbf" if before.startswith(b"\xef\xbb\xbf") else b""
+        return mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in before else data)
+
+    def _with_imports(self, new: list[ImportedName], own: Sequence[str]) -> str:
+        rows, body = self.text.split("\n"), self.statements()
+        docstring = body[:1] if body and isinstance(body[0], ast.Expr) else []
+        is_import = (ast.Import, ast.ImportFrom)
+        block = list(takewhile(lambda node: isinstance(node, is_import), body[len(docstring) :]))
+        end = max((each.end_lineno or 0 for each in [*docstring, *block]), default=0)
+        start = block[0].lineno - 1 if block else end
+        if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
+            return "\n".join([*rows[:end], "", import_block(new, own.__contains__), *rows[end:]])
+        merged = import_block([*new, *(x for node in block for x in _imports(node))], own.__contains__)
+        return "\n".join([*rows[:start], merged, *rows[end:]])
+
+
+def _imports(node: ast.stmt) -> Iterator[ImportedName]:
+    if isinstance(node, ast.Import):
+        yield from ((each.name, "", each.asname or "") for each in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        module = "." * node.level + (node.module or "")
+        yield from ((module, each.name, each.asname or "") for each in node.names)
+
+
+def _neighbour(project: Project, stem: str, tests: Sequence[str]) -> PurePosixPath:
+    """The module's own test file, or else the one nearest to the top."""
+    files = []
+    for target in (each.partition("::")[0] for each in tests):
+        if (project.root / target).is_dir():
+            below = project_files(project, "" if target == "." else f"{target}/")
+            files += sorted(x for x in below if _TEST_FILE.fullmatch(PurePosixPath(x).name))
+        else:
+            files.append(target)
+    own = (f"test_{stem}", f"{stem}_test")
+    paths = map(PurePosixPath, files or [f"{tests[0]}/test_{stem}.py"])
+    return min(paths, key=lambda x: (x.stem not in own, "_pinned" in x.stem, len(x.parts)))
+
+
+def _text(project: Project, path: str) -> str:
+    try:
+        return read_text(path, project.read, python=True) if (project.root / path).exists() else ""
+    except BuildError as error:
+        raise InputError(str(error)) from None
+
+
+def destination(project: Project, key: str, tests: Sequence[str]) -> Destination:
+    source = PurePosixPath(key)
+    stem = source.parent.name if source.stem == "__init__" else source.stem
+    neighbour = _neighbour(project, stem := re.sub(r"\W", "_", stem).strip("_"), tests)
+    style = _text(project, str(neighbour))
+    annotated = bool(re.search(r"def test\w*\(.*\) -> None:", style))
+    postponed = "from __future__ import annotations" in style
+    for number in count(1):
+        name = f"{stem}_pinned{f'_{number}' * (number > 1)}"
+        name = f"{name}_test.py" if neighbour.stem.endswith("_test") else f"test_{name}.py"
+        path = str(neighbour.with_name(name))
+        if not (project.root / path).exists():
+            return Destination(path, None, _HEADER, annotated, postponed)
+        if _MARK in (text := _text(project, path)):  # or else it is somebody's own
+            return Destination(path, project.read(path), text, annotated, postponed)
+    raise AssertionError

@@ -1,0 +1,161 @@
+"""New scripts from old: other literals, other arguments, and further calls."""
+
+import ast
+import re
+from random import Random
+
+from faultbook.authoring.amplify.facts import parsed, unbound
+from faultbook.authoring.amplify.literals import Literals
+from faultbook.authoring.amplify.lore import Classes, Lore, classes_of
+from faultbook.authoring.amplify.sites import replaced, sites_of, smaller, with_items
+from faultbook.authoring.amplify.staging import Specimen
+from faultbook.execution.worker.scripting.language import (
+    BOX,
+    CALLABLE,
+    OPERATORS,
+    PHRASES,
+    Script,
+    Slot,
+    bound_by,
+    renumbered,
+    variables_in,
+)
+
+_MOST_LINES = 12
+_FUNCTIONS = ("lambda value: value", "lambda *args: 1", "len", "str")
+_BY_HINT = {
+    r"bool": ("True", "False"),
+    r"\bint\b|index|number": ("1", "3"),
+    r"float|number|real": ("1.5",),
+    r"str": ("'a'", "'ab cd'"),
+    r"bytes": ("b'a'",),
+    r"list|sequence|iterable|collection": ("[]", "[1, 2, 3]", "['a', 'b']"),
+    r"dict|mapping": ("{}", "{'a': 'b'}"),
+    r"callable": _FUNCTIONS,
+    r"none|optional": ("None",),
+}
+_ANYTHING = ("1", "2", "3", "0", "'a'", "None")
+
+
+def is_whole(lines: Script | list[str]) -> bool:
+    """Whether each variable is bound before it is used."""
+    bound: set[str | None] = set()
+    for line in lines:
+        if not bound.issuperset(variables_in(unbound(line))):
+            return False
+        bound.add(bound_by(line))
+    return bool(lines)
+
+
+class ScriptVariation:
+    """For one mutant, whose constants `literals` knows and whose function is called `focus`."""
+
+    def __init__(self, rng: Random, lore: Lore, literals: Literals, focus: str) -> None:
+        self._rng, self._lore, self._literals, self._focus = rng, lore, literals, focus
+
+    def fresh(self) -> Script | None:
+        """A call that the suite may never make."""
+        vocabulary = self._lore.vocabulary
+        owners = [x for x, methods in vocabulary["methods"].items() if self._focus in methods]
+        near = [x for x in vocabulary["own"] if x.endswith(self._focus) or x in owners]
+        if not (names := self._rng.choice([near, near, []]) or vocabulary["own"]):
+            return None
+        name = self._rng.choice(names)
+        call = f"{name}({self._filled(vocabulary['functions'][name], {})})"
+        if not vocabulary["methods"].get(name):
+            return (call,)
+        return f"v0 = {call}", self._use("v0", {"v0": name})
+
+    def varied(self, parent: Specimen) -> tuple[Script, int] | None:
+        """With the number of edits. None where they lead nowhere."""
+        rng, lines = self._rng, list(parent.script[: len(parent.classes) + 1])
+        classes = classes_of(parent.script, parent.classes)
+        if len(parent.classes) == len(lines) and parent.classes[-1] and rng.random() < 0.5:
+            classes["v99"], lines[-1] = parent.classes[-1], f"v99 = {unbound(lines[-1])}"
+            lines.append(self._use("v99", classes))
+        edits = rng.choice([1, 1, 1, 2, 2, 3, 4])
+        for _ in range(edits):
+            place = rng.choice([len(lines) - 1, rng.randrange(len(lines))])
+            if not classes or rng.random() < 0.55:
+                lines[place] = self._edited(lines[place], classes)
+            elif rng.random() < 0.2 and not bound_by(lines[place]) and len(lines) > 1:
+                del lines[place]
+            else:
+                known = {x: classes.get(x) for x in map(bound_by, lines[: place + 1]) if x}
+                if known:
+                    lines.insert(place + 1, self._use(rng.choice(list(known)), known, lines))
+        usable = len(lines) <= _MOST_LINES and is_whole(lines)
+        return (renumbered(lines), edits) if usable else None
+
+    def _edited(self, line: str, classes: Classes) -> str:
+        rng, sites = self._rng, sites_of(line)
+        roll, call = rng.random(), rng.choice(sites.calls) if sites.calls else None
+        if call and roll < 0.22:
+            passed = {slot["name"] for slot, _ in self._lore.arguments(call, classes)}
+            slots = [x for x in self._lore.slots(call, classes) if x["name"] not in passed]
+            if slots := [each for each in slots if each["passing"] in ("either", "keyword")]:
+                slot = rng.choice(slots)
+                keyword = ast.keyword(slot["name"], ast.Name(self._value(slot, classes)))
+                return replaced(line, call, ast.Call(call.func, call.args, [*call.keywords, keyword]))
+        if call and roll < 0.4 and (given := list(self._lore.arguments(call, classes))):
+            slot, node = rng.choice(given)
+            return replaced(line, node, self._value(slot, classes))
+        if roll < 0.5 and (shorter := list(smaller(line))):
+            return rng.choice(shorter)
+        if roll < 0.58 and sites.collections:
+            chosen = rng.choice(sites.collections)
+            places = list(range(len(chosen.keys if isinstance(chosen, ast.Dict) else chosen.elts)))
+            return replaced(line, chosen, with_items(chosen, rng.choice([[], places + places[-1:]])))
+        return self._with_other_constant(line)
+
+    def _with_other_constant(self, line: str) -> str:
+        constants = sites_of(line).constants
+        if not constants or unbound(line) == BOX:
+            return line
+        node, value = self._rng.choice(constants)
+        return replaced(line, node, self._literals.like(value))
+
+    def _value(self, slot: Slot, classes: Classes) -> str:
+        """Of a type that the suite, the annotation or the default speaks for."""
+        rng, hint = self._rng, slot["hint"]
+        hinted = [x for key, some in _BY_HINT.items() if re.search(key, hint.lower()) for x in some]
+        objects = [
+            [*(name for name in classes if classes[name] == kind), rng.choice(makers)]
+            for kind, makers in self._lore.makers.items()
+            if kind.rpartition("·")[2] in hint
+        ]
+        default = [] if slot["default"] in (None, "None") else [str(slot["default"])]
+        given = self._lore.given.get(slot["name"])
+        groups = [each for each in (given, given, hinted, default, *objects) if each]
+        text = rng.choice(rng.choice(groups or [list(_ANYTHING)]))
+        return self._with_other_constant(text) if text in default or rng.random() < 0.5 else text
+
+    def _filled(self, slots: list[Slot], classes: Classes) -> str:
+        positional, named = [], []
+        for slot in slots:
+            is_named = slot["passing"] == "keyword" or not slot["required"]
+            if slot["passing"] == "many" or (slot["required"] and not is_named):
+                positional.append(self._value(slot, classes))
+            elif slot["required"] or (slot["passing"] != "position" and self._rng.random() < 0.3):
+                named.append(f"{slot['name']}={self._value(slot, classes)}")
+        return ", ".join([*positional, *named])
+
+    def _use(self, variable: str, classes: Classes, lines: list[str] | None = None) -> str:
+        """A line that does something with the object."""
+        rng, kind = self._rng, classes[variable]
+        if lines and f"{variable} = {BOX}" in lines:
+            return f"{variable}[0] = {rng.choice([1, 2, 3, 4, 10])}"
+        if kind == CALLABLE:
+            return f"{variable}({rng.choice([*_ANYTHING, *_FUNCTIONS])})"
+        if not (methods := self._lore.vocabulary["methods"].get(kind or "")):
+            return variable
+        name = self._focus if self._focus in methods and rng.random() < 0.4 else None
+        name = name or rng.choice(list(methods))
+        if name not in PHRASES:
+            return f"{variable}.{name}({self._filled(methods[name], classes)})"
+        operands = [self._value(slot, classes) for slot in methods[name]]
+        if name in OPERATORS and rng.random() < 0.7:
+            peers = [each for each in classes if classes[each] == kind]
+            operands = [rng.choice(rng.choice([peers, self._lore.makers.get(kind or "") or peers]))]
+        line = PHRASES[name].format(variable, *(f"({x})" for x in [*operands, "1", "1"]))
+        return ast.unparse(parsed(line))

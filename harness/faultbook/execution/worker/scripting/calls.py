@@ -1,0 +1,183 @@
+"""Following the outermost calls into a package's public names, as lines of source.
+
+A script need not repeat what the test did exactly. It is only a place for the search to start,
+and all that is asserted of it comes from running it on its own.
+"""
+
+import contextlib
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from types import FrameType
+from typing import Any
+
+from faultbook.execution.worker.scripting.arguments import is_like_a_clock, spell_object
+from faultbook.execution.worker.scripting.language import (
+    BOX,
+    PHRASES,
+    Script,
+    renumbered,
+    variables_in,
+)
+from faultbook.execution.worker.scripting.spelling import Speller, Unspellable
+
+_MOST_LINES = 10
+_LONGEST_LINE = 400
+_CALLS_A_TEST = 40
+_SCRIPTS_A_FUNCTION = 250
+_CONSTRUCTORS = ("__init__", "__new__")
+
+_signature = cache(inspect.signature)
+
+
+class CallFollower:
+    def __init__(self, speller: Speller) -> None:
+        self.scripts: dict[Script, None] = {}
+        self._speller = speller
+        self._owns = cache(speller.owns)
+        self._lines: list[str] = []
+        self._histories: dict[str, set[int]] = {}
+        """For each variable, the lines that made it what it is."""
+        self._objects: dict[int, tuple[object, str]] = {}
+        """By address. The objects are kept alive, so that no other takes an address over."""
+        self._recent: Counter[object] = Counter()
+        self._kept: Counter[object] = Counter()
+        self._open: tuple[str, object] | None = None
+        """The call that has not returned yet, and the object that it initialises."""
+
+    def follow(self) -> None:
+        """From now on, or again with a new test."""
+        self._recent.clear()
+        self._open = None
+        sys.settrace(self._call)
+
+    def _call(self, frame: FrameType, event: str, argument: object) -> Any:
+        if self._open or not self._owns(frame.f_globals.get("__name__")):
+            return None
+        code, caller = frame.f_code, frame.f_back
+        self._recent[code] += 1
+        if self._recent[code] > _CALLS_A_TEST or self._kept[code] > _SCRIPTS_A_FUNCTION:
+            return None
+        resumed = code.co_flags & inspect.CO_GENERATOR and frame.f_lineno != code.co_firstlineno
+        awaited = code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
+        importing = caller and caller.f_code.co_name == "<module>"
+        if resumed or awaited or (caller and importing and self._owns(_module(caller))):
+            return None
+        # The suite's objects may do anything when they are looked at, and must not fail for it.
+        with contextlib.suppress(Exception):
+            self._open = self._spell_call(frame)
+            frame.f_trace_lines = False
+            return self._return
+        return None
+
+    def _return(self, frame: FrameType, event: str, value: object) -> Any:
+        if event == "return" and self._open:
+            (line, made), self._open = self._open, None
+            if made is None and not frame.f_code.co_flags & inspect.CO_GENERATOR:
+                is_new = self._owns(type(value).__module__) and id(value) not in self._objects
+                made = value if is_new else None
+            before = len(self.scripts)
+            self._note(line, made)
+            self._kept[frame.f_code] += len(self.scripts) - before
+        return self._return
+
+    def _note(self, line: str, made: object) -> str | None:
+        """The variable for what the line made. None if the script would be too long."""
+        used = variables_in(line)
+        earlier = sorted(set().union(*(self._histories[name] for name in used)))
+        if len(earlier) >= _MOST_LINES or len(line) > _LONGEST_LINE:
+            return None
+        self.scripts[renumbered([*(self._lines[each] for each in earlier), line])] = None
+        number, variable = len(self._lines), None
+        if made is not None:
+            variable = f"v{number}"
+            self._objects[id(made)] = made, variable
+        self._lines.append(f"{variable} = {line}" if variable else line)
+        # A line that makes something is taken to leave its arguments as they were.
+        for name in [variable] if variable else used[:1]:
+            self._histories[name] = {*earlier, number}
+        return variable
+
+    def _spell_call(self, frame: FrameType) -> tuple[str, object]:
+        code, given = frame.f_code, frame.f_locals
+        name, first = code.co_name, given[code.co_varnames[0]] if code.co_argcount else None
+        if name in _CONSTRUCTORS:
+            kind = first if isinstance(first, type) else type(first)
+            for base in kind.mro():  # a test's own subclass stands for the class that it extends
+                function = getattr(base, name)
+                public = self._owns(base.__module__) and self._speller.name(base)
+                if public and getattr(inspect.unwrap(function), "__code__", None) is code:
+                    made = first if name == "__init__" else None
+                    return f"{public}({', '.join(self._arguments(function, given, 1))})", made
+            raise Unspellable
+        owner, _, _ = code.co_qualname.rpartition(".")
+        if not owner:
+            function = frame.f_globals[name]
+            return self._plain_call(self._speller.name(function), function, given), None
+        kept = inspect.getattr_static(frame.f_globals[owner], name)
+        if isinstance(kept, classmethod | staticmethod):
+            is_static = isinstance(kept, staticmethod)
+            public = self._speller.name(frame.f_globals[owner] if is_static else first)
+            callee = f"{public}.{name}" if public and not name.startswith("_") else None
+            return self._plain_call(callee, kept.__func__, given, 0 if is_static else 1), None
+        return self._method_call(self._spell(first), name, kept, given), None
+
+    def _plain_call(
+        self, callee: str | None, function: Any, given: Mapping[str, Any], skipped: int = 0
+    ) -> str:
+        if not callee:
+            raise Unspellable
+        return f"{callee}({', '.join(self._arguments(function, given, skipped))})"
+
+    def _method_call(self, target: str, name: str, kept: Any, given: Mapping[str, Any]) -> str:
+        if name in PHRASES:
+            return PHRASES[name].format(target, *self._arguments(kept, given, 1))
+        if name == "__call__":
+            return self._plain_call(target, kept, given, 1)
+        if name.startswith("_"):
+            raise Unspellable
+        if not isinstance(kept, property):
+            return self._plain_call(f"{target}.{name}", kept, given, 1)
+        if kept.fset and len(given) == 2:
+            return f"{target}.{name} = {self._arguments(kept.fset, given, 1)[0]}"
+        return f"{target}.{name}"
+
+    def _arguments(self, function: Any, given: Mapping[str, Any], skipped: int) -> list[str]:
+        """Those that are required by position, and the others by name."""
+        parameters = list(_signature(function).parameters.values())[skipped:]
+        has_more = any(x.kind == x.VAR_POSITIONAL and given[x.name] for x in parameters)
+        found: list[str] = []
+        for each in parameters:
+            value = given[each.name]
+            if each.kind == each.VAR_POSITIONAL:
+                found += map(self._spell, value)
+            elif each.kind == each.VAR_KEYWORD:
+                found += [f"{x}={self._spell(value[x])}" for x in value if x.isidentifier()]
+            elif each.kind == each.KEYWORD_ONLY and each.default is each.empty:
+                found.append(f"{each.name}={self._spell(value)}")
+            elif each.default is each.empty or (has_more and each.kind != each.KEYWORD_ONLY):
+                found.append(self._spell(value))
+            elif value is not each.default:
+                name = "" if each.kind == each.POSITIONAL_ONLY else f"{each.name}="
+                with contextlib.suppress(Unspellable):
+                    found.append(name + self._spell(value))
+        return found
+
+    def _spell(self, value: object) -> str:
+        return self._speller.spell(value, self._spell_object)
+
+    def _spell_object(self, value: object) -> str:
+        if id(value) in self._objects:
+            return self._objects[id(value)][1]
+        try:
+            return spell_object(value, self._speller, self._spell)
+        except Unspellable:
+            if not is_like_a_clock(value):
+                raise
+        return f"lambda: {self._note(BOX, [])}[0]"
+
+
+def _module(frame: FrameType) -> object:
+    return frame.f_globals.get("__name__")

@@ -1,0 +1,112 @@
+"""Values as Python source, and the public names of a package's functions and classes."""
+
+import math
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from typing import Any
+
+from faultbook.execution.worker.scripting.language import DOT, quoted
+
+_MOST_ITEMS = 24
+_DEEPEST = 5
+_TESTS = re.compile(r"tests?|conftest|test_.*|.*_test")
+_BY_REPR = {"datetime", "decimal", "fractions", "uuid", "ipaddress"}
+_DOTTED = re.compile(r"\bdatetime\.(\w+)")
+
+
+class Unspellable(Exception):
+    """No test could state this value, or none should."""
+
+
+class Speller:
+    def __init__(self, packages: Sequence[str], folders: Iterable[str]) -> None:
+        """A text that holds one of the `folders` belongs to this machine."""
+        self._packages, self._local = packages, (*folders, " at 0x")
+        self._names: dict[int, tuple[object, str | None]] = {}
+
+    def owns(self, module: object) -> bool:
+        parts = module.split(".") if isinstance(module, str) else [""]
+        return parts[0] in self._packages and not any(map(_TESTS.fullmatch, parts))
+
+    def public_modules(self, top: str) -> list[str]:
+        """The shortest first, since a package's re-export is the name that its users know."""
+        loaded = [name for name in list(sys.modules) if name.partition(".")[0] == top]
+        public = [x for x in loaded if "._" not in x and not _TESTS.fullmatch(x.split(".")[-1])]
+        return sorted(public, key=lambda name: (name.count("."), name))
+
+    def name(self, thing: Any) -> str | None:
+        """That by which a test would import a function or class."""
+        if id(thing) not in self._names:
+            self._names[id(thing)] = thing, self._find(thing)
+        return self._names[id(thing)][1]
+
+    def _find(self, thing: Any) -> str | None:
+        name, home = getattr(thing, "__name__", "_"), getattr(thing, "__module__", None)
+        if not isinstance(name, str) or not isinstance(home, str) or name.startswith("_"):
+            return None
+        for module in self.public_modules(home.partition(".")[0]):
+            if getattr(sys.modules[module], "__dict__", {}).get(name) is thing:
+                return name if module == "builtins" else f"{module}.{name}".replace(".", DOT)
+        return None
+
+    def spell(self, value: Any, other: Callable[[Any], str] | None = None, depth: int = 0) -> str:
+        """Source that is equal to the value. `other` spells what is not plain data."""
+        if isinstance(value, Enum):
+            owner = self.name(type(value))
+            if owner and value.name and value.name.isidentifier():
+                return f"{owner}.{value.name}"
+        elif value is None or isinstance(value, bool | int | float | str | bytes):
+            return self._scalar(value)
+        elif isinstance(value, tuple | list | set | frozenset | dict):
+            is_plain = type(value).__module__ == "builtins"
+            if is_plain or not other:
+                return self._collection(value, other, depth)
+        elif type(value) is range:
+            return repr(value)
+        elif type(value).__module__ in _BY_REPR:
+            return self._by_repr(value)
+        if other:
+            return other(value)
+        raise Unspellable
+
+    def _scalar(self, value: object) -> str:
+        if isinstance(value, str):
+            if any(each in value for each in self._local):
+                raise Unspellable
+            return quoted(str.__str__(value))
+        if isinstance(value, float):
+            return float.__repr__(value) if math.isfinite(value) else f'float("{float(value)}")'
+        if isinstance(value, int) and not isinstance(value, bool):
+            if value.bit_length() > 1100:
+                raise Unspellable
+            return int.__repr__(value)
+        return repr(bytes(value) if isinstance(value, bytes) else value)
+
+    def _collection(self, value: Any, other: Callable[[Any], str] | None, depth: int) -> str:
+        if len(value) > _MOST_ITEMS or depth > _DEEPEST:
+            raise Unspellable
+        items = [self.spell(each, other, depth + 1) for each in value]
+        if isinstance(value, dict):
+            values = (self.spell(each, other, depth + 1) for each in value.values())
+            return f"{{{', '.join(map(': '.join, zip(items, values, strict=True)))}}}"
+        if isinstance(value, set | frozenset):
+            text = f"{{{', '.join(sorted(items))}}}" if items else ""
+            return f"frozenset({text})" if isinstance(value, frozenset) else text or "set()"
+        if isinstance(value, tuple):
+            return f"({', '.join(items)}{',' * (len(items) == 1)})"
+        return f"[{', '.join(items)}]"
+
+    def _by_repr(self, value: object) -> str:
+        text, owner = repr(value), self.name(type(value))
+        if not owner or "<" in text or "zoneinfo" in text:
+            raise Unspellable
+        if type(value).__module__ == "datetime":
+            return _DOTTED.sub(rf"datetime{DOT}\1", text)
+        return owner + text[text.index("(") :]
+
+
+def local_folders(root: str, scratch: str) -> list[str]:
+    return [each for each in (root, scratch, os.path.expanduser("~")) if len(each) > 1]
