@@ -123,6 +123,12 @@ class GeneratedCheck(TypedDict):
     kills: list[str]
 
 
+class GeneratedTest(TypedDict):
+    id: str
+    code: str
+    kills: list[str]
+
+
 class CaseFault(ReportedFault):
     case: str
 
@@ -135,6 +141,7 @@ class StrengthenedFile(TypedDict):
     score_with_checks: float | None
     survivors: list[SearchedSurvivor]
     checks: list[GeneratedCheck]
+    tests: NotRequired[list[GeneratedTest]]
     findings: list[CaseFault]
     problems: list[str]
     notes: list[str]

@@ -71,6 +71,11 @@ class Runner:
         """Leaves the jobs that follow only these of the project's files. None lifts that."""
         self._scratch.confine(files)
 
+    def use_hash_seed(self, seed: int) -> None:
+        """For the jobs that follow, which start from new workers. The usual one is 0."""
+        self._workers.stop()
+        self._scratch.environment["PYTHONHASHSEED"] = str(seed)
+
     def close(self) -> None:
         self._workers.stop()
         self._scratch.close()

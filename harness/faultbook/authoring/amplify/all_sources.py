@@ -85,7 +85,6 @@ def amplify(
             else:
                 rewrite_file(project.root / place.path, place.before, part.data)
             report["written"] = sorted({*report["written"], place.path})
-            runner.renew()
         progress(1, 0)
     report["files"] = [_file_json(each, found.get(each.key, Amplified())) for each in results]
     return report

@@ -6,9 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from faultbook.authoring.amplify.facts import facts_of, fails, pinned
-from faultbook.authoring.amplify.hunting import Hunt, Survey
+from faultbook.authoring.amplify.hunting import Hunt
 from faultbook.authoring.amplify.sites import smaller
 from faultbook.authoring.amplify.staging import ScriptStage, Specimen
+from faultbook.authoring.amplify.survey import Survey
 from faultbook.authoring.amplify.variation import is_whole
 from faultbook.authoring.cover import smallest_cover
 from faultbook.execution.scheduling.engine import Engine

@@ -42,7 +42,9 @@ class Destination:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(self.text).body
         except SyntaxError as error:
-            raise InputError(f"it is not valid Python: {error.msg}.", self.path, error.lineno) from None
+            raise InputError(
+                f"it is not valid Python: {error.msg}.", self.path, error.lineno
+            ) from None
 
     def namespace(self) -> Namespace:
         bound: dict[str, ImportedName | None] = {}
@@ -75,7 +77,9 @@ class Destination:
         start = block[0].lineno - 1 if block else end
         if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
             return "\n".join([*rows[:end], "", import_block(new, own.__contains__), *rows[end:]])
-        merged = import_block([*new, *(x for node in block for x in _imports(node))], own.__contains__)
+        merged = import_block(
+            [*new, *(x for node in block for x in _imports(node))], own.__contains__
+        )
         return "\n".join([*rows[:start], merged, *rows[end:]])
 
 

@@ -30,8 +30,8 @@ def facts_of(transcript: str) -> list[Fact]:
 
 
 def phrase(fact: Fact) -> str:
-    """The words of the message that a test matches, where the class alone says too little."""
-    if DOT in fact.text or fact.text == "KeyError":
+    """The words of the message that a test matches."""
+    if fact.text == "KeyError":  # its message is the key
         return ""
     found: list[str] = _WORDS.findall(_QUOTED.sub("'", fact.message))
     return max(found, key=len, default="")

@@ -8,10 +8,11 @@ from itertools import chain, zip_longest
 from random import Random
 
 from faultbook.authoring.amplify.facts import facts_of, telling_script
-from faultbook.authoring.amplify.literals import Literals, constants_of
+from faultbook.authoring.amplify.literals import Literals, constants_of, landmarks
 from faultbook.authoring.amplify.lore import Lore
 from faultbook.authoring.amplify.staging import ScriptStage, Specimen
-from faultbook.authoring.amplify.variation import ScriptVariation
+from faultbook.authoring.amplify.survey import Survey
+from faultbook.authoring.amplify.variation import ScriptVariation, swept
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.worker.scripting.language import Script
 from faultbook.mutation.mutants import Mutant
@@ -19,28 +20,14 @@ from faultbook.mutation.mutants import Mutant
 _MOST_SEEDS = 2000
 _NEW_A_ROUND = 1500
 _NEW_A_MUTANT = 200
-_TRIALS_A_ROUND = 200
+_TRIALS_A_ROUND = 250
 _DRY_ROUNDS = 2
+_DRY_SHARE = 0.03
+"""The search ends after so many rounds in a row that expose less than this share of the rest."""
 _LEADS = 3
 _DEFINITION = re.compile(r"def (\w+)")
 
 Cost = tuple[int, int]
-
-
-class Survey:
-    """Which scripts reach which mutant."""
-
-    def __init__(self, import_lines: frozenset[int]) -> None:
-        self._import_lines = import_lines
-
-    def reaching(self, mutant: Mutant, specimens: Iterable[Specimen]) -> list[Specimen]:
-        own = range(mutant.first_line, mutant.last_line + 1)
-        function = range(mutant.function[0], mutant.function[1] + 1)
-        on_import = not self._import_lines.isdisjoint(own)
-        if on_import and function == own:  # a constant or a table, which any call may read
-            return list(specimens)
-        lines = function if on_import or mutant.wide else own
-        return [each for each in specimens if mutant.hidden or not each.lines.isdisjoint(lines)]
 
 
 class Hunt:
@@ -72,18 +59,32 @@ class Hunt:
         self.edits |= dict.fromkeys(seeds, 0)
         for each in self._scout(seeds[:_MOST_SEEDS]):
             self._lore.learn(each.script, each.classes)
+        self._scout(self._sweep(mutants))
         left, dry = self._try(mutants, deadline), 0
         while left and dry < _DRY_ROUNDS and time.monotonic() < deadline:
             # Twice, so that a script which has come closer is varied again before any trial.
             for _ in range(2):
                 self._scout(self._new_scripts(left))
             before, left = len(left), self._try(left, deadline)
-            dry = dry + 1 if len(left) == before else 0
+            dry = dry + 1 if before - len(left) < _DRY_SHARE * before else 0
 
     def _scout(self, scripts: Sequence[Script]) -> list[Specimen]:
         found = self._stage.scout(self._engine, scripts, inspecting=True)
         self._pool += [each for each in found if each.lines or each.classes[-1:] != [None]]
         return found
+
+    def _sweep(self, mutants: Sequence[Mutant]) -> list[Script]:
+        """Chance is slow to hit each row of a table, so the source's numbers are tried in turn."""
+        parents = []
+        for mutant in mutants:
+            reaching = self._survey.reaching(mutant, self._pool)
+            parents += sorted((each.script for each in reaching), key=self.cost)[:3]
+        numbers = landmarks(self._constants)
+        found = (each for script in dict.fromkeys(parents) for each in swept(script, numbers))
+        new = [each for each in dict.fromkeys(found) if each not in self.edits]
+        new = self._rng.sample(new, min(len(new), _MOST_SEEDS))
+        self.edits |= dict.fromkeys(new, 1)
+        return new
 
     def _by_path(self, specimens: Iterable[Specimen]) -> list[list[Specimen]]:
         """Scripts that run the same lines are alike, so each such group gets the same chance."""

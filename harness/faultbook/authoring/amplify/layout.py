@@ -21,6 +21,8 @@ class _Quoting(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if isinstance(node.value, bytes):
             return ast.Name("b" + quoted(node.value.decode("latin-1")))
+        if isinstance(node.value, float):
+            return ast.Name(ast.unparse(node).replace("+", ""))
         return ast.Name(quoted(node.value)) if isinstance(node.value, str) else node
 
 
@@ -66,7 +68,11 @@ def wrapped(head: str, node: ast.expr, tail: str, indent: str) -> list[str]:
 
 
 def _by_type(name: str) -> tuple[int, str, str]:
-    return 0 if name.isupper() and len(name) > 1 else 1 if name[0].isupper() else 2, name.lower(), name
+    return (
+        0 if name.isupper() and len(name) > 1 else 1 if name[0].isupper() else 2,
+        name.lower(),
+        name,
+    )
 
 
 def _from_lines(module: str, names: list[str]) -> list[str]:

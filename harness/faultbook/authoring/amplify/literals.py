@@ -19,6 +19,8 @@ _CLASS = re.compile(r"\[(\^?)([^]]+)\]")
 _GROUP = re.compile(r"\(([^()]*)\)([?*]?)\+?")
 _REPEATED = re.compile(r"(\\?.)([?*+])")
 _SHORTHANDS = {r"\d": "7", r"\w": "a", r"\s": " ", r"\W": "-", r"\S": "a", r"\D": "a"}
+_FOREIGN = {"k": "\u212a", "s": "\u017f", "i": "\u0131"}
+"""Letters outside ASCII that are the same as these when case is ignored."""
 
 Constant = tuple[int, object]
 """With its line."""
@@ -33,6 +35,13 @@ def constants_of(source: str) -> list[Constant]:
         for each in nodes
         if isinstance(each, ast.Constant) and id(each) not in docstrings
     ]
+
+
+def landmarks(constants: Sequence[Constant]) -> list[int]:
+    """Small numbers, the source's own, and those that it may mean as powers of ten."""
+    own = sorted({value for _, value in constants if type(value) is int and value < _LARGEST})
+    powers = [factor * 10**each for each in own if 2 < each <= 100 for factor in (1, 2)]
+    return list(dict.fromkeys([*range(-1, 14), *own[:30], *powers[:40]]))
 
 
 def matching(pattern: str, rng: Random) -> str:
@@ -80,6 +89,7 @@ class Literals:
         options = [edge + step, edge + step, -edge + step, base + rng.choice([1, -1]), -base]
         options += [rng.choice(_SMALL), rng.choice(_SMALL), base * power, base // 10, power + step]
         options += [10 ** min(abs(edge), 100) + step, edge * power + step, edge + 100]
+        options += [rng.randrange(14), rng.choice([1, 2, 15]) * 10 ** rng.randrange(36)]
         return rng.choice(options)
 
     def number(self, old: float) -> float:
@@ -99,6 +109,13 @@ class Literals:
             word = rng.choice([known, matching(known, rng), matching(known, rng)])
             word = rng.choice([word, word, word, word.capitalize(), word.upper()])
             found = rng.choice([word, word, word, old + word, word + old, f"a{word}", f"{word}s"])
+        elif old and rng.random() < 0.1:
+            at = rng.randrange(len(old))
+            found = (
+                old[:at]
+                + _FOREIGN.get(old[at], "\u0663" if old[at].isdigit() else "é")
+                + old[at + 1 :]
+            )
         else:
             found = "" if rng.random() < 0.04 else self._texts.vary(old)
         return found if len(found) <= max(_LONGEST, len(old)) else old

@@ -51,7 +51,8 @@ def _actions(node: ast.AST) -> Iterator[str]:
         case ast.BinOp(left, operator):
             yield from (*_actions(left), type(operator).__name__)
         case ast.Subscript(inner):
-            yield from (*_actions(inner), "item")
+            yield from _actions(inner)
+            yield from ["item"] if isinstance(inner, ast.Name) else ()
         case ast.Assign([ast.Name()], inner):
             yield from _actions(inner)
         case ast.Assign([target]) | ast.Delete([target]):

@@ -1,18 +1,20 @@
 """`strengthen` for one source: search, choose, write the tests, and keep those that are proved."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from faultbook.authoring.amplify.choosing import Chooser, Pin
 from faultbook.authoring.amplify.destination import Destination
-from faultbook.authoring.amplify.hunting import Hunt, Survey
+from faultbook.authoring.amplify.hunting import Hunt
 from faultbook.authoring.amplify.lore import Lore
 from faultbook.authoring.amplify.naming import name_of_test, unused
 from faultbook.authoring.amplify.proving import Proving
 from faultbook.authoring.amplify.rendering import PinWriter
 from faultbook.authoring.amplify.seeds import Seeds
 from faultbook.authoring.amplify.staging import ScriptStage
+from faultbook.authoring.amplify.survey import Survey
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.subjects import Subject
@@ -55,12 +57,14 @@ class Amplifier:
             return Amplified(notes=[f"it can't be imported outside pytest: {obstacle}"])
         if self.key not in self.seeds.vocabularies:
             return Amplified()
-        lore, survey = Lore(self.seeds.vocabularies[self.key]), Survey(import_lines)
+        lore, survey = Lore(self.seeds.vocabularies[self.key]), Survey(stage.source, import_lines)
         hunt = Hunt(self.engine, stage, survey, lore, seed)
         hunt.run([*self.seeds.calls, *self.seeds.examples.get(self.key, ())], mutants, deadline)
         found = Amplified(trials=hunt.trials, differing=frozenset(hunt.leads))
-        found.notes += [] if hunt.trials.total() else [hunt.is_cut_short and "" or _NO_CALL][:1]
-        found.notes += ["the budget ran out before the search had ended."] * hunt.is_cut_short
+        if time.monotonic() > deadline:
+            found.notes.append("the search used up its share of the budget.")
+        elif not hunt.trials.total():
+            found.notes.append(_NO_CALL)
         pins = Chooser(self.engine, stage, survey, hunt).choose()
         pins.sort(key=lambda pin: (min(each.start for each in pin.kills), pin.script))
         self._prove(found, pins, lore, stage)

@@ -47,7 +47,7 @@ class Proving:
     def failing_alone(self, engine: Engine, tests: Sequence[str]) -> dict[str, str]:
         """With the reason. Each runs by itself, and then all run forwards and backwards."""
         groups = [*([each] for each in tests), list(tests), list(reversed(tests))]
-        failing = {}
+        failing: dict[str, str] = {}
         for group, session in engine.map(partial(_run_group, self), groups):
             for failure in session.failures:
                 blamed = [failure.name] if failure.name in group else group

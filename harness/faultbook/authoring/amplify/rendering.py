@@ -112,7 +112,11 @@ class PinWriter:
         guards += [("raises", fact.text, phrase(fact))] if fact.kind == "raised" else []
         calls = [self._guard(*each) for each in guards]
         if len(calls) == 2:
-            yield from (f"{indent}with (", *(f"{indent * 2}{flat(x)}," for x in calls), f"{indent}):")
+            yield from (
+                f"{indent}with (",
+                *(f"{indent * 2}{flat(x)}," for x in calls),
+                f"{indent}):",
+            )
         elif calls:
             yield from wrapped("with ", calls[0], ":", indent)
         indent += INDENT * bool(calls)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from faultbook.authoring.amplify.facts import parsed, unbound
@@ -45,6 +46,18 @@ def is_whole(lines: Script | list[str]) -> bool:
             return False
         bound.add(bound_by(line))
     return bool(lines)
+
+
+def swept(script: Script, numbers: Sequence[int]) -> Iterator[Script]:
+    """With each of these in place of the first number in its last line."""
+    *setup, last = script
+    nodes = [node for node, value in sites_of(last).constants if _is_numeric(value)]
+    for number in numbers if nodes else ():
+        yield (*setup, replaced(last, nodes[0], str(number)))
+
+
+def _is_numeric(value: object) -> bool:
+    return type(value) in (int, float) or (isinstance(value, str) and value.isdecimal())
 
 
 class ScriptVariation:
@@ -96,7 +109,9 @@ class ScriptVariation:
             if slots := [each for each in slots if each["passing"] in ("either", "keyword")]:
                 slot = rng.choice(slots)
                 keyword = ast.keyword(slot["name"], ast.Name(self._value(slot, classes)))
-                return replaced(line, call, ast.Call(call.func, call.args, [*call.keywords, keyword]))
+                return replaced(
+                    line, call, ast.Call(call.func, call.args, [*call.keywords, keyword])
+                )
         if call and roll < 0.4 and (given := list(self._lore.arguments(call, classes))):
             slot, node = rng.choice(given)
             return replaced(line, node, self._value(slot, classes))
@@ -105,7 +120,9 @@ class ScriptVariation:
         if roll < 0.58 and sites.collections:
             chosen = rng.choice(sites.collections)
             places = list(range(len(chosen.keys if isinstance(chosen, ast.Dict) else chosen.elts)))
-            return replaced(line, chosen, with_items(chosen, rng.choice([[], places + places[-1:]])))
+            return replaced(
+                line, chosen, with_items(chosen, rng.choice([[], places + places[-1:]]))
+            )
         return self._with_other_constant(line)
 
     def _with_other_constant(self, line: str) -> str:
@@ -127,6 +144,8 @@ class ScriptVariation:
         default = [] if slot["default"] in (None, "None") else [str(slot["default"])]
         given = self._lore.given.get(slot["name"])
         groups = [each for each in (given, given, hinted, default, *objects) if each]
+        if rng.random() < 0.03:  # for the code that refuses other types
+            groups = []
         text = rng.choice(rng.choice(groups or [list(_ANYTHING)]))
         return self._with_other_constant(text) if text in default or rng.random() < 0.5 else text
 

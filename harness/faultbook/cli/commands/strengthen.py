@@ -1,18 +1,23 @@
 """`faultbook strengthen`"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from faultbook.cli import options, searching
-from faultbook.errors import ExitCode
+from faultbook.cli import options, searching, targeting
+from faultbook.errors import ExitCode, InputError
+from faultbook.mutation.adoption.target import Wishes
 from faultbook.mutation.mutants import Operators
 
 
 @click.command("strengthen")
 @options.cases_argument
-@click.option("--write", is_flag=True, help="Add the checks to the records, and seal them again.")
-@searching.budget_option(None, "Search this long in all. The default is 20 for each repair.")
+@targeting.target_options
+@click.option("--write", is_flag=True, help="Add the checks to the records, or write the tests.")
+@searching.budget_option(
+    None, "Search this long in all. The default is 20 a repair, or 60 a source."
+)
 @searching.seed_option
 @click.option(
     "--operators",
@@ -31,12 +36,26 @@ def command(
     seed: int,
     operators: Operators,
     mutant: Sequence[str],
+    **flags: Any,
 ) -> ExitCode:
-    """Find inputs that expose surviving mutants, and make checks of them."""
+    """Find inputs that expose surviving mutants, and make checks or tests of them."""
+    from faultbook.authoring.amplify.all_sources import AmplifyRequest, amplify
     from faultbook.authoring.strengthen.all_repairs import strengthen
     from faultbook.reports.authoring_strength import strengthen_lines
+    from faultbook.reports.new_tests import new_test_lines
 
-    with options.open_engine(options.project()) as engine, options.progress("steps") as progress:
+    project = options.project()
+    target = targeting.announce_target(project, Wishes(cases, **flags))
+    if target.source:
+        request = AmplifyRequest(write, budget, seed, operators, mutant)
+        with options.open_engine(project) as engine, options.progress("steps") as progress:
+            report = amplify(engine, target, request, searching.advancing(progress))
+        options.write_json(report)
+        options.say(*new_test_lines(report))
+        return ExitCode.OK
+    if flags["exclude"] or flags["skip_operator"]:
+        raise InputError("here --exclude and --skip-operator are for a suite, given by --source.")
+    with options.open_engine(project) as engine, options.progress("steps") as progress:
         report = strengthen(
             engine,
             cases,

@@ -9,6 +9,7 @@ from __future__ import annotations
 from _pickle import loads
 
 from faultbook.execution.worker.calling import Caller
+from faultbook.execution.worker.outcomes import raised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,9 +34,18 @@ def _pytest(execution: Execution, test: str, seconds: float) -> OutcomeFields:
     return execution.tests.run_step(test, following)
 
 
+def _entry(execution: Execution, payload: object, seconds: float) -> OutcomeFields:
+    """For an entry that is a driver itself, and is loaded only where it is needed."""
+    try:
+        return {"kind": "returned", "value": execution.entry(execution, payload, seconds)}
+    except BaseException as error:
+        return raised(error, execution.order["place"]["workspace"])
+
+
 DRIVERS: dict[str, Callable[[Execution, Any, float], OutcomeFields]] = {
     "call": _call,
     "steps": _call,
+    "entry": _entry,
     "pytest": _pytest,
 }
 """By the `driver` of the action's class in `records/checks/`."""

@@ -42,6 +42,7 @@ class Ledger:
         """The names in each."""
         self._stamps: dict[str, tuple[int, ...]] = {}
         self._links: dict[str, str] = {}
+        self._added: set[str] = set()
         self._watch = Watch()
 
     def _place(self, path: str) -> str:
@@ -66,6 +67,13 @@ class Ledger:
 
     def add_copy(self, path: str) -> None:
         shutil.copy2(os.path.join(self._source, path), self._place(path))
+        self._enter(path)
+        self.stamp(path)
+
+    def add_empty(self, path: str) -> None:
+        """A file that the project does not have."""
+        Path(self._place(path)).touch()
+        self._added.add(path)
         self._enter(path)
         self.stamp(path)
 
@@ -97,6 +105,7 @@ class Ledger:
         self._folders[folder].discard(name)
         self._stamps.pop(path, None)
         self._links.pop(path, None)
+        self._added.discard(path)
 
     def stamp(self, path: str) -> None:
         """Takes a file to be right as it is now."""
@@ -145,7 +154,7 @@ class Ledger:
         if path in self._links:
             self.add_link(path, self._links[path])
         elif path in self._stamps:
-            self.add_copy(path)
+            (self.add_empty if path in self._added else self.add_copy)(path)
             restored.add(path)
 
     def _restore_folder(self, path: str, restored: set[str]) -> None:

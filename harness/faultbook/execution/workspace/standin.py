@@ -28,6 +28,7 @@ class _Replacement:
     path: str
     """From the root, with links resolved."""
     original: Path
+    is_new: bool
     data: bytes | None = None
 
 
@@ -154,13 +155,15 @@ class Workspace:
         return any("/".join(parts[: depth + 1]) in self.linked for depth in range(len(parts)))
 
     def apply(self, files: Mapping[str, bytes]) -> None:
-        """Replaces these files, and restores those that the last call replaced."""
+        """Replaces or adds these files, and restores those that the last call replaced."""
         if files.keys() != self._replaced.keys():
             for replaced in reversed(self._replaced.values()):
                 target = self.locate(replaced.path)
                 os.unlink(target)
                 os.replace(replaced.original, target)
                 self._ledger.stamp(replaced.path)
+                if replaced.is_new:
+                    self._ledger.discard(replaced.path)
             self._replaced.clear()
             for path in files:
                 self._replaced[path] = self._set_aside(self._inside(path))
@@ -199,9 +202,11 @@ class Workspace:
         self._detach(path)
         original = self._stash / str(len(self._replaced))
         target = self.locate(path)
+        if is_new := not os.path.lexists(target):
+            self._ledger.add_empty(path)
         os.replace(target, original)
         Path(target).touch(0o777 & os.stat(original).st_mode | 0o600)
-        return _Replacement(path, original)
+        return _Replacement(path, original, is_new)
 
     def _write(self, replaced: _Replacement, data: bytes) -> None:
         target = self.locate(replaced.path)

@@ -6,13 +6,21 @@ environment is not stopped, but is marked, since a test of it would pin more tha
 """
 
 import sys
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 _REFUSED = (
     *("open", "os.", "shutil.", "subprocess.", "socket.", "ctypes.", "tempfile.", "glob."),
     *("pathlib.", "sqlite3.", "signal.", "webbrowser.", "winreg.", "syslog.", "resource."),
-    *("fcntl.", "mmap.", "pty.", "_thread.start", "_winapi.", "_posixsubprocess.", "builtins.input"),
+    *(
+        "fcntl.",
+        "mmap.",
+        "pty.",
+        "_thread.start",
+        "_winapi.",
+        "_posixsubprocess.",
+        "builtins.input",
+    ),
 )
 _CLOCKS = frozenset({"now", "today", "utcnow", "fromtimestamp", "astimezone", "timestamp"})
 _SYSTEM = frozenset({"time", "posix", "nt", "pwd", "_locale", "_socket", "_uuid"})
@@ -28,18 +36,24 @@ class Fence:
 
     def __init__(self) -> None:
         self.crossed = False
-        self._closed = False
+        self._closed = self._watching = False
         sys.addaudithook(self._audit)
 
     def close(self, *, watching: bool) -> None:
-        """`watching` also notices clocks and the like, which slows the code."""
-        self.crossed, self._closed = False, True
-        if watching:
-            sys.setprofile(self._profile)
+        """With `watching`, `evaluate` also notices clocks and the like, which slows the code."""
+        self.crossed, self._closed, self._watching = False, True, watching
 
     def open(self) -> None:
-        sys.setprofile(None)
         self._closed = False
+
+    def evaluate(self, code: CodeType, names: dict[str, Any]) -> Any:
+        if not self._watching:
+            return eval(code, names)
+        sys.setprofile(self._profile)
+        try:
+            return eval(code, names)
+        finally:
+            sys.setprofile(None)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self._closed and event.startswith(_REFUSED) and not _is_importing(sys._getframe()):
@@ -48,7 +62,9 @@ class Fence:
 
     def _profile(self, frame: FrameType, event: str, called: Any) -> None:
         if event == "c_call":
-            if not _asks_the_world(called) or frame.f_globals.get("__name__") == "logging":
+            shows_address = called is id and frame.f_code.co_name in ("__repr__", "__str__")
+            asks = shows_address or _asks_the_world(called)
+            if not asks or frame.f_globals.get("__name__") == "logging":
                 return
         elif event != "call" or frame.f_globals.get("__name__") != "os":
             return

@@ -88,6 +88,26 @@ class Vocabulary(TypedDict):
     """The functions that the source itself defines."""
 
 
+class Rehearsal(NamedTuple):
+    """The payload of a step that runs one script."""
+
+    script: Script
+    packages: tuple[str, ...]
+    inspecting: bool
+    """Also look inside the objects that it makes."""
+    watching: bool
+
+
+class Errand(NamedTuple):
+    """The payload of a step that records."""
+
+    part: Literal["tests", "vocabulary", "examples"]
+    packages: tuple[str, ...]
+    source: str = ""
+    seconds: float = 0.0
+    """No test is begun after this time."""
+
+
 def variables_in(line: str) -> list[str]:
     return [found[2] for found in _VARIABLE.finditer(line) if found[2]]
 

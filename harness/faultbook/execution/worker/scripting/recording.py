@@ -6,7 +6,7 @@ import json
 import sys
 import time
 import warnings
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import pytest
 
@@ -15,21 +15,12 @@ from faultbook.execution.worker.orders import Order
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.scripting.calls import CallFollower
 from faultbook.execution.worker.scripting.fence import Fence, Trespass
+from faultbook.execution.worker.scripting.language import Errand
 from faultbook.execution.worker.scripting.spelling import Speller, local_folders
 from faultbook.execution.worker.scripting.vocabulary import vocabulary
 from faultbook.execution.worker.testing.launch import PytestRun
 
 _FOLLOWERS: list[CallFollower] = []
-
-
-class Errand(NamedTuple):
-    """The payload of a step."""
-
-    part: Literal["tests", "vocabulary", "examples"]
-    packages: tuple[str, ...]
-    source: str = ""
-    seconds: float = 0.0
-    """No test is begun after this time."""
 
 
 def _speller(order: Order, errand: Errand) -> Speller:

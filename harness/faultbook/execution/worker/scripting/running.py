@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import islice
 from opcode import opname
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.scripting.fence import Fence, Trespass
@@ -17,6 +17,7 @@ from faultbook.execution.worker.scripting.language import (
     DOT,
     HOLE,
     Fact,
+    Rehearsal,
     Script,
     Transcript,
     bound_by,
@@ -28,16 +29,6 @@ _LONGEST_VALUE = 240
 _LONGEST_TEXT = 72
 _ITEMS = 12
 _DEPTH = 3
-
-
-class Rehearsal(NamedTuple):
-    """The payload of a step that runs one script."""
-
-    script: Script
-    packages: tuple[str, ...]
-    inspecting: bool
-    """Also look inside the objects that it makes."""
-    watching: bool
 
 
 @cache
@@ -53,7 +44,8 @@ def run_script(execution: Execution, payload: tuple[Any, ...], seconds: float) -
     names = _imported(rehearsal.script)
     execution.clock.start(seconds)
     with warnings.catch_warnings(record=True, action="always") as warned:
-        performance = _Performance(speller, names, warned, _DEPTH if rehearsal.inspecting else 0)
+        depth = _DEPTH if rehearsal.inspecting else 0
+        performance = _Performance(speller, fence, names, warned, depth)
         fence.close(watching=rehearsal.watching)
         try:
             transcript = performance.run(rehearsal.script)
@@ -83,9 +75,10 @@ def _imported(script: Script) -> dict[str, Any]:
 
 class _Performance:
     def __init__(
-        self, speller: Speller, names: dict[str, Any], warned: list[Any], depth: int
+        self, speller: Speller, fence: Fence, names: dict[str, Any], warned: list[Any], depth: int
     ) -> None:
         self._speller, self._names, self._warned, self._depth = speller, names, warned, depth
+        self._fence = fence
         self._facts: list[Fact] = []
 
     def run(self, script: Script) -> Transcript:
@@ -117,7 +110,7 @@ class _Performance:
         code, value = _compiled(source), None
         self._warned.clear()
         try:
-            value = eval(code, self._names)
+            value = self._fence.evaluate(code, self._names)
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
@@ -154,7 +147,11 @@ class _Performance:
         return Fact(line, view, kind, bases[0], str(error)[:200], bases)
 
     def _look(self, line: int, view: str, source: str, depth: int) -> None:
+        crossed = self._fence.crossed
         fact, value = self._try(line, view, source)
+        if self._fence.crossed:  # such as an address in a `repr`, which spoils only this view
+            self._fence.crossed = crossed
+            return
         if "islice" in source and isinstance(value, list) and len(value) < _ITEMS:
             view = view.replace(f"itertools{DOT}islice(", "", 1).replace(f", {_ITEMS}))", ")", 1)
         self._facts.append(fact._replace(view=view))
