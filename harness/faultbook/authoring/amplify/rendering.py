@@ -139,7 +139,9 @@ class PinWriter:
         expected = _Approximating(self._names).visit(self._expression(fact.text))
         assert isinstance(expected, ast.expr)
         left = f"({flat(actual)})" if isinstance(actual, ast.Compare) else flat(actual)
-        if len(line := f"{indent}assert {left}{sign}{flat(expected)}") <= WIDTH:
+        holds = isinstance(actual, ast.Compare) and fact.text == "True"
+        claim = flat(actual) if holds else f"{left}{sign}{flat(expected)}"
+        if len(line := f"{indent}assert {claim}") <= WIDTH:
             yield line
         else:
             yield from wrapped("result = ", actual, "", indent)

@@ -1,0 +1,131 @@
+"""`strengthen` on a project with a pytest suite, through the real command."""
+
+import json
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+
+from support import REPOSITORY, Project
+
+PINNED = "tests/test_shop_pinned.py"
+SHOP = """
+    class Basket:
+        def __init__(self):
+            self.total = 0.0
+
+        def add(self, price):
+            if price < 0:
+                raise ValueError("a price is never negative")
+            self.total += price / 3
+"""
+SUITE = """
+    from shop import Basket
+
+    def test_add():
+        Basket().add(5)
+"""
+
+
+def made(root, source, suite):
+    project = Project(root)
+    project.write("pyproject.toml", "[tool.pytest.ini_options]\npythonpath = ['.']\n")
+    project.write("shop/__init__.py", source)
+    project.write("tests/test_shop.py", suite)
+    return project
+
+
+def strengthen(project, *arguments):
+    return project.run("strengthen", "-j1", "--json", "-", *arguments, code=0).json
+
+
+def passes(project):
+    command = [sys.executable, "-B", "-m", "pytest", "-q", PINNED]
+    return subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
+
+
+def test_it_writes_tests_that_pass_and_kill_and_a_second_run_adds_to_them(tmp_path):
+    project = made(tmp_path, SHOP, SUITE)
+    report = strengthen(project, "--write")
+    schema = json.loads((REPOSITORY / "schemas/strengthen.schema.json").read_bytes())
+    jsonschema.validate(report, schema)
+    assert report["written"] == [PINNED]
+    assert {each["status"] for each in report["files"][0]["survivors"]} == {"exposed"}
+    first = (tmp_path / PINNED).read_text()
+    assert "pin present behaviour" in first
+    assert "import faultbook" not in first
+    assert "pytest.approx(" in first
+    assert 'pytest.raises(ValueError, match="a price is never negative")' in first
+    assert passes(project)
+    project.write("shop/__init__.py", SHOP.replace("< 0", "<= 0"))
+    assert not passes(project)
+
+    project.write("shop/__init__.py", SHOP + "\n    def fee(count):\n        return count + 2\n")
+    project.write(PINNED, first.replace("\n", "\r\n").encode())
+    report = strengthen(project, "--write", "--source", "shop", "--tests", "tests/test_shop.py")
+    assert all(each["id"].startswith("fee:") for each in report["files"][0]["survivors"])
+    second = (tmp_path / PINNED).read_bytes().decode()
+    assert "from shop import Basket, fee\r\n" in second
+    assert first[first.index("def test") :].replace("\n", "\r\n") in second
+    assert "assert fee(" in second
+
+
+def test_it_pins_no_time_address_path_or_set_order_and_touches_no_file(tmp_path):
+    victim = tmp_path / "outside.txt"
+    source = f"""
+        import os
+        import time
+
+        def year():
+            return time.gmtime().tm_year + 1
+
+        def address(x):
+            return id([x]) + 1
+
+        def folder():
+            return len(os.getcwd()) + 1
+
+        def first(text):
+            return list(set(text + "abcdefgh"))[0]
+
+        def save(count):
+            with open({str(victim)!r}, "w") as stream:
+                return stream.write("x") + count
+    """
+    suite = "import shop\n\ndef test_first():\n    shop.first('x')\n"
+    project = made(tmp_path / "project", source, suite)
+    report = strengthen(project, "--budget", "8")
+    (file,) = report["files"]
+    functions = {each["id"].partition(":")[0] for each in file["survivors"]}
+    assert functions == {"year", "address", "folder", "first", "save"}
+    assert "unstable" in {each["status"] for each in file["survivors"]}
+    assert file["tests"] == report["written"] == []
+    assert not victim.exists()
+
+
+@pytest.mark.slow
+def test_a_test_that_breaks_the_suite_is_left_out(tmp_path):
+    source = """
+        SEEN = []
+
+        def note():
+            SEEN.append(1)
+            return 2
+    """
+    suite = "import shop\n\ndef test_nothing_is_seen():\n    assert not shop.SEEN\n"
+    project = made(tmp_path, source, suite)
+    report = strengthen(project, "--write")
+    assert "test_nothing_is_seen fails after it" in " ".join(report["files"][0]["notes"])
+    assert not (tmp_path / PINNED).exists()
+
+
+def test_one_mutant_is_shown_and_nothing_is_written(tmp_path):
+    project = made(tmp_path, SHOP, SUITE)
+    (file,) = project.run("mutate", "-j1", "--json", "-").json["files"].values()
+    name = next(x["id"] for x in file["mutants"] if x["replacement"] == "4")
+    output = project.run("strengthen", "-j1", "--mutant", name, code=0).output
+    assert "1 survivor, 1 killed by 1 new test" in output
+    assert f"--write adds 1 test to {PINNED}." in output
+    assert not (tmp_path / PINNED).exists()
+    assert "no mutant has the id" in project.run("strengthen", "--mutant", "x", code=2).output
