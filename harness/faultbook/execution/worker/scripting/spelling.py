@@ -47,7 +47,9 @@ class Speller:
         name, home = getattr(thing, "__name__", "_"), getattr(thing, "__module__", None)
         if not isinstance(name, str) or not isinstance(home, str) or name.startswith("_"):
             return None
-        for module in self.public_modules(home.partition(".")[0]):
+        modules = self.public_modules(home.partition(".")[0])
+        # A sibling of its module may have imported it only for its own use.
+        for module in sorted(modules, key=lambda each: not f"{home}.".startswith(f"{each}.")):
             if getattr(sys.modules[module], "__dict__", {}).get(name) is thing:
                 return name if module == "builtins" else f"{module}.{name}".replace(".", DOT)
         return None
