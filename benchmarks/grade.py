@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from common import CORES, FAULTBOOK, generated_case, machine, measure, medians
 
-LEAST_SPEED_UP = 5
+LEAST_SPEED_UP = 10
 
 _CHECKS = """
 import json

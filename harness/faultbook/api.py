@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputError
-from faultbook.exchange import grading
+from faultbook.exchange.grading import batch
 from faultbook.exchange.report_types import GradeReport
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
@@ -94,10 +94,12 @@ def grade(
     *,
     root: Place | None = None,
     k: Sequence[int] = (),
+    by: str | None = None,
+    unknown: Literal["error", "skip"] = "error",
     sandbox: bool = False,
     jobs: int | None = None,
     cache: bool = True,
 ) -> GradeReport:
-    """Judges the candidate repairs in a JSONL file."""
+    """Judges the candidate repairs in a file of JSON Lines, or a JSON array."""
     with _engine(root, jobs, cache, sandbox=sandbox) as engine:
-        return grading.grade(engine, os.fspath(samples), ks=k)
+        return batch.grade(engine, os.fspath(samples), ks=k, by=by, unknown=unknown)

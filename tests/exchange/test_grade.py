@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from exchange.exchanging import conforming, jsonl, tree, write_robot
-from faultbook.exchange.grading import pass_at_k
+from faultbook.exchange.grading.summary import pass_at_k
 from support import DOUBLE
 
 LINE = '{"observations": [], "passed": true}'
@@ -110,7 +110,8 @@ def test_nothing_is_graded_against_a_failing_repair(project):
             'no case has the id "Eval/0". Ids here are like "T-1". Nor is there a case for Eval/7.',
         ),
         (b'{"task_id": "T-1", "source": "a model", "solution": ""}', "the sample has both"),
-        (b'{"id": "T-1", "completion": ""}', 'a sample needs "source" or "solution".'),
+        (b'{"id": "T-1", "code": ""}', 'a sample needs "source", "solution" or "completion".'),
+        (b'{"id": "T-1", "completion": ["a"]}', '"completion" must be text in quotes, or null.'),
         (b'{"id": "T-1", "sour', "this is not valid JSON"),
     ],
 )

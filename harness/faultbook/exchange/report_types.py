@@ -1,6 +1,6 @@
 """The JSON that import, export, split and grade write. `schemas/` describes each field."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from faultbook.execution.scheduling.shards import ShardStamp
 
@@ -115,6 +115,9 @@ class Judgement(TypedDict):
 class GradedSample(Judgement):
     id: str
     line: int
+    passed_original: NotRequired[bool]
+    extra: NotRequired[dict[str, Any]]
+    group: NotRequired[str]
 
 
 class CandidateCounts(TypedDict):
@@ -122,10 +125,24 @@ class CandidateCounts(TypedDict):
     passed: int
 
 
+class Catches(TypedDict):
+    caught: int
+    alone: int
+
+
+class GradedGroup(CandidateCounts):
+    cases: int
+    pass_at_k: dict[str, float]
+
+
 class GradeSummary(TypedDict):
     pass_at_k: dict[str, float]
     cases: dict[str, CandidateCounts]
     notes: list[str]
+    caught_by: NotRequired[dict[str, dict[str, Catches]]]
+    pass_at_k_original: NotRequired[dict[str, float]]
+    by: NotRequired[str]
+    groups: NotRequired[dict[str, GradedGroup]]
 
 
 class GradeReport(GradeSummary):
@@ -134,4 +151,5 @@ class GradeReport(GradeSummary):
     recorded_at: str
     sandbox: bool
     results: list[GradedSample]
+    skipped: NotRequired[dict[str, int]]
     shard: NotRequired[ShardStamp]

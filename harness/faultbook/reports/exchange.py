@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from faultbook.exchange.report_types import ExportReport, GradeReport, ImportReport, SplitReport
+from faultbook.exchange.report_types import ExportReport, ImportReport, SplitReport
 from faultbook.reports.text import counted, printable, table
 
 
@@ -52,19 +52,4 @@ def split_lines(report: SplitReport) -> Iterator[str]:
     groups = report["groups"]
     largest = counted(max(map(len, groups)), "case")
     yield f"{counted(len(groups), 'group')} that can't be parted; the largest has {largest}."
-    yield from (printable(f"note: {note}") for note in report["notes"])
-
-
-def grade_lines(report: GradeReport) -> Iterator[str]:
-    results = report["results"]
-    known = Counter(each["id"] for each in results if each["behaves_as"])
-    unloaded = Counter(each["id"] for each in results if not each["loaded"])
-    rows = [
-        (name, counts["candidates"], counts["passed"], known[name], unloaded[name])
-        for name, counts in report["cases"].items()
-    ]
-    yield from table(("case", "candidates", "passed", "as a known bug", "did not load"), rows)
-    passed = sum(each["passed"] for each in results)
-    yield f"{passed:,} of {counted(len(results), 'candidate')} passed."
-    yield "  ".join(f"pass@{k} {share:.4f}" for k, share in report["pass_at_k"].items())
     yield from (printable(f"note: {note}") for note in report["notes"])

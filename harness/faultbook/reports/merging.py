@@ -9,7 +9,7 @@ from typing import Any
 
 from faultbook import __version__
 from faultbook.errors import InputError
-from faultbook.exchange.grading import summarise
+from faultbook.exchange.grading.summary import summarise
 from faultbook.exchange.report_types import GradeReport
 from faultbook.execution.scheduling.shards import ShardStamp, gather
 from faultbook.gate.entries import CheckDocument
@@ -148,7 +148,8 @@ def merge_grade(shards: Sequence[ShardFile]) -> GradeReport:
     reports: list[GradeReport] = [shard.report for shard in shards]
     results = gather([report["results"] for report in reports])
     _require(len(results) == shards[0].stamp["total"])
-    summary = summarise(results, shards[0].stamp["options"]["k"])
+    options = shards[0].stamp["options"]
+    summary = summarise(results, options["k"], options.get("by"))
     notes = {name: said for shard in shards for name, said in shard.stamp["notes"].items()}
     for name in sorted(notes):
         summary["notes"] += notes[name]

@@ -8,9 +8,9 @@ import click
 
 from faultbook.cli import options
 from faultbook.errors import ExitCode, InputError
-from faultbook.exchange.grading import grade
+from faultbook.exchange.grading.batch import ON_UNKNOWN, OnUnknown, grade
 from faultbook.execution.scheduling.shards import Shard
-from faultbook.reports.exchange import grade_lines
+from faultbook.reports.grades import grade_lines
 
 
 @click.command("grade")
@@ -24,13 +24,28 @@ from faultbook.reports.exchange import grade_lines
     metavar="K",
     help="Give pass@K; may be repeated. [default: 1, 2, 5, 10, 100]",
 )
+@click.option("--by", metavar="FIELD", help="Give pass@k for each value of this field too.")
+@click.option(
+    "--unknown",
+    type=click.Choice(ON_UNKNOWN),
+    default="error",
+    show_default=True,
+    help="What to do about a sample whose id no case has.",
+)
 @click.option("--sandbox", is_flag=True, help="Run all code inside bubblewrap.")
 @options.shard_option
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(samples: str, ks: Sequence[int], sandbox: bool, shard: Shard | None) -> ExitCode:
-    """Judge candidate repairs, given as one {"id", "source"} a line.
+def command(
+    samples: str,
+    ks: Sequence[int],
+    by: str | None,
+    unknown: OnUnknown,
+    sandbox: bool,
+    shard: Shard | None,
+) -> ExitCode:
+    """Judge candidate repairs, given as one {"id", "source"} or {"task_id", "completion"} a line.
 
     Without --sandbox, candidates run with your rights and can read the catalogue.
     """
@@ -46,7 +61,7 @@ def command(samples: str, ks: Sequence[int], sandbox: bool, shard: Shard | None)
             progress.total = total
             progress.advance()
 
-        report = grade(engine, samples, ks=ks, shard=shard, advance=advance)
+        report = grade(engine, samples, ks=ks, by=by, unknown=unknown, shard=shard, advance=advance)
     options.write_json(report)
     options.say(*grade_lines(report))
     return ExitCode.OK

@@ -12,8 +12,8 @@ from faultbook.errors import ExitCode, InputError
 from faultbook.gate.report import CheckReport
 from faultbook.mutation import stryker
 from faultbook.records.project import CACHE, Project
-from faultbook.reports.exchange import grade_lines
 from faultbook.reports.github import announce_check
+from faultbook.reports.grades import grade_lines
 from faultbook.reports.merging import ShardFile, merge_check, merge_grade, merge_mutate, read_shards
 from faultbook.reports.mutation.terminal import Detail
 from faultbook.reports.terminal import entry_lines, summary

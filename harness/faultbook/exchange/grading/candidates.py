@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, HarnessError
+from faultbook.exchange.grading.answers import module_of
 from faultbook.exchange.needs import NotPortable, confined, needed_files
 from faultbook.exchange.report_types import Judgement
-from faultbook.exchange.samples import Sample
 from faultbook.execution.jobs import Job, Outcome
 from faultbook.execution.observations import (
     Observation,
@@ -16,16 +16,21 @@ from faultbook.execution.observations import (
     variant_checks,
     with_tests,
 )
+from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.timing import Timing
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import current_digests
 from faultbook.gate.verdicts import judge
-from faultbook.records.builds import Build
-from faultbook.records.model import Check, Tolerance
+from faultbook.records.builds import Build, unix_lines
+from faultbook.records.model import Case, Check, Tolerance
 from faultbook.records.reader import load_case
 from faultbook.values.compare import difference
+
+MAX_CHARACTERS = 1_000_000
+"""Of an answer. Compiling takes a few hundred bytes for each, and no job's limit covers that."""
+CASE_FIELDS = ("family", "evaluation_group")
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,25 @@ class Yardstick:
     notes: tuple[str, ...]
     digest: str
     dependencies: frozenset[str]
+    prompt: str
+    """What a completion continues."""
+    generated: frozenset[str]
+    """The labels of generated checks, if the case has others too."""
+    fields: Mapping[str, str | None]
+    """Those of the case by which results can be grouped."""
+
+    @property
+    def longest(self) -> int:
+        return max(MAX_CHARACTERS, 2 * len(self.like.source))
 
 
 @dataclass(frozen=True)
 class Candidate:
     yardstick: Yardstick
-    sample: Sample
+    number: int
+    text: str | None
+    """None if it is too long."""
+    continues: bool
 
 
 def _observed(runs: Iterable[Run]) -> list[Observation]:
@@ -86,24 +104,49 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
         notes.append(f"{case.id} lacks part of its original test, which may fail more candidates.")
     like = evidence.builds[name]
     loaded = program(like, like, case.contract.entry, runner.read)
+    prompt = unix_lines(str((case.origin or {}).get("prompt") or ""))
     return Yardstick(
         case.id,
         like,
-        tuple((timing.job(loaded, checks), checks) for checks in variant_checks(case)),
+        tuple(
+            (replace(timing.job(loaded, checks), pure=_may_share(checks, sandboxed)), checks)
+            for checks in variant_checks(case)
+        ),
         known,
         files,
         tuple(notes),
-        digest(current_digests(case, evidence), sandboxed),
+        digest(current_digests(case, evidence), sandboxed, prompt),
         frozenset(runner.dependencies),
+        prompt,
+        _generated(case),
+        {name: getattr(case, name) for name in CASE_FIELDS},
     )
+
+
+def _generated(case: Case) -> frozenset[str]:
+    checks = case.checks.values()
+    labels = frozenset(each.label for each in checks if (each.origin or "").startswith("generated"))
+    return labels if len(labels) < len(checks) else frozenset()
+
+
+def _may_share(checks: Sequence[Check], sandboxed: bool) -> bool:
+    """The proof of purity is not made for hostile code, which is what the sandbox is for."""
+    return not sandboxed and all(check.action.is_contained() for check in checks)
+
+
+def _leaves_no_trace(source: str) -> bool:
+    """Stricter than the gate: a method's `self` could be made anything, and NumPy stays loaded."""
+    return "class" not in source and "numpy" not in source and is_pure(source)
 
 
 def _runs(runner: Runner, yardstick: Yardstick, source: str) -> list[Run]:
     """Up to the first variant in which it does not load."""
     built, runs = Build(source, yardstick.like.path), []
     loaded = program(built, yardstick.like, yardstick.jobs[0][0].program.entry, runner.read)
+    pure = loaded.source is not None and _leaves_no_trace(source)
     for job, checks in yardstick.jobs:
-        runs.append(observe(runner, replace(job, program=with_tests(loaded, checks)), checks))
+        own = replace(job, program=with_tests(loaded, checks), pure=job.pure and pure)
+        runs.append(observe(runner, own, checks))
         if not runs[-1].loaded:
             break
     return runs
@@ -113,11 +156,17 @@ def grade_candidate(runner: Runner, candidate: Candidate) -> Judgement:
     """Raises `HarnessError`."""
     yardstick = candidate.yardstick
     runner.dependencies |= yardstick.dependencies
+    if candidate.text is None:
+        return _unloaded(yardstick, f"it is over the limit of {yardstick.longest:,} characters")
+    if not candidate.text.strip():
+        return _unloaded(yardstick, "the answer is empty")
+    prompt = yardstick.prompt if candidate.continues else ""
+    source = module_of(candidate.text, prompt, yardstick.jobs[0][0].program.entry)
     with confined(runner, yardstick.files):
         try:
-            runs = _runs(runner, yardstick, candidate.sample.source)
+            runs = _runs(runner, yardstick, source)
         except HarnessError as error:
-            if error.machine or not _breaks_it_again(runner, candidate, error):
+            if error.machine or not _breaks_it_again(runner, yardstick, source, error):
                 raise
             reason = f"it breaks the harness each time; known code does not: {error}"
             return _unloaded(yardstick, reason)
@@ -142,15 +191,16 @@ def _unloaded(yardstick: Yardstick, reason: str) -> Judgement:
     )
 
 
-def _breaks_it_again(runner: Runner, candidate: Candidate, error: HarnessError) -> bool:
+def _breaks_it_again(
+    runner: Runner, yardstick: Yardstick, source: str, error: HarnessError
+) -> bool:
     """Whether known code runs, and the candidate then meets the very same fault.
 
     One candidate must not end the batch, but only this shows that the fault is its own doing.
     """
-    yardstick = candidate.yardstick
     _runs(runner, yardstick, yardstick.like.source)
     try:
-        _runs(runner, yardstick, candidate.sample.source)
+        _runs(runner, yardstick, source)
     except HarnessError as again:
         return again.args == error.args
     return False

@@ -1,0 +1,168 @@
+"""Samples as model harnesses save them."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import faultbook
+from exchange.exchanging import conforming, jsonl
+from faultbook.errors import InputError
+from faultbook.exchange.grading import candidates
+from faultbook.exchange.grading.answers import module_of
+from faultbook.exchange.grading.samples import open_samples, read_samples
+from faultbook.execution.process.processes import ForkingWorker
+from support import DOUBLE
+
+PROMPT = 'import math\n\ndef f(x):\n    """Twice x."""\n'
+SQUARE = "def f(x):\n    return x * x\n"
+NOTED = 'def f(x):\n    """\n```python\nf(1)\n```\n"""\n    return 2 * x\n'
+REPLIES = [
+    f"Here it is:\n```python\n{DOUBLE}```\nDone.",
+    f"Solution\n```\n{DOUBLE}```",
+    f"~~~Py\n{DOUBLE}~~~",
+    f"Cut short:\n```python\n{DOUBLE}",
+    f"The bug:\n```python\n{SQUARE}```\nThe fix:\n```python\n{DOUBLE}```",
+    f"```sh\nls\n```\n```python\n{DOUBLE}```\nUse it so:\n```python\nprint(f(1), undefined_name)\n```",  # noqa: E501
+    "```python\nimport operator\n```\nthen\n```python\nf = lambda x: operator.mul(x, 2)\n```",
+    "1. Write:\n   ```python\n   def f(x):\n       return 2 * x\n   ```",
+    f"<think>```python\n{SQUARE}</think>\n```python\n{DOUBLE}```",
+    f"```python\nfrom __future__ import annotations\n{DOUBLE}```",
+    f"````python\n{NOTED}````",
+    NOTED,
+]
+COMPLETIONS = [
+    "    return 2 * x\n",
+    "    return 2 * x\n```\nThis doubles it.\n```python\nf(2)\n```",
+    "The body:\n```python\n    return 2 * x\n```\n```python\nprint(f(1), 'is the result')\n```",
+    "```python\ndef f(x):\n    return math.floor(2 * x)\n```",
+]
+
+
+@pytest.mark.parametrize(
+    ("answer", "prompt"),
+    [*((each, "") for each in REPLIES), *((each, PROMPT) for each in REPLIES + COMPLETIONS)],
+)
+def test_the_code_is_found_in_a_reply(answer, prompt):
+    namespace = {}
+    exec(module_of(answer, prompt, "f"), namespace)
+    assert namespace["f"](3) == 6
+
+
+def test_a_script_is_told_from_its_sample_input():
+    reply = "```python\nprint(input())\n```\nFor:\n```\n1234567890123456789012345\n```"
+    assert module_of(reply, "", None) == "print(input())\n"
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(["```", "```py", "\n", "\n", " ", "~~~", "\0", "x", DOUBLE])))
+def test_a_reading_holds_only_lines_of_the_answer(pieces):
+    answer = "".join(pieces)
+    assert all(line in answer for line in module_of(answer, "", "f").split("\n"))
+
+
+def test_an_array_gives_the_samples_that_lines_do_and_names_their_lines(project):
+    rows = [{"task_id": n, "completion": "],\n[", "seen": [{"n": n}]} for n in (1, 2)]
+
+    def read(data):
+        with open_samples(project.write("s.json", data)) as stream:
+            return list(read_samples(stream, "s.json"))
+
+    plain = read(jsonl(*rows))
+    spread = read(b"\xef\xbb\xbf\r\n" + json.dumps(rows, indent=1).encode())
+    assert [(s.name, s.text, s.fields) for s in spread] == [
+        (s.name, s.text, s.fields) for s in plain
+    ]
+    assert [each.line for each in spread] == [3, 12]
+    with pytest.raises(InputError, match=r"s\.json:2: each item must be one JSON object"):
+        read(b'[\n"text"]')
+
+
+@pytest.fixture
+def tasks(project):
+    checks = {
+        "three": {"args": [3], "expect": 6},
+        "minus": {"args": [-1], "expect": -2, "origin": "generated"},
+    }
+    project.case(origin={"format": "MBPP", "task_id": 2, "prompt": PROMPT}, checks=checks)
+    rows = [
+        {"task_id": "Mbpp/2", "completion": "    return 2 * x", "model": "a", "p": float("nan")},
+        {"task_id": "HumanEval/2", "completion": "    return 2 * x", "model": "a"},
+        {"task_id": 2, "id": 7, "completion": "    return 2 * abs(x)", "model": "a"},
+        {"task_id": "T-1", "completion": None, "model": "b", "source": "mbpp"},
+        {"task_id": "T-1", "completion": "    return 2 * x\n" + "x = 1\n" * 200_000, "model": "b"},
+        {"task_id": "T-1", "solution": SQUARE, "completion": "    return 2 * x"},
+    ]
+    project.write("s.json", json.dumps(rows).encode())
+    return project
+
+
+def test_a_harnesss_file_is_graded_alike_whole_in_shards_and_from_python(tasks, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    arguments = "grade", "s.json", "--unknown", "skip", "--by", "model", "-j1", "--json"
+    done = tasks.run(*arguments, "-", code=0)
+    report = conforming("grade", done.json)
+    results = report["results"]
+    assert [each["passed"] for each in results] == [True, False, False, False, False]
+    assert [each["passed_original"] for each in results] == [True, True, False, False, False]
+    assert results[0]["extra"] == {"task_id": "Mbpp/2", "model": "a", "p": None}
+    assert results[2]["reason"] == "the answer is empty"
+    assert results[3]["reason"] == "it is over the limit of 1,000,000 characters"
+    assert report["skipped"] == {"HumanEval/2": 1}
+    assert (report["pass_at_k"]["1"], report["pass_at_k_original"]["1"]) == (0.2, 0.4)
+    assert {name: each["pass_at_k"] for name, each in report["groups"].items()} == {
+        "a": {"1": 0.5, "2": 1},
+        "b": {"1": 0, "2": 0},
+        "null": {"1": 0},
+    }
+    assert report["caught_by"] == {
+        "T-1": {"minus": {"caught": 2, "alone": 1}, "three": {"caught": 1, "alone": 0}}
+    }
+    assert "line 1, T-1, minus: got 2, expected -2" in done.stderr
+    for index in "12":
+        tasks.run(*arguments, f"{index}.json", "--shard", f"{index}/2", code=0)
+    assert tasks.run("merge", "1.json", "2.json", "--json", "-", code=0).json == report
+    path = tasks.root / "s.json"
+    assert faultbook.grade(path, root=tasks.root, by="model", unknown="skip", jobs=1) == report
+
+
+def test_what_cannot_be_graded_as_asked_is_refused(tasks):
+    def refusal(**options):
+        with pytest.raises(InputError) as caught:
+            faultbook.grade(tasks.root / "s.json", root=tasks.root, **options)
+        return str(caught.value)
+
+    assert "`--unknown skip` grades the rest" in refusal()
+    assert 'no sample has a field "modle". Did you mean' in refusal(unknown="skip", by="modle")
+    tasks.case(id="T-2", origin={"format": "APPS", "task_id": 2})
+    assert '"2" is the task of several cases: T-1, T-2' in refusal(unknown="skip")
+
+
+def test_candidates_that_share_a_process_get_the_verdicts_of_their_own(project, monkeypatch):
+    project.case(limits={"seconds": 0.1})
+    floor = "import math\ndef f(x):\n    return math.floor(2 * x)\n"
+    sources = [
+        f"seen = 1\n{DOUBLE}",
+        "def f(x):\n    return 2 * x * seen\n",
+        f"import math\nmath.floor = None\n{DOUBLE}",
+        floor,
+        "def f(x):\n    while x:\n        pass\n    return 0\n",
+        "def f(x):\n    return f(x)\n",
+        "def f(x):\n    return [0] * 10**10\n",
+        SQUARE,
+        floor + "#",
+    ]
+    path = project.write("s.jsonl", jsonl(*({"id": "T-1", "source": each} for each in sources)))
+    start, shared = ForkingWorker.start_job, []
+
+    def noting(worker, job):
+        shared.append(job["pure"] and worker.staying is not None)
+        start(worker, job)
+
+    monkeypatch.setattr(ForkingWorker, "start_job", noting)
+    quick = faultbook.grade(path, root=project.root, jobs=1, cache=False)["results"]
+    assert any(shared[2:])  # the first two jobs are the repair and the failure
+    monkeypatch.setattr(candidates, "is_pure", lambda source: False)
+    assert faultbook.grade(path, root=project.root, jobs=1, cache=False)["results"] == quick
+    assert [each["line"] for each in quick if each["passed"]] == [1, 3, 4, 9]
