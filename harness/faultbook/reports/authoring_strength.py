@@ -34,10 +34,13 @@ def _file_lines(file: StrengthenedFile) -> Iterator[str]:
     survivors = {each["id"]: each for each in file["survivors"]}
     exposed = sum(each["status"] == "exposed" for each in survivors.values())
     title = f"{printable(file['key'])}: {counted(len(survivors), 'survivor')}"
+    killers = sum(bool(check["kills"]) for check in file["checks"])
     if survivors:
-        title += f", {exposed} exposed by {counted(len(file['checks']), 'new check')}"
+        title += f", {exposed} exposed by {counted(killers, 'new check')}"
     if survivors and file["score"] is not None:
         title += f"; score {file['score']:.1f}% → {file['score_with_checks']:.1f}%"
+    if others := len(file["checks"]) - killers:
+        title += f"; {counted(others, 'further check')}"
     yield click.style(title, bold=True)
     for check in file["checks"]:
         text = printable(f"{check['case']}  {check['yaml']}")

@@ -49,8 +49,12 @@ def strengthen(
     operators: Operators,
     progress: Callable[[int, int], None],
     mutants: Sequence[str] = (),
+    checks: int = 0,
 ) -> StrengthenReport:
-    """The report, of these `mutants` alone if any are given. Raises `BaselineError`."""
+    """The report, of these `mutants` alone if any are given. Raises `BaselineError`.
+
+    Each selected case is then filled up to so many `checks`.
+    """
     project, notes = engine.project, list[str]()
     selected = set(Catalogue(project).select(selectors))
     subjects = case_subjects(engine, selectors, notes)
@@ -63,6 +67,8 @@ def strengthen(
             raise InputError(f'no mutant has the id "{name}".')
     # A repair with no survivor may still break its contract's `ensures`.
     promising = {r.key for r in results.values() for c in r.subject.cases if c.contract.ensures}
+    cases = ((r.key, case) for r in results.values() for case in r.subject.cases)
+    promising |= {key for key, c in cases if c.path in selected and len(c.checks) < checks}
     needy = [each for each in results.values() if each.survivors or each.key in promising]
     needy.sort(key=lambda each: -len(each.survivors))
     turns = max(1, math.ceil(len(needy) / engine.jobs))
@@ -76,6 +82,7 @@ def strengthen(
             each.survivors,
             seconds,
             seed,
+            checks,
         )
         for each in needy
     ]

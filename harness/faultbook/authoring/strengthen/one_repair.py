@@ -11,6 +11,7 @@ from faultbook.authoring.report_types import (
     MutantWitness,
     SearchedSurvivor,
 )
+from faultbook.authoring.strengthen.filling import fill
 from faultbook.authoring.strengthen.grouping import group_by_call, witness_of
 from faultbook.authoring.strengthen.placing import Placing
 from faultbook.authoring.subjects import subject_of
@@ -21,6 +22,8 @@ from faultbook.records.builds import Build
 from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
 from faultbook.records.writer import flow_yaml
+from faultbook.search.examining.exam import Exam
+from faultbook.search.inputs.calls import Call
 from faultbook.search.obstacles import unusable_examples, why_untried
 from faultbook.search.rounds import Search, SearchGround
 from faultbook.search.shrinking import shrink
@@ -29,6 +32,8 @@ from faultbook.search.witnesses import Grade, Rival, outcome_text
 from faultbook.values.plain import to_json
 
 _SEARCH_SHARE = 0.8
+_FILL_SECONDS = 20.0
+"""Filling tries a fixed number of calls, so only slow code takes this long."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Work:
     survivors: Sequence[Mutant]
     seconds: float
     seed: int
+    size: int = 0
+    """How many checks each of those cases is filled to."""
 
 
 class RecordUpdate(NamedTuple):
@@ -122,6 +129,25 @@ def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[
     return entries
 
 
+def _fill(
+    placing: Placing, ground: SearchGround, cases: Sequence[Case], work: Work, result: Strengthening
+) -> None:
+    short = [c for c in cases if len(placing.cases.get(c.id, c).checks) < work.size]
+    if not short:
+        return
+    deadline = time.monotonic() + max(work.seconds, _FILL_SECONDS)
+    exam = Exam(ground, work.size, deadline)
+    late = time.monotonic() > deadline
+    for case in short:
+        for check in fill(placing, ground, exam, case, work.size):
+            entry = _check_json(case, check, fragile=False)
+            entry["beyond"] = ground.subject.domain.novelties(Call.of_check(check))
+            result.checks.append(entry)
+        if (count := len(placing.cases.get(case.id, case).checks)) < work.size:
+            why = "the time ran out" if late else "no other call was found that suits a check"
+            result.notes.append(f"{case.id} gets to {count} of {work.size} checks: {why}.")
+
+
 def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     """The engine's task. It writes no record."""
     homes = _homes(runner, work)
@@ -130,6 +156,8 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     result, placing = Strengthening(), Placing(runner, work.repair, work.cases)
     for group in _expose(list(homes), rivals, work.seconds):
         result.checks += _place(placing, homes_of[witness_of(group[0]).subject], group)
+    for ground, cases in homes.items():
+        _fill(placing, ground, cases, work, result)
     for path, (before, record) in placing.records.items():
         if broken := seal_text(runner, record)["problems"]:
             problem = f"{path} is left alone, as it fails the gate: {broken[0]['message']}"

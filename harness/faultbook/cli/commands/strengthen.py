@@ -26,6 +26,12 @@ from faultbook.mutation.mutants import Operators
     help="Use Faultbook's and mutmut's operators, or mutmut's alone.",
 )
 @click.option("--mutant", multiple=True, metavar="ID", help="Only this survivor.")
+@click.option(
+    "--checks",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="Then fill each case up to N checks, with the inputs that differ most in kind.",
+)
 @options.json_option
 @options.engine_options
 @options.root_option
@@ -36,6 +42,7 @@ def command(
     seed: int,
     operators: Operators,
     mutant: Sequence[str],
+    checks: int | None,
     **flags: Any,
 ) -> ExitCode:
     """Find inputs that expose surviving mutants, and make checks or tests of them."""
@@ -64,6 +71,7 @@ def command(
             seed=seed,
             operators=operators,
             mutants=mutant,
+            checks=checks or 0,
             progress=searching.advancing(progress),
         )
     options.write_json(report)

@@ -1,6 +1,7 @@
 """The inputs of an entry, and how far a call strays from them."""
 
 import contextlib
+import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -38,16 +39,22 @@ class Domain:
         numbers = [value for call in known for _, value in call.nodes if is_number(value)]
         self._gauge = StrayGauge([*numbers, *constants.numbers], constants.texts)
         named = {each.position: each.name for each in parameters}
-        self._names = {
+        self.names = {
             name: named.get(name, f"argument {name + 1}") if type(name) is int else name
             for name in self.slots
         }
-        self._inferred = [name for name in self.slots if self._schema_of(name) is None]
+        self.inferred = [name for name in self.slots if self._schema_of(name) is None]
         leeway = leeway or Leeway()
-        invariants.loosen({self._names[x]: self.slots[x] for x in self._inferred}, leeway)
-        related = shared_relations(known, self._inferred) if known else []
-        self._relations = {each: each.is_questioned(leeway, self._names) for each in related}
+        invariants.loosen({self.names[x]: self.slots[x] for x in self.inferred}, leeway)
+        related = shared_relations(known, self.inferred) if known else []
+        self.relations = {each: each.is_questioned(leeway, self.names) for each in related}
         """With whether the source argues for breaking each."""
+
+    def copy(self) -> "Domain":
+        """One whose slots and relations can be changed."""
+        twin = copy.copy(self)
+        twin.slots, twin.relations = copy.deepcopy(self.slots), dict(self.relations)
+        return twin
 
     def _slots(self, known: Sequence[Call], parameters: Sequence[Parameter]) -> dict[Any, Slot]:
         """A schema describes an argument if there is one. Otherwise its values and hints do."""
@@ -117,9 +124,9 @@ class Domain:
                     yield name, BORDER
             elif not self._valid[at](value):
                 yield name, Departure(Stray.FORBIDDEN)
-        for relation, argued in self._relations.items():
+        for relation, argued in self.relations.items():
             if not relation.holds(call):
-                yield None, beyond(relation.words(self._names), argued=argued)
+                yield None, beyond(relation.words(self.names), argued=argued)
 
     def novelties(self, call: Call) -> list[str]:
         """The ways in which a call goes beyond the examples, where the contract is silent."""
@@ -128,9 +135,9 @@ class Domain:
             if name is None:
                 found.append(f"in the examples, {how}")
             elif how:
-                found.append(f"{self._names.get(name, name)} has {how}")
+                found.append(f"{self.names.get(name, name)} has {how}")
             elif stray == Stray.BORDER and (blank := self._blank(name, call.data[name])):
-                found.append(f"{self._names[name]} is {blank}")
+                found.append(f"{self.names[name]} is {blank}")
         return found
 
     def _blank(self, name: Any, value: Any) -> str | None:
@@ -149,9 +156,9 @@ class Domain:
         """What the examples share and the search keeps, in words."""
         if self.declared:
             return []
-        kept = {self._names[name]: invariants.kept(self.slots[name]) for name in self._inferred}
+        kept = {self.names[name]: invariants.kept(self.slots[name]) for name in self.inferred}
         found = [f"{name} is {' and '.join(each)}" for name, each in kept.items() if each]
-        return found + [x.words(self._names) for x, argued in self._relations.items() if not argued]
+        return found + [x.words(self.names) for x, argued in self.relations.items() if not argued]
 
     def conform(
         self, call: Call, *, inferred: bool, argued: bool = False, keep: Any = None
@@ -162,7 +169,7 @@ class Domain:
         together, it moves the one that is not `keep`.
         """
         call = self._shaped(call, inferred, argued)
-        for relation, questioned in self._relations.items() if inferred else ():
+        for relation, questioned in self.relations.items() if inferred else ():
             if not (argued and questioned) and not relation.holds(call):
                 with contextlib.suppress(TypeError, ArithmeticError):
                     call = self._shaped(relation.mended(call, keep), inferred, argued)

@@ -1,0 +1,129 @@
+"""A pool of calls inside the contract, and the order in which an examiner would ask them."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from faultbook.search.examining.drafts import Drafter, landmarks
+from faultbook.search.examining.kinds import EDGE, MARKED, PLAIN, kinds_of
+from faultbook.search.examining.latitude import Latitude, traits
+from faultbook.search.examining.narrowing import narrowed
+from faultbook.search.examining.reading import SourceReading
+from faultbook.search.explorer import features
+from faultbook.search.inputs.calls import Call, is_number, walk
+from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.rounds import SearchGround
+from faultbook.search.trials import CallTrial
+
+_DRAFTS = 160
+_DRAFTS_A_TRAIT = 24
+_FADING = 0.35
+"""What a kind is still worth after each call that has it."""
+_RESULT = "the result"
+
+
+class Question(NamedTuple):
+    trial: CallTrial
+    kind: str
+    """In words, what sets it apart from those before it."""
+
+
+class Exam:
+    def __init__(self, ground: SearchGround, wanted: int, deadline: float) -> None:
+        """The pool is sized for so many `wanted` calls."""
+        self._ground, self._subject, self._deadline = ground, ground.subject, deadline
+        self._rng = Random(ground.seed)
+        self._marks = landmarks(self._subject.domain, self._subject.known)
+        if not ground.explorer.first:
+            ground.explorer.begin(deadline)
+        pool = [] if self._subject.makes_objects else self._drafted(max(_DRAFTS, 4 * wanted))
+        if self._subject.makes_objects or self._subject.domain.declared:
+            pool += self._explored()
+        unique = {each.call.key: each for each in pool if each.usable and not _is_odd(each)}
+        self._pool = {trial: self._kinds(trial) for trial in unique.values()}
+
+    def _trace(self, calls: Sequence[Call]) -> list[CallTrial]:
+        batch = [(call, Stray.BORDER) for call in calls]
+        return self._subject.trace(batch, self._deadline) if batch else []
+
+    def _drafted(self, count: int) -> list[CallTrial]:
+        known, reading = self._subject.known, SourceReading(self._subject)
+
+        def trials(domain: Domain, count: int) -> list[CallTrial]:
+            drafter = Drafter(domain, known, self._rng, tidy=reading.splits_exactly)
+            return self._trace(drafter.calls(count))
+
+        strict = wide = narrowed(self._subject.domain, known, reading)
+        pool = trials(strict, count)
+        latitude = Latitude(strict, len(known), reading, pool, self._trace)
+        for trait in traits(strict):
+            outside = trials(trait.dropped_from(strict), _DRAFTS_A_TRAIT)
+            if latitude.allows(trait, outside):
+                wide = trait.dropped_from(wide)
+                pool += outside
+            else:
+                pool += [each for each in outside if each.refused]
+        return pool + trials(wide, count)
+
+    def _explored(self) -> list[CallTrial]:
+        """Only the search makes steps, or finds its way into a narrow `requires`."""
+        ground = self._ground
+        found = [*ground.explorer.usable, *ground.explore(set(), self._deadline)]
+        domain = self._subject.domain
+        return [x for x in found if x.stray <= Stray.BORDER and not domain.is_outsized(x.call)]
+
+    def _kinds(self, trial: CallTrial) -> dict[object, float]:
+        """Those in words are of the arguments. The others are of the result, and of the path."""
+        call, value, names = trial.call, trial.outcome.value, self._subject.domain.names
+        given = {names.get(key, str(key)): each for key, each in call.start.data.items()}
+        spoken = kinds_of(given, self._marks)
+        if call.moves:
+            spoken[f"{call.moves[-1].name} at step {len(call.moves)}"] = MARKED
+        if trial.refused:  # one of each will do, whatever else is true of its arguments
+            return {("refused", *trial.blocks): 2 * EDGE}
+        found: dict[object, float] = dict(spoken.items())
+        both = kinds_of({**given, _RESULT: value}, self._marks)
+        found |= {(_RESULT, x): min(w, MARKED) for x, w in both.items() if x not in spoken}
+        # Each kind of call is worth asking again for another answer: true, false or negative.
+        answer = (value > 0) - (value < 0) if is_number(value) else bool(value)
+        found |= {(answer, words): min(weight, MARKED) / 2 for words, weight in spoken.items()}
+        found["answer", answer] = EDGE
+        if EDGE not in spoken.values():  # some slips show only away from every edge
+            found["ordinary", answer] = 3 * EDGE
+        for feature in features(trial):
+            if feature[0] != "gap":
+                found[feature] = MARKED
+                found[answer, feature] = PLAIN
+        return found
+
+    def questions(self, asked: Sequence[Call]) -> Iterator[Question]:
+        """The most telling first, given the calls that a case has already."""
+        keys = {call.key for call in asked}
+        met = Counter(k for each in self._trace(asked) if each.usable for k in self._kinds(each))
+        pool = [each for each in self._pool if each.call.key not in keys]
+
+        def entry(at: int) -> tuple[float, int, int]:
+            worth = sum(w * _FADING ** met[kind] for kind, w in self._pool[pool[at]].items())
+            return -worth, len(pool[at].call.key), at
+
+        # A call's worth only falls, so one that still leads after a new count is the best.
+        heap = sorted(map(entry, range(len(pool))))
+        while heap:
+            stale = heapq.heappop(heap)
+            if (fresh := entry(stale[-1])) != stale:
+                heapq.heappush(heap, fresh)
+                continue
+            trial, kinds = pool[stale[-1]], self._pool[pool[stale[-1]]]
+            spoken = {k: w * _FADING ** met[k] for k, w in kinds.items() if type(k) is str}
+            otherwise = "refused" if trial.refused else "another call"
+            yield Question(trial, max(spoken, key=spoken.__getitem__, default=otherwise))
+            met.update(kinds.keys())
+
+
+def _is_odd(trial: CallTrial) -> bool:
+    """An infinite result is mostly a starting value that no item has replaced."""
+    numbers = (x for _, x in walk(trial.outcome.value) if type(x) is float)
+    return not all(map(math.isfinite, numbers))
