@@ -91,3 +91,18 @@ def test_a_fix_to_removed_code_is_gone_and_a_range_is_kept_to(depot):
 
 def test_outside_git_the_cause_is_named(project):
     assert "git" in project.run("mine", code=2).stderr
+
+
+def test_a_module_that_acts_on_the_world_is_not_called_with_made_up_arguments(depot):
+    depot.edit(SOURCE, "def crates", "import shutil\n\n\ndef crates")
+    depot.commit("Start on storage")
+    crates = depot.fix_crates()
+    entry = depot.mine()[crates]
+    assert (entry["status"], entry["witness"]) == ("unguarded", None)
+    assert "import shutil" in entry["reason"]
+
+
+def test_a_fixs_own_test_that_fails_today_guards_nothing_from_outside_the_suite(depot):
+    depot.write("more/test_more.py", "def test_more():\n    assert False\n")
+    crates = depot.fix_crates()
+    assert depot.mine("--tests", "tests", "--budget", "0.2")[crates]["status"] == "unguarded"

@@ -135,8 +135,10 @@ class Catcher:
 
     def _failing_again(self, targets: tuple[str, ...], names: Sequence[str]) -> list[str]:
         """For tests that fail only in company. One that does not fail twice is flaky."""
-        failures = self._failures(targets, first_only=False)
-        return [each.name for each in failures if each.name and each.name in names]
+        again = {each.name for each in self._failures(targets, first_only=False)}
+        # The fix's own files may lie outside the suite that was run on today's code.
+        anyway = {each.name for each in new_failures(self._bench.runner, {}, targets, self._today)}
+        return [name for name in names if name in again - anyway]
 
     def _vetted(self, caught: Sequence[Observation]) -> Catch:
         """A `TypeError` or the like may be the bug, or old code that no longer fits its callers.
