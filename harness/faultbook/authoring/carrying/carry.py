@@ -180,7 +180,10 @@ class _Carrier:
                 if any(trees.words(x, blocks=False) == header for x in _own_statements(unit))
             ]
             older = {each.name for each in units_of(change.base.path, change.base.source)}
-            if len(holders) == 1 and holders[0].name not in older - {change.base.name}:
+            if len(holders) != 1 or holders[0].name in older - {change.base.name}:
+                continue
+            is_namesake = holders[0].own_name == change.base.own_name
+            if not (is_namesake and self._is_of_a_sibling_class(holders[0], change.base)):
                 yield holders[0]
                 return
 
