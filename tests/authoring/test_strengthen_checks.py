@@ -21,8 +21,8 @@ def filled(project, source, args, expect, size=14, **contract):
     return strengthen(project, size)
 
 
-def strengthen(project, size):
-    options = ["--checks", size, "--budget", 1, "--write", "--json", "-", "-j", 1]
+def strengthen(project, size, budget=1):
+    options = ["--checks", size, "--budget", budget, "--write", "--json", "-", "-j", 1]
     data = project.run("strengthen", *options, code=0).json
     schema = json.loads((REPOSITORY / "schemas/strengthen.schema.json").read_text())
     jsonschema.validate(data, schema)
@@ -66,6 +66,17 @@ def test_calls_that_the_repair_answers_by_accident_are_left_out(project):
     source = "def f(sizes, k):\n    return max([0, *sizes]) * sizes[k - 1]\n"
     found = calls(filled(project, source, [[4, 1, 3], 2], 4))
     assert found and all(1 <= k <= len(sizes) and min(sizes) > 0 for sizes, k in found)
+
+
+def test_a_witness_that_the_repair_answers_by_accident_is_dropped(project):
+    source = "def f(k):\n    return [5, 6, 7][k - 1] * min(k, 1)\n"
+    checks = {str(k): {"args": [k], "expect": k + 4} for k in (1, 2, 3)}
+    failure = {"edits": [{"old": "5", "new": "4"}]}
+    project.case(checks=checks, repair={"source": source}, failure=failure)
+    plain = project.run("strengthen", "--budget", 4, "--json", "-", "-j", 1, code=0).json
+    assert [check["args"] for check in plain["files"][0]["checks"]] == [[0]]
+    file = strengthen(project, 4, budget=4)
+    assert not file["checks"] and "by accident" in file["notes"][0]
 
 
 def test_inputs_and_requires_hold_and_a_small_domain_is_said_to_run_out(project):

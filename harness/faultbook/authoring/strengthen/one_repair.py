@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import NamedTuple
 
 from faultbook.authoring.report_types import (
@@ -11,7 +12,7 @@ from faultbook.authoring.report_types import (
     MutantWitness,
     SearchedSurvivor,
 )
-from faultbook.authoring.strengthen.filling import fill
+from faultbook.authoring.strengthen.filling import fill, vet
 from faultbook.authoring.strengthen.grouping import group_by_call, witness_of
 from faultbook.authoring.strengthen.placing import Placing
 from faultbook.authoring.subjects import subject_of
@@ -129,23 +130,33 @@ def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[
     return entries
 
 
+def _vetted(
+    exams: dict[SearchGround, Exam], groups: list[list[Rival]], notes: list[str]
+) -> list[list[Rival]]:
+    before = {rival: rival.witness for group in groups for rival in group}
+    for exam, rival in product(exams.values(), before):
+        vet(exam, rival)
+    if dropped := sum(not rival.witness for rival in before):
+        notes.append(
+            f"for {dropped} of the survivors, the only witness is a call that the repair seems to "
+            "answer by accident. If the contract allows such calls, state `requires`."
+        )
+    if all(rival.witness is witness for rival, witness in before.items()):
+        return groups
+    return group_by_call(exams, [rival for rival in before if rival.witness])
+
+
 def _fill(
-    placing: Placing, ground: SearchGround, cases: Sequence[Case], work: Work, result: Strengthening
+    placing: Placing, exam: Exam, cases: Sequence[Case], size: int, result: Strengthening
 ) -> None:
-    short = [c for c in cases if len(placing.cases.get(c.id, c).checks) < work.size]
-    if not short:
-        return
-    deadline = time.monotonic() + max(work.seconds, _FILL_SECONDS)
-    exam = Exam(ground, work.size, deadline)
-    late = time.monotonic() > deadline
-    for case in short:
-        for check in fill(placing, ground, exam, case, work.size):
+    for case in cases:
+        for check in fill(placing, exam, case, size):
             entry = _check_json(case, check, fragile=False)
-            entry["beyond"] = ground.subject.domain.novelties(Call.of_check(check))
+            entry["beyond"] = exam.ground.subject.domain.novelties(Call.of_check(check))
             result.checks.append(entry)
-        if (count := len(placing.cases.get(case.id, case).checks)) < work.size:
-            why = "the time ran out" if late else "no other call was found that suits a check"
-            result.notes.append(f"{case.id} gets to {count} of {work.size} checks: {why}.")
+        if (count := len(placing.cases.get(case.id, case).checks)) < size:
+            why = "the time ran out" if exam.late else "no other call was found that suits a check"
+            result.notes.append(f"{case.id} gets to {count} of {size} checks: {why}.")
 
 
 def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
@@ -154,10 +165,13 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     homes_of = {ground.subject: cases for ground, cases in homes.items()}
     rivals = [_rival(work.repair, mutant, next(iter(homes), None)) for mutant in work.survivors]
     result, placing = Strengthening(), Placing(runner, work.repair, work.cases)
-    for group in _expose(list(homes), rivals, work.seconds):
+    groups = _expose(list(homes), rivals, work.seconds)
+    deadline = time.monotonic() + max(work.seconds, _FILL_SECONDS)
+    exams = {ground: Exam(ground, work.size, deadline) for ground in homes if work.size}
+    for group in _vetted(exams, groups, result.notes):
         result.checks += _place(placing, homes_of[witness_of(group[0]).subject], group)
-    for ground, cases in homes.items():
-        _fill(placing, ground, cases, work, result)
+    for ground, exam in exams.items():
+        _fill(placing, exam, homes[ground], work.size, result)
     for path, (before, record) in placing.records.items():
         if broken := seal_text(runner, record)["problems"]:
             problem = f"{path} is left alone, as it fails the gate: {broken[0]['message']}"

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -15,6 +16,7 @@ from faultbook.search.examining.reading import SourceReading
 from faultbook.search.explorer import features
 from faultbook.search.inputs.calls import Call, is_number, walk
 from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.shapes import pick
 from faultbook.search.rounds import SearchGround
 from faultbook.search.trials import CallTrial
 
@@ -34,9 +36,11 @@ class Question(NamedTuple):
 class Exam:
     def __init__(self, ground: SearchGround, wanted: int, deadline: float) -> None:
         """The pool is sized for so many `wanted` calls."""
-        self._ground, self._subject, self._deadline = ground, ground.subject, deadline
+        self.ground, self._subject, self._deadline = ground, ground.subject, deadline
         self._rng = Random(ground.seed)
         self._marks = landmarks(self._subject.domain, self._subject.known)
+        self._domain: Domain | None = None
+        """That of the drafts, if there are any."""
         if not ground.explorer.first:
             ground.explorer.begin(deadline)
         pool = [] if self._subject.makes_objects else self._drafted(max(_DRAFTS, 4 * wanted))
@@ -44,6 +48,29 @@ class Exam:
             pool += self._explored()
         unique = {each.call.key: each for each in pool if each.usable and not _is_odd(each)}
         self._pool = {trial: self._kinds(trial) for trial in unique.values()}
+        self.late = time.monotonic() > deadline
+
+    @property
+    def trials(self) -> list[CallTrial]:
+        """The smallest first."""
+        return sorted(self._pool, key=lambda each: each.call.size)
+
+    def is_accident(self, trial: CallTrial) -> bool:
+        """Whether the repair answers the call, though it seems not to be meant for it."""
+        domain, call = self._domain, trial.call
+        if not domain or domain.declared or trial.refused:
+            return False
+        for key in call.data.keys() & domain.inferred:
+            shape, value = pick(domain.slots[key], call.data[key]), call.data[key]
+            if shape and type(value) in (str, list) and len(value) < shape.shortest:
+                return True
+        return _is_odd(trial) or domain.conform(call, inferred=True, argued=True).key != call.key
+
+    def is_oversized(self, call: Call) -> bool:
+        """Whether it has a larger number than any call of the pool."""
+        sizes = (abs(x) for each in self._pool for _, x in each.call.nodes if is_number(x))
+        largest = max(sizes, default=0)
+        return any(is_number(x) and abs(x) > largest for _, x in call.nodes)
 
     def _trace(self, calls: Sequence[Call]) -> list[CallTrial]:
         batch = [(call, Stray.BORDER) for call in calls]
@@ -66,11 +93,12 @@ class Exam:
                 pool += outside
             else:
                 pool += [each for each in outside if each.refused]
+        self._domain = wide
         return pool + trials(wide, count)
 
     def _explored(self) -> list[CallTrial]:
         """Only the search makes steps, or finds its way into a narrow `requires`."""
-        ground = self._ground
+        ground = self.ground
         found = [*ground.explorer.usable, *ground.explore(set(), self._deadline)]
         domain = self._subject.domain
         return [x for x in found if x.stray <= Stray.BORDER and not domain.is_outsized(x.call)]

@@ -101,7 +101,8 @@ def _number(number: float, landmarks: Sequence[float]) -> Kinds:
         yield "is negative", EDGE
     if number:
         power = math.floor(math.log10(abs(number)))
-        yield f"is of the order of {math.copysign(10.0**power, number):g}", MARKED
+        size = f"has {power + 1} digits" if power > 0 else f"is of the order of {10.0**power:g}"
+        yield size + " and a minus" * (number < 0), MARKED
     if number % 1:
         yield "has a fraction", MARKED
     elif number > 2:
