@@ -22,8 +22,8 @@ from faultbook.vcs.changes import text_or_empty
 
 _ACTS_OUTSIDE = re.compile(
     r"^ *(?:import|from) (?:subprocess|socket|shutil|smtplib|ftplib|http|urllib\.request|requests"
-    r"|httpx|aiohttp)\b|\bos\.(?:system|popen|exec\w+|spawn\w+|kill|remove|rename|replace)\b"
-    r"|\.(?:unlink|rmdir|write_text|write_bytes)\b",
+    r"|httpx|aiohttp)\b|\bos\.(?:system|popen|exec\w+|spawn\w+|kill|remove|unlink|rename)\b"
+    r"|^ *(?:import|from) pathlib\b(?=[\s\S]*\.unlink\b)|\.(?:rmdir|write_text|write_bytes)\b",
     re.MULTILINE,
 )
 """Nobody has chosen the functions that are called here, so it keeps away from such modules."""
