@@ -65,7 +65,7 @@ def bundle(runner: Runner, path: str, *, tier: ExportTier) -> Bundle | Unexporte
     for name in shown.implementations:
         programs += _programs(runner, case, name, evidence, files)
     notes = []
-    if not all(check.action.only_calls for check in case.checks.values()):
+    if any(check.action.test_file() for check in case.checks.values()):
         notes.append("a variant with pytest checks has no program, since it needs pytest.")
     if tier == "open":
         record = record_yaml(shown)
@@ -82,7 +82,7 @@ def _programs(
     runs = {
         number: run
         for number, run in evidence.runs[name].items()
-        if all(each.check.action.only_calls for each in run.observations)
+        if not any(each.check.action.test_file() for each in run.observations)
     }
     built = evidence.builds[name]
     builds = built, evidence.builds.get("repair", built)

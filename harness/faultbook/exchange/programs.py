@@ -20,11 +20,13 @@ from faultbook.records.model import Case
 from faultbook.records.project import Project
 from faultbook.values.plain import encode
 
-_VALUES = ("values.table", "values.plain", "values.iterators")
+_VALUES = ("values.table", "values.plain", "values.iterators", "values.printed")
 _CALLER = (
     "execution.process.platform",
     *(f"execution.worker.{name}" for name in ("wire", "limits", "outcomes", "entering", "loading")),
     "execution.worker.calling",
+    "execution.worker.texts.statements",
+    "execution.worker.texts.scripts",
     "exchange.standalone.calls",
 )
 _JUDGE = (
@@ -101,10 +103,11 @@ def _check(case: Case, seen: Observation, iterators: Mapping[str, frozenset[str]
     # Measured limits would make the bytes differ, so only a check known to hang gets the short one.
     seconds = FLOOR_SECONDS if seen.outcome.kind == "timeout" else REPAIR_SECONDS
     tolerance = tolerance_document(check.tolerance)
-    allowed = iterators.get(check.label)
+    allowed, payload = iterators.get(check.label), check.action.payload()
     written = {
         "check": check.label,
-        "call": pickle.loads(cast(bytes, check.action.payload())),
+        "driver": check.action.driver,
+        "call": pickle.loads(payload) if isinstance(payload, bytes) else payload,
         "demands": encode(check.expectation.demands()),
         **({} if allowed is None else {"iterators": sorted(allowed)}),
         **({"tolerance": tolerance} if tolerance else {}),

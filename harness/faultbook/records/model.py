@@ -138,7 +138,7 @@ class Action(ABC):
     is_plain_call: ClassVar[bool] = False
     """Whether it is a single call of the entry."""
     only_calls: ClassVar[bool] = False
-    """Whether `execution/worker/calling.py` carries it out, as exported programs can too."""
+    """Whether `execution/worker/calling.py` carries it out."""
 
     @classmethod
     @abstractmethod

@@ -125,7 +125,9 @@ def flow_yaml(value: Any) -> str:
 
 
 def check_layout(check: Mapping[str, Any]) -> object:
-    """A check's document on one line, or with a line for each of its steps."""
+    """A check's document on one line, or with a line for each of its steps or lines of text."""
+    if any("\n" in check.get(name, "") for name in ("code", "stdin", "stdout")):
+        return check
     if "steps" not in check:
         return Flow(check)
     steps = list(map(Flow, check["steps"]))

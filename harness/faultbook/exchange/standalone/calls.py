@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from faultbook.execution.worker import entering, limits, loading
 from faultbook.execution.worker.calling import Caller
 from faultbook.execution.worker.outcomes import raised
+from faultbook.execution.worker.texts.scripts import run_script
+from faultbook.execution.worker.texts.statements import run_statements
 from faultbook.execution.worker.wire import send
 
 if TYPE_CHECKING:
@@ -53,11 +55,18 @@ def serve(job: Any) -> NoReturn:
         outcome = raised(error, job["place"]["workspace"])
     clock.stop()
     report(outcome)
-    for call, seconds in job["steps"] if entry is not None else ():
-        try:
-            caller = Caller(call, job["module"], job["place"]["workspace"])
+
+    def take(driver: str, data: Any, seconds: float) -> OutcomeFields:
+        if driver in ("code", "script"):
             clock.start(seconds)
-            outcome = caller.run(entry, lambda number: report({"kind": "reached", "value": number}))
+            return run_statements(data, entry, job) if driver == "code" else run_script(data, job)
+        caller = Caller(data, job["module"], job["place"]["workspace"])
+        clock.start(seconds)
+        return caller.run(entry, lambda number: report({"kind": "reached", "value": number}))
+
+    for (driver, data), seconds in job["steps"] if outcome["kind"] == "returned" else ():
+        try:
+            outcome = take(driver, data, seconds)
         except loading.WrongModule as error:
             outcome = {"kind": "fault", "detail": str(error)}
         clock.stop()

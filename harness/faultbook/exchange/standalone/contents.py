@@ -7,8 +7,9 @@ class ExportedCheck(TypedDict):
     """Values are in their plain form."""
 
     check: str
-    call: list[Any]
-    """The args, the kwargs, and then any steps."""
+    driver: str
+    call: Any
+    """The args, the kwargs, and then any steps; or a check's code, or a script's input."""
     demands: Any
     iterators: NotRequired[list[str]]
     """Where a result may hold an iterator. Without it, anywhere."""
@@ -45,4 +46,4 @@ class CallerJob(ExportedSetup):
     place: Any
     """Those fields of a `Place` that entering it needs."""
     source: str | None
-    steps: list[tuple[list[Any], float]]
+    steps: list[tuple[tuple[str, Any], float]]

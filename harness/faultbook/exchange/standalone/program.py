@@ -64,7 +64,7 @@ def _observation(check: ExportedCheck, outcome: OutcomeFields) -> dict[str, obje
     seen["passed"] = unmet is None
     if kind != "returned":
         seen |= {"outcome": kind, "detail": detail}
-    if is_loose(demands):
+    if is_loose(demands) and not is_simple(demands):
         seen["loose"] = True
     if unmet and not is_simple(demands):
         seen["reason"] = str(unmet)
@@ -142,5 +142,5 @@ def _job(program: ExportedGlobals, start: int, scratch: str) -> CallerJob:
         "place": place,
         "file": setup["file"] and str(workspace / setup["file"]),
         "source": program["SOURCE"],
-        "steps": [(check["call"], check["seconds"]) for check in program["CHECKS"][start:]],
+        "steps": [((c["driver"], c["call"]), c["seconds"]) for c in program["CHECKS"][start:]],
     }

@@ -10,6 +10,8 @@ from _pickle import loads
 
 from faultbook.execution.worker.calling import Caller
 from faultbook.execution.worker.outcomes import raised
+from faultbook.execution.worker.texts.scripts import run_script
+from faultbook.execution.worker.texts.statements import run_statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,10 +44,22 @@ def _entry(execution: Execution, payload: object, seconds: float) -> OutcomeFiel
         return raised(error, execution.order["place"]["workspace"])
 
 
+def _code(execution: Execution, code: str, seconds: float) -> OutcomeFields:
+    execution.clock.start(seconds)
+    return run_statements(code, execution.entry, execution.order)
+
+
+def _script(execution: Execution, stdin: str, seconds: float) -> OutcomeFields:
+    execution.clock.start(seconds)
+    return run_script(stdin, execution.order)
+
+
 DRIVERS: dict[str, Callable[[Execution, Any, float], OutcomeFields]] = {
     "call": _call,
     "steps": _call,
     "entry": _entry,
     "pytest": _pytest,
+    "code": _code,
+    "script": _script,
 }
 """By the `driver` of the action's class in `records/checks/`."""

@@ -13,7 +13,7 @@ from faultbook.execution.worker.outcomes import INLINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
     from faultbook.execution.worker.orders import Order
@@ -29,6 +29,9 @@ class NoEntry(Exception):
 
 def load(job: Order) -> Any:
     """The entry, if the job has one."""
+    if not job["entry"] and any(driver == "script" for (driver, _), _ in job["steps"]):
+        compiled(job)  # importing a script would run it
+        return None
     if job["file"]:
         module = _live(job["module"], job["file"]) if job["module"] else None
     elif job["source"] is not None:
@@ -49,14 +52,21 @@ def load(job: Order) -> Any:
 def _inline(job: Order) -> ModuleType:
     module = sys.modules[INLINE] = module_from_spec(ModuleSpec(INLINE, None))
     module.__file__ = f"{job['place']['workspace']}{os.sep}{INLINE}.py"
+    exec(compiled(job), vars(module))
+    return module
+
+
+def compiled(job: Order) -> CodeType:
+    """The implementation's code."""
+    if job["file"]:
+        with open(job["file"], "rb") as stream:
+            return compile(stream.read(), job["file"], "exec", dont_inherit=True)
     source = job["source"]
     assert source is not None
-    if isinstance(source, bytes):
-        code = marshal.loads(source)
-    else:
-        code = compile(source, f"{INLINE}.py", "exec", dont_inherit=True)
-    exec(code, vars(module))
-    return module
+    if isinstance(source, str):
+        return compile(source, f"{INLINE}.py", "exec", dont_inherit=True)
+    code: CodeType = marshal.loads(source)
+    return code
 
 
 def _live(name: str, file: str) -> ModuleType:

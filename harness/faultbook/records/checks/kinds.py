@@ -2,7 +2,9 @@
 
 from faultbook.records import parts
 from faultbook.records.checks.call import CallAction
+from faultbook.records.checks.code import CodeAction
 from faultbook.records.checks.pytest_test import PytestAction
+from faultbook.records.checks.script import ScriptAction
 from faultbook.records.checks.steps import StepsAction
 from faultbook.records.model import Action, Check, Implementation, WrittenCheck
 from faultbook.records.nodes import Node
@@ -10,6 +12,9 @@ from faultbook.records.nodes import Node
 ACTIONS: dict[str, type[Action]] = {
     "pytest": PytestAction,
     "steps": StepsAction,
+    "code": CodeAction,
+    "stdin": ScriptAction,
+    "stdout": ScriptAction,
 }
 """By the field that marks a check as one of that kind. A check with no such field is a call."""
 
