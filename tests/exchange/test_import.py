@@ -49,15 +49,14 @@ PROBLEM = {
     "buggy_solution": "    return x // by\n",
     "entry_point": "half",
     "test": """
-open("ran", "w")
 def check(candidate):
     assert True, "ignored"
     assert candidate(3) == 1.5, "message"
     assert 1 == candidate(3, by=3)
     assert candidate(0) is True
     assert abs(candidate(1, 3) - 0.333) < 1e-3
-    assert candidate(open("ran", "w")) == 1
-    for x in range(3):
+    assert candidate(open("ran", "w").write("ab")) == 1
+    for x in range(1, 3):
         assert candidate(2 * x) == x
 """,
 }
@@ -171,10 +170,18 @@ check(half)
 assert half(4) == 2
 """
     project.write("pack.jsonl", jsonl(PROBLEM | {"test": test}))
-    assert len(imported(project, "pack.jsonl")["skipped"]) == 3
+    assert not imported(project, "pack.jsonl")["skipped"]
     (data,) = tree(project.root / "cases").values()
     assert yaml.safe_load(data)["checks"] == {
         "half(-3 * 19 + 1)": {"args": [-56], "expect": [0.5, "ab"]},
+        **{
+            line: {"code": line}
+            for line in (
+                "assert half(1 / 0) == 1",
+                "assert half(9 ** 9 ** 9) == 1",
+                "assert half([0] * 999999999999) == 1",
+            )
+        },
         "half(4)": {"args": [4], "expect": 2},
     }
 
@@ -201,8 +208,6 @@ def test_literal_assertions_become_checks_and_nothing_is_run(project):
     project.write("pack.jsonl", jsonl(*rows))
     report = project.run("import", "pack.jsonl", "--json", "-", code=0).json
     assert [(each["line"], each["what"]) for each in report["skipped"]] == [
-        (1, "line 9 of the test of Python/0"),
-        (1, "line 10 of the test of Python/0"),
         (3, "Rust/0"),
         (4, "Python/3"),
     ]
@@ -211,8 +216,9 @@ def test_literal_assertions_become_checks_and_nothing_is_run(project):
     cases = project.check("-j1")
     assert {case["verdict"] for case in cases.values()} == {"verified"}
     labels = [each["check"] for each in cases["Python/0"]["runs"][0]["observations"]]
-    assert labels == ["half(3)", "half(3, by=3)", "half(0)", "half(1, 3)"]
-    assert cases["Python/0"]["tolerances"] == {"half(1, 3)": {"abs": 0.001, "rel": 0}}
+    assert labels[:4] == ["half(3)", "half(3, by=3)", "assert candidate(0) is True", "half(1, 3)"]
+    assert len(labels) == 6
+    assert 0.000999 < cases["Python/0"]["tolerances"]["half(1, 3)"]["abs"] < 0.001
 
 
 def test_mutants_json_becomes_named_mutants_that_replace_every_occurrence(project):
@@ -255,7 +261,8 @@ ROW = {"record": yaml.safe_dump(record()), "path": "cases/a.yaml", "files": "{}"
         ("a.txt", PAGE[: PAGE.rindex("SHA-256")].encode(), "Save the whole page"),
         ("a.json", b'{"a": {"edits": {}},\n"b": }', "a.json:2: this is not valid JSON"),
         ("a.json", b'{"a": {"edits": {}}, "a": 1}', '"a" is there twice'),
-        ("a.jsonl.gz", b"\x1f\x8b", "unpack or convert"),
+        ("a.jsonl.gz", b"\x1f\x8b", "not a whole gzip file"),
+        ("a.parquet", b"PAR1", "unpack or convert"),
         ("a.jsonl", b"[" * 100_000, "nested too deeply"),
         ("a.jsonl", jsonl(PROBLEM, PROBLEM | {"buggy_solution": "    pass"}), "but they differ"),
         ("a.jsonl", jsonl(ROW | {"path": "../a.yaml"}), "outside the project"),

@@ -19,6 +19,11 @@ class FailureWitness(WitnessedCall):
     failure: str
 
 
+class WrittenCase(TypedDict):
+    id: str
+    path: str
+
+
 class NewReport(TypedDict):
     format: Literal[1]
     id: str
@@ -26,6 +31,7 @@ class NewReport(TypedDict):
     trials: int
     checks: list[str]
     variants: int
+    cases: NotRequired[list[WrittenCase]]
     witnesses: list[FailureWitness]
     findings: list[ReportedFault]
     notes: list[str]

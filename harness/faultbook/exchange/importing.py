@@ -2,28 +2,45 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from io import BytesIO
+from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from faultbook.errors import InputError
-from faultbook.exchange.jsonfiles import json_lines, open_input, parse_json, read_input
-from faultbook.exchange.readers import failure_map, humaneval
+from faultbook.exchange.jsonfiles import json_lines, parse_json, read_whole, unpacked
+from faultbook.exchange.readers import failure_map
 from faultbook.exchange.readers.exported import ROWS, read_exported
 from faultbook.exchange.readers.failure_map_program import OPENING, implementation
 from faultbook.exchange.readers.found import Draft, Skip, Unusable, parse_python
 from faultbook.exchange.readers.mutants_json import read_mutants
-from faultbook.exchange.report_types import ImportedFile, ImportReport, ImportStatus, SkippedPart
+from faultbook.exchange.readers.tasks import BuglessTask, read_task
+from faultbook.exchange.report_types import (
+    PLANTED,
+    ImportedFile,
+    ImportReport,
+    ImportStatus,
+    SkippedPart,
+)
 from faultbook.records.builds import BuildError, read_text, unix_lines
-from faultbook.records.files import write_file
+from faultbook.records.files import file_name, write_file
 from faultbook.records.index import record_ids
-from faultbook.records.model import Implementation
+from faultbook.records.model import Case, Implementation
 from faultbook.records.project import Project
 
 _KINDS = (
-    "a Failure Map page saved as text, a Failure Map program, mutants.json, HumanEvalPack JSONL, "
-    "or the folder of an export"
+    "a Failure Map page saved as text, a Failure Map program, mutants.json, the JSON of a task "
+    "set, or the folder of an export"
 )
+_ROW_FIELD = re.compile(r'"(task_id|record)": *["\d]|"(input_output|public_tests)":')
+_NEEDS_A_BUG = "it has no bug. With --make-failures, its code is run to choose one."
+
+_Found = Draft | BuglessTask | Skip
+FailureMaker = Callable[[Sequence[Sequence[Case]]], Iterable[bytes | InputError]]
+"""Takes the readings of each task that has no bug, and gives its record or why there is none."""
 
 
 def import_files(
@@ -33,12 +50,13 @@ def import_files(
     repair: str | None = None,
     tests: Sequence[str] = (),
     force: bool = False,
+    make_failures: FailureMaker | None = None,
 ) -> ImportReport:
     """The report. Raises `InputError`."""
     importer = _Importer(project, _repair(repair), [project.relative(each) for each in tests])
     drafts: dict[str, Draft] = {}
     skipped = []
-    for found in importer.everything(files):
+    for found in _with_failures(list(importer.everything(files)), make_failures):
         if isinstance(found, Skip):
             skipped.append(
                 SkippedPart(file=found.file, line=found.line, what=found.what, reason=found.reason)
@@ -81,17 +99,20 @@ class _Importer:
         self.others = False
         """Whether a file was not Failure Map's."""
 
-    def everything(self, files: Sequence[str]) -> Iterator[Draft | Skip]:
+    def everything(self, files: Sequence[str]) -> Iterator[_Found]:
         programs = []
         for given in dict.fromkeys(files):
             file = os.path.join(given, ROWS) if os.path.isdir(given) else given
-            if file.lower().endswith((".jsonl", ".ndjson")):
-                yield from self._rows(file)
-                continue
-            if file.lower().endswith((".gz", ".zip", ".parquet")):
+            name = file.lower().removesuffix(".gz")
+            if name.endswith((".tar", ".zip", ".parquet")):
                 raise InputError(f"unpack or convert this file. `import` reads {_KINDS}.", file)
-            text = unix_lines(read_input(file))
-            if text.lstrip().startswith(("{", "[{", "[\n")):
+            with unpacked(file) as stream:
+                is_array = stream.peek().removeprefix(BOM_UTF8).lstrip().startswith(b"[")
+                if name.endswith((".jsonl", ".ndjson")) and not is_array:
+                    yield from self._rows(json_lines(stream, file), file)
+                    continue
+                text = unix_lines(read_whole(stream, file))
+            if re.match(r"\s*(\{|\[\s*[][{])", text) or (is_array and "json" in name[-6:]):
                 yield from self._json(text, file)
             elif failure_map.is_page(text):
                 yield from failure_map.read_page(text, file, self.repair)
@@ -101,24 +122,47 @@ class _Importer:
                 raise InputError(f"this is not a file that `import` reads: {_KINDS}.", file)
         yield from failure_map.read_programs(programs, self.repair)
 
-    def _json(self, text: str, file: str) -> Iterator[Draft | Skip]:
-        if re.match(r'\s*\{.*"(task_id|record)": *["\d].*\}[ \t]*(\n|$)', text):
-            yield from self._rows(file)
+    def _json(self, text: str, file: str) -> Iterator[_Found]:
+        first = text.lstrip().partition("\n")[0].rstrip()
+        if first[0] + first[-1] == "{}" and _ROW_FIELD.search(first):
+            yield from self._rows(json_lines(BytesIO(text.encode()), file), file)
             return
         self.others = True
         document = parse_json(text, file)
+        if isinstance(document, list) and all(isinstance(each, dict) for each in document):
+            yield from self._rows(((None, row) for row in document), file)
+            return
         if not isinstance(document, dict) or "task_id" in document:
-            raise InputError("a data set must be JSONL, with one object on each line.", file, 1)
+            raise InputError("a data set must be an array of objects, or have one a line.", file, 1)
         if not any(isinstance(each, dict) and "edits" in each for each in document.values()):
             raise InputError(f'no entry has "edits". `import` reads {_KINDS}.', file, 1)
         yield from read_mutants(document, file, self.project, self.tests)
 
-    def _rows(self, file: str) -> Iterator[Draft | Skip]:
+    def _rows(
+        self, rows: Iterable[tuple[int | None, dict[str, Any]]], file: str
+    ) -> Iterator[_Found]:
         self.others = True
-        with open_input(file) as stream:
-            for line, row in json_lines(stream, file):
-                reader = read_exported if "record" in row else humaneval.read_problem
-                yield from reader(row, file, line)
+        for line, row in rows:
+            if "record" in row:
+                yield from read_exported(row, file, line or 1)
+            else:
+                yield read_task(row, file, line)
+
+
+def _with_failures(found: list[_Found], maker: FailureMaker | None) -> Iterator[Draft | Skip]:
+    """Runs no code before every file has been read."""
+    tasks = [each.readings for each in found if isinstance(each, BuglessTask)]
+    made = iter(maker(tasks)) if maker and tasks else repeat(InputError(_NEEDS_A_BUG))
+    for each in found:
+        if not isinstance(each, BuglessTask):
+            yield each
+            continue
+        name, record = each.readings[0].id, next(made)
+        if isinstance(record, InputError):
+            yield Skip(each.file, each.line, name, record.message)
+        else:
+            path = f"cases/{file_name(name)}.yaml"
+            yield Draft("case", path, record, each.file, each.line, name, [PLANTED])
 
 
 def _place(

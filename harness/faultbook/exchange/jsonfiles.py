@@ -1,7 +1,11 @@
 """JSON and JSON Lines from users, with errors that name the line."""
 
+import gzip
+import io
 import json
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from faultbook.errors import InputError
@@ -18,9 +22,24 @@ def open_input(path: str) -> BinaryIO:
         raise InputError(f"the file can't be read: {error.strerror}.", path) from None
 
 
+@contextmanager
+def unpacked(path: str) -> Iterator[io.BufferedReader]:
+    """The file's contents, out of gzip if its name says so."""
+    with open_input(path) as stream:
+        source: Any = gzip.GzipFile(fileobj=stream) if path.lower().endswith(".gz") else stream
+        try:
+            yield io.BufferedReader(source)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"this is not a whole gzip file: {error}.", path) from None
+
+
 def read_input(path: str) -> str:
     with open_input(path) as stream:
-        data = stream.read(MAX_BYTES + 1)
+        return read_whole(stream, path)
+
+
+def read_whole(stream: BinaryIO, path: str) -> str:
+    data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"the file is over the limit of {MAX_BYTES >> 20} MiB.", path)
     return decode_text(data, path)

@@ -4,6 +4,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from faultbook.execution.scheduling.shards import ShardStamp
 
+PLANTED = "its bug was planted, and the record is verified and sealed."
 DraftKind = Literal["case", "mutants", "file"]
 ImportStatus = Literal["wrote", "replaced", "unchanged", "kept"]
 ExportTier = Literal["open", "full"]

@@ -55,6 +55,7 @@ def creation_json(made: "Creation") -> NewReport:
         "trials": made.trials,
         "checks": list(case.checks) if case else [],
         "variants": len(case.variants) if case else 0,
+        "cases": [{"id": x.id, "path": x.path} for x in made.cases or filter(None, [case])],
         "witnesses": [
             {**_call_json(each), "failure": outcome_text(each.actual)} for each in made.witnesses
         ],
@@ -74,6 +75,8 @@ def creation_lines(report: NewReport) -> Iterator[str]:
             f"{click.style('verified', fg='green')}  {printable(report['path'])}: "
             f"{counted(checks, 'check')} in {counted(variants, 'variant')}, sealed"
         )
+        for other in report.get("cases", [])[1:]:
+            yield f"{click.style('verified', fg='green')}  {printable(other['path'])}: sealed"
     elif not report["trials"]:
         yield "No call could be tried, so nothing was written."
     else:

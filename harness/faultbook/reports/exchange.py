@@ -3,15 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from faultbook.exchange.report_types import ExportReport, ImportReport, SplitReport
+from faultbook.exchange.report_types import PLANTED, ExportReport, ImportReport, SplitReport
 from faultbook.reports.text import counted, printable, table
 
 
 def import_lines(report: ImportReport) -> Iterator[str]:
     for each in report["imported"]:
         yield printable(f"{each['status']} {each['path']}")
-        yield from (printable(f"  {note}") for note in each["notes"])
+        yield from (printable(f"  {note}") for note in each["notes"] if note != PLANTED)
+    reasons, said = Counter(part["reason"] for part in report["skipped"]), Counter[str]()
     for part in report["skipped"]:
+        reason = part["reason"]
+        said[reason] += 1
+        if said[reason] > 10:
+            if said[reason] == reasons[reason]:
+                yield printable(f"skipped {said[reason] - 10:,} more: {reason}")
+            continue
         place = f"{part['file']}:{part['line']}" if part["line"] else part["file"]
         yield printable(f"skipped {part['what']} ({place}): {part['reason']}")
     kinds = Counter(each["kind"] for each in report["imported"])
@@ -20,10 +27,14 @@ def import_lines(report: ImportReport) -> Iterator[str]:
         done.append(f"{counted(kinds['mutants'], 'file')} of named mutants")
     if kinds["file"]:
         done.append(counted(kinds["file"], "project file"))
+    planted = sum(PLANTED in each["notes"] for each in report["imported"])
     if report["imported"]:
         yield (
             f"Imported {', '.join(done)}; skipped {counted(len(report['skipped']), 'part')}. "
-            "No code was run: read it, then run `faultbook check`."
+        ) + (
+            f"Planted a bug in {planted:,}, which passed the gate."
+            if planted
+            else "No code was run: read it, then run `faultbook check`."
         )
     else:
         yield "Nothing was imported."

@@ -62,6 +62,8 @@ class Creation:
     witnesses: Sequence[Witness] = ()
     findings: Sequence[RepairFault] = ()
     notes: list[str] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    """All that were written from a repair alone. `case` is the first."""
 
 
 def destination(runner: Runner, options: NewCaseOptions) -> str:
@@ -233,6 +235,20 @@ def find_witness(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creatio
     _polish(hunt, deadline, max(options.budget / 4, 1))
     found = [hunt.rival.witness] if hunt.rival.witness else []
     return Creation(options.id, hunt.pair.entry, hunt.rival.trials, witnesses=found)
+
+
+def explore_repair(
+    runner: Runner, pair: Pair, options: NewCaseOptions
+) -> tuple[Pair, SearchGround]:
+    """For a pair with no failure yet. It comes back with the entry that checks are to call."""
+    _validate(pair, options)
+    hunt = _Hunt(runner, pair, options)
+    hunt.ground.explore(set(), time.monotonic() + _FIRST_ROUND_SECONDS)
+    silent = all(each.outcome.value is None for each in hunt.ground.explorer.usable)
+    if silent and (copy := _in_place(runner, hunt, options)):
+        hunt = copy
+    hunt.ground.explore(set(), time.monotonic() + options.budget)
+    return hunt.pair, hunt.ground
 
 
 def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:

@@ -31,7 +31,7 @@ _COMMENTS = {
 }
 
 
-def _statement(subject: SearchSubject) -> str:
+def statement(subject: SearchSubject) -> str:
     name = subject.entry.rpartition(":")[2]
     tree = parse(entry_source(subject.runner, subject.repair, subject.entry))
     function = find_function(tree, name.removesuffix("_in_place")) or find_function(tree, name)
@@ -85,7 +85,7 @@ def draft(name: str, pair: Pair, subject: SearchSubject, chosen: ChosenCalls) ->
         family=pair.family,
         symptom=f"{call} {wrong}, where the repair {right}.",
         origin={"commit": pair.commit} if pair.commit else None,
-        contract=replace(subject.contract, statement=_statement(subject), tolerance=tolerance),
+        contract=replace(subject.contract, statement=statement(subject), tolerance=tolerance),
         checks=checks,
         written_variants=tuple(variants),
         repair=pair.repair,

@@ -11,7 +11,10 @@ from faultbook.errors import ExitCode
 @click.command("new")
 @click.argument("name", metavar="ID")
 @click.option("--repair", metavar="FILE", help="The fixed code.")
-@click.option("--failure", metavar="FILE", help="The code with the bug.")
+@click.option("--failure", metavar="FILE", help="The code with the bug. Else one is planted.")
+@click.option(
+    "--count", type=click.IntRange(1, 1000), metavar="N", help="Plant N bugs, one in each case."
+)
 @click.option("--commit", metavar="REV", help="Take both from this bug-fix commit instead.")
 @click.option("--entry", metavar="NAME", help="A function, class or method. --commit needs none.")
 @click.option(
@@ -32,6 +35,7 @@ def command(
     name: str,
     repair: str | None,
     failure: str | None,
+    count: int | None,
     commit: str | None,
     entry: str | None,
     example: Sequence[str],
@@ -42,16 +46,20 @@ def command(
     budget: float,
     seed: int,
 ) -> ExitCode:
-    """Write a verified record from a bug and its fix."""
-    from faultbook.authoring.new import commits, creating, from_tests, pairs
+    """Write a verified record from a bug and its fix, or from correct code alone."""
+    from faultbook.authoring.new import commits, creating, from_repair, from_tests, pairs
     from faultbook.reports.authoring import creation_json, creation_lines
     from faultbook.search.generation import seeds
     from faultbook.search.inputs.calls import Call
 
     project = options.project()
-    from_files = bool(repair and failure) and commit is None
+    from_files = bool(repair) and commit is None
+    if count and (failure or not from_files):
+        raise click.UsageError("--count goes with --repair alone, whose bugs are planted.")
     if not from_files and (commit is None or repair or failure):
-        raise click.UsageError("Give either both --repair and --failure, or --commit alone.")
+        raise click.UsageError(
+            "Give either --repair, with --failure if you have one, or --commit alone."
+        )
     examples = [Call.of(seeds.read_list(each, "--example")) for each in example]
     schemas = None if inputs is None else seeds.read_list(inputs, "--inputs")
     wanted = creating.NewCaseOptions(name, examples, schemas, requires, budget, seed, force)
@@ -63,8 +71,11 @@ def command(
         elif commit is not None:
             pair = commits.from_commit(project, commit, entry, inline=inline)
             made = creating.create(engine.runner, pair, wanted)
+        elif repair and failure is None:
+            pair = pairs.from_files(project, repair, repair, entry, inline=inline)
+            made = from_repair.create_from_repair(engine.runner, pair, wanted, count or 1)
         else:
-            assert repair and failure
+            assert repair and failure is not None
             pair = pairs.from_files(project, repair, failure, entry, inline=inline)
             made = creating.create(engine.runner, pair, wanted)
     report = creation_json(made)

@@ -4,20 +4,24 @@ import ast
 import copy
 import operator
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from faultbook.errors import InputError
 from faultbook.exchange.report_types import DraftKind
+from faultbook.records.builds import unix_lines
 from faultbook.records.digests import canonical
 from faultbook.records.files import file_name
-from faultbook.records.model import Case, Check
+from faultbook.records.model import Case, Check, Implementation
 from faultbook.records.nodes import parse_bytes
 from faultbook.records.reader import read_case
 from faultbook.records.writer import flow_yaml, record_yaml
 from faultbook.values.display import one_line
 from faultbook.values.plain import encode
+
+NO_FAILURE = Implementation("failure", withheld=True)
+"""Stands in a task's case until a bug is chosen for it."""
 
 # No powers and no repeated sequences, so that a result is never much longer than its text.
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -51,6 +55,12 @@ class Skip:
 
 class Unusable(Exception):
     """Why a part of a file is passed over."""
+
+
+def texts(row: Mapping[str, Any], *fields: str) -> list[str]:
+    if missing := [name for name in fields if not isinstance(row.get(name), str)]:
+        raise Unusable(f"it has no text for {', '.join(missing)}.")
+    return [unix_lines(row[name]) for name in fields]
 
 
 def parse_python(source: str, what: str) -> ast.Module:
