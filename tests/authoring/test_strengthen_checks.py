@@ -68,6 +68,12 @@ def test_calls_that_the_repair_answers_by_accident_are_left_out(project):
     assert found and all(1 <= k <= len(sizes) and min(sizes) > 0 for sizes, k in found)
 
 
+def test_an_argument_that_names_a_node_always_does(project):
+    source = "def f(graph, node):\n    return sum(node in ends for ends in graph.values())\n"
+    found = calls(filled(project, source, [{"a": ["b"], "b": []}, "b"], 1, size=8))
+    assert found and all(node in graph for graph, node in found)
+
+
 def test_a_witness_that_the_repair_answers_by_accident_is_dropped(project):
     source = "def f(k):\n    return [5, 6, 7][k - 1] * min(k, 1)\n"
     checks = {str(k): {"args": [k], "expect": k + 4} for k in (1, 2, 3)}

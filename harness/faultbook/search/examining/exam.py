@@ -64,7 +64,8 @@ class Exam:
             shape, value = pick(domain.slots[key], call.data[key]), call.data[key]
             if shape and type(value) in (str, list) and len(value) < shape.shortest:
                 return True
-        return _is_odd(trial) or domain.conform(call, inferred=True, argued=True).key != call.key
+        moved = domain.conform(call, inferred=True, argued=True).key != call.key
+        return moved or domain.stray(call) > Stray.ARGUED or _is_odd(trial)
 
     def is_oversized(self, call: Call) -> bool:
         """Whether it has a larger number than any call of the pool."""

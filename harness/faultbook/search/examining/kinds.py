@@ -184,7 +184,7 @@ def _between(one: Any, other: Any) -> Kinds:
         if type(one) is type(other):
             yield from _alike(_items(one), items)
         elif one in items:
-            place = {0: "first", len(items) - 1: "last"}.get(items.index(one), "inside")
+            place = {0: "first", len(items) - 1: "last"}.get(items.index(one), "midway")
             yield f"is {place} in {{}}", MARKED
             if items.count(one) > 1:
                 yield "is repeated in {}", MARKED

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import permutations, product
 
 from faultbook.search.examining.reading import SourceReading
 from faultbook.search.inputs.calls import Call, is_number
 from faultbook.search.inputs.domain import Domain
-from faultbook.search.inputs.relations import Term, UpperBound
+from faultbook.search.inputs.relations import Membership, Term, UpperBound
 from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, is_ordered
 
 _LOWS = {"lo", "low", "lower", "min", "minimum", "start", "begin", "first"}
@@ -41,7 +41,9 @@ def narrowed(domain: Domain, known: Sequence[Call], reading: SourceReading) -> D
             if not domain.declared and (reading.bars_zero or all(shape is not x for x in slot)):
                 _bar_zero(shape)
     if not domain.declared:
-        domain.relations |= dict.fromkeys(_named_bounds(domain, known), False)
+        domain.relations |= dict.fromkeys(
+            [*_named_bounds(domain, known), *_nodes(domain, known)], False
+        )
     return domain
 
 
@@ -87,6 +89,14 @@ def _tree(shape: Shape) -> None:
     if shape.kind is list and leaves and any(each.kind is list for each in shape.items):
         shape.items, shape.fields = [*leaves, shape], {}
         shape.shortest, shape.longest, shape.rectangular = 0, math.inf, False
+
+
+def _nodes(domain: Domain, known: Sequence[Call]) -> Iterator[Membership]:
+    """An argument that names a node of a graph always does."""
+    for node, graph in permutations(domain.inferred, 2):
+        relation = Membership(node, graph, between=False)
+        if any(each.closed for each in domain.slots[graph]) and all(map(relation.holds, known)):
+            yield relation
 
 
 def _named_bounds(domain: Domain, known: Sequence[Call]) -> Iterator[UpperBound]:
