@@ -43,7 +43,7 @@ def test_the_records_verify_and_their_exported_programs_agree(project, tmp_path)
     cases = {case["id"]: case for case in report["cases"]}
     assert [case["verdict"] for case in cases.values()] == ["verified"] * 3
     failed = {name: case["runs"][-1]["observations"] for name, case in cases.items()}
-    assert f"\n{failed['PID-001'][0]['reason']}\n" in PAGE
+    assert f": {failed['PID-001'][0]['reason']}\n" in PAGE
     assert re.match(r"step 4, P: .* is false, where .*np.max", failed["KALMAN-001"][0]["reason"])
     out = tmp_path / "out"
     project.run("export", "--out", out, code=0)

@@ -2,8 +2,8 @@
 
 Running such a module again in a new namespace is fresh state, so its jobs need no process each.
 The proof carries over to its mutants: no operator brings in an import, a dunder or an attribute
-store. It guards against accidents, not malice, so candidates for grading never rely on it.
-Everything here is a list of what is allowed, so what is unknown costs time, never a verdict.
+store. It guards against accidents, not malice, so grading in the sandbox never relies on it.
+Everything here is a list of what is allowed, so a module that uses anything else gets a process.
 """
 
 import ast
