@@ -1,8 +1,9 @@
 """Each guide is followed from its page, as a reader would follow it.
 
-A block that starts with `# PATH` is saved as that file. The commands of `sh` and `console` blocks
-are run, and must exit 0 unless a comment says `exits N`. What a `console` block shows must have
-been printed, in that order, where `…` stands for any text.
+A block is saved as the file that its first line names, as in `# src/post.py`, or for JSON as the
+one named just before it. The commands of `sh` and `console` blocks are run, and must exit 0 unless
+a comment says `exits N`. What a `console` block shows must have been printed, in that order, where
+`…` stands for any text.
 """
 
 import re
@@ -13,12 +14,23 @@ import pytest
 
 from support import REPOSITORY
 
-GIT = ["git", "-c", "user.name=Test", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=0"]
+GIT = [
+    "git",
+    "-c",
+    "user.name=Test",
+    "-c",
+    "user.email=t@example.invalid",
+    "-c",
+    "commit.gpgsign=0",
+]
+
+
+def read(page):
+    return (REPOSITORY / "docs" / page).read_text("utf-8")
 
 
 def blocks(page):
-    text = (REPOSITORY / "docs" / page).read_text("utf-8")
-    return re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M)
+    return re.findall(r"^```(\w+)\n(.*?)^```", read(page), re.S | re.M)
 
 
 def commands(language, text):
@@ -35,6 +47,8 @@ def shows(output, shown):
 
 def follow(project, page):
     ran, wrong = 0, []
+    for name, text in re.findall(r"`(\S+)`:\n\n```json\n(.*?)^```", read(page), re.S | re.M):
+        project.write(name, text)
     for language, text in blocks(page):
         if file := re.match(r"# (\S+\.\w+)\n", text):
             project.write(file[1], text)
@@ -83,14 +97,16 @@ def test_guarding_past_bugs_ends_in_a_gate_that_turns_red_when_they_return(proje
     project.write("tax.py", tax)
     commit(project, "Open the shop")
     project.write("tax.py", tax.replace("//", "/"))
-    project.write("test_tax.py", "from tax import tax\ndef test_cents():\n    assert tax(1) == 0.2\n")
+    project.write(
+        "test_tax.py", "from tax import tax\ndef test_cents():\n    assert tax(1) == 0.2\n"
+    )
     commit(project, "Fix the lost cents")
     project.write("shipping.py", after)
     commit(project, "Ship free by the basket's total")
     follow(project, "history.md")
     project.write("shipping.py", before)
     project.write("tax.py", tax)
-    assert project.run("check", code=1).stdout.count("the known bug is back") == 2
+    assert project.run("check", code=1).stdout.count("\n  the known bug is back") == 2
 
 
 def test_mutation_testing_a_project_ends_with_no_survivor(project):
@@ -107,3 +123,8 @@ def test_mutation_testing_a_project_ends_with_no_survivor(project):
 def test_gating_numerical_code_ends_in_sealed_records(project):
     follow(project, "numerical.md")
     assert len(project.check("--locked", code=0)) == 3
+
+
+def test_building_a_benchmark_ends_in_grades(project):
+    follow(project, "building-a-benchmark.md")
+    assert len((project.root / "public/cases.jsonl").read_text().splitlines()) == 2

@@ -52,7 +52,9 @@ def test_the_index_of_schemas_lists_every_schema():
 def test_the_architecture_names_every_package():
     page = prose(REPOSITORY / "docs/architecture.md")
     package = REPOSITORY / "harness/faultbook"
-    folders = [path.parent.relative_to(package).as_posix() for path in package.glob("*/**/__init__.py")]
+    folders = [
+        path.parent.relative_to(package).as_posix() for path in package.glob("*/**/__init__.py")
+    ]
     assert [folder for folder in folders if f"`{folder}`" not in page] == []
 
 
