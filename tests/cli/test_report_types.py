@@ -35,6 +35,7 @@ TYPES = {
     "seal": SealDocument,
     "split": exchange.SplitReport,
     "strengthen": authoring.StrengthenReport,
+    "swe-row": exchange.SweRow,
     "update": UpdateReport,
 }
 # The schemas of files that people write, which have readers and no report type.

@@ -109,6 +109,18 @@ def open_engine(
         click.echo(f"warning: {printable(warning)}", err=True)
 
 
+leak_free_option = click.option(
+    "--leak-free",
+    is_flag=True,
+    help="With --tier open: only the largest set of cases that gives no repair away.",
+)
+
+
+def require_open_tier(tier: str, leak_free: bool) -> None:
+    if leak_free and tier != "open":
+        raise click.UsageError("--leak-free needs --tier open.")
+
+
 def progress(what: str, total: int = 0) -> Progress:
     return Progress(what, total, err=kept("json") == "-")
 

@@ -40,18 +40,24 @@ class Unexported:
     violated: bool = False
 
 
-def bundle(runner: Runner, path: str, *, tier: ExportTier) -> Bundle | Unexported:
+def refusal(case: Case, entry: CaseEntry) -> Unexported | None:
+    if not entry["problems"]:
+        return None
+    codes = ", ".join(dict.fromkeys(each["code"] for each in entry["problems"]))
+    reason = f"it does not pass the gate ({codes}). `faultbook check` says why."
+    return Unexported(case.id, reason, violated=True)
+
+
+def bundle(runner: Runner, path: str, *, tier: ExportTier, leak_free: bool) -> Bundle | Unexported:
     """The engine's task for one record. Raises `InputError` and `HarnessError`."""
     case = shown = load_case(path, runner.read)
     evidence = examine(runner, case)
     entry = judge(case, evidence)
-    if problems := entry["problems"]:
-        codes = ", ".join(dict.fromkeys(each["code"] for each in problems))
-        reason = f"it does not pass the gate ({codes}). `faultbook check` says why."
-        return Unexported(case.id, reason, violated=True)
+    if refused := refusal(case, entry):
+        return refused
     try:
         if tier == "open":
-            shown = tiers.open_case(case, runner.read)
+            shown = tiers.open_case(case, runner.read, strict=leak_free)
             entry = tiers.open_entry(entry, shown)
         files = set(needed_files(runner, case, evidence))
     except (tiers.NotOpen, NotPortable) as reason:
@@ -65,6 +71,10 @@ def bundle(runner: Runner, path: str, *, tier: ExportTier) -> Bundle | Unexporte
     for name in shown.implementations:
         programs += _programs(runner, case, name, evidence, files)
     notes = []
+    if len(shown.attempts) < len(case.attempts):
+        notes.append("attempts that hold a part of the fix are left out.")
+    if shown.title != case.title:
+        notes.append("the title is left out, since it comes from the fixing commit or quotes it.")
     if any(check.action.test_file() for check in case.checks.values()):
         notes.append("a variant with pytest checks has no program, since it needs pytest.")
     if tier == "open":

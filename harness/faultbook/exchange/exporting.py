@@ -1,6 +1,7 @@
 """A selection of cases as a folder of programs, observations, JSONL and digests."""
 
 import pickle
+import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -12,11 +13,11 @@ from faultbook import __version__
 from faultbook.errors import InputError
 from faultbook.exchange.bundles import Bundle, Unexported, bundle, json_text
 from faultbook.exchange.folder import publish, sha256
+from faultbook.exchange.opening.withholding import withhold
 from faultbook.exchange.readers.exported import PROJECT, ROWS
 from faultbook.exchange.report_types import ExportedCase, ExportReport, ExportTier
-from faultbook.exchange.withholding import withhold
 from faultbook.execution.scheduling.engine import Engine
-from faultbook.gate.report import CheckReport, json_bytes
+from faultbook.gate.report import CheckReport, json_bytes, recorded_at
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import Project
 
@@ -35,14 +36,13 @@ def export(
     out: Path,
     *,
     tier: ExportTier = "full",
+    leak_free: bool = False,
     force: bool = False,
     advance: Callable[[], object] = lambda: None,
 ) -> Export:
     """Only cases that pass the gate are exported. Raises `InputError` and `HarnessError`."""
     project = engine.project
-    _check_place(project, out)
-    if error := next(filter(None, map(catalogue.duplicate, paths)), None):
-        raise error
+    check_request(catalogue, paths, out)
     with (
         tempfile.TemporaryDirectory(prefix="faultbook-") as folder,
         tempfile.TemporaryFile() as waiting,
@@ -51,7 +51,7 @@ def export(
         # What the open tier may hold is known only when every case has said what it needs.
         # Until then the bundles wait on disk, so that memory does not grow with the catalogue.
         needs, violated = {}, False
-        for made in _in_order(engine, paths, tier):
+        for made in _in_order(engine, paths, tier, leak_free):
             pickle.dump(made, waiting)
             if isinstance(made, Bundle):
                 needs[made.id] = made.files
@@ -59,17 +59,12 @@ def export(
                 violated |= made.violated
             advance()
         waiting.seek(0)
-        withheld, warnings = withhold(catalogue, paths, needs) if tier == "open" else ({}, [])
-        draft = Path(folder)
-        manifest = ExportReport(
-            format=1,
-            faultbook=__version__,
-            tier=tier,
-            python=report.python,
-            recorded_at=report.recorded_at,
-            cases=[],
-            skipped=[],
+        withheld, warnings = (
+            withhold(catalogue, paths, needs, leak_free=leak_free) if tier == "open" else ({}, [])
         )
+        draft = Path(folder)
+        manifest = new_manifest(tier)
+        manifest["recorded_at"] = report.recorded_at
         with (draft / ROWS).open("wb") as rows:
             for _ in paths:
                 made = pickle.load(waiting)
@@ -90,19 +85,40 @@ def export(
     return Export(manifest, violated, warnings)
 
 
-def _check_place(project: Project, out: Path) -> None:
-    place = out.resolve()
+def leak_free_cases(engine: Engine, catalogue: Catalogue, paths: Sequence[str]) -> set[str]:
+    """The ids that a leak-free export holds. A site shows the same, so that both can be public."""
+    bundles = _in_order(engine, paths, "open", leak_free=True)
+    needs = {made.id: made.files for made in bundles if isinstance(made, Bundle)}
+    return needs.keys() - withhold(catalogue, paths, needs, leak_free=True)[0].keys()
+
+
+def new_manifest(tier: ExportTier) -> ExportReport:
+    return ExportReport(
+        format=1,
+        faultbook=__version__,
+        tier=tier,
+        python=platform.python_version(),
+        recorded_at=recorded_at(),
+        cases=[],
+        skipped=[],
+    )
+
+
+def check_request(catalogue: Catalogue, paths: Sequence[str], out: Path) -> None:
+    project, place = catalogue.project, out.resolve()
     if place.exists() and not place.is_dir():
         raise InputError("this is a file, but --out takes a folder.", str(out))
     if place == project.root or place.is_relative_to(project.root / "cases"):
         raise InputError("an export can't be the project's root, or lie in cases/.", str(out))
+    if error := next(filter(None, map(catalogue.duplicate, paths)), None):
+        raise error
 
 
 def _in_order(
-    engine: Engine, paths: Sequence[str], tier: ExportTier
+    engine: Engine, paths: Sequence[str], tier: ExportTier, leak_free: bool
 ) -> Iterator[Bundle | Unexported]:
     ready, due = {}, 0
-    for path, made in engine.map(partial(bundle, tier=tier), paths):
+    for path, made in engine.map(partial(bundle, tier=tier, leak_free=leak_free), paths):
         ready[path] = made
         while due < len(paths) and paths[due] in ready:
             yield ready.pop(paths[due])

@@ -36,23 +36,30 @@ def named_files(case: Case) -> set[str]:
     return {clean_path(path) for path in paths if path}
 
 
+def _touched(runner: Runner, case: Case) -> set[str]:
+    # The record's own texts travel inside each program, so reading them is no need.
+    stand_ins = {clean_path(bad.file) for bad in case.bad if bad.file}
+    carried = {f"file:{path}" for path in (case.path, case.contract.path, *stand_ins) if path}
+    return {each for each in runner.dependencies - carried if not each.startswith("env:")}
+
+
+def opened_files(runner: Runner, case: Case) -> set[str]:
+    """The project's files that the runner's current task was seen to read."""
+    opened = {path for path in _paths(_touched(runner, case), "file:") if not escapes_root(path)}
+    files = {path for path in opened if (runner.project.root / path).is_file()}
+    return files | {clean_path(case.repair.file)} if case.repair.file else files
+
+
 def needed_files(runner: Runner, case: Case, evidence: Evidence) -> frozenset[str]:
     """The files that jobs need, for evidence that the runner's current task has just gathered.
 
     What compiled code or a subprocess reads is not seen, so the choice widens until it is enough.
     Raises `NotPortable`.
     """
-    # The record's own texts travel inside each program, so reading them is no need.
-    stand_ins = {clean_path(bad.file) for bad in case.bad if bad.file}
-    carried = {f"file:{path}" for path in (case.path, case.contract.path, *stand_ins) if path}
-    touched = {each for each in runner.dependencies - carried if not each.startswith("env:")}
+    touched = _touched(runner, case)
     if not touched:
         return frozenset()
-    root = runner.project.root
-    opened = {path for path in _paths(touched, "file:") if not escapes_root(path)}
-    files = {path for path in opened if (root / path).is_file()}
-    if case.repair.file:
-        files.add(clean_path(case.repair.file))
+    files = opened_files(runner, case)
     wanted, tried = _conduct(evidence), None
     for choice in _choices(runner, case, files, _paths(touched, "list:")):
         if choice != tried:

@@ -71,7 +71,11 @@ def _module_text(name: str) -> str:
 
 def embeds(source: str) -> bool:
     """Whether this is one of Faultbook's own modules that every program carries."""
-    return source in map(_module_text, (*_VALUES, *_CALLER, *_JUDGE))
+    return source in carried_texts()
+
+
+def carried_texts() -> list[str]:
+    return [_module_text(name) for name in (*_VALUES, *_CALLER, *_JUDGE)]
 
 
 def _embedded(name: str) -> str:

@@ -93,6 +93,17 @@ class ExportRow(TypedDict):
     files: str
 
 
+class SweRow(TypedDict):
+    instance_id: str
+    repo: str
+    base_commit: str
+    patch: str
+    test_patch: str
+    problem_statement: str
+    FAIL_TO_PASS: list[str]
+    PASS_TO_PASS: list[str]
+
+
 class SplitReport(TypedDict):
     format: Literal[1]
     seed: int

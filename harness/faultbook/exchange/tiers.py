@@ -1,16 +1,15 @@
 """The open tier's rules: what of a case may be published when its repair may not."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
-from typing import get_args
+from typing import Any, get_args
 
+from faultbook.exchange.opening.marks import MarkFinder, repaired_lines
 from faultbook.exchange.report_types import ExportTier
 from faultbook.gate.entries import CaseEntry
-from faultbook.records.builds import BuildError, build, unix_lines
+from faultbook.records.builds import Build, BuildError, build
 from faultbook.records.digests import case_digest, text_digest
-from faultbook.records.model import Case, Digests, Implementation, Reader
+from faultbook.records.model import PROSE, Case, Digests, Implementation, Reader
 
 TIERS = get_args(ExportTier)
 _NAMED = 3
@@ -20,10 +19,11 @@ class NotOpen(Exception):
     """Why a case has no place in the open tier. The reason quotes no code."""
 
 
-def open_case(case: Case, read: Reader) -> Case:
+def open_case(case: Case, read: Reader, *, strict: bool = False) -> Case:
     """The case with its repair withheld, and the others as full source. Raises `NotOpen`.
 
     Publish from this case alone: it has no edit, and no digest that depends on the repair.
+    If `strict`, it also lacks the prose whose job is to explain the bug.
     """
     if case.repair.withheld:
         return replace(case, contract=replace(case.contract, path=None))
@@ -32,28 +32,57 @@ def open_case(case: Case, read: Reader) -> Case:
         builds = {bad.name: build(bad, case.repair, read) for bad in case.bad}
     except BuildError as error:
         raise NotOpen(f"an implementation can't be built ({error.code}).") from None
-    for name, built in builds.items():
-        if f"\n{repair.source.rstrip()}\n" in f"\n{built.source.rstrip()}\n":
-            raise NotOpen(f'"{name}" would ship {repair.path or "the repair"} unchanged.')
-        if built.others:
-            raise NotOpen(f'"{name}" also edits {min(built.others)}, so it is not one source.')
-    failure, *attempts = (
-        replace(bad, source=builds[bad.name].source, file=None, edits=()) for bad in case.bad
-    )
+    if objection := _objection(builds["failure"], repair):
+        raise NotOpen(f'"failure" {objection}')
+    fix = MarkFinder(repaired_lines(case, read))
+
+    def harmless(text: str | None, *, explains: bool = False) -> str | None:
+        return None if (strict and explains) or fix.in_prose(text or "") else text
+
+    def as_source(bad: Implementation) -> Implementation:
+        why = harmless(bad.why, explains=True)
+        return replace(bad, source=builds[bad.name].source, file=None, edits=(), why=why)
+
+    told = without_commit(case)
+    prose: dict[str, Any] = {
+        name: harmless(getattr(told, name), explains=name == "root_cause") for name in PROSE
+    }
     opened = replace(
-        case,
+        told,
+        **prose,
+        title=harmless(told.title) or _plain_title(case),
         contract=replace(case.contract, path=None),
         # A check's origin may describe the mutant of the repair that it was found for.
         checks={label: replace(check, origin=None) for label, check in case.checks.items()},
         repair=Implementation("repair", withheld=True),
-        failure=failure,
-        attempts={attempt.name: attempt for attempt in attempts},
-        # The commit that a case was made from is its fix.
-        origin={key: value for key, value in (case.origin or {}).items() if key != "commit"},
+        failure=as_source(case.failure),
+        attempts={
+            name: as_source(attempt)
+            for name, attempt in case.attempts.items()
+            if not _objection(builds[name], repair) and not fix.in_code(builds[name].source)
+        },
         digests=None,
     )
-    sealed = {name: text_digest(built.source) for name, built in builds.items()}
+    sealed = {bad.name: text_digest(builds[bad.name].source) for bad in opened.bad}
     return replace(opened, digests=Digests(case_digest(opened), sealed)) if case.digests else opened
+
+
+def _objection(built: Build, repair: Build) -> str | None:
+    if f"\n{repair.source.rstrip()}\n" in f"\n{built.source.rstrip()}\n":
+        return f"would ship {repair.path or 'the repair'} unchanged."
+    return f"also edits {min(built.others)}, so it is not one source." if built.others else None
+
+
+def without_commit(case: Case) -> Case:
+    """The commit that a case was made from is its fix, and gave it its title and symptom."""
+    origin = dict(case.origin or {})
+    if origin.pop("commit", None) is None:
+        return case
+    return replace(case, origin=origin, title=_plain_title(case), symptom=None)
+
+
+def _plain_title(case: Case) -> str:
+    return f"A bug in {case.contract.entry or case.family}"
 
 
 def open_entry(entry: CaseEntry, opened: Case) -> CaseEntry:
@@ -61,62 +90,12 @@ def open_entry(entry: CaseEntry, opened: Case) -> CaseEntry:
     hidden = "The details are left out, since they may show the repair."
     return {
         **entry,
+        "title": opened.title,
         "digest": case_digest(opened),
         "problems": [{"code": each["code"], "message": hidden} for each in entry["problems"]],
         "notes": [],
-        "runs": [run for run in entry["runs"] if run["implementation"] != "repair"],
+        "runs": [run for run in entry["runs"] if run["implementation"] in opened.implementations],
     }
-
-
-def _code_lines(text: str) -> list[str]:
-    """Without spacing, comments and blank lines."""
-    lines = (line.strip().partition("  #")[0] for line in unix_lines(text).split("\n"))
-    return [line for line in lines if line[:1] not in ("", "#")]
-
-
-def _telling(pieces: Iterable[str]) -> set[str]:
-    """Without those, such as `else:`, that give nothing away."""
-    return {"".join(each.split()) for each in pieces if len(re.findall(r"\w+", each)) > 1}
-
-
-def _marks(text: str) -> tuple[set[str], set[str]]:
-    """Its lines, and its pairs of adjacent lines."""
-    lines = _code_lines(text)
-    return _telling(lines), _telling(map(";".join, pairwise(lines)))
-
-
-def repaired_lines(case: Case, read: Reader) -> set[str]:
-    """The lines that the repair has and the failure lacks. Raises `BuildError`.
-
-    A fix that only removes or moves lines shows in which lines are adjacent.
-    """
-    if case.repair.withheld:
-        return set()
-    (lines, pairs), (old_lines, old_pairs) = (
-        _marks(build(each, case.repair, read).source) for each in (case.repair, case.failure)
-    )
-    return lines - old_lines or pairs - old_pairs
-
-
-def sources(opened: Case) -> tuple[str, list[str]]:
-    return opened.id, [bad.source or "" for bad in opened.bad]
-
-
-def exposures(
-    repaired: Mapping[str, Iterable[str]], published: Iterable[tuple[str, Iterable[str]]]
-) -> Iterator[str]:
-    """A warning for each case whose repaired lines, given by id, another name's texts show."""
-    owners: dict[str, list[str]] = {}
-    for name, lines in repaired.items():
-        for line in lines:
-            owners.setdefault(line, []).append(name)
-    showing: dict[str, list[str]] = {}
-    for other, texts in published:
-        shown = {mark for text in texts for marks in _marks(text) for mark in marks}
-        for name in {name for mark in shown for name in owners.get(mark, ())} - {other}:
-            showing.setdefault(name, []).append(other)
-    for name, others in sorted(showing.items()):
-        yield f"a repaired line of {name} shows in the source of {some(others)}."
 
 
 def some(names: Collection[str], most: int = _NAMED) -> str:

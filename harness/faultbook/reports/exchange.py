@@ -4,7 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from faultbook.exchange.report_types import PLANTED, ExportReport, ImportReport, SplitReport
+from faultbook.exchange.swe import BUNDLE, INSTANCES
+from faultbook.exchange.tiers import some
 from faultbook.reports.text import counted, printable, table
+
+_NAMED = 8
 
 
 def import_lines(report: ImportReport) -> Iterator[str]:
@@ -40,12 +44,30 @@ def import_lines(report: ImportReport) -> Iterator[str]:
         yield "Nothing was imported."
 
 
+def _remarks(manifest: ExportReport) -> Iterator[str]:
+    """Cases of which the same is said share a line."""
+    said: dict[tuple[str, str], list[str]] = {}
+    for case in manifest["cases"]:
+        for note in case["notes"]:
+            said.setdefault(("note:", note), []).append(case["id"])
+    for each in manifest["skipped"]:
+        said.setdefault(("skipped", each["reason"]), []).append(each["id"])
+    for (word, text), names in said.items():
+        yield printable(f"{word} {some(names, _NAMED)}: {text}")
+
+
+def swe_lines(manifest: ExportReport, out: str) -> Iterator[str]:
+    yield from _remarks(manifest)
+    yield printable(
+        f"Exported {counted(len(manifest['cases']), 'case')} to {out}/{INSTANCES}; skipped "
+        f"{len(manifest['skipped']):,}. Each base_commit has the bug, and its patch mends it. "
+        f"To get the commits elsewhere, clone {out}/{BUNDLE}."
+    )
+
+
 def export_lines(manifest: ExportReport, out: str) -> Iterator[str]:
     cases = manifest["cases"]
-    for case in cases:
-        yield from (printable(f"note: {case['id']}: {note}") for note in case["notes"])
-    for each in manifest["skipped"]:
-        yield printable(f"skipped {each['id']}: {each['reason']}")
+    yield from _remarks(manifest)
     programs = counted(sum(len(case["programs"]) for case in cases), "program")
     files = counted(len({path for case in cases for path in case["files"]}), "project file")
     yield printable(

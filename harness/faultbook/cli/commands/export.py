@@ -1,6 +1,7 @@
 """`faultbook export`"""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,9 +10,11 @@ from faultbook.cli import options
 from faultbook.errors import ExitCode
 from faultbook.exchange.exporting import export
 from faultbook.exchange.report_types import ExportTier
+from faultbook.exchange.swe import export_swe
 from faultbook.exchange.tiers import TIERS
 from faultbook.records.catalogue import Catalogue
-from faultbook.reports.exchange import export_lines
+from faultbook.reports.exchange import export_lines, swe_lines
+from faultbook.reports.text import printable
 
 
 @click.command("export")
@@ -20,23 +23,36 @@ from faultbook.reports.exchange import export_lines
 @click.option(
     "--tier", type=click.Choice(TIERS), default="full", help="open withholds the repairs."
 )
+@options.leak_free_option
+@click.option(
+    "--format",
+    "shape",
+    type=click.Choice(["faultbook", "swe"]),
+    default="faultbook",
+    help="swe writes the cases that have pytest checks as SWE-bench instances.",
+)
 @click.option("--force", is_flag=True, help="Replace files that no earlier export wrote.")
 @options.json_option
 @options.engine_options
 @options.root_option
-def command(cases: Sequence[str], out: str, tier: ExportTier, force: bool) -> ExitCode:
+def command(
+    cases: Sequence[str], out: str, tier: ExportTier, leak_free: bool, shape: str, force: bool
+) -> ExitCode:
     """Write cases as standalone programs and JSONL."""
+    options.require_open_tier(tier, leak_free)
+    if shape == "swe" and tier == "open":
+        raise click.UsageError("--format swe has no open tier, since each line holds the fix.")
     project = options.project()
     catalogue = Catalogue(project)
     paths = catalogue.select(cases)
+    write = export_swe if shape == "swe" else partial(export, tier=tier, leak_free=leak_free)
     with (
         options.open_engine(project, cache=False) as engine,
         options.progress("cases", len(paths)) as progress,
     ):
-        result = export(
-            engine, catalogue, paths, Path(out), tier=tier, force=force, advance=progress.advance
-        )
-        engine.warnings.update(result.warnings)
+        result = write(engine, catalogue, paths, Path(out), force=force, advance=progress.advance)
     options.write_json(result.manifest | {"warnings": result.warnings})
-    options.say(*export_lines(result.manifest, out))
+    options.say(*(swe_lines if shape == "swe" else export_lines)(result.manifest, out))
+    for warning in result.warnings:
+        click.echo(f"warning: {printable(warning)}", err=True)
     return ExitCode.VIOLATED if result.violated else ExitCode.OK

@@ -94,6 +94,7 @@ def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> No
     show_default=True,
     help="open leaves out repairs and mutation pages.",
 )
+@options.leak_free_option
 @click.option("--mutate", is_flag=True, help="Run the mutation first, with its kill matrix.")
 @click.option(
     "--mutation",
@@ -104,7 +105,7 @@ def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> No
 @options.engine_options
 @options.root_option
 def command(
-    cases: Sequence[str], out: Path, tier: str, mutate: bool, mutation: Path | None
+    cases: Sequence[str], out: Path, tier: str, leak_free: bool, mutate: bool, mutation: Path | None
 ) -> ExitCode:
     """Run the gate, and write the catalogue and the mutation results as a static site."""
     from faultbook.mutation.stryker import LATEST
@@ -114,6 +115,7 @@ def command(
     from faultbook.reports.site.mutation_pages import with_earlier_results
 
     _refuse_conflicts(tier, mutate, mutation)
+    options.require_open_tier(tier, leak_free)
     project = options.project()
     has_results = (
         mutate or mutation or (tier == "full" and (project.root / CACHE / LATEST).exists())
@@ -139,6 +141,7 @@ def command(
                 selection,
                 report,
                 tier=tier,
+                leak_free=leak_free,
                 mutated=mutated,
                 note=_note,
                 advance=progress.advance,

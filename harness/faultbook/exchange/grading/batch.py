@@ -94,7 +94,7 @@ def grade(
     else:
         summary = summarise(results, ks, by)
         summary["notes"] += chain.from_iterable(notes.values())
-    report: GradeReport = {
+    report: GradeReport = {  # type: ignore[typeddict-item]  # mypy wants the optional keys too
         "format": 1,
         "python": platform.python_version(),
         "recorded_at": began,
@@ -148,7 +148,7 @@ def _key(candidate: Candidate) -> str:
 def _result(
     yardstick: Yardstick, sample: Sample, judgement: Judgement, by: str | None
 ) -> GradedSample:
-    result: GradedSample = {"id": yardstick.id, "line": sample.line, **judgement}
+    result: GradedSample = {"id": yardstick.id, "line": sample.line, **judgement}  # type: ignore[typeddict-item]
     if yardstick.generated:
         result["passed_original"] = yardstick.generated.issuperset(judgement["failed"])
     extra = dict(sample.fields)

@@ -19,7 +19,9 @@ def find_records(
     """The path of each name's record. `lines` has the line on which each name first comes."""
     if not lines:
         raise InputError("the file has no samples.", file)
-    paths = {name: path for path, name in catalogue.ids.items() if name in lines}
+    paths = {
+        name: path for path, name in catalogue.ids.items() if name is not None and name in lines
+    }
     if others := [name for name in lines if name not in paths]:
         tasks = _tasks(catalogue)
         for name in others:

@@ -1,15 +1,16 @@
 """The whole site, from a finished gate report, one case at a time."""
 
 import contextlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 
-from faultbook.exchange.tiers import exposures, open_case, sources
+from faultbook.exchange.exporting import leak_free_cases
+from faultbook.exchange.opening.leaks import find_leaks, leak_summary
+from faultbook.exchange.tiers import some
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
-from faultbook.records.model import Case
 from faultbook.reports.site.archive import Archive
 from faultbook.reports.site.case_page import CasePage, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
@@ -27,6 +28,7 @@ def write_site(
     report: CheckReport,
     *,
     tier: str,
+    leak_free: bool,
     mutated: Sequence[MutatedFile],
     note: Callable[[str], None],
     advance: Callable[[], None],
@@ -36,7 +38,7 @@ def write_site(
     mutation = MutationPages(mutated if full else (), catalogue.project.root, note)
     has_mutation = full and bool(mutated or report.mutants or not selection.records)
     has_archive = bool(selection.records) or not has_mutation
-    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation, has_archive)
+    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation, has_archive, leak_free)
 
     def label(path: str) -> str:
         """A record's id, if it has one of its own."""
@@ -44,21 +46,29 @@ def write_site(
         return name if name and not catalogue.duplicate(path) else path
 
     names = distinct_names(map(label, selection.records))
-    items = ((names[label(entry["path"])], entry) for entry in report.cases())
-    repaired: dict[str, Collection[str]] = {}
+    wanted = set(selection.records)
+    if leak_free:
+        readable = [entry["path"] for entry in report.cases() if entry["verdict"] != "invalid"]
+        ids = leak_free_cases(engine, catalogue, readable)
+        wanted = {path for path in readable if catalogue.ids.get(path) in ids}
+        if others := [label(path) for path in selection.records if path not in wanted]:
+            note(f"left out, as they are of a leak-free export: {some(others)}.")
+    items = ((names[label(e["path"])], e) for e in report.cases() if e["path"] in wanted)
+    published: list[str] = []
     with contextlib.closing(Archive()) as archive:
         task = partial(case_page, site=site, mutated=mutation.pages)
         for (name, entry), page in engine.map(task, items):
             _write_case(folder, name, page)
             if page.listing:
                 archive.add(page.listing)
-                if not full:
-                    repaired[page.listing.id] = tuple(page.repaired)
+                published.append(entry["path"])
             else:
                 note(f"{label(entry['path'])} is left out of the open tier: {page.left_out}")
             advance()
-        for warning in exposures(repaired, map(sources, _published(selection, repaired))):
-            note(warning)
+        if not full and not leak_free:
+            leaks = find_leaks(lambda: map(catalogue.load, published), catalogue.project.read)
+            for line in leak_summary(leaks, len(published)):
+                note(line)
         _write_assets(folder)
         if has_archive:
             _write_archive(folder, archive, site)
@@ -73,13 +83,6 @@ def write_site(
 def _write_case(folder: SiteFolder, name: str, page: CasePage) -> None:
     for file, data in page.files.items():
         folder.write(f"case/{name}/{file}", [data])
-
-
-def _published(selection: Selection, ids: Collection[str]) -> Iterator[Case]:
-    catalogue = selection.catalogue
-    for path in selection.records:
-        if catalogue.ids.get(path) in ids:
-            yield open_case(catalogue.load(path), catalogue.project.read)
 
 
 def _write_assets(folder: SiteFolder) -> None:

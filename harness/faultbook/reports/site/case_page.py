@@ -2,11 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from faultbook.errors import InputError
-from faultbook.exchange.tiers import NotOpen, open_case, open_entry, repaired_lines
+from faultbook.exchange.tiers import NotOpen, open_case, open_entry
 from faultbook.execution.runner import Runner
 from faultbook.gate.entries import CaseEntry
 from faultbook.gate.report import json_bytes
@@ -32,6 +32,7 @@ class SiteInfo:
     """Whether there is a mutation page to go to."""
     archive: bool = True
     """Whether there are cases. Without any, the mutation results are the front page."""
+    leak_free: bool = False
 
 
 @dataclass
@@ -40,7 +41,6 @@ class CasePage:
     files: dict[str, bytes] = field(default_factory=dict)
     left_out: str | None = None
     """Why it has no place in the open tier."""
-    repaired: Collection[str] = ()
 
 
 def file_key(case: Case) -> str:
@@ -61,17 +61,16 @@ def case_page(
         return CasePage(listing, {"index.html": b"".join(page)})
     case = load_case(entry["path"], runner.read)
     _require(entry["digest"] in (None, case_digest(case)), case)
-    repaired: Collection[str] = ()
     if site.tier == "open":
         try:
-            case, repaired = open_case(case, runner.read), repaired_lines(case, runner.read)
+            case = open_case(case, runner.read, strict=site.leak_free)
         except NotOpen as reason:
             return CasePage(left_out=str(reason))
         entry = open_entry(entry, case)
     files = _files(case, entry, runner.read, site, mutated.get(file_key(case)))
     group, symptom = case.evaluation_group or "", case.symptom or ""
     listing = Listing(folder, case.id, case.title, case.family, group, entry["verdict"], symptom)
-    return CasePage(listing, files, repaired=repaired)
+    return CasePage(listing, files)
 
 
 def _require(unchanged: bool, case: Case) -> None:

@@ -1,17 +1,22 @@
-"""Open cases that are exported together, where a file that one needs may be another's repair."""
+"""Open cases that are exported together, where one may give away the repair of another."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
 
 from faultbook.errors import InputError
 from faultbook.exchange import tiers
 from faultbook.exchange.needs import named_files
+from faultbook.exchange.opening.apart import largest_apart
+from faultbook.exchange.opening.leaks import Leaks, find_leaks, leak_summary
+from faultbook.exchange.programs import carried_texts
 from faultbook.records.builds import BuildError, build
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case, Reader
 from faultbook.records.parts import clean_path
+
+LEAKY = "its repair would show, or it would show that of a case which is published."
+_PROGRAMS = "programs/"
 
 Needs = Mapping[str, Collection[str]]
 """The project files of each case that could be exported, by its id."""
@@ -70,27 +75,53 @@ def _clashes(needs: Needs, owners: Mapping[str, set[str]]) -> dict[str, str]:
     return skipped
 
 
+def _conflicts(needs: Needs, owners: Mapping[str, set[str]], leaks: Leaks) -> dict[str, set[str]]:
+    """For each case that does not give itself away, those that it can't be published with."""
+    users: dict[str, set[str]] = {_PROGRAMS: set(needs)}
+    for name, files in needs.items():
+        for path in files:
+            users.setdefault(f"project/{path}", set()).add(name)
+    showing = {name: set(leaks.by_cases.get(name, ())) for name in needs}
+    for name, places in leaks.by_files.items():
+        showing[name].update(*(users[place] for place in places))
+    for path, names in owners.items():
+        for name in names & needs.keys():
+            showing[name] |= users[f"project/{path}"]
+    conflicts: dict[str, set[str]] = {name: set() for name in needs if name not in showing[name]}
+    for name in conflicts:
+        for other in showing[name] & conflicts.keys():
+            conflicts[name].add(other)
+            conflicts[other].add(name)
+    return conflicts
+
+
 def withhold(
-    catalogue: Catalogue, paths: Iterable[str], needs: Needs
+    catalogue: Catalogue, paths: Sequence[str], needs: Needs, *, leak_free: bool = False
 ) -> tuple[dict[str, str], list[str]]:
     """The reason for each case to skip, so that no exported case's repair ships; and warnings."""
     read = catalogue.project.read
     owners = _owners(catalogue, {path for files in needs.values() for path in files})
-    skipped = _clashes(needs, owners)
-    exported = needs.keys() - skipped.keys()
-    shipped = sorted({path for name in exported for path in needs[name]})
 
-    def cases() -> Iterator[Case]:
-        return (catalogue.load(path) for path in paths if catalogue.ids[path] in exported)
+    def files_of(names: Iterable[str]) -> list[str]:
+        return sorted({path for name in names for path in needs[name]})
 
-    warnings = [
+    def leaks_among(names: Collection[str]) -> Leaks:
+        def cases() -> Iterator[Case]:
+            return (catalogue.load(path) for path in paths if catalogue.ids[path] in names)
+
+        texts = [(f"project/{path}", _text(read, path)) for path in files_of(names)]
+        texts += [(_PROGRAMS, text) for text in carried_texts() if leak_free]
+        return find_leaks(cases, read, texts, strict=leak_free)
+
+    if leak_free:
+        kept = largest_apart(_conflicts(needs, owners, leaks_among(needs)))
+        skipped, summary = dict.fromkeys(needs.keys() - kept, LEAKY), []
+    else:
+        skipped = _clashes(needs, owners)
+        kept = frozenset(needs.keys() - skipped.keys())
+        summary = leak_summary(leaks_among(kept), len(kept))
+    return skipped, summary + [
         f"project/{path} gives away the repair of {tiers.some(owners[path])} (not exported)."
-        for path in shipped
+        for path in files_of(kept)
         if owners[path]
     ]
-    shown = chain(
-        (tiers.sources(tiers.open_case(case, read)) for case in cases()),
-        ((f"project/{path}", [_text(read, path)]) for path in shipped),
-    )
-    repaired = {case.id: tiers.repaired_lines(case, read) for case in cases()}
-    return skipped, [*warnings, *tiers.exposures(repaired, shown)]
