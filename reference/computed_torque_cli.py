@@ -44,6 +44,7 @@ def main(path: Path, csv: Path | None, plot: Path | None, viewer: bool, **option
     click.echo(f"max error {log.max_mm:.4f} mm")
     click.echo(f"peak torque {log.peak_torque:.4f} N m")
     click.echo(f"saturated in {log.saturated_steps} of {len(log.time)} steps")
+    click.echo(f"final error {log.error_mm[-1]:.4f} mm")
     if csv:
         table = np.column_stack([log.time, log.target, log.tip, log.q, log.torque, log.error_mm])
         write_csv(csv, COLUMNS.split(), table.tolist())

@@ -17,6 +17,7 @@ from reference.planar_inputs import Array, finite, non_negative, positive
 Batch = NDArray[Any]
 
 MODES = ("none", "gain", "speed")
+SPEED_FORMS = ("clock", "twist")
 LINK = 0.5  # m, both links
 MASS = 1.5  # kg, at the end of each link
 ARMATURE = 0.02  # kg·m²
@@ -130,15 +131,19 @@ def simulate(
     elbow: Any = 1,
     feed_forward: Any = False,
     dt: float = 0.001,
+    speed_form: str = "clock",
 ) -> Iterator[State]:
     """Follow `path` from rest under the force K·e + D·ė, with `elbow` the sign of q₂.
 
-    A `gain` derate multiplies K and D by γ. A `speed` derate runs the path's clock at the rate γ.
+    A `gain` derate multiplies K and D by γ. A `speed` derate multiplies the commanded twist by γ:
+    the `clock` form slows the reference point to match, and the `twist` form leaves it on time.
     """
     positive(stiffness=stiffness, dt=dt)
     non_negative(zeta=zeta)
     if not np.isin(mode, MODES).all():
         raise ValueError(f"mode must be none, gain or speed, got {mode}")
+    if speed_form not in SPEED_FORMS:
+        raise ValueError(f"speed_form must be clock or twist, got {speed_form}")
     if np.any(np.abs(elbow) != 1):
         raise ValueError(f"elbow must be 1 or -1, got {elbow}")
     frequency = np.sqrt(stiffness / MASS)
@@ -167,6 +172,7 @@ def simulate(
         gamma = ramp(sigma)
         gain = np.where(softened, gamma, 1)
         last_pace, pace = pace, np.where(slowed, gamma, 1)
+        tick = pace if speed_form == "clock" else 1
         target, velocity, acceleration = path.at(clock)
         yield State(time, running, target, tip, sigma, elbow * sin < 0)
 
@@ -177,13 +183,13 @@ def simulate(
         torque -= np.where(feed_forward, 0, bias)
         mass = 2 * half * inertia + ARMATURE, (1 + cos) * inertia, inertia + ARMATURE
         # The feed-forward torque is M times these accelerations: (JᵀJ + λ²I)⁻¹Jᵀ(ẍ − J̇q̇).
-        wanted = pace**2 * acceleration + (pace - last_pace) / dt * velocity
+        wanted = pace * tick * acceleration + (pace - last_pace) / dt * velocity
         wanted += upper * rate[0] ** 2 + fore * rate.sum(axis=0) ** 2
         normal = _dot(j1, j1) + DAMPING**2, _dot(j1, j2), LINK**2 + DAMPING**2
         resolved = _solve(*normal, _dot(j1, wanted), _dot(j2, wanted))
         rate += dt * (_solve(*mass, *torque) + feed_forward * resolved)
         q += dt * rate
-        clock += dt * pace
+        clock += dt * tick
         time += dt
 
 

@@ -15,18 +15,25 @@ SCENARIOS = {"example": study.example, "counterexample": study.counterexample}
 @click.argument("part", type=click.Choice([*SCENARIOS, "sweep"]), required=False)
 @click.option("--csv", type=OUTPUT, help="Write one row a scenario.")
 @click.option("--plot", type=OUTPUT, help="Draw σ_min over time, or the sweep's least values.")
-def main(part: str | None, csv: Path | None, plot: Path | None) -> None:
+@click.option(
+    "--speed-form",
+    type=click.Choice(derate.SPEED_FORMS),
+    default="clock",
+    show_default=True,
+    help="Whether the speed derate slows the path's clock, or scales only the commanded twist.",
+)
+def main(part: str | None, csv: Path | None, plot: Path | None, speed_form: str) -> None:
     """Compare the least σ_min of a two-link arm under no, gain and speed derating.
 
     With no argument, runs the example and the counterexample.
     """
     if part == "sweep":
-        outcomes = study.sweep()
+        outcomes = study.sweep(speed_form)
         click.echo(f"{len(outcomes)} scenarios, {len(outcomes) * len(derate.MODES)} runs")
         for verdict, count in study.tally(outcomes).items():
             click.echo(f"{verdict}: {count}")
     else:
-        runs = {name: list(SCENARIOS[name]()) for name in ([part] if part else SCENARIOS)}
+        runs = {name: list(SCENARIOS[name](speed_form)) for name in ([part] if part else SCENARIOS)}
         outcomes = []
         for name, states in runs.items():
             found = study.Outcome({"scenario": name}, *derate.lowest_sigma(states).tolist())

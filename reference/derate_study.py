@@ -56,18 +56,19 @@ def reach_out(reach: Any, seconds: Any) -> derate.Path:
     return derate.line(0.5 + 0.3j, reach, seconds)
 
 
-def example() -> Iterator[derate.State]:
+def example(speed_form: str = "clock") -> Iterator[derate.State]:
     """A circle that leaves the workspace by 2 cm, under each derate."""
     path = derate.circle(reach=1.02, radius=0.25, speed=0.5)
-    return derate.simulate(path, derate.MODES, 100, 0.7, feed_forward=True)
+    return derate.simulate(path, derate.MODES, 100, 0.7, feed_forward=True, speed_form=speed_form)
 
 
-def counterexample() -> Iterator[derate.State]:
+def counterexample(speed_form: str = "clock") -> Iterator[derate.State]:
     """A reach that stops 2 cm short of full stretch, under each derate."""
-    return derate.simulate(reach_out(0.98, seconds=1), derate.MODES, 400, 1)
+    path = reach_out(0.98, seconds=1)
+    return derate.simulate(path, derate.MODES, 400, 1, speed_form=speed_form)
 
 
-def sweep() -> list[Outcome]:
+def sweep(speed_form: str = "clock") -> list[Outcome]:
     """Run every path with every controller under each derate, one batch for each kind of path."""
     outcomes = []
     modes = np.array(derate.MODES)[:, None]
@@ -77,7 +78,7 @@ def sweep() -> list[Outcome]:
         columns: dict[str, Any] = {name: np.array([row[name] for row in rows]) for name in grid}
         shape = {name: columns.pop(name) for name in shapes}
         path = derate.circle(**shape) if kind == "circle" else reach_out(**shape)
-        lowest = derate.lowest_sigma(derate.simulate(path, modes, **columns))
+        lowest = derate.lowest_sigma(derate.simulate(path, modes, speed_form=speed_form, **columns))
         for row, sigmas in zip(rows, lowest.T.tolist(), strict=True):
             outcomes.append(Outcome({"path": kind} | row, *sigmas))
     return outcomes

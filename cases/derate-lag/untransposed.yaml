@@ -41,7 +41,7 @@ attempts:
         new: (finite("jacobian", jacobian) @ finite("stiffness", stiffness)).T
 digests:
   case: "441414bd4a71e443191ea85152bb906c1abdfb0f10bc7f6c29eb1337873136fd"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "de4194a6e65187f3f053750d8b16494407401521ce4f6418912998d2f3d5ea15"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "a4094e21639d3d728b7924a727ba02ba7e7d48684727d81fb1b80911b4dd26fa"
   attempts:
-    transpose-the-product: "8eaffd525537065ce7bd7d4c7cc263f846afcb941d30586867f3eb6bc9698b02"
+    transpose-the-product: "3c97e5fe0b63414e0f2a92ec4a8a3d2867a53ed799db704ebdb5d99b0bb83764"

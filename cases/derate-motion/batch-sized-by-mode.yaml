@@ -56,8 +56,8 @@ attempts:
       - old: np.broadcast(mode, stiffness, zeta, elbow, feed_forward, path.end).shape
         new: np.broadcast(mode, stiffness, zeta).shape
 digests:
-  case: "82e3e8fb28a378e4c7d9f9fc6a6e260801feb5c10f6428b86c3a7f2ce9ec611d"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "b6d862b1d836197a84c6c22c54198e274dcac1f2ae505127b255b43d923e90cc"
+  case: "06d779e7797e6ec06ea09d2fddbc999255cca9031001210dc8dae19fb5209b08"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "14b853ec3c6aa8e578c985f4f567858576fc9481b85ba8ace25588d219e363c4"
   attempts:
-    add-the-gains: "2917e19745a8ee4c9d393655051ec3b1a3763246d9cfeb9726d491210d7c813d"
+    add-the-gains: "7555db1c6003c0b375b4190482314e0863397f4817859c7153887792697d265c"

@@ -5,7 +5,7 @@ family: Derating
 symptom: The reference point runs ahead at full speed, and the spring drags the arm after it.
 root_cause: γ scales the commanded velocity while the position is still read at wall time.
 why_it_matters: The arm enters the singularity hardly slower than with no derate.
-scope: Controllers with a position term.
+scope: The clock form. The twist form does this on purpose, and DERATE-012 guards it.
 contract: cases/derate-motion/_contract.yaml
 checks:
   slowed reach:
@@ -25,17 +25,17 @@ repair:
   file: reference/derate.py
 failure:
   edits:
-    - old: clock += dt * pace
+    - old: clock += dt * tick
       new: clock += dt
 attempts:
   scale-the-time:
     why: γ·t jumps back along the path when γ falls; the rate must be integrated.
     edits:
-      - old: clock += dt * pace
-        new: clock = np.where(running, pace * (time + dt), clock)
+      - old: clock += dt * tick
+        new: clock = np.where(running, tick * (time + dt), clock)
 digests:
-  case: "80584af0cbc3ab00563af3dc66c8c6e62f7cf7dd959e395a66d6b5f419f85faa"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "ac0f69a12d19acded79f92350caf39534d0eebe50d32840a3fd3d4a6e149318b"
+  case: "9c669e4b32f2aff48a8b5caf00f6ed15d3c343ce220b9ce6edeeda412edfe387"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "6ecb933f065ed1dc4e0bdd5132c64e60eeeee657016a74d6a97392df12565d8a"
   attempts:
-    scale-the-time: "ebcf3ebdedb463b30f04953c670f980ab49b7b3318b16cb60de7a2f5d5d9478e"
+    scale-the-time: "801f79da4a601600a0844d2c45f15390a64f63f6da60964919a899273507252a"

@@ -50,8 +50,8 @@ attempts:
       - old: np.where(state.crossed, 0, state.sigma)
         new: np.where(state.sigma < 1e-4, 0, state.sigma)
 digests:
-  case: "853f3c03b8ac934c6fac5978346c63744e039d33b358540040d8211354595b18"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "8c75557cce87089f4503447228bdb6b76b6827a852ae5625ddb4379f365cb011"
+  case: "6b54457e1b92f2cb64fd08f1fa79e90b5c7888228d5f8d4cae6f363b6c47d381"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "c62dda77496585abbcb38815d1ffa443f669b57a51f1a9d541e6f3c655de2387"
   attempts:
-    round-small-values: "55a1a866bfde263607e7a85a17fbdb90291611f1e2a2ed24cf0bdf60615b10aa"
+    round-small-values: "13a0c36d4600fb1d4afc6ef01ec37698a0ff7d8da5c614ab817b3b1dd78667e1"

@@ -34,17 +34,17 @@ repair:
   file: reference/derate.py
 failure:
   edits:
-    - old: pace**2 * acceleration + (pace - last_pace) / dt * velocity
-      new: pace**2 * acceleration
+    - old: pace * tick * acceleration + (pace - last_pace) / dt * velocity
+      new: pace * tick * acceleration
 attempts:
   difference-without-dt:
     why: The change of γ in one step is not its rate until it is divided by dt.
     edits:
-      - old: pace**2 * acceleration + (pace - last_pace) / dt * velocity
-        new: pace**2 * acceleration + (pace - last_pace) * velocity
+      - old: pace * tick * acceleration + (pace - last_pace) / dt * velocity
+        new: pace * tick * acceleration + (pace - last_pace) * velocity
 digests:
-  case: "c032fd22ab678274a653a86447267a6d045813b0e1d1322b3c7ce80197dbc75d"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "716386a3c447ba49cd79e997914353379529974a5beb6e0849a6c12909a9ec9f"
+  case: "ee914e0a64c8904438c153050b00e2e15573a31d1be1a5389e892cd33f9fed0a"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "c4e65b67ee461263b9bbe45bb4d4507972e5df4d47eccf81c42f12870017c8a5"
   attempts:
-    difference-without-dt: "2e9ad6f17ed1c954e6e566cc29353b97e32dd180eced4f97cbf75f3dc3d483ee"
+    difference-without-dt: "a8965e13013642121ba69665d92418bb970b735bfddd59d1188a4d92c4bf9dfe"

@@ -42,8 +42,8 @@ attempts:
       - old: (running := clock < path.end).any()
         new: (running := clock < path.end).all()
 digests:
-  case: "df9f2c7542119e9debf116ea70cf1cddc8ab8e38d39c44ae4617fb0dfc82f419"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "1f538607baf495505fe5ee6eb26f6e64d6eec46448f7862d2ea95b061e3861e7"
+  case: "581820ac22dc1977f24f9c58b9acfbf3e75547c20c3e3c6b30915a8e955c9681"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "365f94a43604f526f48315163363eab58bf2eec72b63945b082e822f89d31db9"
   attempts:
-    stop-with-the-first: "9a57b1bb64088c007804e565b0a7e881cc06561e684e94eaed1ca6f3d40bf0b0"
+    stop-with-the-first: "54e7ebbf0b34b689553409006da234ffe740e0a8eeb94eb37ad5762a05f4bf46"

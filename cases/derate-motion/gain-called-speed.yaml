@@ -52,8 +52,8 @@ attempts:
       - old: np.equal(mode, "gain"), np.equal(mode, "speed")
         new: np.not_equal(mode, "none"), np.equal(mode, "speed")
 digests:
-  case: "612f5aee1a34874ea19b57273caa38bed38a9b8acd396daefb50afae59440858"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "9eabe0b8989fd719788b0f16afdc5f898374fb7660df0c73cc4d3004d044bfbc"
+  case: "4e2aa93b435cf90a659ef0711ff74ac3a434ab953b92f22f4233e63f4599aec1"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "80ae8eadcb545d63e4cef25c48f78b019052fbbe30a0ee732328a05318d1ab79"
   attempts:
-    scale-both: "88a50e42cd9fab069ccaf9be7f6c1668e7ae4d846bd659ebede61cb7b676d532"
+    scale-both: "db8b56ee37ca28a3308af442f5d819ae8cc5d17697afb545aa688f5ba8dc8409"

@@ -45,8 +45,8 @@ attempts:
       - old: gain * (stiffness * (target - tip) + damper * slip)
         new: gain * stiffness * (target - tip) + np.sqrt(gain) * damper * slip
 digests:
-  case: "9e49ff128b8fa2cb165bd30a120eab61b99cbbf806c54f245706780c53ba6b82"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "72c0269b7a96548c878b38e92250c22b66185738043838ba29a80f5a423996ee"
+  case: "e071c96aec9d95e0b9f9e4b3087e409d0c58a56e11f202c29e67f48f5f4f0b27"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "1912c3d43f2078d27e2697025e5ecb3c6b06796c848870a5edff5b78f24c3eb4"
   attempts:
-    keep-the-ratio: "e778dd528ba54b725f07b3d0a7f0d2366cfec80451ab29a44101a058280b7956"
+    keep-the-ratio: "05262d863d0089aca7691ce9cae9b2128766f4a45b93badf4acc7088706aa7b9"

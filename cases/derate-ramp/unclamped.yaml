@@ -51,7 +51,7 @@ attempts:
         new: np.minimum(floor + (1 - floor) * (finite("sigma", sigma) - low) / (high - low), 1)
 digests:
   case: "d2f3d065ee67db8dfac556dfce668eec5f69770aebffb2e583da669afdc1ebaf"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "3ec1a960fc7f35584d531e4348bcaa62804c8e9f323b6bb3e778577934f6394b"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "0225797cb619365c5712f46a087f7865fc77814dd7d1d4556e93f316279dc1b0"
   attempts:
-    cap-at-one: "8eac8da65377adafbfa91cf33b652b6379d9643fddc5af3d2f4110ffa5d89471"
+    cap-at-one: "11472e3b1ef8034fff89795a9c4a8b9031e7c9a36a3b34baaaa9c1689cee8b7a"

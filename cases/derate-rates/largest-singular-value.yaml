@@ -43,7 +43,7 @@ attempts:
         new: np.linalg.svdvals(finite("jacobian", jacobian)).prod()
 digests:
   case: "6a4faf097696e97f2fd2d47c0f022ab2273e3ae367c6dc475b30a90655d2b5cb"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "4beadadf018752bbe8f2a71d8a2de3ee36129a03874408412cbf92b3e429c239"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "ad3f9c8d3294bfbb1ba1b0839db493b508d849ae5b625e6a32c6ffeed0e260da"
   attempts:
-    manipulability: "b681cb6abfc28521ce24e55294de20acb83422d2bf84990c8e2b8b3da0810b8b"
+    manipulability: "09eb747f0e7e45134b80b76678f455f71bfc31fa718bdb1fd816f99fe77920f5"

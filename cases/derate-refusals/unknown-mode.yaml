@@ -17,6 +17,9 @@ checks:
   no derate:
     args: [mode, none]
     expect: null
+  unknown speed form:
+    args: [speed_form, path]
+    expect: 'speed_form must be clock or twist, got path'
   no elbow:
     args: [elbow, 0]
     expect: 'elbow must be 1 or -1, got 0'
@@ -109,6 +112,7 @@ variants:
   - - unknown mode
     - one bad mode in a batch
     - no derate
+    - unknown speed form
     - no elbow
     - no stiffness
     - negative damping
@@ -154,8 +158,8 @@ attempts:
       - old: not np.isin(mode, MODES).all()
         new: not np.isin(mode, MODES).any()
 digests:
-  case: "4f34ad1b1c9dc5111dab0b7b78b7f6d4dbe53571d03b1aa1f1428f4930df8ed2"
-  repair: "d38ee31e32e012c4a3950303ee8f7f964f788208b8fb14f33452ae235449ce49"
-  failure: "109cec3ddc6ad60a824dde71a7b2d95b52b077fbd44c59974179df9c5512bf69"
+  case: "d3e014105abf286ed56ad78edc2bf2f21cbb858caecb9b5af172dffbef171fd5"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "313d58689e9b48dc45d67727e73dae402e4c93f667f8d76d6f38592a16886461"
   attempts:
-    any-known-mode: "0b38e7715fe916b4493cc3a0aad6abdeb93643a0e2b1de5c628426d692e9f5a1"
+    any-known-mode: "64ada2ed4e52444bd0a17ef6273709ed78dab6039a4a17181e85dcbfd9c717d2"

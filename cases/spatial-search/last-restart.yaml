@@ -12,7 +12,7 @@ contract: cases/spatial-search/_contract.yaml
 checks:
   out of reach on seven joints:
     args: [arm7, [-1.1, 0.3, 0.9, 1.5, -1.2, 0.1, -0.3], [], 2, 2, [1, -0.3, 0.4]]
-    expect: {success: false, joints: [2.822049, -1.124847, -1.6534158, -0.0032882, -1.4119357, 0.5607275, -1.3481147], iterations: 49}
+    expect: {success: false, joints: [2.8196873, -1.12547, -0.7787441, 0.002703, 0.8501687, -0.5616699, 1.8003171], iterations: 54}
   half a millimetre beyond reach:
     args: [elbow3, [0, 0, 0], [], 2, 0, [0.0005, 0, 0]]
     expect: {success: true, joints: [0.0004833, -0.0010935, 0.0006102], iterations: 70}
@@ -20,8 +20,8 @@ checks:
     args: [offset6, [-0.4, 1.1, 0.6, 1.3, 0.7, 1.2], [], 3, 8, [0.7, -0.9, -0.5]]
     expect: {success: false, joints: [-0.693591, 1.7, 0.2486648, 1.533241, 0.8017377, 0.8004254], iterations: 60}
   a start that collides:
-    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0, 0, null, null, null, true]
-    expect: {success: false, joints: [0, 1.9, 0, 2.1, 0, 1.2, 0], iterations: 0}
+    args: [arm7, [0, 1.19, 0, 2.4, 0, 1.2, 0], [0, 1.19, 0, 2.4, 0, 1.2, 0], 0, 0, null, null, null, true]
+    expect: {success: false, joints: [0, 1.19, 0, 2.4, 0, 1.2, 0], iterations: 0}
   out of reach of the rail:
     args: [rail7, [3.9, -1.5, -0.3, -0.6, 0.4, -2.7, 1.8], [], 2, 1, [0.5, -0.8, 0.4]]
     expect: {success: false, joints: [4, -1.7380511, -1.3661383, -0.0083112, 0.8747602, -2.5108963, 1.8587042], iterations: 79}
@@ -48,7 +48,7 @@ attempts:
       - old: "if found.rank < best.rank:"
         new: "if found.success:"
 digests:
-  case: "2b470ef112222850f4fc88b4212ee89d2239938d349b6612b10c3b043fbac2f0"
+  case: "e302c61a704ba1d5894d85e739c8475de6076d56994daa1721ceadd160a66840"
   repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
   failure: "92dd93b7b54b2bbfa78a7afe7dfb7d19d41ae53cb9c74eb31fcaae4c3f81e185"
   attempts:

@@ -13,8 +13,8 @@ checks:
     args: [arm7, [1.6, 0.4, 1.2, -2, 0.8, 1.9, -0.5], [], 3, 0]
     expect: {success: true, joints: [1.7379784, 0.2867091, -1.9796988, 2, -2.4535701, 1.991139, -0.6062614], iterations: 8}
   with a posture:
-    args: [arm7, [-2.2, 1.7, 1, -1.5, 1, 2, -1.7], [], 1, 0, null, null, []]
-    expect: {success: true, joints: [-0.0719561, -1.893921, -0.6458568, 1.5, -0.8104834, 0.8901901, -1.80086], iterations: 15}
+    args: [arm7, [-2.2, 1.1, 1, -1.5, 1, 2, -1.7], [], 1, 0, null, null, []]
+    expect: {success: true, joints: [-0.6079705, -1.1899252, -0.8992565, 1.5, 0.7091599, 0.8464651, -2.8292339], iterations: 61}
   solved by the second restart:
     args: [offset6, [1, 0.6, 0.3, 1.4, 0.8, 5.3], [], 3, 1]
     expect: {success: true, joints: [1, 0.6, 0.3, 1.4, 0.8, 5.3], iterations: 46}
@@ -47,7 +47,7 @@ attempts:
       - old: "if best.converged:"
         new: "if not best.error.any():"
 digests:
-  case: "80ec269b077f0745969fe600d67aca876e6bbca1de610a0f08183f159e17cae3"
+  case: "ae65f0e1bedd8884cd5c97f21434a8ad8c422d49b8606396bf9d09d87eb829d4"
   repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
   failure: "8f65ae260e33688776cffc137f473f6141bbe9c22f062b72e7fc4329363bf9e4"
   attempts:

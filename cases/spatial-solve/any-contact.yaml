@@ -13,10 +13,10 @@ checks:
     args: [arm7, [0.4], [], 0, null, null, null, true]
     expect: &solved {success: true, on_target: true, in_limits: true, start_kept: true}
   a hand on the floor:
-    args: [arm7, [0, 1.7, 0, 1, 0, 0.4, 0], [0, 1.7, 0, 1, 0, 0.4, 0], 0, null, null, null, true]
+    args: [arm7, [0, 1.19, 0, 1.95, 0, 0.3, 1.57], [0, 1.19, 0, 1.95, 0, 0.3, 1.57], 0, null, null, null, true]
     expect: *solved
   a hand in the base:
-    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0, null, null, null, true]
+    args: [arm7, [0, 1.19, 0, 2.4, 0, 1.2, 0], [0, 1.19, 0, 2.4, 0, 1.2, 0], 0, null, null, null, true]
     expect: &rejected {success: false, on_target: true, in_limits: true, start_kept: true}
   fingers 4 mm apart:
     args: [workcell, [0, -0.5, 1.2, -0.1, 0], [], 0, null, null, null, true]
@@ -28,15 +28,15 @@ checks:
     args: [workcell, [0, 0, 0, -0.33, 0], [], 0, [-0.15, 0.3, 0], null, null, true]
     expect: *solved
   a collision that is allowed:
-    args: [arm7, [0, 1.9, 0, 2.1, 0, 1.2, 0], [0, 1.9, 0, 2.1, 0, 1.2, 0], 0]
+    args: [arm7, [0, 1.19, 0, 2.4, 0, 1.2, 0], [0, 1.19, 0, 2.4, 0, 1.2, 0], 0]
     expect: *solved
-  a forearm through the floor:
-    args: [arm7, [2, 1.9, 0, 1.2, 0, 0, 0], [2, 1.8, 0, 1.1, 0, 0, 0], 0, null, null, null, true]
+  a corner of the hand in the floor:
+    args: [arm7, [2, 1.19, 0, 1.95, 0, -0.35, 1.57], [2, 1.1, 0, 1.85, 0, -0.3, 1.5], 0, null, null, null, true]
     expect: *solved
 variants:
   - [in free space, a hand on the floor, a hand in the base]
   - [fingers 4 mm apart, fingers through each other, fingers on the part]
-  - [a collision that is allowed, a forearm through the floor]
+  - [a collision that is allowed, a corner of the hand in the floor]
 repair:
   file: reference/spatial_ik.py
 failure:
@@ -51,7 +51,7 @@ attempts:
       - old: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].all(axis=1).any())
         new: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].any())
 digests:
-  case: "ba8142570bcd7d467d8b2aad814e7c14c844e0454f6842a02c98a83464bb096b"
+  case: "91655e2d7894e3a850ff00fdfcd69628de5ec2943a1e09d8f8dd60af9c3cdfac"
   repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
   failure: "0e7dc3425e14dcbeabbb308d99e3f482a3016698efa2392c20d1679b33cd6b6f"
   attempts:

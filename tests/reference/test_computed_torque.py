@@ -49,6 +49,7 @@ def test_the_square_is_drawn_within_the_required_bounds(tmp_path):
         f"max error {error.max():.4f} mm",
         f"peak torque {peak:.4f} N m",
         "saturated in 0 of 4001 steps",
+        f"final error {error[-1]:.4f} mm",
     ]
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from mutation_support import slow
 from reference import derate
 from reference.derate_cli import main
 
@@ -31,7 +32,7 @@ ARM = """
 """
 
 
-def in_mujoco(at, mode, stiffness, zeta, elbow, feed_forward, dt):
+def in_mujoco(at, mode, stiffness, zeta, elbow, feed_forward, dt, speed_form):
     """Yield the tip, σ_min, q₂ and path clock of the same controller, in matrices on MuJoCo."""
     model = mujoco.MjModel.from_xml_string(ARM.format(dt=dt))
     data = mujoco.MjData(model)
@@ -49,16 +50,17 @@ def in_mujoco(at, mode, stiffness, zeta, elbow, feed_forward, dt):
         yield complex(*tip), sigma, data.qpos[1], clock
         gamma = min(max(0.25 + 0.75 * (sigma - 0.02) / 0.123, 0.25), 1)
         gain, pace = gamma if mode == "gain" else 1, gamma if mode == "speed" else 1
+        tick = {"clock": pace, "twist": 1}[speed_form]
         x, v, a = (np.array([z.real, z.imag]) for z in at(clock))
         damper = 2 * zeta * math.sqrt(1.5 * stiffness)
         force = stiffness * (x - tip) + damper * (pace * v - jacobian @ data.qvel)
         data.qfrc_applied = gain * force @ jacobian
         if feed_forward:
-            wanted = pace**2 * a + (pace - last_pace) / dt * v - full_dot[:2] @ data.qvel
+            wanted = pace * tick * a + (pace - last_pace) / dt * v - full_dot[:2] @ data.qvel
             inverse = jacobian.T @ np.linalg.inv(jacobian @ jacobian.T + 0.05**2 * np.eye(2))
             data.qfrc_applied += data.qfrc_bias + inertia @ inverse @ wanted
         mujoco.mj_step(model, data)
-        clock, last_pace = clock + pace * dt, pace
+        clock, last_pace = clock + tick * dt, pace
 
 
 @pytest.fixture
@@ -105,10 +107,11 @@ def test_a_path_starts_at_rest_and_its_derivatives_match_finite_differences(path
     assert np.array(path.at(clock)[1:]) == pytest.approx(slopes[:2], abs=1e-7)
 
 
+@pytest.mark.parametrize("speed_form", derate.SPEED_FORMS)
 @pytest.mark.parametrize(("elbow", "feed_forward"), [(1, True), (-1, False)])
-def test_every_arm_of_a_batch_moves_as_it_does_in_mujoco(elbow, feed_forward):
+def test_every_arm_of_a_batch_moves_as_it_does_in_mujoco(elbow, feed_forward, speed_form):
     path = derate.circle(1.02, 0.1, 0.8)
-    options = {"elbow": elbow, "feed_forward": feed_forward, "dt": 0.002}
+    options = {"elbow": elbow, "feed_forward": feed_forward, "dt": 0.002, "speed_form": speed_form}
     states = list(islice(derate.simulate(path, derate.MODES, 300, 0.7, **options), 400))
     for index, mode in enumerate(derate.MODES):
         wanted = [step[:2] for step in islice(in_mujoco(path.at, mode, 300, 0.7, **options), 400)]
@@ -117,6 +120,7 @@ def test_every_arm_of_a_batch_moves_as_it_does_in_mujoco(elbow, feed_forward):
         assert min(sigma for _, sigma in wanted) < 0.1
 
 
+@slow
 def test_the_example_favours_the_gain_derate_and_the_counterexample_the_speed_derate(tmp_path):
     result = CliRunner().invoke(main, ["--plot", str(tmp_path / "a.png")], catch_exceptions=False)
     assert result.stdout.splitlines() == [
@@ -126,6 +130,7 @@ def test_the_example_favours_the_gain_derate_and_the_counterexample_the_speed_de
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
+@slow
 def test_the_sweep_finds_the_claim_both_held_and_reversed(tmp_path):
     table, plot = tmp_path / "a.csv", tmp_path / "a.png"
     arguments = ["sweep", "--csv", str(table), "--plot", str(plot)]
@@ -147,6 +152,23 @@ def test_the_sweep_finds_the_claim_both_held_and_reversed(tmp_path):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_twist_form_is_chosen_by_its_flag():
+    result = CliRunner().invoke(main, ["counterexample", "--speed-form", "twist"])
+    assert result.stdout == "counterexample: none 0.038, gain 0.000, speed 0.045\n"
+
+
+@slow
+def test_the_twist_form_makes_the_claim_hold_as_often_as_it_is_reversed():
+    result = CliRunner().invoke(main, ["sweep", "--speed-form", "twist"], catch_exceptions=False)
+    assert result.stdout.splitlines()[1:] == [
+        "holds: 23",
+        "reversed: 22",
+        "both held: 381",
+        "both collapsed: 313",
+        "unclear: 29",
+    ]
+
+
 def test_the_command_names_its_parts_when_given_another():
     line = [sys.executable, "-m", "reference.derate", "everything"]
     done = subprocess.run(line, cwd=ROOT, capture_output=True, text=True)
@@ -160,6 +182,7 @@ def test_the_command_names_its_parts_when_given_another():
         ({"mode": "impedance"}, "mode must be none, gain or speed"),
         ({"stiffness": math.nan}, "stiffness must be finite"),
         ({"stiffness": 1e7}, "too long to simulate these gains"),
+        ({"speed_form": "path"}, "speed_form must be clock or twist, got path"),
         ({"zeta": -1}, "zeta must not be negative"),
         ({"elbow": 0}, "elbow must be 1 or -1"),
         ({"path": derate.line(1.2, 0.5, 1)}, "must start less than 1.0 m from the base"),

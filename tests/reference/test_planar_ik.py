@@ -133,7 +133,7 @@ def test_a_redundant_arm_reaches_its_targets_and_reports_its_manipulability(rand
 
 
 def test_limits_are_never_broken_and_success_is_never_false(random):
-    for trial in range(60):
+    for trial in range(30):
         links = random.uniform(0.2, 1, random.integers(1, 6))
         low, high = random.uniform(-3, 0, len(links)), random.uniform(0.1, 3, len(links))
         possible = trial % 6

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from cases.probes.spatial import in_limits, load, miss, target
+from mutation_support import slow
 from reference.spatial_cli import main
 from reference.spatial_ik import solve
 from reference.spatial_studies import random_trial, success_rate
@@ -26,6 +27,7 @@ def numbers(cells):
     return [float(cell) for cell in cells]
 
 
+@slow
 @pytest.mark.parametrize(
     ("arm", "required"),
     [("arm7", (90, 97, 99, 100)), ("offset6", (80, 92, 94, 100)), ("rail7", (80, 92, 94, 100))],
@@ -55,10 +57,11 @@ def test_the_rates_command_solves_every_target_without_a_collision(capsys):
     assert float(rates["worst_mm"][-1]) <= 0.05
 
 
-def test_rejecting_collisions_costs_2_targets_of_1000():
+@slow
+def test_rejecting_collisions_costs_none_of_1000_targets():
     model = load("arm7")
     trial = random_trial(model, "ee", model.key("home").qpos, 1000, 2026)
-    assert success_rate(trial, 20, reject_collisions=True).solved == 998
+    assert success_rate(trial, 20, reject_collisions=True).solved == 1000
 
 
 def test_iterations_grow_with_damping_and_the_adaptive_law_needs_fewest(capsys, tmp_path):

@@ -61,7 +61,7 @@ def test_solutions_stay_inside_the_limits():
     ("pos", "quat"),
     [
         pytest.param((1.2, 0, 0.3), UP, id="beyond reach"),
-        pytest.param((0.2, 0, -0.4), DOWN, id="below the floor"),
+        pytest.param((0.3, 0, -0.1), DOWN, id="below the floor"),
         pytest.param((0, 0, 1.0), DOWN, id="under the top, pointing down"),
         pytest.param((0, 0, 1.052), UP, id="2 mm above the top"),
         pytest.param((0, 0, 0.42), UP, id="wrist inside the shoulder"),
@@ -163,7 +163,7 @@ def test_an_endless_slide_goes_far_and_other_joints_stay():
 
 
 def test_a_self_colliding_solution_is_rejected_on_request():
-    folded = np.array([0, 1.9, 0, 2.1, 0, 1.2, 0])
+    folded = np.array([0, 1.19, 0, 2.4, 0, 1.2, 0])
     pos, quat = target(ARM7, folded)
     q, success = solve(ARM7, "ee", pos, quat, folded, restarts=0)
     assert success and self_collides(q)
@@ -171,7 +171,20 @@ def test_a_self_colliding_solution_is_rejected_on_request():
 
 
 def test_touching_the_floor_is_no_self_collision():
-    assert solve(ARM7, "ee", (0.4, 0, -0.02), DOWN, HOME, reject_collisions=True)[1]
+    data = mujoco.MjData(ARM7)
+    low = np.array([0, 1.19, 0, 1.95, 0, 0.3, 1.57])
+    data.qpos, success = solve(ARM7, "ee", *target(ARM7, low), low, reject_collisions=True)
+    mujoco.mj_forward(ARM7, data)
+    assert success
+    assert ARM7.geom("floor").id in data.contact.geom
+
+
+def test_the_limits_keep_the_site_above_the_floor():
+    shoulder = ARM7.body("shoulder").id
+    upper_arm = ARM7.body_pos[shoulder + 1 : shoulder + 3, 2].sum()
+    hanging = ARM7.body_pos[shoulder + 3 :, 2].sum() + ARM7.site("ee").pos[2]
+    lean = np.abs(ARM7.joint("shoulder_pitch").range).max()
+    assert ARM7.body_pos[: shoulder + 1, 2].sum() + upper_arm * math.cos(lean) - hanging > 1e-3
 
 
 def test_a_seed_repeats_and_the_arguments_are_left_alone():

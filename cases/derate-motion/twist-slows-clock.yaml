@@ -1,0 +1,49 @@
+format: 1
+id: DERATE-012
+title: The twist form of the speed derate slows the path's clock too
+family: Derating
+symptom: The arm finishes late, and both forms of the speed derate give the same figures.
+root_cause: The clock advances by γ·dt whichever form was asked for.
+why_it_matters: >-
+  The two forms do different things to σ_min, so conclusions about one are drawn from the other.
+scope: The twist form, where σ_min is under 0.143. Expected values are from the controller on MuJoCo.
+contract: cases/derate-motion/_contract.yaml
+checks:
+  a reach that keeps time:
+    args: [[0.7, 0.3, 0.96, 0, 0.75], [speed], 200, 1, {speed_form: twist, dt: 0.02}]
+    expect: [{lowest: 0.11051187, time: 1.74, tip: [0.95936607, -0.00028915], error: 0.00069676}]
+  a circle with feed-forward:
+    args: [[0.98, 0.1, 0.7], [speed], 100, 0.7, {speed_form: twist, feed_forward: true, dt: 0.02}]
+    expect: [{lowest: 0.12664138, time: 1.06, tip: [0.79809961, 0.00350900], error: 0.01827057}]
+  all three on a retreat:
+    args:
+      - [0.98, 0.05, 0.6, 0.2, 0.65]
+      - [none, gain, speed]
+      - 120
+      - 0.9
+      - {speed_form: twist, elbow: -1, feed_forward: true, dt: 0.02}
+    expect:
+      - {lowest: 0.08607271, time: 1.64, tip: [0.59985081, 0.20008704], error: 0.00017272}
+      - {lowest: 0.08607271, time: 1.64, tip: [0.59985118, 0.20008675], error: 0.00017226}
+      - {lowest: 0.08607271, time: 1.64, tip: [0.59986258, 0.20007946], error: 0.00015873}
+variants:
+  - [a reach that keeps time, a circle with feed-forward]
+  - [all three on a retreat]
+repair:
+  file: reference/derate.py
+failure:
+  edits:
+    - old: pace if speed_form == "clock" else 1
+      new: pace
+attempts:
+  squared-feed-forward:
+    why: The clock keeps time, but the derivative of γ·v has γ·a in it, and not the slowed clock's γ²·a.
+    edits:
+      - old: pace * tick * acceleration
+        new: pace**2 * acceleration
+digests:
+  case: "9e280b31d3beedf2a2b6338fffa085c52f8528e0d8f922bfdeea5fd5bbf507b0"
+  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
+  failure: "b82ca4d0b864df96e0ce79594143e951e7d7fb4d3b45b5ca205f982d9c9bb798"
+  attempts:
+    squared-feed-forward: "ad2cd1a8a25f686a91757a5976ce4ad9fe26e5272196c3297c4ebbcd17eab9d5"
