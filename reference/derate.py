@@ -17,7 +17,7 @@ from reference.planar_inputs import Array, finite, non_negative, positive
 Batch = NDArray[Any]
 
 MODES = ("none", "gain", "speed")
-SPEED_FORMS = ("clock", "twist")
+SPEED_FORMS: tuple[str, ...] = ("clock", "twist")
 LINK = 0.5  # m, both links
 MASS = 1.5  # kg, at the end of each link
 ARMATURE = 0.02  # kg·m²

@@ -41,7 +41,7 @@ attempts:
         new: (finite("jacobian", jacobian) @ finite("stiffness", stiffness)).T
 digests:
   case: "441414bd4a71e443191ea85152bb906c1abdfb0f10bc7f6c29eb1337873136fd"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "a4094e21639d3d728b7924a727ba02ba7e7d48684727d81fb1b80911b4dd26fa"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "f9d80c686fa580c10612d57dbacc79ae500e33a23c64606a0c2eeabb4a99c7a5"
   attempts:
-    transpose-the-product: "3c97e5fe0b63414e0f2a92ec4a8a3d2867a53ed799db704ebdb5d99b0bb83764"
+    transpose-the-product: "3e16765d59df67f581c659be13f0456210de15a543ae9d896d3a51fa40650723"

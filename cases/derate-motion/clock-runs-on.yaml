@@ -35,7 +35,7 @@ attempts:
         new: clock = np.where(running, tick * (time + dt), clock)
 digests:
   case: "9c669e4b32f2aff48a8b5caf00f6ed15d3c343ce220b9ce6edeeda412edfe387"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "6ecb933f065ed1dc4e0bdd5132c64e60eeeee657016a74d6a97392df12565d8a"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "332ddcdc0d0e551614abf9344e85854ef8f31f1c086458291dc4b46256009ab2"
   attempts:
-    scale-the-time: "801f79da4a601600a0844d2c45f15390a64f63f6da60964919a899273507252a"
+    scale-the-time: "e0a69da04f1d233395c3f3e8044751519d5f7046dd808f75d4976de7ce6e6cc2"

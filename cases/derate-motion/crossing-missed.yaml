@@ -51,7 +51,7 @@ attempts:
         new: np.where(state.sigma < 1e-4, 0, state.sigma)
 digests:
   case: "6b54457e1b92f2cb64fd08f1fa79e90b5c7888228d5f8d4cae6f363b6c47d381"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "c62dda77496585abbcb38815d1ffa443f669b57a51f1a9d541e6f3c655de2387"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "80ea63607434c3b57be4d10cc9066834aeebec099db89b4a35567e1fa36dc6cd"
   attempts:
-    round-small-values: "13a0c36d4600fb1d4afc6ef01ec37698a0ff7d8da5c614ab817b3b1dd78667e1"
+    round-small-values: "7bea2d57b19fe1fd576a84580e433fd73e14652e0209b3f3d5f2fc786e3b349d"

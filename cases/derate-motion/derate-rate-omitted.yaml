@@ -44,7 +44,7 @@ attempts:
         new: pace * tick * acceleration + (pace - last_pace) * velocity
 digests:
   case: "ee914e0a64c8904438c153050b00e2e15573a31d1be1a5389e892cd33f9fed0a"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "c4e65b67ee461263b9bbe45bb4d4507972e5df4d47eccf81c42f12870017c8a5"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "9f466d38c74f8f591c17e53e31e66303c28f01e83b336dc0e3f706bf45b816b4"
   attempts:
-    difference-without-dt: "a8965e13013642121ba69665d92418bb970b735bfddd59d1188a4d92c4bf9dfe"
+    difference-without-dt: "591f81a5d24f357a280a685f3fbba5ddf2586289156b5f691853b8bf13d268c0"

@@ -53,7 +53,7 @@ attempts:
         new: np.not_equal(mode, "none"), np.equal(mode, "speed")
 digests:
   case: "4e2aa93b435cf90a659ef0711ff74ac3a434ab953b92f22f4233e63f4599aec1"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "80ae8eadcb545d63e4cef25c48f78b019052fbbe30a0ee732328a05318d1ab79"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "f8f3119a05a4ca562828565fc86e3be23316061287906500d7304d1dcfdc86aa"
   attempts:
-    scale-both: "db8b56ee37ca28a3308af442f5d819ae8cc5d17697afb545aa688f5ba8dc8409"
+    scale-both: "30c81ea3bc3462559764f270d33decc1db1b5078430265d0a062390ccc030056"

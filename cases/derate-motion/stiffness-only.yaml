@@ -46,7 +46,7 @@ attempts:
         new: gain * stiffness * (target - tip) + np.sqrt(gain) * damper * slip
 digests:
   case: "e071c96aec9d95e0b9f9e4b3087e409d0c58a56e11f202c29e67f48f5f4f0b27"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "1912c3d43f2078d27e2697025e5ecb3c6b06796c848870a5edff5b78f24c3eb4"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "a98ad5d6cb306ccc7a6769ee48469e8e84a2bfd0c0ae2ca7690f0629ab71a2de"
   attempts:
-    keep-the-ratio: "05262d863d0089aca7691ce9cae9b2128766f4a45b93badf4acc7088706aa7b9"
+    keep-the-ratio: "d64a4efad0a4ba38d64a837050c8d3542eefd12940d6808e438dcf5639e41e53"

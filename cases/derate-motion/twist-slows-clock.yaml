@@ -43,7 +43,7 @@ attempts:
         new: pace**2 * acceleration
 digests:
   case: "9e280b31d3beedf2a2b6338fffa085c52f8528e0d8f922bfdeea5fd5bbf507b0"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "b82ca4d0b864df96e0ce79594143e951e7d7fb4d3b45b5ca205f982d9c9bb798"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "4031c0abc7562e3bcdac0f2922af578993bbaa7f7da82da937989350ac939ac4"
   attempts:
-    squared-feed-forward: "ad2cd1a8a25f686a91757a5976ce4ad9fe26e5272196c3297c4ebbcd17eab9d5"
+    squared-feed-forward: "6e117f6c41463c2cedc030c385f4f8cdf69b238a19c7d3313b1aa95ebdadfe10"

@@ -51,7 +51,7 @@ attempts:
         new: np.minimum(floor + (1 - floor) * (finite("sigma", sigma) - low) / (high - low), 1)
 digests:
   case: "d2f3d065ee67db8dfac556dfce668eec5f69770aebffb2e583da669afdc1ebaf"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "0225797cb619365c5712f46a087f7865fc77814dd7d1d4556e93f316279dc1b0"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "dbf80772a1ca7a6d076c551bd8f24b7f3f509d3881006ec37d2d798cdbf9fa90"
   attempts:
-    cap-at-one: "11472e3b1ef8034fff89795a9c4a8b9031e7c9a36a3b34baaaa9c1689cee8b7a"
+    cap-at-one: "d2023ecd7a791f152cb20214cb4837f80b81cc02d813a3783f9648cbea2bc5f1"

@@ -43,7 +43,7 @@ attempts:
         new: np.linalg.svdvals(finite("jacobian", jacobian)).prod()
 digests:
   case: "6a4faf097696e97f2fd2d47c0f022ab2273e3ae367c6dc475b30a90655d2b5cb"
-  repair: "cb22e4cd885f651740d1e5f7b8b6239e19a560034eda829478d0474ac81f6754"
-  failure: "ad3f9c8d3294bfbb1ba1b0839db493b508d849ae5b625e6a32c6ffeed0e260da"
+  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
+  failure: "728a738009d5ac7bd5d621e632c576a34339cfd5e0a0d5c1f440ed245e9a7d86"
   attempts:
-    manipulability: "09eb747f0e7e45134b80b76678f455f71bfc31fa718bdb1fd816f99fe77920f5"
+    manipulability: "481c92730de489bc52b9a0c2733358ccbe2a87f8b8ec0d887d05a2f3d9721abd"
