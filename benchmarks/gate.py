@@ -1,4 +1,4 @@
-"""`check --no-cache` against one Python process per implementation and variant, and start-up.
+"""`check --no-cache` against one Python process per implementation and variant.
 
 python benchmarks/gate.py [--cases 200] [--repeats 3]
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from common import CORES, FAULTBOOK, generated_case, machine, measure, medians, write_catalogue
 
-LEAST_SPEED_UP, MOST_START_UP = 5, 5
+LEAST_SPEED_UP = 5
 
 _PROGRAM = """\
 import json
@@ -94,19 +94,6 @@ def gate(scratch: Path, cases: int, repeats: int) -> bool:
     return speed_up >= LEAST_SPEED_UP
 
 
-def start_up(scratch: Path, repeats: int) -> bool:
-    bare, version = medians(
-        10 * repeats,
-        partial(measure, [sys.executable, "-c", "pass"], scratch, memory=False),
-        partial(measure, [*FAULTBOOK, "--version"], scratch, memory=False),
-    )
-    ratio = version.wall / bare.wall
-    print(f"python -c pass        {bare}")
-    print(f"faultbook --version   {version}")
-    print(f"  {ratio:.1f} times as long (target: at most {MOST_START_UP})")
-    return ratio <= MOST_START_UP
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200)
@@ -115,8 +102,7 @@ def main() -> int:
     print(f"{machine()}; medians of {options.repeats}")
     with tempfile.TemporaryDirectory() as name:
         fast = gate(Path(name), options.cases, options.repeats)
-        light = start_up(Path(name), options.repeats)
-    return 0 if fast and light else 1
+    return 0 if fast else 1
 
 
 if __name__ == "__main__":

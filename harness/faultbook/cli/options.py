@@ -74,11 +74,16 @@ shard_option = click.option(
 )
 
 
-def engine_options(function: Function) -> Function:
+def local_engine_options(function: Function) -> Function:
+    """For a command that needs git's history, which no cluster is sent."""
     jobs = shared("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Workers to use.")
     cache = shared("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
+    return jobs(cache(function))
+
+
+def engine_options(function: Function) -> Function:
     cluster = shared("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
-    return jobs(cache(cluster(function)))
+    return local_engine_options(cluster(function))
 
 
 def project() -> Project:

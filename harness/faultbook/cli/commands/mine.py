@@ -19,7 +19,7 @@ from faultbook.errors import ExitCode
 @click.option("--verbose", "-v", is_flag=True, help="List every commit.")
 @searching.budget_option(3, "Search this long for a call that shows each unguarded bug.")
 @options.json_option
-@options.engine_options
+@options.local_engine_options
 @options.root_option
 def command(
     span: str,

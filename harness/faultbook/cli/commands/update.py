@@ -18,7 +18,7 @@ from faultbook.records.catalogue import Catalogue
 )
 @click.option("--write", is_flag=True, help="Save the mended records.")
 @options.json_option
-@options.engine_options
+@options.local_engine_options
 @options.root_option
 def command(cases: Sequence[str], expected: bool, write: bool) -> ExitCode:
     """Mend records after the code has moved, and seal them again."""
