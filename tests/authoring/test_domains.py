@@ -8,6 +8,7 @@ from faultbook.search.generation.variation import Variation
 from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.hints import Hints
 from faultbook.search.inputs.leeway import leeway
 
 
@@ -15,7 +16,7 @@ def domain(known, body="return 0"):
     source = f"def f(a, b):\n    {body}\n"
     tree = clues.parse(source)
     function = clues.find_function(tree, "f")
-    given = clues.parameters(tree, function), clues.constants([source])
+    given = clues.parameters(Hints(tree), function.args), clues.constants([source])
     calls = [Call.of(each) for each in known]
     return Domain(Contract("", "f"), calls, *given, "", leeway([source], function))
 

@@ -161,5 +161,5 @@ def test_a_real_hook_in_a_worktree_mutates_the_change_and_keeps_tests_from_the_c
     below.write("../.git/hooks/pre-commit", script).chmod(0o755)
     (tree / "part/post.py").write_text(NEW)
     said = git(tree, "commit", "--all", "--message", "Raise the fee")
-    assert "x + 8" in said
+    assert "2 survived" in said and "fee:operator" in said
     assert git(tree, "show", "--name-only", "--format=").split() == ["part/post.py"]

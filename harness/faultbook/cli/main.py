@@ -64,6 +64,9 @@ def run(arguments: Sequence[str]) -> int:
         return ExitCode.BAD_INPUT
     except KeyboardInterrupt:
         _complain("Interrupted.")
+        # If the interrupt passed through an `exec`, as in making a named tuple, Python would end
+        # by SIGINT whatever the exit code. Another `exec` makes it forget that.
+        exec("")
         return ExitCode.INTERRUPTED
     except FaultbookError as error:
         _complain(error)
