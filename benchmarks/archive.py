@@ -1,5 +1,7 @@
 """The site of a large catalogue against that of one a tenth its size, in Chromium.
 
+It needs the `browser` extra.
+
 python benchmarks/archive.py [--cases 20000]
 """
 

@@ -28,9 +28,7 @@ jobs:
             3.12
             3.13
             3.14
-      # Without a browser, the site's tests would skip.
-      - run: chromium --version
-      # So would the sandbox's, without bubblewrap and the user namespaces that Ubuntu restricts.
+      # The sandbox's tests would skip without bubblewrap and the user namespaces that Ubuntu restricts.
       - run: |
           sudo apt-get update
           sudo apt-get install --yes bubblewrap

@@ -6,6 +6,9 @@ import pytest
 from faultbook.records.digests import text_digest
 from support import Project, record
 
+# Those tests run only when they are named, as `tox -e browser` does.
+collect_ignore = ["browser"]
+
 CLAMP = """\
 def clamp(x, top):
     if x < 0:

@@ -103,6 +103,6 @@ def test_the_heat_map_counts_every_kill_once(count):
     ]
     view = MutationView(MutatedFile("f.py", "x\n" * count, True, mutants, {n: n for n in "abc"}))
     third = count // 3
-    assert len(view.columns) == min(count, 48) and sum(view.missed) == third
-    rows = [(row.name, sum(row.counts), row.alone) for row in view.heat]
+    assert len(view.matrix.columns) == min(count, 48) and sum(view.matrix.missed) == third
+    rows = [(row.name, sum(row.counts), row.alone) for row in view.matrix.rows]
     assert rows == [("a", 2 * third, third), ("b", third, 0), ("c", 0, 0)]

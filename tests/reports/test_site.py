@@ -142,15 +142,17 @@ def test_live_code_shows_each_changed_file_and_named_mutants(project):
     assert "Caught by three" in text_of(project.root / "site/mutation/index.html")
 
 
-def test_stale_mutation_results_are_left_out_unless_they_are_named(own_catalogue):
+def test_stale_mutation_results_count_as_mutated_only_if_they_are_named(own_catalogue):
     record_file = own_catalogue.root / "cases/CLAMP-1.yaml"
     record_file.write_bytes(record_file.read_bytes().replace(b"x > 100", b"x > 200"))
     arguments = ("report", "CLAMP-1", "--out", "site", "--json", "-")
     result = own_catalogue.run(*arguments, code=0)
     assert result.json["mutated"] == [] and "has changed since it was mutated" in result.stderr
-    assert not (own_catalogue.root / "site/mutation").exists()
+    assert "Out of date" in text_of(own_catalogue.root / "site/mutation/index.html")
     result = own_catalogue.run(*arguments, "--mutation", ".faultbook/mutation.json", code=0)
     assert result.json["mutated"] == ["CLAMP-1/repair.py"]
+    text = text_of(own_catalogue.root / "site/mutation/index.html")
+    assert "Out of date" in text and "%" not in text
 
 
 def test_a_repair_that_fails_is_not_mutated_but_is_shown(project):
@@ -158,6 +160,20 @@ def test_a_repair_that_fails_is_not_mutated_but_is_shown(project):
     result = project.run("report", "--mutate", "--out", "site", "-j1", code=1)
     assert "the mutation was not run" in result.stderr
     assert "repair-fails" in text_of(project.root / "site/case/T-1/index.html")
+
+
+@pytest.mark.parametrize(
+    ("text", "tier", "cause"),
+    [
+        ('{"files": {}}', "full", "m.json: the file must be a report of `mine --json`"),
+        ('{"format": 1, "commits": [{"status": "x"}]}', "full", "commits[0].status must be one of"),
+        ('{"format": 1, "commits": []}', "open", "since it shows the fixes"),
+    ],
+)
+def test_a_report_of_mine_that_cannot_be_shown_is_refused(project, text, tier, cause):
+    project.write("m.json", text)
+    result = project.run("report", "--out", "site", "--mine", "m.json", "--tier", tier, code=2)
+    assert cause in result.stderr and not (project.root / "site").exists()
 
 
 def test_a_bad_mutation_report_is_refused_by_its_place(project):

@@ -99,12 +99,17 @@ def relapse_lines(report: CheckReport) -> Iterator[str]:
                 yield click.style(printable(f"{entry_name(entry)}: {news}"), fg="red")
 
 
-def summary(report: CheckReport) -> str:
+def verdict_counts(report: CheckReport) -> str:
     parts = [f"{count:,} {verdict}" for verdict, count in sorted(report.verdicts.items())]
     text = f"{counted(report.verdicts.total(), 'case')}{': ' if parts else ''}{', '.join(parts)}"
     if report.mutants:
         held = sum(each["verdict"] == "verified" for each in report.mutants)
         text += f"; {held} of {counted(len(report.mutants), 'named mutant')} verified"
+    return text
+
+
+def summary(report: CheckReport) -> str:
+    text = verdict_counts(report)
     if report.exit_code:
         return f"{click.style('FAILED', fg='red', bold=True)}  {text}"
     return f"{click.style('PASSED', fg='green', bold=True)}  {text}"

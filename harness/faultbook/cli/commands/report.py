@@ -18,18 +18,20 @@ from faultbook.reports.terminal import entry_lines, summary
 from faultbook.reports.text import counted, printable
 
 if TYPE_CHECKING:
-    from faultbook.reports.site.mutation_data import MutatedFile
+    from faultbook.reports.site.mutation_data import MutationResults
 
 
 def _note(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
 
 
-def _refuse_conflicts(tier: str, mutate: bool, mutation: Path | None) -> None:
+def _refuse_conflicts(tier: str, mutate: bool, mutation: Path | None, mine: Path | None) -> None:
     if mutate and mutation:
         raise click.UsageError("Give --mutate or --mutation, not both.")
     if tier == "open" and (mutate or mutation):
         raise click.UsageError("The open tier has no mutation pages, since they show the repairs.")
+    if tier == "open" and mine:
+        raise click.UsageError("The open tier has no page of past bugs, since it shows the fixes.")
 
 
 def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCode:
@@ -43,13 +45,13 @@ def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCod
     return report.exit_code
 
 
-def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], ExitCode]:
+def _mutate(engine: Engine, cases: Sequence[str]) -> tuple["MutationResults", ExitCode]:
     """A catalogue that can't be mutated still gets its site, which shows why."""
     from faultbook.mutation import stryker
     from faultbook.mutation.observer import TrialCounter
     from faultbook.mutation.request import Request, mutate
     from faultbook.reports.mutation.scores import mutation_summary
-    from faultbook.reports.site.mutation_data import mutated_files
+    from faultbook.reports.site.mutation_data import MutationResults, mutated_files
 
     with options.progress("mutants") as progress:
 
@@ -61,20 +63,25 @@ def _mutate(engine: Engine, cases: Sequence[str]) -> tuple[list["MutatedFile"], 
             result = mutate(engine, Request(cases, matrix=True), TrialCounter(advance))
         except (BaselineError, InputError) as error:
             _note(f"the mutation was not run: {error}")
-            return [], error.exit_code
+            return MutationResults(failure=str(error)), error.exit_code
     for text in result["notes"]:
         _note(text)
-    options.say(mutation_summary(result))
-    return mutated_files(result), stryker.exit_code(result)
+    text, code = mutation_summary(result), stryker.exit_code(result)
+    options.say(text)
+    return MutationResults(mutated_files(result), click.unstyle(text) if code else ""), code
 
 
-def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> None:
+def _announce(
+    index: Path, count: int, mutated: list[str], commits: int | None, code: ExitCode
+) -> None:
     passed = code == ExitCode.OK
     options.write_json(
         {"format": 1, "index": str(index), "passed": passed, "cases": count, "mutated": mutated}
     )
-    parts = [counted(count, "case")] if count or not mutated else []
-    parts += [counted(len(mutated), "mutated file")] if mutated else []
+    parts = [counted(len(mutated), "mutated file")] if mutated else []
+    parts += [] if commits is None else [counted(commits, "commit")]
+    if count or not parts:
+        parts.insert(0, counted(count, "case"))
     options.say(f"wrote {printable(str(index))}: {', '.join(parts)}")
 
 
@@ -101,28 +108,42 @@ def _announce(index: Path, count: int, mutated: list[str], code: ExitCode) -> No
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Show this report of `mutate --json`, not the latest results.",
 )
+@click.option(
+    "--mine",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Add a page of past bugs, from this report of `mine --json`.",
+)
 @options.json_option
 @options.engine_options
 @options.root_option
 def command(
-    cases: Sequence[str], out: Path, tier: str, leak_free: bool, mutate: bool, mutation: Path | None
+    cases: Sequence[str],
+    out: Path,
+    tier: str,
+    leak_free: bool,
+    mutate: bool,
+    mutation: Path | None,
+    mine: Path | None,
 ) -> ExitCode:
-    """Run the gate, and write the catalogue and the mutation results as a static site."""
+    """Run the gate, and write the catalogue, mutants and past bugs as a static site."""
     from faultbook.mutation.stryker import LATEST
     from faultbook.reports.site.building import write_site
     from faultbook.reports.site.folder import SiteFolder
-    from faultbook.reports.site.mutation_data import read_mutation
-    from faultbook.reports.site.mutation_pages import with_earlier_results
+    from faultbook.reports.site.history import read_history
+    from faultbook.reports.site.mutation_data import MutationResults, read_mutation
+    from faultbook.reports.site.mutation_pages import dated, with_earlier_results
 
-    _refuse_conflicts(tier, mutate, mutation)
+    _refuse_conflicts(tier, mutate, mutation, mine)
     options.require_open_tier(tier, leak_free)
     project = options.project()
     has_results = (
-        mutate or mutation or (tier == "full" and (project.root / CACHE / LATEST).exists())
+        mutate or mutation or mine or (tier == "full" and (project.root / CACHE / LATEST).exists())
     )
     selection = Selection(Catalogue(project), cases, required=bool(cases) or not has_results)
     only = selection.records if cases else None
-    mutated = read_mutation(mutation) if mutation else []
+    given = read_mutation(mutation) if mutation else []
+    mutated = MutationResults(dated(given, selection.catalogue, _note, keep_absent=True))
+    history = read_history(mine) if mine else None
     with (
         SiteFolder(out) as folder,
         CheckReport() as report,
@@ -143,8 +164,10 @@ def command(
                 tier=tier,
                 leak_free=leak_free,
                 mutated=mutated,
+                history=history,
                 note=_note,
                 advance=progress.advance,
             )
-        _announce(out / "index.html", count, [each.key for each in mutated], code)
+        keys = [each.key for each in mutated.files if mutation or not each.outdated]
+        _announce(out / "index.html", count, keys, len(history.commits) if history else None, code)
         return code

@@ -37,7 +37,7 @@ class Splice(NamedTuple):
 
     def brief(self) -> "Splice":
         """Short enough for one row."""
-        head, old, new, tail = (re.sub(r"\s+", " ", each) for each in self)
+        head, old, new, tail = (re.sub(r"\s*\n\s*", " ", each) for each in self)
         if not new:  # the spaces around what is deleted read better outside the marks
             head, tail = head + " " * old.startswith(" "), " " * old.endswith(" ") + tail
             old = old.strip()

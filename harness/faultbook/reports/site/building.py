@@ -1,7 +1,7 @@
 """The whole site, from a finished gate report, one case at a time."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
 
@@ -11,12 +11,15 @@ from faultbook.exchange.tiers import some
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
-from faultbook.reports.site.archive import Archive
+from faultbook.reports.site.archive import Archive, Listing
 from faultbook.reports.site.case_page import CasePage, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
+from faultbook.reports.site.history import MinedHistory
 from faultbook.reports.site.html import distinct_names, render
-from faultbook.reports.site.mutation_data import MutatedFile
+from faultbook.reports.site.mutation_data import MutationResults
 from faultbook.reports.site.mutation_pages import MutationPages
+from faultbook.reports.site.problems import NamedProblems, shown_problems
+from faultbook.reports.terminal import verdict_counts
 
 _ASSETS = ("site.css", "archive.js", "page.js")
 
@@ -29,16 +32,17 @@ def write_site(
     *,
     tier: str,
     leak_free: bool,
-    mutated: Sequence[MutatedFile],
+    mutated: MutationResults,
+    history: MinedHistory | None,
     note: Callable[[str], None],
     advance: Callable[[], None],
 ) -> int:
     """Publishes the site, and gives the number of cases in it."""
     catalogue, full = selection.catalogue, tier == "full"
-    mutation = MutationPages(mutated if full else (), catalogue.project.root, note)
-    has_mutation = full and bool(mutated or report.mutants or not selection.records)
-    has_archive = bool(selection.records) or not has_mutation
-    site = SiteInfo(tier, report.python, report.recorded_at, has_mutation, has_archive, leak_free)
+    mutation = MutationPages(mutated.files, catalogue.project.root, note)
+    site = _site_info(selection, report, tier, leak_free, mutated, history)
+    read = catalogue.project.read
+    named = [(entry, shown_problems(entry, read)) for entry in report.mutants if full]
 
     def label(path: str) -> str:
         """A record's id, if it has one of its own."""
@@ -55,6 +59,7 @@ def write_site(
             note(f"left out, as they are of a leak-free export: {some(others)}.")
     items = ((names[label(e["path"])], e) for e in report.cases() if e["path"] in wanted)
     published: list[str] = []
+    cases_of: dict[str, list[Listing]] = {key: [] for key in mutation.pages}
     with contextlib.closing(Archive()) as archive:
         task = partial(case_page, site=site, mutated=mutation.pages)
         for (name, entry), page in engine.map(task, items):
@@ -62,6 +67,7 @@ def write_site(
             if page.listing:
                 archive.add(page.listing)
                 published.append(entry["path"])
+                cases_of.get(page.key, []).append(page.listing)
             else:
                 note(f"{label(entry['path'])} is left out of the open tier: {page.left_out}")
             advance()
@@ -70,14 +76,46 @@ def write_site(
             for line in leak_summary(leaks, len(published)):
                 note(line)
         _write_assets(folder)
-        if has_archive:
-            _write_archive(folder, archive, site)
-        else:
-            folder.write("index.html", mutation.index(site, report.mutants, top=""))
-    if has_mutation:
-        mutation.write(folder, site, report.mutants, names)
+        if site.archive:
+            _write_archive(folder, archive, site, named)
+    if site.mutation:
+        mutation.write(folder, site, cases_of)
+        folder.write("mutation/index.html", mutation.index(site, top="../", named=named))
+    if history:
+        page_of = partial(render, "history.html", site=site, top="", history=history, cases=names)
+        folder.write("history.html", page_of(front=False))
+        if not site.archive:
+            folder.write("index.html", page_of(front=True, named=named))
+    elif not site.archive:
+        folder.write("index.html", mutation.index(site, top="", named=named))
     folder.publish()
     return archive.verdicts.total()
+
+
+def _site_info(
+    selection: Selection,
+    report: CheckReport,
+    tier: str,
+    leak_free: bool,
+    mutated: MutationResults,
+    history: MinedHistory | None,
+) -> SiteInfo:
+    gated = selection.records or report.mutants
+    has_mutation = tier == "full" and bool(
+        mutated.files or mutated.failure or report.mutants or not (selection.records or history)
+    )
+    return SiteInfo(
+        tier,
+        report.python,
+        report.recorded_at,
+        passed=not report.exit_code,
+        gate=verdict_counts(report) if gated else "",
+        mutation_failure=mutated.failure,
+        history=bool(history),
+        mutation=has_mutation,
+        archive=bool(selection.records) or not (has_mutation or history),
+        leak_free=leak_free,
+    )
 
 
 def _write_case(folder: SiteFolder, name: str, page: CasePage) -> None:
@@ -91,7 +129,10 @@ def _write_assets(folder: SiteFolder) -> None:
         folder.write(f"assets/{name}", [asset.read_bytes()])
 
 
-def _write_archive(folder: SiteFolder, archive: Archive, site: SiteInfo) -> None:
+def _write_archive(
+    folder: SiteFolder, archive: Archive, site: SiteInfo, named: NamedProblems
+) -> None:
     folder.write("assets/cases.js", archive.script())
-    folder.write("index.html", render("archive.html", site=site, top="", verdicts=archive.verdicts))
+    page = render("archive.html", site=site, top="", verdicts=archive.verdicts, named=named)
+    folder.write("index.html", page)
     folder.write("all.html", render("all.html", site=site, top="", cases=archive.listings()))

@@ -1,7 +1,6 @@
 """One record's folder of the site: its page and its downloads. The engine's task."""
 
-import io
-import zipfile
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -12,12 +11,14 @@ from faultbook.gate.entries import CaseEntry
 from faultbook.gate.report import json_bytes
 from faultbook.records.digests import case_digest
 from faultbook.records.document import case_document
-from faultbook.records.model import Case, Reader
+from faultbook.records.model import Case
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
 from faultbook.reports.site.archive import Listing
 from faultbook.reports.site.case_view import CaseView, Shown
+from faultbook.reports.site.downloads import bundle, offline_script, standalone_record
 from faultbook.reports.site.html import render
+from faultbook.reports.site.problems import shown_problems, written_id
 from faultbook.values.plain import encode
 
 
@@ -28,10 +29,16 @@ class SiteInfo:
     tier: str
     python: str
     recorded_at: str
+    passed: bool
+    gate: str
+    """The gate's counts. Empty if it had nothing to run."""
+    mutation_failure: str
+    history: bool
+    """Whether there is a page of past bugs."""
     mutation: bool = False
     """Whether there is a mutation page to go to."""
     archive: bool = True
-    """Whether there are cases. Without any, the mutation results are the front page."""
+    """Whether there are cases. Without any, another page is the front page."""
     leak_free: bool = False
 
 
@@ -39,6 +46,8 @@ class SiteInfo:
 class CasePage:
     listing: Listing | None = None
     files: dict[str, bytes] = field(default_factory=dict)
+    key: str = ""
+    """Its `file_key`."""
     left_out: str | None = None
     """Why it has no place in the open tier."""
 
@@ -56,8 +65,10 @@ def case_page(
     if entry["verdict"] == "invalid":
         if site.tier == "open":
             return CasePage(left_out="the record can't be read.")
-        listing = Listing(folder, entry["id"] or "", entry["path"], "", "", "invalid", "")
-        page = render("invalid.html", site=site, top="../../", entry=entry)
+        name, cause = written_id(entry["path"], runner.read), entry["problems"][0]["message"]
+        listing = Listing(folder, entry["id"] or name, entry["path"], "", "", "invalid", cause)
+        problems = shown_problems(entry, runner.read)
+        page = render("invalid.html", site=site, top="../../", listing=listing, problems=problems)
         return CasePage(listing, {"index.html": b"".join(page)})
     case = load_case(entry["path"], runner.read)
     _require(entry["digest"] in (None, case_digest(case)), case)
@@ -67,10 +78,10 @@ def case_page(
         except NotOpen as reason:
             return CasePage(left_out=str(reason))
         entry = open_entry(entry, case)
-    files = _files(case, entry, runner.read, site, mutated.get(file_key(case)))
+    files = _files(case, entry, runner, site, mutated.get(file_key(case)))
     group, symptom = case.evaluation_group or "", case.symptom or ""
     listing = Listing(folder, case.id, case.title, case.family, group, entry["verdict"], symptom)
-    return CasePage(listing, files)
+    return CasePage(listing, files, file_key(case))
 
 
 def _require(unchanged: bool, case: Case) -> None:
@@ -80,9 +91,9 @@ def _require(unchanged: bool, case: Case) -> None:
 
 
 def _files(
-    case: Case, entry: CaseEntry, read: Reader, site: SiteInfo, mutation: str | None
+    case: Case, entry: CaseEntry, runner: Runner, site: SiteInfo, mutation: str | None
 ) -> dict[str, bytes]:
-    view = CaseView(case, entry, read)
+    view = CaseView(case, entry, runner.read)
     digests = {each.name: each.digest for each in view.shown}
     _require(all(digests[run["implementation"]] == run["sha256"] for run in entry["runs"]), case)
     data = {
@@ -95,22 +106,27 @@ def _files(
         "sources": {each.name: _downloads(each) for each in view.shown},
     }
     files = {"case.json": json_bytes(data) + b"\n"}
+    zipped = {}
     for each in view.shown:
-        for file in each.files:
+        for at, file in enumerate(each.files):
             files[file.download] = file.text.encode("utf-8", "surrogatepass")
-    page = render("case.html", site=site, top="../../", view=view, mutation=mutation)
-    return files | {"source.zip": _bundle(files), "index.html": b"".join(page)}
+            if at:
+                zipped[f"{each.anchor}/{file.path}"] = files[file.download]
+    if record := standalone_record(runner, case, entry):
+        zipped["cases/case.yaml"] = record.encode("utf-8", "surrogatepass")
+    files["source.zip"] = bundle(files | zipped)
+    page = render(
+        "case.html",
+        site=site,
+        top="../../",
+        view=view,
+        mutation=mutation,
+        problems=shown_problems(entry, runner.read),
+        standalone=bool(record),
+        quoted_id=shlex.quote(case.id),
+    )
+    return files | {"downloads.js": offline_script(files), "index.html": b"".join(page)}
 
 
 def _downloads(shown: Shown) -> list[dict[str, str | None]]:
     return [{"download": file.download, "path": file.path} for file in shown.files]
-
-
-def _bundle(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as bundle:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)  # its fixed date keeps the site reproducible
-            member.external_attr = 0o644 << 16
-            bundle.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -1,5 +1,6 @@
 """What a case's page shows, arranged for its template."""
 
+import posixpath
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
@@ -38,6 +39,8 @@ class ShownFile:
     download: str
     change: SourceDiff
     rows: list[Row]
+    saved_as: str
+    """The name that a browser gives the download."""
 
 
 @dataclass
@@ -58,6 +61,11 @@ class Shown:
     def role(self) -> str:
         return self.name if self.name in ("repair", "failure") else "attempt"
 
+    @property
+    def offered(self) -> list[ShownFile]:
+        """Without a main file that is the same as the base's, if the difference lies in another."""
+        return [each for each in self.files if each.rows] or self.files
+
     def result(self, variant: int, index: int) -> ShownResult | None:
         results = self.runs[variant].results if variant in self.runs else []
         return results[index] if index < len(results) else None
@@ -65,12 +73,11 @@ class Shown:
 
 @dataclass
 class GridRow:
-    """A check, with each implementation's result. `index` is its place in the first variant."""
+    """A check, with each implementation's result. `places` has its place in each variant."""
 
     label: str
-    index: int
     results: list[ShownResult | None]
-    variants: list[int] = field(default_factory=list)
+    places: dict[int, int] = field(default_factory=dict)
 
 
 class CaseView:
@@ -85,11 +92,14 @@ class CaseView:
                 self._builds[name] = build(implementation, case.repair, read)
             except BuildError:  # the entry's problems say why
                 continue
+        edited = sorted({path for each in self._builds.values() for path in each.others})
+        self._originals = {path: read_text(path, read, python=is_python(path)) for path in edited}
         self.base = "failure" if case.repair.withheld else "repair"
         """What the others are set against."""
         stems = {name: f"attempt-{stem}" for name, stem in distinct_names(case.attempts).items()}
         order = case.bad if case.repair.withheld else (*case.bad, case.repair)
         self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
+        self.anchors = {each.name: each.anchor for each in self.shown}
 
     def grid(self) -> list[GridRow]:
         """A check has one row, unless its outcomes depend on the variant."""
@@ -98,9 +108,15 @@ class CaseView:
             for index, label in enumerate(labels):
                 results = [each.result(number, index) for each in self.shown]
                 key = (label, *(each.outcome if each else None for each in results))
-                row = rows.setdefault(key, GridRow(label, index, results))
-                if number not in row.variants:
-                    row.variants.append(number)
+                rows.setdefault(key, GridRow(label, results)).places.setdefault(number, index + 1)
+        return list(rows.values())
+
+    def catches(self) -> list[GridRow]:
+        """A row for each check that the failure fails."""
+        rows: dict[str, GridRow] = {}
+        for row in self.grid():
+            if (result := row.results[0]) and result.tone == "bad":
+                rows.setdefault(row.label, row)
         return list(rows.values())
 
     def _show(self, implementation: Implementation, stem: str) -> Shown:
@@ -111,17 +127,20 @@ class CaseView:
             base = self._builds.get(self.base, built)
             shown.digest = built.digest
             main = stem + (".py" if is_python(built.path or ".py") else ".txt")
-            shown.files = [self._file(built.path, built.source, base.source, main)]
-            for at, (path, text) in enumerate(built.others.items(), 1):
-                original = read_text(path, self._read, python=is_python(path))
+            shown.files = [self._file(built.path, built.source, base.source, main, main)]
+            others = self._originals if name == "repair" else built.others
+            for at, (path, text) in enumerate(others.items(), 1):
                 # As .txt, a browser shows a changed HTML or XML file and does not obey it.
-                shown.files.append(self._file(path, text, original, f"other-{at}-{stem}.txt"))
+                names = f"other-{at}-{stem}.txt", f"{stem}-{posixpath.basename(path)}"
+                shown.files.append(self._file(path, text, self._originals[path], *names))
         return shown
 
-    def _file(self, path: str | None, text: str, base: str, download: str) -> ShownFile:
+    def _file(
+        self, path: str | None, text: str, base: str, download: str, saved_as: str
+    ) -> ShownFile:
         change = SourceDiff(text, base, path)
         rows = list(change.rows(base_first=self.base == "failure"))
-        return ShownFile(path, text, download, change, rows)
+        return ShownFile(path, text, download, change, rows, saved_as)
 
     def _run(self, run: RunEntry) -> ShownRun:
         results = []

@@ -1,12 +1,11 @@
 """Reading a Stryker report, and the witnesses that `strengthen` found for its survivors."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
-from faultbook.errors import InputError
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import DETECTED, UNDETECTED
 from faultbook.mutation.stryker import MutationReport
@@ -14,10 +13,9 @@ from faultbook.records.builds import unix_lines
 from faultbook.records.digests import text_digest
 from faultbook.reports.mutation.scores import PASSED_OVER, Scorecard
 from faultbook.reports.reading import read_json
+from faultbook.reports.site.json_parts import JsonPart
 
 _STATUSES = (*DETECTED, *UNDETECTED, "Ignored", "CompileError", "RuntimeError", "Pending")
-_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "a boolean"}
-_Kind = TypeVar("_Kind")
 
 
 class WitnessText(NamedTuple):
@@ -68,6 +66,8 @@ class MutatedFile:
     total: int = 0
     """How many mutants it has, run or not."""
     run: RunFacts = RunFacts()
+    outdated: bool = False
+    """Whether the project's file is no longer `source`."""
 
     @property
     def scorecard(self) -> Scorecard:
@@ -76,49 +76,20 @@ class MutatedFile:
         return Scorecard(statuses, logic, max(self.total, len(self.mutants)))
 
 
-class _Json:
-    """A part of a JSON file that knows where it is, since another tool may have written it."""
-
-    def __init__(self, value: object, file: str, place: str = "") -> None:
-        self._value, self._file, self._place = value, file, place
-
-    def require(self, holds: bool, what: str) -> None:
-        if not holds:
-            raise InputError(f"{self._place.lstrip('.') or 'the file'} must be {what}.", self._file)
-
-    def to(self, kind: type[_Kind]) -> _Kind:
-        self.require(type(self._value) is kind, _KINDS[kind])
-        return cast(_Kind, self._value)
-
-    def get(self, name: str, default: object = None) -> "_Json":
-        return _Json(self.to(dict).get(name, default), self._file, f"{self._place}.{name}")
-
-    def members(self) -> Iterator[tuple[str, "_Json"]]:
-        return ((name, self.get(name)) for name in self.to(dict))
-
-    def entries(self) -> Iterator["_Json"]:
-        for at, item in enumerate(self.to(list)):
-            yield _Json(item, self._file, f"{self._place}[{at}]")
-
-    def interval(self) -> list[float]:
-        items: list[float] = self.to(list)
-        numbers = all(type(each) in (int, float) and 0 <= each <= 100 for each in items)
-        self.require(numbers and len(items) in (0, 2), "two scores")
-        return items
-
-    def texts(self) -> list[str]:
-        items: list[str] = self.to(list)
-        self.require(set(map(type, items)) <= {str}, "a list of texts")
-        return items
+@dataclass(frozen=True)
+class MutationResults:
+    files: Sequence[MutatedFile] = ()
+    failure: str = ""
+    """Why the run of `--mutate` failed."""
 
 
-def _position(data: _Json, lines: int) -> tuple[int, int]:
+def _position(data: JsonPart, lines: int) -> tuple[int, int]:
     line, column = data.get("line").to(int), data.get("column").to(int)
     data.require(1 <= line <= lines and column >= 1, "a place in the file's source")
     return line, column
 
 
-def _mutant(data: _Json, lines: int) -> ReportedMutant:
+def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
     status, location = data.get("status"), data.get("location")
     status.require(status.to(str) in _STATUSES, f"one of {', '.join(_STATUSES)}")
     start, end = (_position(location.get(name), lines) for name in ("start", "end"))
@@ -141,14 +112,14 @@ def _mutant(data: _Json, lines: int) -> ReportedMutant:
 
 
 def read_mutation(path: Path) -> list[MutatedFile]:
-    return _files(_Json(read_json(path), str(path)))
+    return _files(JsonPart(read_json(path), str(path)))
 
 
 def mutated_files(report: MutationReport) -> list[MutatedFile]:
-    return _files(_Json(report, "the mutation report"))
+    return _files(JsonPart(report, "the mutation report"))
 
 
-def _files(report: _Json) -> list[MutatedFile]:
+def _files(report: JsonPart) -> list[MutatedFile]:
     names = {
         test.get("id").to(str): test.get("name").to(str)
         for _, file in report.get("testFiles", {}).members()
@@ -163,7 +134,7 @@ def _files(report: _Json) -> list[MutatedFile]:
     return sorted(files, key=lambda each: each.key)
 
 
-def _file(key: str, file: _Json, test_names: Mapping[str, str], run: RunFacts) -> MutatedFile:
+def _file(key: str, file: JsonPart, test_names: Mapping[str, str], run: RunFacts) -> MutatedFile:
     source = unix_lines(file.get("source").to(str))
     lines = source.count("\n") + 1
     mutants = []
@@ -181,7 +152,7 @@ def _file(key: str, file: _Json, test_names: Mapping[str, str], run: RunFacts) -
 
 def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[str, WitnessText]]:
     """By file key and mutant id, where they were found for the same source."""
-    data = _Json(read_json(path), str(path))
+    data = JsonPart(read_json(path), str(path))
     data.get("format").require(data.get("format").to(int) == 1, "1")
     sources = {each.key: each.source for each in files}
     found = {}
@@ -191,5 +162,5 @@ def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[s
     return found
 
 
-def _witness(data: _Json) -> WitnessText:
+def _witness(data: JsonPart) -> WitnessText:
     return WitnessText(*(data.get(name).to(str) for name in WitnessText._fields))

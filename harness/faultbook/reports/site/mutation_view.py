@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from math import ceil
 
 from markupsafe import Markup
 
@@ -12,12 +10,10 @@ from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import DETECTED, UNDETECTED
 from faultbook.reports.mutation.survivors import Splice, Survivor, Triage, next_steps, reach
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
+from faultbook.reports.site.kill_matrix import KillMatrix
 from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 
-_MAX_COLUMNS = 48
-_MAX_ROWS = 1000
 _MAX_TESTS = 10
-_SHADES = 5
 
 
 def survivors_of(file: MutatedFile) -> Iterator[Survivor]:
@@ -65,53 +61,6 @@ class SourceLine:
         return [each for each in self.standing if each.mutant.status in UNDETECTED]
 
 
-@dataclass(frozen=True)
-class Column:
-    mutants: Sequence[ReportedMutant]
-
-    @property
-    def first(self) -> int:
-        return self.mutants[0].start[0]
-
-    @property
-    def title(self) -> str:
-        last = self.mutants[-1].start[0]
-        place = f"line {last}" if last == self.first else f"lines {self.first} to {last}"
-        return f"{place}, mutant {self.mutants[0].id}" if len(self.mutants) == 1 else place
-
-    @property
-    def missed(self) -> int:
-        return sum(each.status in UNDETECTED for each in self.mutants)
-
-    @property
-    def unnamed(self) -> int:
-        """How many were caught with no check named, as on import."""
-        return sum(each.status in DETECTED and not each.killed_by for each in self.mutants)
-
-    def shade(self, count: int) -> int:
-        """The darkest is kept for all."""
-        total = len(self.mutants)
-        return _SHADES if count == total else ceil((_SHADES - 1) * count / total)
-
-
-@dataclass(frozen=True)
-class HeatRow:
-    name: str
-    counts: list[int]
-    alone: int = 0
-
-
-def _columns(mutants: list[ReportedMutant]) -> list[Column]:
-    """One a mutant where they fit, and otherwise one for each run of lines."""
-    if len(mutants) <= _MAX_COLUMNS:
-        return [Column([each]) for each in mutants]
-    lines = [list(group) for _, group in groupby(mutants, lambda each: each.start[0])]
-    bands: dict[int, list[ReportedMutant]] = {}
-    for at, line in enumerate(lines):
-        bands.setdefault(at * _MAX_COLUMNS // len(lines), []).extend(line)
-    return [Column(band) for band in bands.values()]
-
-
 class MutationView:
     def __init__(self, file: MutatedFile) -> None:
         self.file, self.score = file, file.scorecard
@@ -124,12 +73,7 @@ class MutationView:
             for mutant in file.mutants
             if mutant.status in (*UNDETECTED, "Ignored")
         ]
-        scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
-        self.columns = _columns(scored)
-        self.missed = [column.missed for column in self.columns]
-        self.unnamed = [column.unnamed for column in self.columns]
-        rows = sorted(self._heat(), key=lambda row: (-sum(row.counts), row.name))
-        self.heat, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
+        self.matrix = KillMatrix(file)
 
     def _standing(self, anchor: str, mutant: ReportedMutant) -> Standing:
         (first, start), (last, end) = mutant.start, mutant.end
@@ -160,16 +104,6 @@ class MutationView:
                 yield SourceLine(
                     number, line_html(line), detected[number], standing.get(number, [])
                 )
-
-    def _heat(self) -> Iterator[HeatRow]:
-        counts = {test: [0] * len(self.columns) for test in self.file.tests}
-        alone: Counter[str] = Counter()
-        for at, column in enumerate(self.columns):
-            for mutant in column.mutants:
-                for test in mutant.killed_by:
-                    counts[test][at] += 1
-                    alone[test] += len(mutant.killed_by) == 1
-        return (HeatRow(name, counts[test], alone[test]) for test, name in self.file.tests.items())
 
 
 def _marked(text: str, lines: Sequence[Line], start: int, end: int) -> Iterator[Markup]:

@@ -1,6 +1,7 @@
 """Values in Python's notation, with the elements that differ marked."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, AnyStr
 
 from markupsafe import Markup
 
@@ -9,7 +10,15 @@ from faultbook.records.checks.expectations import ExpectedPass, ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.html import text_html
 from faultbook.values.compare import difference
-from faultbook.values.display import CONTAINERS, SETS, bracketed, shared_length, shorten, show
+from faultbook.values.display import (
+    CONTAINERS,
+    SEQUENCES,
+    SETS,
+    bracketed,
+    shared_length,
+    shorten,
+    show,
+)
 from faultbook.values.plain import decode
 
 _WIDTH = 300
@@ -17,6 +26,7 @@ _MAX_ITEMS = 12
 _MAX_ELEMENTS = 60
 _SHORT_TEXT = 40
 _ONE_LINE = 120
+_LONGEST = 10_000
 _ABSENT = object()
 
 _Entry = tuple[Any, Any, Any]
@@ -45,11 +55,13 @@ class _Side:
         kind = type(value)
         if not self._differs(value, other):
             return text_html(show(value, width))
-        if kind is type(other) and value:
-            if kind in CONTAINERS:
-                return self._container(value, other)
-            if kind is str and max(len(value), len(other)) > _SHORT_TEXT:
-                return _text(value, other)
+        alike = kind is type(other) or (kind in SEQUENCES and type(other) in SEQUENCES)
+        if alike and value and kind in CONTAINERS:
+            return self._container(value, other)
+        if alike and value and kind in (str, bytes) and max(len(value), len(other)) > _SHORT_TEXT:
+            return _text(value, other)
+        if alike and len(text := show(value, _LONGEST)) > width:
+            return _around(text, show(other, _LONGEST), str)
         return _mark(show(value, width))
 
     def _container(self, value: Any, other: Any) -> str:
@@ -94,19 +106,26 @@ def _more(count: int) -> str:
     return f'<i class="c">…{count:,} more</i>'
 
 
-def _text(value: str, other: str) -> str:
+def _text(value: AnyStr, other: AnyStr) -> str:
+    # A leading " makes repr choose single quotes, so that the three pieces are escaped alike.
+    if isinstance(value, bytes):
+        return "b&#39;" + _around(value, other, lambda piece: repr(b'"' + piece)[3:-1]) + "&#39;"
+    return "&#39;" + _around(value, other, lambda piece: repr('"' + piece)[2:-1]) + "&#39;"
+
+
+def _around(value: AnyStr, other: AnyStr, spell: Callable[[AnyStr], str]) -> str:
+    """The part of `value` that differs, marked, between a little of what is the same."""
     start = shared_length(value, other)
     end = len(value) - shared_length(value[start:][::-1], other[start:][::-1])
     pieces = value[max(0, start - 30) : start], value[start:end][:_WIDTH], value[end : end + 30]
-    # A leading " makes repr choose single quotes, so that the three pieces are escaped alike.
-    before, middle, after = (repr(f'"{piece}')[2:-1] for piece in pieces)
+    before, middle, after = map(spell, pieces)
     if start > 30:
         before = f"…{before}"
     if end - start > _WIDTH:
         middle += "…"
     if end + 30 < len(value):
         after += "…"
-    return f"&#39;{text_html(before)}{_mark(middle)}{text_html(after)}&#39;"
+    return f"{text_html(before)}{_mark(middle)}{text_html(after)}"
 
 
 def observed(observation: ObservationEntry, check: Check, tolerance: Tolerance) -> list[Markup]:

@@ -13,6 +13,9 @@
   const cases = CASES.map(([folder, id, title, family, group, verdict, symptom]) => (
     { folder, id, title, family, group, verdict, symptom, text: null }
   ));
+  const filters = () => (
+    new URLSearchParams(fields.filter((field) => field.value).map(({ name, value }) => [name, value]))
+  );
   let page = 1;
 
   function element(tag, className, ...children) {
@@ -33,19 +36,54 @@
     return element("li", "", link);
   }
 
-  function matching() {
+  function searched() {
     const words = fold(form.elements.q.value).split(/\s+/).filter(Boolean);
-    const chosen = FACETS.map((name) => [name, form.elements[name].value]).filter(([, v]) => v);
-    return cases.filter((each) => {
-      if (!chosen.every(([name, value]) => each[name] === value)) return false;
-      if (!words.length) return true;
+    return !words.length ? cases : cases.filter((each) => {
       each.text ??= fold([each.id, each.title, each.symptom, each.family, each.group].join(" "));
       return words.every((word) => each.text.includes(word));
     });
   }
 
+  function within(found, facets) {
+    const chosen = facets.map((name) => [name, form.elements[name].value]).filter(([, v]) => v);
+    return found.filter((each) => chosen.every(([name, value]) => each[name] === value));
+  }
+
+  function tally(found, name) {
+    const counts = new Map();
+    for (const each of found) counts.set(each[name], (counts.get(each[name]) ?? 0) + 1);
+    return (value) => number(counts.get(value) ?? 0);
+  }
+
+  // An option counts the cases that choosing it would leave.
+  function countOptions(found) {
+    for (const name of FACETS) {
+      const count = tally(within(found, FACETS.filter((other) => other !== name)), name);
+      for (const option of [...form.elements[name].options].slice(1)) {
+        const text = `${option.value} (${count(option.value)})`;
+        if (option.textContent !== text) option.textContent = text;
+      }
+    }
+  }
+
+  function countFigures(found) {
+    const [all, ...verdicts] = $("figures").children;
+    all.querySelector("dd").textContent = number(found.length);
+    all.querySelector("dt").textContent = found.length === 1 ? "case" : "cases";
+    const count = tally(found, "verdict");
+    for (const figure of verdicts) {
+      const { verdict } = figure.dataset;
+      const search = filters();
+      search.set("verdict", verdict);
+      Object.assign(figure.querySelector("a"), { textContent: count(verdict), search });
+    }
+  }
+
   function show() {
-    const found = matching();
+    const matching = searched();
+    const found = within(matching, FACETS);
+    countOptions(matching);
+    countFigures(found);
     const pages = Math.max(1, Math.ceil(found.length / PAGE));
     page = Math.min(Math.max(page, 1), pages);
     const filtered = fields.some((field) => field.value);
@@ -63,7 +101,7 @@
   function update(wanted) {
     page = wanted;
     show();
-    const query = new URLSearchParams(fields.filter((f) => f.value).map((f) => [f.name, f.value]));
+    const query = filters();
     if (page > 1) query.set("page", page);
     const address = new URL(location.href);
     address.search = query;
@@ -77,13 +115,11 @@
 
   const query = new URLSearchParams(location.search);
   for (const name of FACETS) {
-    const counts = new Map();
     // A value that this site lacks is offered too, so that an old link finds nothing, not all.
-    if (query.get(name)) counts.set(query.get(name), 0);
-    for (const each of cases) if (each[name]) counts.set(each[name], (counts.get(each[name]) ?? 0) + 1);
+    const values = [...new Set([query.get(name), ...cases.map((each) => each[name])])].filter(Boolean);
     const options = document.createDocumentFragment();
-    for (const value of [...counts.keys()].sort(new Intl.Collator("en", { numeric: true }).compare)) {
-      options.append(new Option(`${value} (${number(counts.get(value))})`, value));
+    for (const value of values.sort(new Intl.Collator("en", { numeric: true }).compare)) {
+      options.append(new Option(value, value));
     }
     form.elements[name].append(options);
   }

@@ -1,4 +1,5 @@
-// Switching variant, and opening what a link points at. Without this, every variant shows.
+// Switching variant, opening what a link points at, sorting, and downloads from a file's page.
+// Without this, every variant shows.
 "use strict";
 {
   const switcher = document.getElementById("variants");
@@ -10,6 +11,10 @@
     for (const button of buttons) button.setAttribute("aria-pressed", button.value === variant);
     for (const run of document.querySelectorAll("[data-variant]")) {
       run.hidden = variant !== "all" && run.dataset.variant !== variant;
+    }
+    for (const link of document.querySelectorAll("[data-rows]")) {
+      const rows = link.dataset.rows.split(" ");
+      link.hash = rows.find((row) => row.split("-")[2] === variant) ?? rows[0];
     }
     if (remember) {
       const address = new URL(location.href);
@@ -40,6 +45,39 @@
     const link = event.target.closest("a[href^='#']");
     if (link && link.hash === location.hash) reveal(link.hash);
   });
-  addEventListener("hashchange", follow);
+  // Unlike hashchange, this also comes when a step back changes the variant.
+  addEventListener("popstate", follow);
   follow();
+}
+
+{
+  const buttons = document.querySelectorAll("[data-sort]");
+  const { compare } = new Intl.Collator("en", { numeric: true });
+
+  function sort(button) {
+    const heading = button.parentElement;
+    const reverse = { ascending: "descending", descending: "ascending" };
+    const order = reverse[heading.getAttribute("aria-sort")] ?? button.dataset.sort;
+    for (const each of buttons) each.parentElement.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", order);
+    const text = (row) => row.cells[heading.cellIndex].textContent;
+    const sign = order === "ascending" ? 1 : -1;
+    const body = document.getElementById("checks");
+    body.append(...[...body.rows].sort((one, other) => sign * compare(text(one), text(other))));
+  }
+
+  for (const button of buttons) button.addEventListener("click", () => sort(button));
+}
+
+// From a file's page, a browser shows the files beside it instead of saving them. A case's
+// downloads.js calls this with their contents.
+function offerDownloads(files) {
+  for (const link of document.querySelectorAll("a[download]")) {
+    const name = link.getAttribute("href");
+    link.download ||= name;
+    link.href = `data:application/octet-stream;base64,${files[name]}`;
+  }
+}
+if (location.protocol === "file:" && document.querySelector("a[download]")) {
+  document.head.append(Object.assign(document.createElement("script"), { src: "downloads.js" }));
 }

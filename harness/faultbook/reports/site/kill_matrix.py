@@ -1,0 +1,93 @@
+"""Which checks catch which mutants of a file, and which of them it takes to catch all."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import ceil
+
+from faultbook.authoring.cover import smallest_cover
+from faultbook.mutation.results import DETECTED, UNDETECTED
+from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
+
+_MAX_COLUMNS = 48
+_MAX_ROWS = 1000
+_SHADES = 5
+
+
+@dataclass(frozen=True)
+class Column:
+    mutants: Sequence[ReportedMutant]
+
+    @property
+    def first(self) -> int:
+        return self.mutants[0].start[0]
+
+    @property
+    def title(self) -> str:
+        last = self.mutants[-1].start[0]
+        place = f"line {last}" if last == self.first else f"lines {self.first} to {last}"
+        return f"{place}, mutant {self.mutants[0].id}" if len(self.mutants) == 1 else place
+
+    @property
+    def missed(self) -> int:
+        return sum(each.status in UNDETECTED for each in self.mutants)
+
+    @property
+    def unnamed(self) -> int:
+        """How many were caught with no check named, as on import."""
+        return sum(each.status in DETECTED and not each.killed_by for each in self.mutants)
+
+    def shade(self, count: int) -> int:
+        """The darkest is kept for all."""
+        total = len(self.mutants)
+        return _SHADES if count == total else ceil((_SHADES - 1) * count / total)
+
+
+@dataclass(frozen=True)
+class HeatRow:
+    name: str
+    counts: list[int]
+    alone: int
+    needed: bool
+
+
+def _columns(mutants: list[ReportedMutant]) -> list[Column]:
+    """One a mutant where they fit, and otherwise one for each run of lines."""
+    if len(mutants) <= _MAX_COLUMNS:
+        return [Column([each]) for each in mutants]
+    lines = [list(group) for _, group in groupby(mutants, lambda each: each.start[0])]
+    bands: dict[int, list[ReportedMutant]] = {}
+    for at, line in enumerate(lines):
+        bands.setdefault(at * _MAX_COLUMNS // len(lines), []).extend(line)
+    return [Column(band) for band in bands.values()]
+
+
+class KillMatrix:
+    def __init__(self, file: MutatedFile) -> None:
+        self._file = file
+        scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
+        self.columns = _columns(scored)
+        self.missed = [column.missed for column in self.columns]
+        self.unnamed = [column.unnamed for column in self.columns]
+        self.conclusive = file.matrix and not file.scorecard.partial
+        """Whether every check has met every mutant, without which none can be called spare."""
+        rows = sorted(self._rows(), key=lambda row: (not row.needed, -sum(row.counts), row.name))
+        self.rows, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
+        self.needed = [row.name for row in rows if row.needed]
+        self.spare = len(rows) - len(self.needed)
+
+    def _rows(self) -> Iterator[HeatRow]:
+        tests = self._file.tests
+        counts = {test: [0] * len(self.columns) for test in tests}
+        kills: dict[str, set[str]] = {test: set() for test in tests}
+        alone: Counter[str] = Counter()
+        for at, column in enumerate(self.columns):
+            for mutant in column.mutants:
+                for test in mutant.killed_by:
+                    counts[test][at] += 1
+                    kills[test].add(mutant.id)
+                    alone[test] += len(mutant.killed_by) == 1
+        needed = set(smallest_cover(kills)[0] if self.conclusive else ())
+        for test, name in tests.items():
+            yield HeatRow(name, counts[test], alone[test], test in needed)
