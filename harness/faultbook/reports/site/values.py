@@ -12,7 +12,6 @@ from faultbook.reports.site.html import text_html
 from faultbook.values.compare import difference
 from faultbook.values.display import (
     CONTAINERS,
-    SEQUENCES,
     SETS,
     bracketed,
     shared_length,
@@ -55,7 +54,7 @@ class _Side:
         kind = type(value)
         if not self._differs(value, other):
             return text_html(show(value, width))
-        alike = kind is type(other) or (kind in SEQUENCES and type(other) in SEQUENCES)
+        alike = kind is type(other)
         if alike and value and kind in CONTAINERS:
             return self._container(value, other)
         if alike and value and kind in (str, bytes) and max(len(value), len(other)) > _SHORT_TEXT:

@@ -128,7 +128,8 @@
   form.hidden = false;
   show();
 
-  form.addEventListener("input", () => update(1));
+  form.elements.q.addEventListener("input", () => update(1));
+  for (const name of FACETS) form.elements[name].addEventListener("change", () => update(1));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     $("cases").querySelector("a")?.focus();
