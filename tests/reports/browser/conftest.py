@@ -28,7 +28,6 @@ def chromium(downloads):
     saving = {
         "download.default_directory": str(downloads),
         "profile.default_content_setting_values.automatic_downloads": 1,
-        "safebrowsing.enabled": True,  # Chromium otherwise asks before it keeps a .py file
     }
     options.add_experimental_option("prefs", saving)
     options.enable_bidi = True

@@ -179,7 +179,8 @@ def test_try_your_own_works_with_nothing_but_the_download(tab, works, tmp_path):
 def test_try_your_own_says_when_it_takes_the_project(tab, works):
     tab.open(works.root / "open", "case/GAIN-1/index.html")
     assert "need files of their project" in tab.text("#repair")
-    shutil.copy(tab.download("#repair a[download]", "failure.py"), works.root)
+    with zipfile.ZipFile(tab.download("#repair a[download]", "source.zip")) as bundle:
+        bundle.extract("failure.py", works.root)
     result = works.run(*shlex.split(tab.text("#try"))[1:], code=1)
     assert result.json["observations"][0]["actual"] == 7
 
