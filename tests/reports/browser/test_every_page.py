@@ -9,7 +9,7 @@ from history_support import Depot
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
 VIOLATIONS = """
-const {violations} = await axe.run({resultTypes: ["violations"]});
+const {violations} = await axe.run({preload: false, resultTypes: ["violations"]});
 return violations.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html}`));
 """
 PAGES = {
