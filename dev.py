@@ -1,7 +1,7 @@
 """Run the gate or the tests from a fresh clone, in a .venv that is made when it is needed.
 
 python dev.py gate [ARGS]    faultbook check ARGS
-python dev.py test [ARGS]    pytest tests -n auto ARGS
+python dev.py test [ARGS]    pytest tests -n auto -m "not slow" ARGS
 """
 
 import hashlib
@@ -19,7 +19,7 @@ PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
 # The extra that each task needs, and what it gives to Python.
 TASKS = {
     "gate": ("reference", ["-P", "-m", "faultbook", "check"]),
-    "test": ("test", ["-m", "pytest", "-n", "auto"]),
+    "test": ("test", ["-m", "pytest", "-n", "auto", "-m", "not slow"]),
 }
 
 

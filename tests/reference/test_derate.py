@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from mutation_support import slow
+from mutation_support import thorough
 from reference import derate
 from reference.derate_cli import main
 
@@ -120,7 +120,7 @@ def test_every_arm_of_a_batch_moves_as_it_does_in_mujoco(elbow, feed_forward, sp
         assert min(sigma for _, sigma in wanted) < 0.1
 
 
-@slow
+@thorough
 def test_the_example_favours_the_gain_derate_and_the_counterexample_the_speed_derate(tmp_path):
     result = CliRunner().invoke(main, ["--plot", str(tmp_path / "a.png")], catch_exceptions=False)
     assert result.stdout.splitlines() == [
@@ -130,7 +130,7 @@ def test_the_example_favours_the_gain_derate_and_the_counterexample_the_speed_de
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-@slow
+@thorough
 def test_the_sweep_finds_the_claim_both_held_and_reversed(tmp_path):
     table, plot = tmp_path / "a.csv", tmp_path / "a.png"
     arguments = ["sweep", "--csv", str(table), "--plot", str(plot)]
@@ -157,7 +157,7 @@ def test_the_twist_form_is_chosen_by_its_flag():
     assert result.stdout == "counterexample: none 0.038, gain 0.000, speed 0.045\n"
 
 
-@slow
+@thorough
 def test_the_twist_form_makes_the_claim_hold_as_often_as_it_is_reversed():
     result = CliRunner().invoke(main, ["sweep", "--speed-form", "twist"], catch_exceptions=False)
     assert result.stdout.splitlines()[1:] == [

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from cases.probes.spatial import in_limits, load, miss, target
-from mutation_support import slow
+from mutation_support import thorough
 from reference.spatial_cli import main
 from reference.spatial_ik import solve
 from reference.spatial_studies import random_trial, success_rate
@@ -27,7 +27,7 @@ def numbers(cells):
     return [float(cell) for cell in cells]
 
 
-@slow
+@thorough
 @pytest.mark.parametrize(
     ("arm", "required"),
     [("arm7", (90, 97, 99, 100)), ("offset6", (80, 92, 94, 100)), ("rail7", (80, 92, 94, 100))],
@@ -57,7 +57,7 @@ def test_the_rates_command_solves_every_target_without_a_collision(capsys):
     assert float(rates["worst_mm"][-1]) <= 0.05
 
 
-@slow
+@thorough
 def test_rejecting_collisions_costs_none_of_1000_targets():
     model = load("arm7")
     trial = random_trial(model, "ee", model.key("home").qpos, 1000, 2026)

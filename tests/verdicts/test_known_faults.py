@@ -3,11 +3,11 @@
 import subprocess
 import sys
 
-from mutation_support import slow
+from mutation_support import thorough
 from support import shared
 
 
-@slow
+@thorough
 def test_all_hold():
     projects = sorted(shared("faults/verdicts").glob("*.txt"))
     command = [sys.executable, shared("faults/run.py"), *projects]

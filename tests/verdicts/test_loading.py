@@ -2,7 +2,7 @@
 
 import pytest
 
-from mutation_support import detected_as_by_pytest, slow
+from mutation_support import detected_as_by_pytest, thorough
 
 WAYS = {
     "dots": "sys.path.append(f'{HERE}/.././tests/../src/')\nfrom kennel import legs",
@@ -36,7 +36,7 @@ SLOW_WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", [*WAYS, *(pytest.param(way, marks=slow) for way in SLOW_WAYS)])
+@pytest.mark.parametrize("way", [*WAYS, *(pytest.param(way, marks=thorough) for way in SLOW_WAYS)])
 def test_the_mutant_is_what_runs(kennel, way):
     project = kennel(
         "import importlib.util, runpy, sys\nfrom pathlib import Path\n"

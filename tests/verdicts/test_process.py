@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mutation_support import detected_as_by_pytest, slow
+from mutation_support import detected_as_by_pytest, thorough
 
 LEGS = ["legs", "legs"]
 
@@ -30,7 +30,7 @@ def test_main_has_a_file_and_output_has_descriptors(kennel):
     assert detected_as_by_pytest(kennel(tests)) == LEGS
 
 
-@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=slow)])
+@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=thorough)])
 def test_code_that_runs_only_in_a_process_pool(kennel, method):
     tests = f"""
     import multiprocessing
@@ -63,7 +63,7 @@ def test_a_native_thread_started_at_collection(kennel):
     assert detected_as_by_pytest(kennel(tests)) == LEGS
 
 
-@slow
+@thorough
 def test_a_python_thread_started_at_collection(kennel):
     tests = """
     from concurrent.futures import ThreadPoolExecutor

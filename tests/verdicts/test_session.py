@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mutation_support import KENNEL, detected_as_by_pytest, slow
+from mutation_support import KENNEL, detected_as_by_pytest, thorough
 
 LEGS = ["legs", "legs"]
 TESTS = """
@@ -24,10 +24,10 @@ def test_legs():
         "--ff -x --import-mode=importlib",
         "--lf --import-mode=append",
         "-p no:cacheprovider -s",
-        pytest.param("--stepwise", marks=slow),
-        pytest.param("--new-first --cache-clear", marks=slow),
-        pytest.param("--maxfail=5 --capture=sys --junitxml=out/junit.xml", marks=slow),
-        pytest.param("-p no:logging -p no:warnings -p no:faulthandler -vv", marks=slow),
+        pytest.param("--stepwise", marks=thorough),
+        pytest.param("--new-first --cache-clear", marks=thorough),
+        pytest.param("--maxfail=5 --capture=sys --junitxml=out/junit.xml", marks=thorough),
+        pytest.param("-p no:logging -p no:warnings -p no:faulthandler -vv", marks=thorough),
     ],
 )
 def test_addopts(kennel, addopts):
@@ -39,7 +39,7 @@ def test_one_mutants_failure_does_not_choose_the_tests_of_the_next(kennel):
     assert detected_as_by_pytest(kennel(tests, addopts="--lf")) == ["barks", *LEGS]
 
 
-@slow
+@thorough
 def test_last_failed_reads_the_cache_that_the_project_has(kennel):
     project = kennel(TESTS, addopts="--lf")
     failed = {"tests/test_kennel.py::test_barks": True}
@@ -125,13 +125,13 @@ def test_failure_at_the_end_of_the_session(kennel, ending):
     assert detected_as_by_pytest(kennel(tests, conftest=conftest + ENDINGS[ending])) == LEGS
 
 
-@slow
+@thorough
 def test_a_hook_that_forgives_failures(kennel):
     conftest = "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"
     assert detected_as_by_pytest(kennel(TESTS, conftest=conftest)) == []
 
 
-@slow
+@thorough
 def test_expected_failures_and_skips(kennel):
     tests = """
     import pytest
@@ -165,7 +165,7 @@ def test_ids_that_change_between_collections(kennel):
     assert detected_as_by_pytest(kennel(tests, source=source)) == LEGS
 
 
-@slow
+@thorough
 def test_a_mutant_that_changes_which_tests_exist(kennel):
     tests = """
     import pytest

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from mutation_support import BURN, KENNEL, detected_as_by_pytest, slow
+from mutation_support import BURN, KENNEL, detected_as_by_pytest, thorough
 
 # How one test sets a flag, and how another reads it. These three are deep inside a library.
 LIBRARY_STATES = {
@@ -97,12 +97,12 @@ def detected(project, state, stricter, layout="src", style="from", found_by="set
     return detected_as_by_pytest(project, source=path)
 
 
-@pytest.mark.parametrize("state", ["csv", pytest.param("mimetypes", marks=slow)])
+@pytest.mark.parametrize("state", ["csv", pytest.param("mimetypes", marks=thorough)])
 def test_state_in_a_library_makes_a_later_test_stricter(project, state):
     assert detected(project, state, stricter=True) == ["legs", "legs"]
 
 
-@pytest.mark.parametrize("state", ["socket", pytest.param("csv", marks=slow)])
+@pytest.mark.parametrize("state", ["socket", pytest.param("csv", marks=thorough)])
 def test_state_in_a_library_makes_a_later_test_more_lenient(project, state):
     assert detected(project, state, stricter=False) == []
 
@@ -110,7 +110,7 @@ def test_state_in_a_library_makes_a_later_test_more_lenient(project, state):
 def drawn(quick, total):
     combinations = list(product(STATES, [True, False], LAYOUTS, IMPORTS, PATHS))
     for number, each in enumerate(random.Random(0).sample(combinations, total)):
-        yield pytest.param(*each, marks=[] if number < quick else slow)
+        yield pytest.param(*each, marks=[] if number < quick else thorough)
 
 
 @pytest.mark.parametrize(("state", "stricter", "layout", "style", "found_by"), list(drawn(4, 40)))

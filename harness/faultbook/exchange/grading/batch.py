@@ -94,12 +94,12 @@ def grade(
     else:
         summary = summarise(results, ks, by)
         summary["notes"] += chain.from_iterable(notes.values())
-    report: GradeReport = {  # type: ignore[typeddict-item]  # mypy wants the optional keys too
+    report: GradeReport = {
         "format": 1,
         "python": platform.python_version(),
         "recorded_at": began,
         "sandbox": project.sandbox,
-        **summary,
+        **summary,  # type: ignore[typeddict-item]  # mypy wants the optional keys too
         "results": results,
     }
     if unknown == "skip":
