@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from history_support import SOURCE, TESTS
 from support import Project
 
@@ -11,6 +13,7 @@ def gate(project, code, revision="main"):
     return [each for file in report.json["files"].values() for each in file["mutants"]]
 
 
+@pytest.mark.slow
 def test_only_the_branchs_own_lines_count(depot):
     depot.git("checkout", "-qb", "topic")
     depot.git("checkout", "-q", "main")
@@ -30,12 +33,14 @@ def test_only_the_branchs_own_lines_count(depot):
     assert {each["status"] for each in gate(depot, 0)} == {"Killed"}
 
 
+@pytest.mark.slow
 def test_moving_a_file_makes_no_line_new(depot):
     depot.git("mv", SOURCE, "src/depot/store.py")
     depot.edit(TESTS, "depot.stock", "depot.store")
     assert gate(depot, 0) == []
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_is_told_what_to_fetch(depot, tmp_path):
     depot.git("checkout", "-qb", "topic")
     depot.fix_shelf()

@@ -1,6 +1,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from faultbook.mutation.results import interval
 from faultbook.mutation.sampling import Sampling
 from faultbook.mutation.trial import Trial
@@ -28,6 +30,7 @@ def test_the_interval_holds_the_whole_score_19_times_in_20():
     assert interval(statuses, 400) == (85, 85)
 
 
+@pytest.mark.slow
 def test_a_sample_has_the_verdicts_of_the_whole_run_and_says_that_it_is_partial(depot):
     part = depot.run("mutate", "--sample", "5", "--no-cache", "--json", "-", code=0).json
     whole = depot.run("mutate", "--budget", "200", "--json", "-", code=0).json

@@ -11,6 +11,7 @@ from faultbook.mutation.operators import names
 from faultbook.mutation.operators.generation import generate
 from faultbook.records.project import find_project
 from history_support import SOURCE, TESTS
+from mutation_support import thorough
 from support import REPOSITORY
 
 ONE_FUNCTION = "def double(x):\n    return x * 2\n"
@@ -35,6 +36,7 @@ def small(project):
     return project
 
 
+@pytest.mark.slow
 def test_with_no_arguments_it_says_what_it_chose(depot):
     depot.write("src/depot/_version.py", "version = (1, 0)\n")
     result = mutate(depot, "--sample", "2")
@@ -121,6 +123,7 @@ def test_the_operators_names_are_all_known():
     assert {each.operator for each in generate(text)} <= {*names.BORROWED, *names.OWN}
 
 
+@pytest.mark.slow
 def test_files_operators_and_other_kinds_can_be_left_out(depot):
     depot.write("src/depot/table_gen.py", ONE_FUNCTION)
     depot.append("pyproject.toml", '[tool.faultbook]\nexclude = "*_gen.py"\nfocus = "logic"\n')
@@ -133,6 +136,7 @@ def test_files_operators_and_other_kinds_can_be_left_out(depot):
     assert report["partial"]
 
 
+@thorough
 def test_pytests_arguments_and_a_tests_name_narrow_every_session(small):
     small.write(
         "test_twice.py",
@@ -152,6 +156,7 @@ def test_pytests_arguments_and_a_tests_name_narrow_every_session(small):
     assert "Survived" in by_option.values() and "Survived" not in whole.values()
 
 
+@pytest.mark.slow
 def test_failing_and_flaky_tests_are_left_out_on_request(small, tmp_path):
     small.write("tests/test_absent.py", "import no_such_module\n")
     small.write(

@@ -7,6 +7,7 @@ import sys
 import jsonschema
 import pytest
 
+from mutation_support import thorough
 from support import REPOSITORY, Project
 
 PINNED = "tests/test_shop_pinned.py"
@@ -45,6 +46,7 @@ def passes(project):
     return subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
 
 
+@pytest.mark.slow
 def test_it_writes_tests_that_pass_and_kill_and_a_second_run_adds_to_them(tmp_path):
     project = made(tmp_path, SHOP, SUITE)
     report = strengthen(project, "--write")
@@ -71,6 +73,7 @@ def test_it_writes_tests_that_pass_and_kill_and_a_second_run_adds_to_them(tmp_pa
     assert "assert fee(" in second
 
 
+@pytest.mark.slow
 def test_it_pins_no_time_address_path_or_set_order_and_touches_no_file(tmp_path):
     victim = tmp_path / "outside.txt"
     source = f"""
@@ -120,6 +123,7 @@ def test_a_test_that_breaks_the_suite_is_left_out(tmp_path):
     assert not (tmp_path / PINNED).exists()
 
 
+@thorough
 def test_one_mutant_is_shown_and_nothing_is_written(tmp_path):
     project = made(tmp_path, SHOP, SUITE)
     (file,) = project.run("mutate", "-j1", "--json", "-").json["files"].values()

@@ -12,6 +12,7 @@ from faultbook.search.inputs.calls import Call
 from faultbook.search.rounds import Search, SearchGround
 from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import Grade, Rival
+from mutation_support import thorough
 from support import REPOSITORY
 
 
@@ -34,6 +35,7 @@ def witnesses(runner, source, contract, known, changes, rounds):
     return [each.witness for each in rivals]
 
 
+@thorough
 def test_the_published_checks_of_the_damped_arm_lead_to_its_three_hard_survivors(runner):
     read = Project(REPOSITORY).read
     case = load_case("cases/resolved-rate/FA-88216.yaml", read)

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from faultbook.records.reader import load_case
+from mutation_support import thorough
 from support import REPOSITORY
 
 PAIRS = {
@@ -43,6 +44,7 @@ def records(project):
     return list((project.root / "cases").iterdir())
 
 
+@thorough
 @pytest.mark.parametrize("name", ["valid_address", "has_cycle", "gcd"])
 def test_a_pair_becomes_a_sealed_record_whose_variants_each_catch_the_failure(project, name):
     from_pair(project, name)
@@ -60,6 +62,7 @@ def test_a_witness_is_shrunk_and_keeps_the_order_of_the_examples(project):
     assert all(c.args[0] == sorted(c.args[0]) for c in written(project).checks.values())
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_the_record(project):
     from_pair(project, "merge_spans", "--seed", 7)
     first = (project.root / "cases/N-1.yaml").read_bytes()
@@ -79,6 +82,7 @@ def once():
 """
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_the_record_when_the_machine_stalls_a_first_call(project):
     project.write("stall.py", STALL)
     repair = "import stall\n\ndef f(items):\n    stall.once()\n    return sorted(items)[-1]\n"
@@ -93,6 +97,7 @@ def test_a_seed_repeats_the_record_when_the_machine_stalls_a_first_call(project)
     assert trials[0] == trials[1]
 
 
+@pytest.mark.slow
 def test_a_change_in_place_is_seen_through_an_entry_that_returns_the_arguments(project):
     from_pair(project, "drop_zeros")
     case = written(project)
@@ -105,6 +110,7 @@ def test_a_bug_in_kept_state_gets_the_call_that_has_to_come_first(project):
     assert written(project).variants[0][:2] == ("first call", "exposes the bug 1")
 
 
+@pytest.mark.slow
 def test_without_a_difference_nothing_is_written(project):
     result = new(project, "def f(x):\n return x * 2", "def f(x):\n return x + x", *FEW, code=1)
     assert "No difference was found" in result.stderr and not records(project)
@@ -115,6 +121,7 @@ def test_the_budget_ends_a_search_of_an_endless_domain(project):
     new(project, "def f(x):\n return x * 2", "def f(x):\n return x + x", "--budget", 0.2, code=1)
 
 
+@thorough
 def test_a_crash_of_the_repair_is_a_finding_and_never_an_expected_result(project):
     repair = "def f(x):\n    return 12 // (x - 4)\n"
     failure = "def f(x):\n    return 12 // (x - 4) if x != 4 else 0\n"
@@ -130,12 +137,14 @@ def test_a_refusal_by_the_repair_is_an_expected_result(project):
     assert (check.args, check.raises) == ([71], "ValueError")
 
 
+@pytest.mark.slow
 def test_a_result_that_depends_on_chance_is_no_witness(project):
     source = "import os\ndef f(x):\n    return os.urandom(8){}\n"
     report = new(project, source.format(""), source.format("[:]"), *FEW, code=1).json
     assert report["trials"] >= 3 and not records(project)
 
 
+@thorough
 def test_inputs_and_requires_bound_the_search(project):
     repair, failure = "def f(a, b):\n    return a - b\n", "def f(a, b):\n    return abs(a - b)\n"
     schema = "{type: integer, minimum: 50, maximum: 90}"
@@ -160,6 +169,7 @@ def test_files_with_a_bom_and_crlf_give_the_record_of_clean_ones(project):
     assert written(project).repair.source == repair
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "message"),
     [

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from faultbook.records.reader import load_case
+from mutation_support import thorough
 
 PID = '''
 class PID:
@@ -82,6 +83,7 @@ def written(project):
     return load_case("cases/N-1.yaml", lambda name: (project.root / name).read_bytes())
 
 
+@pytest.mark.slow
 def test_new_finds_that_a_pid_controller_winds_up(project):
     new(project, PID, WINDS_UP, "PID")
     case = written(project)
@@ -91,6 +93,7 @@ def test_new_finds_that_a_pid_controller_winds_up(project):
     assert len(first.action.steps) <= 3
 
 
+@thorough
 @pytest.mark.parametrize(
     "slip",
     [
@@ -142,6 +145,7 @@ def price(parcel: Parcel, zone: Literal["home", "abroad"]) -> int:
 """
 
 
+@pytest.mark.slow
 def test_arguments_are_built_from_dataclasses_enums_and_literals(project):
     report = new(project, SHIPPING, SHIPPING.replace(">= 20", "> 20"), "price")
     assert report["witnesses"][0]["call"].startswith("price(Parcel(kilos=20, speed=Speed.EXPRESS)")
@@ -189,6 +193,7 @@ def record(project, source, contract, checks, old, new):
     project.write("cases/N-1.yaml", yaml.safe_dump(document, sort_keys=False))
 
 
+@pytest.mark.slow
 def test_strengthen_adds_steps_to_a_record_of_a_class(project):
     steps = [{"call": "withdraw", "args": [3]}, {"get": "balance", "expect": 7}]
     checks = {"pays out": {"args": [10], "steps": steps}}
@@ -200,6 +205,7 @@ def test_strengthen_adds_steps_to_a_record_of_a_class(project):
     project.check("--locked", code=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "contract", "check", "call"),
     [

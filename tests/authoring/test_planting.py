@@ -1,5 +1,7 @@
 """`new` from correct code alone."""
 
+import pytest
+
 from exchange.exchanging import conforming
 from faultbook.authoring.planting.slips import slips_of
 
@@ -13,6 +15,7 @@ def above(xs, limit):
 """
 
 
+@pytest.mark.slow
 def test_each_case_gets_another_bug_that_passes_some_checks(project):
     project.write("lib.py", ABOVE)
     arguments = ["--repair", "lib.py", "--entry", "above", "--example", "[[1, 4, 9], 4]"]

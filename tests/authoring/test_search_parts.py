@@ -63,6 +63,7 @@ def test_an_inferred_domain_keeps_what_the_checks_share(known, inside, beyond):
     assert domain(*known).stray(Call.of(beyond)) == Stray.BEYOND
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.lists(VALUES, min_size=1, max_size=2))
 def test_any_call_lies_in_its_own_domain_and_varies_into_calls_that_a_record_can_hold(args):

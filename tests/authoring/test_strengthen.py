@@ -3,8 +3,10 @@ import json
 import shutil
 
 import jsonschema
+import pytest
 
 from faultbook.records.reader import load_case
+from mutation_support import thorough
 from support import REPOSITORY
 
 RECORD = """\
@@ -67,6 +69,7 @@ def test_written_checks_kill_the_survivors_and_keep_the_record_as_it_was_typed(p
     project.run("mutate", "--fail-under", 100, "-j", 1, code=0)
 
 
+@thorough
 def test_inputs_and_requires_of_a_shared_contract_hold_for_a_live_file_behind_a_probe(project):
     project.write(
         "lib.py", "def size(n):\n    return 'big' if n > 40 else 'odd' if n < 0 else 'small'\n"
@@ -92,6 +95,7 @@ def test_inputs_and_requires_of_a_shared_contract_hold_for_a_live_file_behind_a_
     assert shifted["status"] == "no-witness" and shifted["trials"] > 0
 
 
+@pytest.mark.slow
 def test_the_published_checks_of_the_damped_arm_have_one_fragile_check(project):
     shutil.copytree(REPOSITORY / "cases/resolved-rate", project.root / "cases/resolved-rate")
     solver = "reference/resolved_rate.py"
@@ -102,6 +106,7 @@ def test_the_published_checks_of_the_damped_arm_have_one_fragile_check(project):
     assert not case["flaky"] and not case["order_dependent"]
 
 
+@pytest.mark.slow
 def test_audit_names_flaky_order_dependent_and_redundant_checks(project):
     counter = "seen = []\ndef f(x):\n    seen.append(x)\n    return len(seen)\n"
     coin = "import os\ndef f(x):\n    return os.urandom(1)[0] % 2 if x else 0\n"

@@ -33,6 +33,7 @@ def calls(file):
     return [check["args"] for check in file["checks"] if not check["kills"]]
 
 
+@pytest.mark.slow
 def test_what_one_example_happens_to_be_is_given_up_where_the_repair_is_indifferent(project):
     file = filled(project, "def f(xs):\n    return len(set(xs))\n", [[1, 2, 5]], 3)
     lists = [xs for (xs,) in calls(file)]
@@ -74,6 +75,7 @@ def test_an_argument_that_names_a_node_always_does(project):
     assert found and all(node in graph for graph, node in found)
 
 
+@pytest.mark.slow
 def test_a_witness_that_the_repair_answers_by_accident_is_dropped(project):
     source = "def f(k):\n    return [5, 6, 7][k - 1] * min(k, 1)\n"
     checks = {str(k): {"args": [k], "expect": k + 4} for k in (1, 2, 3)}

@@ -79,6 +79,7 @@ def test_cases_are_chosen_by_id_path_or_folder_from_anywhere(catalogue):
     assert listed(outside) == ["WRAP-2", "WRAP-3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

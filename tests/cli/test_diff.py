@@ -40,6 +40,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_difference_is_shown_and_fails_only_if_it_matters(baseline, name):
     project, report = baseline

@@ -134,6 +134,7 @@ def editor_s_view(file):
     return plain(yaml.compose(file.read_bytes(), LOADER))
 
 
+@pytest.mark.slow
 def test_real_outputs_fit_their_schemas_and_have_no_undescribed_field(project):
     project.write("double.py", DOUBLE)
     project.case(id="live", repair={"file": "double.py"}, contract=CONTRACT)

@@ -70,6 +70,7 @@ def test_the_comparison_allows_only_new_fields():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_a_command_gives_the_same_report(catalogue, name):
     assert_kept(saved(name), rerun(catalogue, name).json)

@@ -82,6 +82,7 @@ def exported(tmp_path_factory):
     return project, out, conforming("export", result.json)
 
 
+@pytest.mark.slow
 def test_every_program_prints_and_exits_as_run_does(exported):
     project, out, manifest = exported
     catalogue = Catalogue(find_project(project.root))
@@ -146,6 +147,7 @@ def test_sha256sum_accepts_the_digests_of_all_files(exported):
     assert said.count(b": OK") == len(tree(out)) - 1
 
 
+@pytest.mark.slow
 def test_a_full_export_imports_without_loss_and_exports_to_the_same_bytes(exported, tmp_path):
     project, out, _ = exported
     copy = Project(tmp_path / "copy")
@@ -162,6 +164,7 @@ def test_a_changed_project_file_is_not_imported(exported, project, tmp_path):
     assert not tree(project.root / "cases")
 
 
+@pytest.mark.slow
 def test_an_open_export_holds_no_repair_even_over_a_full_one(exported, tmp_path):
     project, full, _ = exported
     out = shutil.copytree(full, tmp_path / "out")

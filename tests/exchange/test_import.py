@@ -80,6 +80,7 @@ def programs_of(text):
     return re.findall(r'(?ms)^"""Failure Map.*?^raise SystemExit.*?\n', text)
 
 
+@pytest.mark.slow
 def test_a_page_exports_to_programs_that_print_what_its_own_print(project, page):
     text, edit = page
     project.write("page.txt", text.encode())

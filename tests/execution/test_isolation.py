@@ -137,6 +137,7 @@ def cases(catalogue):
     return catalogue[1]["fork"]
 
 
+@pytest.mark.slow
 def test_fork_and_spawn_give_the_same_report_whatever_the_hash_seed(catalogue, cases):
     assert catalogue[1]["spawn"] == cases
     assert len(actuals(cases["sets"], "failure")[0][0]) == 20

@@ -62,6 +62,7 @@ def report(tmp_path_factory):
     return project.run("check", "--json", "-", "--jobs", 1, code=1).json
 
 
+@pytest.mark.slow
 def test_each_named_mutant_gets_the_problems_of_the_rule_it_breaks(report):
     assert codes(report) == {name: row[1] for name, row in MUTANTS.items()}
     for each in report["mutants"]:

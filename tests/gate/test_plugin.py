@@ -38,6 +38,7 @@ def catalogue(project):
     return project
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [[], ["-p", "xdist", "-n", "2"]], ids=["alone", "xdist"])
 def test_each_variant_is_a_test_beside_the_project_s_own(catalogue, arguments):
     result = run_pytest(catalogue, *arguments)

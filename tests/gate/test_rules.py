@@ -136,6 +136,7 @@ def test_a_withheld_repair_is_unproven_and_passes_only_unlocked(project):
     assert project.check("--locked", code=1)["T-1"]["verdict"] == "unproven"
 
 
+@pytest.mark.slow
 def test_a_seal_binds_the_record_and_under_locked_the_live_files(project):
     contract = project.write("cases/_shared.yaml", {"statement": "Double.", "entry": "f"})
     live = project.write("double.py", DOUBLE)

@@ -1,9 +1,13 @@
 import subprocess
 import sys
 
+import pytest
+
 from history_support import SOURCE, TESTS
+from mutation_support import thorough
 
 
+@pytest.mark.slow
 def test_each_fix_is_put_back_into_code_that_has_moved_on(depot):
     shelf, crates = depot.fix_shelf(), depot.fix_crates()
     depot.edit(SOURCE, "def put(self, item):", "def put(self, item: str) -> None:")
@@ -31,6 +35,7 @@ def test_each_fix_is_put_back_into_code_that_has_moved_on(depot):
     assert depot.mine("--fail-on-unguarded")[crates]["status"] == "guarded"
 
 
+@thorough
 def test_holes_in_a_method_and_a_constant_get_tests_even_with_no_time_to_search(depot):
     depot.append(SOURCE, "\n    def free(self):\n        return self.room + 1\n")
     depot.append(
@@ -50,6 +55,7 @@ def test_holes_in_a_method_and_a_constant_get_tests_even_with_no_time_to_search(
     assert found[method]["status"] == found[constant]["status"] == "guarded"
 
 
+@pytest.mark.slow
 def test_holes_come_first_and_one_without_a_difference_says_so(depot):
     depot.fix_crates()
     depot.edit(SOURCE, "return -(-bottles // size)", "n = -(-bottles // size)\n    return n")
@@ -61,6 +67,7 @@ def test_holes_come_first_and_one_without_a_difference_says_so(depot):
     assert any("no difference was found in" in line for line in lines)
 
 
+@thorough
 def test_a_cached_status_is_the_plain_one_and_goes_when_a_test_does(depot, tmp_path):
     log = tmp_path / "sessions"
     depot.write("tests/conftest.py", f"open({str(log)!r}, 'a').write('.')\n")
@@ -102,6 +109,7 @@ def test_a_module_that_acts_on_the_world_is_not_called_with_made_up_arguments(de
     assert "import shutil" in entry["reason"]
 
 
+@pytest.mark.slow
 def test_a_fixs_own_test_that_fails_today_guards_nothing_from_outside_the_suite(depot):
     depot.write("more/test_more.py", "def test_more():\n    assert False\n")
     crates = depot.fix_crates()

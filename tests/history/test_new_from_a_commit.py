@@ -1,5 +1,7 @@
 """`new ID --commit REV`, with nothing else."""
 
+import pytest
+
 import faultbook
 from history_support import FULL_SHELF, SOURCE, TESTS
 
@@ -10,6 +12,7 @@ def record(depot, commit):
     return case
 
 
+@pytest.mark.slow
 def test_the_commit_gives_the_title_the_tests_and_the_least_edit(depot):
     depot.edit(SOURCE, "How many crates", "The crates that")
     depot.edit(SOURCE, "self.items = []", "self.items = list()")
@@ -46,6 +49,7 @@ def test_without_a_test_the_changed_function_is_searched(depot):
     assert (case.contract.entry, case.repair.file) == ("crates", SOURCE)
 
 
+@pytest.mark.slow
 def test_a_test_that_only_fails_to_import_a_new_name_is_no_catch(depot):
     depot.append(SOURCE, "\n\ndef pallets(count):\n    return count // 40\n")
     depot.edit(SOURCE, "self.items = []", "self.items = list()")
@@ -64,6 +68,7 @@ def test_code_that_is_gone_gets_no_dead_copy(depot):
     assert not list((depot.root / "cases").iterdir())
 
 
+@pytest.mark.slow
 def test_a_type_error_is_the_bug_if_the_test_had_it_before_the_fix(depot):
     depot.append(TESTS, "\n\ndef test_text():\n    assert crates('24', 12) == 2\n")
     depot.commit("A failing test")

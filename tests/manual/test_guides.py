@@ -85,6 +85,7 @@ def test_output_that_was_not_printed_is_noticed():
     assert not shows("PASSED  1 case", "PASSED  2 …\n")
 
 
+@pytest.mark.slow
 def test_guarding_past_bugs_ends_in_a_gate_that_turns_red_when_they_return(project):
     (diff,) = [text for language, text in blocks("history.md") if language == "diff"]
     before, after = (
@@ -109,6 +110,7 @@ def test_guarding_past_bugs_ends_in_a_gate_that_turns_red_when_they_return(proje
     assert project.run("check", code=1).stdout.count("\n  the known bug is back") == 2
 
 
+@pytest.mark.slow
 def test_mutation_testing_a_project_ends_with_no_survivor(project):
     project.write("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["src"]\n')
     for _, text in blocks("mutation-testing.md"):
@@ -120,11 +122,13 @@ def test_mutation_testing_a_project_ends_with_no_survivor(project):
     assert (project.root / "site/index.html").exists()
 
 
+@pytest.mark.slow
 def test_gating_numerical_code_ends_in_sealed_records(project):
     follow(project, "numerical.md")
     assert len(project.check("--locked", code=0)) == 3
 
 
+@pytest.mark.slow
 def test_building_a_benchmark_ends_in_grades(project):
     follow(project, "building-a-benchmark.md")
     assert len((project.root / "public/cases.jsonl").read_text().splitlines()) == 2

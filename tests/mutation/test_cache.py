@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from mutation_support import mutate, status_of, statuses
+from mutation_support import mutate, status_of, statuses, thorough
 
 LOADER = "import helper\ndef f(x):\n    return x * int(open('factor.txt').read()) + helper.OFFSET\n"
 
@@ -37,6 +37,7 @@ def test_an_unchanged_case_is_reused_whatever_else_changes(live):
     assert not cached(live, "--no-cache")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "old", "new"),
     [
@@ -96,6 +97,7 @@ def test_a_file_that_was_only_asked_about_or_was_read_by_c_code_counts(project):
     assert not cached(project, code=1)
 
 
+@thorough
 def test_cutting_a_fixture_file_or_weakening_conftest_revives_mutants(project):
     project.write("lib.py", "def f(x):\n    return x * 2\n")
     project.write("tests/rows.txt", "0 0\n1 2\n2 4\n3 6\n")
@@ -141,6 +143,7 @@ def test_a_cache_that_cannot_be_made_is_a_warning(project):
     assert "warning: the cache can't be used" in project.run("check", code=0).stderr
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_the_cache(project):
     for number in range(20):
         project.case(id=f"T-{number}")
@@ -152,6 +155,7 @@ def test_two_runs_at_once_share_the_cache(project):
     assert (project.root / ".faultbook/.gitignore").read_text() == "*\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_killed_run_leaves_nothing_behind_and_the_next_resumes(project, tmp_path, name):
     log = tmp_path / "log"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mutation_support import BURN, mutate, statuses
+from mutation_support import BURN, mutate, statuses, thorough
 
 # Each suite passes whatever `loose` returns, so a kill can only come from a shortcut.
 LOOSE = "def loose(x):\n    return x + 1 if x else 0\n"
@@ -82,6 +82,7 @@ LEAKS = {
 }
 
 
+@thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's C library and shared memory")
 @pytest.mark.parametrize("name", LEAKS)
 def test_no_mutant_is_killed_by_what_another_run_did_or_left_undone(project, name):

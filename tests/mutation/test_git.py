@@ -56,6 +56,7 @@ def lines_mutated(project, source, **options):
     return {mutant["location"]["start"]["line"] for mutant in mutants(report)}
 
 
+@pytest.mark.slow
 def test_only_the_changed_function_of_a_submodule_is_mutated(outer):
     outer.write("my lib/post.py", NEW)
     assert lines_mutated(outer, "my lib/post.py") == {6}
@@ -143,6 +144,7 @@ def test_a_work_tree_without_its_own_git_folder_is_found_by_the_variables(below,
     assert (changes.paths, changes.before("post.py")) == ({"post.py"}, OLD)
 
 
+@pytest.mark.slow
 def test_a_real_hook_in_a_worktree_mutates_the_change_and_keeps_tests_from_the_commit(below):
     test = """
         import subprocess

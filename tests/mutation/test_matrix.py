@@ -1,6 +1,6 @@
 """The matrix's shortcuts name the killers that the plain way names."""
 
-from mutation_support import mutants, mutate, mutated
+from mutation_support import mutants, mutate, mutated, thorough
 
 SOURCE = """\
 import probe  # pragma: no mutate
@@ -51,6 +51,7 @@ def row(project, log, seconds, variants, *options):
     return (found["status"], sorted(found["killedBy"])), calls
 
 
+@thorough
 def test_an_endless_check_is_paid_for_once_and_later_ones_are_hurried(project, tmp_path):
     # Check 6 hangs only after check 5, and check 5 never does.
     hangs = "99 if n < 5 or calls == [5, 6] else 0"

@@ -6,7 +6,7 @@ import subprocess
 import jsonschema
 import pytest
 
-from mutation_support import mutants, mutate, mutated, status_of, statuses
+from mutation_support import mutants, mutate, mutated, status_of, statuses, thorough
 from support import REPOSITORY, shared
 
 SOURCE = "def f(x):\n    return x * 2 if x < 10 else 20\n\n\ndef g(é):\n    return 'é' + é\n"
@@ -20,6 +20,7 @@ def guarded(project):
     return project
 
 
+@pytest.mark.slow
 def test_survivors_are_shown_and_only_a_threshold_fails_the_run(guarded):
     output = guarded.run("mutate", "--show-all", code=0).stdout
     assert "lib.py:2  return x * 2 if x «< → <=» 10 else 20" in output
@@ -66,6 +67,7 @@ def test_the_matrix_is_complete_after_a_timeout_and_names_the_subsuming_mutants(
     assert len(hardest) < 4
 
 
+@pytest.mark.slow
 def test_accepted_equivalents_are_ignored_until_a_check_kills_one(guarded):
     (file,) = mutate(guarded)["files"].values()
     (edge,) = (m["id"] for m in file["mutants"] if "x <= 10" in mutated(SOURCE, m))
@@ -81,6 +83,7 @@ def test_accepted_equivalents_are_ignored_until_a_check_kills_one(guarded):
     assert "accepted as equivalent, but killed" in guarded.run("mutate", code=1).stdout
 
 
+@pytest.mark.slow
 def test_survivors_can_be_rerun_alone(guarded):
     assert "earlier run" in guarded.run("mutate", "--survivors", code=2).stderr
     first = statuses(mutate(guarded))
@@ -108,6 +111,7 @@ def test_a_repair_that_fails_or_hangs_gives_no_score(project, source, words):
     assert words in result.stderr and "%" not in result.output
 
 
+@thorough
 @pytest.mark.parametrize(
     ("test", "words"),
     [
@@ -122,6 +126,7 @@ def test_a_suite_that_fails_or_cannot_be_collected_stops_the_run(project, test, 
     assert words in project.run("mutate", *SUITE, code=1).stderr
 
 
+@pytest.mark.slow
 def test_a_pytest_check_in_a_record_kills_mutants(project):
     project.write("lib.py", SOURCE)
     project.write(
@@ -166,6 +171,7 @@ def scopes(report):
     return {mutant["id"].partition(":")[0] for mutant in mutants(report)}
 
 
+@pytest.mark.slow
 def test_since_covers_changed_code_and_code_whose_checks_changed(guarded):
     guarded.case(id="T-2", repair={"file": "lib.py"})
     commit(guarded)
@@ -176,6 +182,7 @@ def test_since_covers_changed_code_and_code_whose_checks_changed(guarded):
     assert scopes(mutate(guarded, "--since", "HEAD")) == {"f", "g"}
 
 
+@pytest.mark.slow
 def test_since_follows_a_changed_test_to_the_files_that_it_runs(project):
     for name in "ab":
         project.write(f"pkg/{name}.py", f"def {name}():\n    return 1\n")

@@ -64,6 +64,7 @@ def test_the_failure_and_the_attempt_of_the_first_case_are_generated_from_its_re
     assert {ast.unparse(ast.parse(each)) for each in bad} <= set(shapes(repair))
 
 
+@pytest.mark.slow
 def test_mutmuts_operators_give_what_replacing_the_node_in_its_tree_gives():
     solver = (REPOSITORY / "reference/resolved_rate.py").read_text(encoding="utf-8")
     source = solver + textwrap.dedent(

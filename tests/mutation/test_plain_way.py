@@ -10,7 +10,7 @@ import textwrap
 import pytest
 
 import faultbook
-from mutation_support import BURN, DETECTED, mutants, mutate, mutated, status_of, statuses
+from mutation_support import BURN, DETECTED, mutants, mutate, mutated, status_of, statuses, thorough
 
 PLAIN = """
 import json, signal, sys
@@ -151,6 +151,7 @@ def add_sample(project, name, path="subject.py"):
     )
 
 
+@thorough
 @pytest.mark.parametrize("name", SAMPLES)
 def test_record_checks_give_the_verdicts_of_the_plain_way(project, tmp_path, name):
     add_sample(project, name)
@@ -226,6 +227,7 @@ SUITE = {
 }
 
 
+@pytest.mark.slow
 def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
     files = {path: textwrap.dedent(text) for path, text in SUITE.items()}
     for path, text in files.items():
@@ -241,6 +243,7 @@ def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
     assert {"Killed", "Survived"} <= set(statuses(report).values())
 
 
+@pytest.mark.slow
 def test_a_change_to_an_object_that_an_unwatched_test_made_is_seen(project):
     project.write("subject.py", "def drop(items):\n    items.copy().clear()\n")
     tests = f"""
@@ -279,6 +282,7 @@ def test_an_edit_to_pytest_s_own_settings_is_seen(project):
     assert project.check(code=0)["T-1"]["verdict"] == "verified"
 
 
+@thorough
 def test_no_shortcuts_the_matrix_and_spawning_all_agree(project):
     for number, name in enumerate(list(SAMPLES)[:3]):
         add_sample(project, name, f"subject{number}.py")
@@ -297,6 +301,7 @@ def test_no_shortcuts_the_matrix_and_spawning_all_agree(project):
     assert spawned and spawned.items() <= quick.items()
 
 
+@pytest.mark.slow
 def test_ten_runs_beside_two_busy_loops_agree(project):
     add_sample(project, next(iter(SAMPLES)))
     script = "import time\nend = time.time() + 200\nwhile time.time() < end: pass"

@@ -21,6 +21,7 @@ def read_until(stream, pattern):
     return text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_log_hears_how_far_the_baseline_has_come(project, jobs):
     project.write("lib.py", "def f():\n    return 1\n")
@@ -72,6 +73,7 @@ def test_survivors_come_as_they_are_found_and_outlast_an_interrupt(project, tmp_
     assert sorted(SURVIVOR.findall(early)) == sorted(SURVIVOR.findall(late)) == survivors
 
 
+@pytest.mark.slow
 def test_a_survivor_that_the_whole_suite_detects_is_withdrawn(project):
     project.write("lib.py", "seen = []\n\n\ndef f():\n    seen.append(1)\n")
     project.write("conftest.py", "")

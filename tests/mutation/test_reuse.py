@@ -2,7 +2,7 @@
 
 import pytest
 
-from mutation_support import NO_PLUGINS, mutants, mutate, status_of
+from mutation_support import NO_PLUGINS, mutants, mutate, status_of, thorough
 
 SHOP = """\
 RATE = 2
@@ -101,6 +101,7 @@ def shop(project, tmp_path_factory):
     return Shop(project, tmp_path_factory.mktemp("log") / "log")
 
 
+@thorough
 def test_only_mutants_that_entered_the_edited_function_run_again(shop):
     assert status_of(shop.first, "flag is not None") == "Killed"
     # No test calls `fallback` on the unchanged code. The new line moves those of all reasons.
@@ -109,6 +110,7 @@ def test_only_mutants_that_entered_the_edited_function_run_again(shop):
     assert runs == 0
 
 
+@thorough
 def test_an_edited_test_loses_its_kills_and_a_new_test_keeps_the_others(shop):
     assert status_of(shop.first, "x / RATE") == "Killed"
     report, runs = shop.rerun("tests/test_shop.py", "scaled(3) == 3 *", "scaled(0) == 0 *")
@@ -120,6 +122,7 @@ def test_an_edited_test_loses_its_kills_and_a_new_test_keeps_the_others(shop):
     assert runs == 0
 
 
+@thorough
 @pytest.mark.parametrize(
     ("old", "new", "mutant"),
     [("return 10", "return 0", "x - BASE"), ("RATE = 2", "RATE = 1", "x / RATE")],
@@ -131,6 +134,7 @@ def test_an_edit_to_what_runs_on_import_keeps_nothing(shop, old, new, mutant):
     assert runs > 0
 
 
+@pytest.mark.slow
 def test_a_test_that_reads_a_source_as_text_depends_on_all_of_it(project, tmp_path_factory):
     reading = "assert shop.pick() == 7 or 'lenient' in inspect.getsource(shop.fallback)"
     source = SHOP.replace("    return fallback()", "    return None")

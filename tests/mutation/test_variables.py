@@ -7,7 +7,7 @@ from sqlite3 import connect
 
 import pytest
 
-from mutation_support import mutate, status_of
+from mutation_support import mutate, status_of, thorough
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such interface")
 ANOTHER_SHELL = {"_": "/bin/other", "OLDPWD": "/other", "SHLVL": "9", "TMUX_PANE": "%9"}
@@ -23,6 +23,7 @@ def case(project, wrong):
     project.case(repair={"source": f"{imports}\ndef f(x):\n    return x * 2 + bool({wrong})\n"})
 
 
+@thorough
 @pytest.mark.parametrize(
     "wrong",
     [
@@ -69,6 +70,7 @@ def test_no_value_is_stored(project):
     assert b"TOKEN" in stored and b"sesame" not in stored
 
 
+@pytest.mark.slow
 def test_pytest_and_a_patched_environment_depend_on_no_unrelated_variable(project, tmp_path):
     log = tmp_path / "log"
     project.write("lib.py", "import os\ndef f(x):\n    return x * 2 + len(os.environ['A'])\n")

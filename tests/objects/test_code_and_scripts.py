@@ -7,6 +7,7 @@ import pytest
 from exchange.exchanging import conforming, jsonl, run_program
 from faultbook.errors import InputError
 from faultbook.records.reader import load_case
+from mutation_support import thorough
 from support import record
 
 ADDER = "a, b = map(int, input().split())\nprint(a + b)\nprint('done')\n"
@@ -67,6 +68,7 @@ def test_a_script_is_judged_by_what_it_prints_however_it_does_so(project):
         assert cause in result["reason"]
 
 
+@thorough
 def test_both_kinds_are_mutated_exported_and_shown(project):
     project.write("adder.py", ADDER)
     project.case(**CODE)

@@ -157,6 +157,7 @@ EAGER, LAZY = "def f(x): return [2 * n for n in x]\n", "def f(x): return (2 * n 
 DOUBLING = {"two": {"args": [[1, 3]], "expect": [2, 6]}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("withheld", [False, True])
 @pytest.mark.parametrize("repair", [EAGER, LAZY])
 def test_a_candidate_may_be_lazy_only_where_the_repair_is(project, repair, withheld):

@@ -12,6 +12,7 @@ import yaml
 from faultbook.records.digests import case_digest
 from faultbook.records.reader import load_case
 from faultbook.records.writer import record_yaml
+from mutation_support import thorough
 from support import REPOSITORY, Project
 
 PAGE = (REPOSITORY / "docs/numerical.md").read_text("utf-8")
@@ -35,6 +36,7 @@ def pid(project):
     return project
 
 
+@thorough
 def test_the_records_verify_and_their_exported_programs_agree(project, tmp_path):
     for name, text in RECORDS.items():
         project.write(f"cases/{name}.yaml", text)
@@ -67,6 +69,7 @@ def test_the_schema_takes_steps():
     conforms("record", yaml.safe_load(PID))
 
 
+@pytest.mark.slow
 def test_mutants_fare_alike_with_and_without_shortcuts(pid):
     def statuses(*flags):
         report = pid.run("mutate", "--json", "-", "--no-cache", *flags).json

@@ -21,7 +21,8 @@ failure: {source: x}
 
 
 def test_the_actions_and_the_drivers_match():
-    assert {kind.driver for kind in (CallAction, *ACTIONS.values())} == set(DRIVERS)
+    of_checks = {kind.driver for kind in (CallAction, *ACTIONS.values())}
+    assert set(DRIVERS) == of_checks | {"entry"}  # that one runs the scripts of `strengthen`
 
 
 def test_every_kind_of_check_has_the_public_attributes():

@@ -94,6 +94,7 @@ def result(tmp_path_factory):
     return project.run("check", "--json", "-", code=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_record_is_invalid_with_file_line_and_cause(result, name):
     _, line, cause = BAD[name]

@@ -30,6 +30,7 @@ ENDINGS = {
 }
 
 
+@pytest.mark.slow
 def test_records_of_any_layout_are_sealed_with_their_comments(project):
     texts = {name: f"id: {name}\n{HEAD}{ending}" for name, ending in ENDINGS.items()}
     texts["json"] = json.dumps(record(id="json"), indent=2)

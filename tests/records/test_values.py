@@ -237,6 +237,7 @@ def exactly(value):
     return kind, hex(value) if kind is int else repr(value)
 
 
+@pytest.mark.slow
 def test_values_survive_from_record_to_worker_to_json(tmp_path):
     runner = Runner(Root(tmp_path))
 

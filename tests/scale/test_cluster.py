@@ -11,6 +11,7 @@ import time
 import psutil
 import pytest
 
+from mutation_support import thorough
 from scale.scaling import COMMANDS, ENV, fill, outcome
 from support import Project
 
@@ -169,6 +170,7 @@ def test_a_cluster_without_workers_is_a_harness_fault(empty, project):
     assert "has no workers" in project.run("check", "--scheduler", empty.address, code=3).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COMMANDS)
 def test_workers_that_cannot_see_the_project_give_the_local_report(cluster, shop, name):
     cache = {path: path.stat().st_mtime_ns for path in shop.root.glob(".faultbook/results*")}
@@ -212,6 +214,7 @@ def test_a_killed_command_leaves_nothing_on_the_workers(cluster, project, held):
     wait_for(lambda: has_ended(job) and cluster.is_clean())
 
 
+@pytest.mark.slow
 def test_a_worker_on_another_python_is_refused_though_it_joins_late(cluster, project, held):
     with midway(project, cluster, held) as (command, job):
         other = cluster.worker(
@@ -229,6 +232,7 @@ def test_a_worker_on_another_python_is_refused_though_it_joins_late(cluster, pro
     wait_for(lambda: has_ended(job) and cluster.is_clean())
 
 
+@pytest.mark.slow
 def test_the_jobs_of_a_killed_worker_are_run_again(cluster, project, held):
     with midway(project, cluster, held) as (command, job):
         ancestors = [each.pid for each in job.parents()]
@@ -267,6 +271,7 @@ def test_a_malformed_address_is_bad_usage(project):
     assert "used as an address such as" in result.stderr
 
 
+@thorough
 def test_without_dask_only_the_scheduler_option_fails(project, tmp_path):
     project.case()
     (tmp_path / "distributed.py").write_text("raise ModuleNotFoundError('no distributed')")

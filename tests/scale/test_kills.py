@@ -9,6 +9,7 @@ import uuid
 import psutil
 
 import faultbook
+from mutation_support import thorough
 
 COMMANDS = {
     "check": ["check"],
@@ -52,6 +53,7 @@ def run_until(project, name, jobs, seconds, number=signal.SIGKILL):
     return used, command.returncode in (-number, 130)
 
 
+@thorough
 def test_twenty_killed_runs_leave_whole_records_and_right_verdicts(project):
     for name, verdict in VERDICTS.items():
         wrong = "x * x" if verdict == "verified" else "x + x"

@@ -58,6 +58,7 @@ def test_gathering_undoes_dealing(items, count, first):
     assert max(map(len, hands)) - min(map(len, hands)) <= 1
 
 
+@pytest.mark.slow
 def test_merged_checks_are_the_whole_run_byte_for_byte(shop, checked):
     whole = shop.run("check", "--no-cache", "--json", "-", "--junit", "a.xml", env=ENV, code=2)
     merged = shop.run("merge", *checked[::-1], "--json", "-", "--junit", "b.xml", code=2)
@@ -68,6 +69,7 @@ def test_merged_checks_are_the_whole_run_byte_for_byte(shop, checked):
     assert [each["name"] for each in whole.json["mutants"]] == ["z", "a", "m"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), [("mutate", 1), ("grade", 0)])
 def test_merged_scores_are_those_of_the_whole_run(shop, name, code):
     files, codes = shards(shop, COMMANDS[name], 2, name)
@@ -80,6 +82,7 @@ def test_merged_scores_are_those_of_the_whole_run(shop, name, code):
     jsonschema.validate(load(shop, files[0]), schema)
 
 
+@pytest.mark.slow
 def test_an_empty_shard_passes(project):
     project.case()
     project.write("samples.jsonl", json.dumps({"id": "T-1", "source": "f = abs"}) + "\n")
@@ -125,6 +128,7 @@ def test_a_report_may_be_saved_anew_but_not_cut_short(shop, checked):
     assert "cut.json:3: this is not valid JSON" in refusal(shop, *checked[:2], "cut.json")
 
 
+@pytest.mark.slow
 def test_shards_of_other_inputs_or_options_are_refused(project):
     source = "def f(x):\n    return x * int(open('two.txt').read())\n"
     for name in "AB":

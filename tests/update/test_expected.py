@@ -33,6 +33,7 @@ def test_expected_takes_no_sign_of_rot_and_no_crash(repo, statement):
     assert repo.refusal("--expected")["code"] == "repair-fails"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -6,6 +6,7 @@ import re
 import pytest
 import yaml
 
+from mutation_support import thorough
 from update_support import ARM, CALLS, GOOD, RECORD
 
 BAD = "min(limit, command)"
@@ -15,6 +16,7 @@ def without_digests(data):
     return re.sub(rb"[0-9a-f]{64}", b"", data)
 
 
+@thorough
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_moved_file_and_renamed_names_are_followed(repo, committed):
     repo.seal()
@@ -79,6 +81,7 @@ def test_an_edit_that_applies_but_uses_a_lost_name_is_written_anew(repo):
     assert edit["new"] == "return max(effort, min(limit, effort))"
 
 
+@pytest.mark.slow
 def test_records_that_share_a_contract_are_mended_together(repo):
     repo.write("cases/_arm.yaml", "statement: Limit a command.\nentry: clamp  # shared\n")
     shared = re.sub(r"contract:\n.*\n.*\n", "contract: cases/_arm.yaml\n", CALLS)

@@ -34,6 +34,7 @@ def named(mended):
     return {label: check["pytest"] for label, check in mended["checks"].items()}
 
 
+@pytest.mark.slow
 def test_moved_and_renamed_tests_are_followed_through_several_commits(arm):
     arm.edit(TESTS, ("test_low", "test_lower_limit"))
     arm.commit()
@@ -48,6 +49,7 @@ def test_moved_and_renamed_tests_are_followed_through_several_commits(arm):
     assert "the known bug is back" in arm.run("check", code=1).stdout
 
 
+@pytest.mark.slow
 def test_tests_that_became_a_table_give_the_row_that_catches_the_bug(arm):
     table = (
         "@pytest.mark.parametrize(('given', 'wanted'), [(1, 1), (-9, -2)])\n"
@@ -57,6 +59,7 @@ def test_tests_that_became_a_table_give_the_row_that_catches_the_bug(arm):
     assert named(arm.mend())["low"].startswith(f"{TESTS}::test_table")
 
 
+@pytest.mark.slow
 def test_a_lost_test_is_dropped_only_if_it_caught_nothing(arm):
     arm.write(TESTS, IMPORT + HIGH)
     assert arm.refusal()["code"] == "check-not-run"
@@ -64,6 +67,7 @@ def test_a_lost_test_is_dropped_only_if_it_caught_nothing(arm):
     assert named(arm.mend()) == {"low": f"{TESTS}::test_low"}
 
 
+@pytest.mark.slow
 def test_a_check_that_no_longer_catches_its_bug_is_not_sealed_over(arm):
     arm.edit(TESTS, ("(-9, 2) == -2", "(-1, 2) == -1"), ("(9, 2) == 2", "(-3, 2) == -2"))
     arm.edit("src/arm.py", ("command", "effort"))
@@ -77,6 +81,7 @@ def test_a_bug_that_came_back_with_a_test_to_suit_it_is_refused(arm):
     assert (relapse["file"], relapse["line"]) == ("src/arm.py", 5)
 
 
+@pytest.mark.slow
 def test_a_row_that_is_inserted_into_a_table_does_not_take_a_checks_place(repo):
     table = (
         "@pytest.mark.parametrize('pair', [(-9, -2), (9, 2)])\n"
@@ -88,6 +93,7 @@ def test_a_row_that_is_inserted_into_a_table_does_not_take_a_checks_place(repo):
     assert named(repo.mend()) == {"low": f"{TESTS}::test_table[pair1]"}
 
 
+@pytest.mark.slow
 def test_a_moved_test_that_has_stopped_catching_is_not_swapped_for_another(arm):
     low = "    def test_low(self):\n        assert clamp(-1, 2) == -1\n"
     other = "def test_other():\n    assert [clamp(each, 0) for each in range(-3, 0)] == [0] * 3\n"

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -38,6 +39,7 @@ class BlockDumper(yaml.SafeDumper):
 BlockDumper.add_representer(str, BlockDumper.represent_str)
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(DOCUMENTS, DOCUMENTS, st.sampled_from([False, None]), st.sampled_from(["\n", "\r\n"]))
 def test_the_text_says_the_new_document_and_keeps_its_comments(old, new, flow, ending):

@@ -32,6 +32,7 @@ def logged(tmp_path):
     return NO_PLUGINS | {"LOG": str(tmp_path / "log")}
 
 
+@pytest.mark.slow
 def test_a_mutant_first_meets_only_the_tests_that_reach_it(kennel, logged, tmp_path):
     tests = """
     import kennel
@@ -51,6 +52,7 @@ def test_a_mutant_first_meets_only_the_tests_that_reach_it(kennel, logged, tmp_p
     assert not any(forked for forked, _ in sessions(tmp_path / "log")[len(ran) :])
 
 
+@pytest.mark.slow
 def test_a_kill_that_an_earlier_test_would_have_prevented_is_withdrawn(kennel, logged, tmp_path):
     tests = """
     import kennel
@@ -63,6 +65,7 @@ def test_a_kill_that_an_earlier_test_would_have_prevented_is_withdrawn(kennel, l
     assert (True, ["test_legs"]) in sessions(tmp_path / "log")
 
 
+@pytest.mark.slow
 def test_each_user_of_a_lasting_fixture_reaches_what_it_ran(kennel):
     tests = """
     import kennel, pytest
@@ -80,6 +83,7 @@ def test_each_user_of_a_lasting_fixture_reaches_what_it_ran(kennel):
     ]
 
 
+@pytest.mark.slow
 def test_a_long_run_leaves_survivors_unconfirmed_and_says_so(kennel):
     # Only the baseline sleeps, so the run expects more than it takes.
     tests = """
@@ -101,6 +105,7 @@ def test_a_long_run_leaves_survivors_unconfirmed_and_says_so(kennel):
     assert "--confirm" not in result.stderr
 
 
+@pytest.mark.slow
 def test_the_matrix_of_a_suite_goes_on_after_a_test_that_ends_the_process(kennel):
     tests = """
     import os, kennel

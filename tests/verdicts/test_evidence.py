@@ -1,5 +1,7 @@
 """No mutant survives, or goes unreached, unless the tests are seen to run the workspace's code."""
 
+import pytest
+
 from mutation_support import KENNEL, NO_PLUGINS, mutate, statuses
 
 SUITE = ("--source", "src", "--tests", "tests", "--operators", "mutmut", "--jobs", "1")
@@ -29,6 +31,7 @@ def test_a_subprocess_that_runs_another_copy_stops_the_run(kennel, tmp_path):
     assert "the tests load none of the project's code" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_file_that_no_test_loads_is_named(kennel):
     project = kennel("import kennel\ndef test_legs(): assert kennel.legs(2) == 8")
     project.write("src/cattery.py", "LIVES = 9\n")
@@ -39,6 +42,7 @@ def test_a_file_that_no_test_loads_is_named(kennel):
     }
 
 
+@pytest.mark.slow
 def test_a_subprocess_reaches_only_the_files_that_it_loads(kennel):
     tests = """
     import subprocess, sys

@@ -36,6 +36,7 @@ SLOW_WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [*WAYS, *(pytest.param(way, marks=thorough) for way in SLOW_WAYS)])
 def test_the_mutant_is_what_runs(kennel, way):
     project = kennel(

@@ -9,6 +9,7 @@ from mutation_support import detected_as_by_pytest, thorough
 LEGS = ["legs", "legs"]
 
 
+@pytest.mark.slow
 def test_main_has_a_file_and_output_has_descriptors(kennel):
     tests = """
     import inspect, os, sys
@@ -30,6 +31,7 @@ def test_main_has_a_file_and_output_has_descriptors(kennel):
     assert detected_as_by_pytest(kennel(tests)) == LEGS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=thorough)])
 def test_code_that_runs_only_in_a_process_pool(kennel, method):
     tests = f"""
@@ -43,6 +45,7 @@ def test_code_that_runs_only_in_a_process_pool(kennel, method):
     assert detected_as_by_pytest(kennel(tests)) == LEGS
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs pthreads")
 def test_a_native_thread_started_at_collection(kennel):
     """A fork would lose the thread, and the test would then fail on every mutant."""

@@ -18,6 +18,7 @@ def test_legs():
 """
 
 
+@thorough
 @pytest.mark.parametrize(
     "addopts",
     [
@@ -34,6 +35,7 @@ def test_addopts(kennel, addopts):
     assert detected_as_by_pytest(kennel(TESTS, addopts=addopts)) == LEGS
 
 
+@pytest.mark.slow
 def test_one_mutants_failure_does_not_choose_the_tests_of_the_next(kennel):
     tests = TESTS.replace("kennel.barks()", "assert kennel.barks()")
     assert detected_as_by_pytest(kennel(tests, addopts="--lf")) == ["barks", *LEGS]
@@ -47,12 +49,14 @@ def test_last_failed_reads_the_cache_that_the_project_has(kennel):
     assert detected_as_by_pytest(project) == []
 
 
+@pytest.mark.slow
 def test_doctests_of_the_source(kennel):
     source = KENNEL.replace("(dogs):", '(dogs):\n    """\n    >>> legs(2)\n    8\n    """')
     project = kennel("def test_nothing(): pass", addopts="--doctest-modules src", source=source)
     assert detected_as_by_pytest(project) == LEGS
 
 
+@pytest.mark.slow
 def test_warnings_as_errors(kennel):
     tests = """
     import warnings
@@ -65,6 +69,7 @@ def test_warnings_as_errors(kennel):
     assert detected_as_by_pytest(kennel(tests, addopts="-W error")) == LEGS
 
 
+@pytest.mark.slow
 def test_the_cache_fixture_starts_empty_for_each_mutant(kennel):
     tests = """
     import kennel
@@ -109,6 +114,7 @@ atexit.register(lambda: COUNTS == [8] or os._exit(9))
 }
 
 
+@thorough
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_failure_at_the_end_of_the_session(kennel, ending):
     """The ending also fails if `test_count` is left out, which must not kill `barks`."""
@@ -149,6 +155,7 @@ def test_expected_failures_and_skips(kennel):
     assert detected_as_by_pytest(kennel(tests)) == LEGS
 
 
+@pytest.mark.slow
 def test_ids_that_change_between_collections(kennel):
     tests = """
     import os, uuid

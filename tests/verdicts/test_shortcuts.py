@@ -34,6 +34,7 @@ def noted(kennel, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_test_with_no_fixture_is_called_and_need_not_be_collected(noted):
     detected, notes = noted("""
     @pytest.mark.parametrize("dogs", [0, 2])
@@ -46,6 +47,7 @@ def test_a_test_with_no_fixture_is_called_and_need_not_be_collected(noted):
     assert {"legs called 4 True", "legs called 5 False"} <= notes
 
 
+@pytest.mark.slow
 def test_a_change_on_import_first_meets_a_few_tests_of_one_file(noted):
     detected, notes = noted("""
     def test_legs(tmp_path):
@@ -57,6 +59,7 @@ def test_a_change_on_import_first_meets_a_few_tests_of_one_file(noted):
     assert "legs pytest 5 False" in notes
 
 
+@pytest.mark.slow
 def test_a_hook_that_forgives_failures_keeps_tests_from_being_called(noted):
     conftest = """
     import pytest
@@ -77,6 +80,7 @@ def test_a_hook_that_forgives_failures_keeps_tests_from_being_called(noted):
     assert not any("called" in note for note in notes)
 
 
+@pytest.mark.slow
 def test_forks_find_what_was_written_during_collection(kennel):
     conftest = """
     import pathlib
@@ -109,6 +113,7 @@ def test_a_lost_shortcut_is_named(kennel):
     assert "a file is left open" in note
 
 
+@pytest.mark.slow
 def test_survivors_that_share_a_confirming_run_are_told_apart(kennel, tmp_path):
     source = "".join(f"def f{n}():\n    return True\n\n\n" for n in range(4))
     # The baseline alone sleeps, so that confirming each by itself looks slow.
@@ -132,6 +137,7 @@ def test_survivors_that_share_a_confirming_run_are_told_apart(kennel, tmp_path):
     assert "4" in log.read_text().split()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a thread waits for")
 def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     source = "def patience():\n    return -1\n\n\ndef free():\n    return True\n"
@@ -152,6 +158,7 @@ def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
 
 
+@pytest.mark.slow
 def test_a_heavy_test_is_followed_by_the_functions_that_it_enters(noted):
     detected, notes = noted("""
     def test_heavy():

@@ -97,11 +97,13 @@ def detected(project, state, stricter, layout="src", style="from", found_by="set
     return detected_as_by_pytest(project, source=path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", ["csv", pytest.param("mimetypes", marks=thorough)])
 def test_state_in_a_library_makes_a_later_test_stricter(project, state):
     assert detected(project, state, stricter=True) == ["legs", "legs"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", ["socket", pytest.param("csv", marks=thorough)])
 def test_state_in_a_library_makes_a_later_test_more_lenient(project, state):
     assert detected(project, state, stricter=False) == []
@@ -113,6 +115,7 @@ def drawn(quick, total):
         yield pytest.param(*each, marks=[] if number < quick else thorough)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("state", "stricter", "layout", "style", "found_by"), list(drawn(4, 40)))
 def test_generated_projects(project, state, stricter, layout, style, found_by):
     expected = ["legs", "legs"] if stricter else []

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from mutation_support import thorough
+
 TOLL = "def toll(x):\n    return x * 2\n"
 FINDER = """\
 import sys
@@ -59,6 +61,7 @@ def install(kind, project, packages):
     return folder
 
 
+@thorough
 @pytest.mark.skipif(os.name == "nt", reason="console scripts are programs there")
 @pytest.mark.parametrize("kind", ["path", "finder", "namespace", "copy"])
 def test_every_route_leads_to_the_changed_code(project, tier, kind):
@@ -102,6 +105,7 @@ def test_a_project_that_is_not_installed_keeps_the_real_interpreter(project, tie
     project.check(code=0)
 
 
+@thorough
 def test_a_source_loaded_by_its_absolute_path_is_mutated_or_an_error(project, tier):
     file = project.write("lib/core.py", TOLL)
     test = f"import runpy\ndef test():\n    assert runpy.run_path({str(file)!r})['toll'](3) == 6\n"

@@ -12,6 +12,7 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.worker import guard
 from faultbook.records.checks.call import pack
 from faultbook.records.project import Project
+from mutation_support import thorough
 
 KEPT = (".store/kept.txt", "big/kept.txt", "big/deep/kept.txt", "plain.txt", "../far/kept.txt")
 IMPORTS = "import ctypes, os, pathlib, shutil, sqlite3, subprocess\n"
@@ -63,6 +64,7 @@ def add_case(project, name, statement):
     )
 
 
+@thorough
 def test_a_write_succeeds_in_private_and_is_undone(furnished, tier):
     before = contents(furnished)
     for name, statement in HARMLESS.items():
