@@ -152,4 +152,204 @@ tuning:
   tenacity/module:string.lower:f7808d0d: dismissed, typing
   tenacity/wait_exception.__call__:string.wrap:6c2bfbc3: dismissed, wording
   tenacity/wait_exponential_jitter.__init__:string.upper:b5cd81c8: dismissed, wording
-measuring: {}
+measuring:
+  humanize/module:string.wrap:34561d2a: read
+  humanize/module:string.upper:a3449b08: read
+  humanize/module:string.wrap:9d7cb550: read
+  humanize/_format_not_finite:term.delete:568b7b61: read
+  humanize/_format_not_finite:operator:05deb72c: read
+  humanize/_format_not_finite:number:b5b1f77e: read
+  humanize/ordinal:operator:2defecf8: read
+  humanize/ordinal:string.wrap:2594789c: read
+  humanize/intcomma:string.wrap:aad2048b: read
+  humanize/intcomma:statement.delete:6724f3e5: read
+  humanize/intcomma:term.delete:79a0334d: read
+  humanize/module:number:a3119157: read
+  humanize/module:string.upper:c6d1b314: read
+  humanize/module:argument.removal:1d54621f: read
+  humanize/module:string.upper:a8eead3f: read
+  humanize/module:string.wrap:0ed5c874: read
+  humanize/module:string.upper:871f37f7: read
+  humanize/intword:string.upper:cab020d3: dismissed, no effect
+  humanize/intword:function.swap:36c06621: read
+  humanize/intword:argument.swap:dce335f4: read
+  humanize/clamp:term.delete:f91ace31: read
+  humanize/metric:term.delete:ba70612a: read
+  humanize/metric:term.delete:700ceb87: read
+  humanize/metric:operator:8fa41e87: read
+  humanize/metric:number:10f654cb: read
+  humanize/metric:string.wrap:672b87d7: read
+  more-itertools/module:assignment:5059933f: read
+  more-itertools/module:statement.delete:111a14ab: dismissed, an old Python
+  more-itertools/consume:argument.removal:81a3fcac: read
+  more-itertools/powerset:number:5bb3c71f: read
+  more-itertools/unique_justseen:statement.delete:a3c9026a: read
+  more-itertools/nth_combination:operator:8f560feb: read
+  more-itertools/nth_combination:operator:19131414: read
+  more-itertools/triplewise:argument.removal:6a67ce39: read
+  more-itertools/triplewise:argument.removal:6f58a3f1: read
+  more-itertools/sliding_window:condition.negate:30324a72: dismissed, only speed
+  more-itertools/sliding_window:operator:6f5f639c: dismissed, only speed
+  more-itertools/iter_index:number:5cf4a3e9: read
+  more-itertools/iter_index:argument.removal:ec788f83: read
+  more-itertools/iter_index:term.delete:5b0ae0dd: read
+  more-itertools/totient:operator:01f4340b: read
+  more-itertools/module:number:a590801c: dismissed, a published table of constants
+  more-itertools/module:number:4fda9e6c: dismissed, a published table of constants
+  more-itertools/module:number:4d65c711: dismissed, a published table of constants
+  more-itertools/module:number:cc4283f7: dismissed, a published table of constants
+  more-itertools/module:number:7c0402df: dismissed, a published table of constants
+  more-itertools/module:number:1ccfe662: dismissed, a published table of constants
+  more-itertools/module:number:d70c1311: dismissed, a published table of constants
+  more-itertools/module:number:6ed8135e: dismissed, a published table of constants
+  more-itertools/module:number:46989e8c: dismissed, a published table of constants
+  more-itertools/module:number:83b3ca59: dismissed, a published table of constants
+  more-itertools/_strong_probable_prime:term.delete:fcc15ef2: dismissed, a guard that cannot fire
+  more-itertools/_strong_probable_prime:operator:dfd5b55c: dismissed, a guard that cannot fire
+  more-itertools/_strong_probable_prime:operator:92ca1c30: read
+  more-itertools/is_prime:number:d466ac25: read
+  more-itertools/is_prime:operator:233a51ff: read
+  more-itertools/is_prime:operator:474573a3: read
+  more-itertools/is_prime:number:203e46ef: read
+  more-itertools/is_prime:term.delete:2114c082: read
+  more-itertools/is_prime:number:06460aa2: read
+  more-itertools/is_prime:operator:09aee7d1: read
+  more-itertools/_running_median_minheap_and_maxheap:statement.delete:9ca7a67a: read
+  more-itertools/_running_median_minheap_only:statement.delete:f7cb15c5: read
+  more-itertools/_windowed_running_min:statement.delete:47cf695f: read
+  packaging/module:string.upper:6143d800: read
+  packaging/ArchiveInfo:assignment:a4faeabf: read
+  packaging/DirectUrl._from_dict:string.upper:60e145bf: dismissed, part of a message
+  packaging/DirectUrl.to_dict:term.delete:52e0c762: read
+  packaging/module:argument.removal:64a64158: dismissed, no effect
+  packaging/parse_sdist_filename:operator:100a6afb: read
+  packaging/parse_sdist_filename:string.upper:9c5c9bd8: dismissed, no effect
+  python-dotenv/module:number:5f9a38cd: read
+  python-dotenv/set_value:statement.delete:70ad81ce: read
+  python-dotenv/unset:assignment:fc1bdda7: read
+  python-dotenv/run:statement.delete:6ee5ef3a: read
+  python-dotenv/run:argument.removal:abb26e8f: read
+  python-dotenv/run:number:0599137f: read
+  python-dotenv/run_command:name:eb4414cc: read
+  python-dotenv/run_command:argument.removal:7deedfc0: read
+  python-dotenv/run_command:argument.removal:d5509b34: read
+  python-dotenv/Atom.__ne__:statement.delete:22ac4103: read
+  python-dotenv/Variable.__eq__:statement.delete:87713179: read
+  python-semver/Version.bump_build:keyword:c3a07c7f: read
+  python-semver/Version.match:number:54042228: read
+  python-semver/Version.match:number:309cb990: read
+  python-semver/Version.replace:term.delete:21cdb47c: read
+  tenacity/find_ordinal:statement.delete:606b10b8: read
+  tenacity/get_callback_name:argument.removal:5df6b500: read
+  tenacity/get_callback_name:condition.negate:bd1480e1: read
+  tenacity/retry_base.__and__:argument.removal:b5f7a557: read
+  tenacity/retry_base.__or__:argument.removal:bef4f2ee: read
+  tenacity/retry_base.__or__:argument.removal:941918c6: read
+  tenacity/retry_if_exception.__call__:statement.delete:4e2fd542: dismissed, a guard that cannot fire
+  tenacity/retry_unless_exception_type.__call__:statement.delete:949f34a6: dismissed, a guard that cannot fire
+  tenacity/retry_if_exception_cause_type.__call__:statement.delete:f3b66e0c: dismissed, a guard that cannot fire
+  tenacity/retry_if_not_result.__call__:statement.delete:65e4be12: dismissed, a guard that cannot fire
+  tenacity/retry_any.__ror__:argument.removal:9641bb35: read
+  tenacity/retry_all.__rand__:argument.removal:303a19d2: read
+  tenacity/retry_all.__rand__:argument.removal:389b3405: read
+  tenacity/_stop_never.__call__:statement.delete:b4abb9b5: dismissed, no effect
+  humanize/module:assignment:bf35a64f: dismissed
+  humanize/module:string.wrap:3361d292: dismissed
+  humanize/module:string.upper:d4c40a9f: dismissed
+  more-itertools/module:assignment:15b155b2: dismissed
+  more-itertools/tail:argument.removal:89f8b62e: dismissed
+  more-itertools/tail:string.upper:fb1189db: dismissed
+  more-itertools/grouper:argument.removal:07fc6597: dismissed
+  more-itertools/grouper:string.lower:31b9c900: dismissed
+  more-itertools/grouper:string.upper:54b3deae: dismissed
+  more-itertools/sliding_window:argument.removal:e056276a: dismissed
+  more-itertools/_batched:argument.removal:c53ddec9: dismissed
+  more-itertools/_batched:string.wrap:07d9b456: dismissed
+  more-itertools/_batched:string.upper:7dd15260: dismissed
+  more-itertools/_batched:argument.removal:e3e73e67: dismissed
+  more-itertools/_batched:string.wrap:20446544: dismissed
+  more-itertools/_batched:string.upper:592f08f3: dismissed
+  more-itertools/module:number:0aa798ee: dismissed
+  more-itertools/running_mean:argument.removal:fbe515ac: dismissed
+  more-itertools/running_mean:string.upper:7ea66026: dismissed
+  more-itertools/random_derangement:string.lower:4dc27b4d: dismissed
+  more-itertools/random_derangement:string.wrap:5d952ce7: dismissed
+  more-itertools/random_derangement:string.upper:d3f8fc9f: dismissed
+  packaging/module:assignment:ef65a090: dismissed
+  packaging/module:argument.removal:53caa329: dismissed
+  packaging/module:assignment:13fa5ae7: dismissed
+  packaging/module:argument.removal:32d7e071: dismissed
+  packaging/module:argument.removal:ab383281: dismissed
+  packaging/DirectUrl._from_dict:string.wrap:68d05df8: dismissed
+  packaging/module:assignment:4ccddd9c: dismissed
+  packaging/module:string.lower:bb3bde2f: dismissed
+  packaging/module:argument.removal:e4d6cf6a: dismissed
+  packaging/canonicalize_name:argument.removal:c7f73179: dismissed
+  packaging/parse_wheel_filename:argument.removal:8fd3432d: dismissed
+  packaging/parse_wheel_filename:argument.removal:d5e71d72: dismissed
+  packaging/parse_wheel_filename:argument.removal:6ce93eb0: dismissed
+  packaging/parse_wheel_filename:argument.removal:445587ee: dismissed
+  packaging/parse_wheel_filename:argument.removal:37ae4009: dismissed
+  packaging/parse_wheel_filename:argument.removal:f931c084: dismissed
+  packaging/parse_wheel_filename:argument.removal:353c36a2: dismissed
+  packaging/parse_sdist_filename:argument.removal:4b06d115: dismissed
+  packaging/parse_sdist_filename:argument.removal:40d7bcc4: dismissed
+  packaging/parse_sdist_filename:argument.removal:7302de61: dismissed
+  python-dotenv/module:operator:f3a80126: matters, the test for Windows
+  python-dotenv/module:string.wrap:f5f2bbd0: matters, the test for Windows
+  python-dotenv/module:string.upper:97691c46: matters, the test for Windows
+  python-dotenv/module:argument.removal:648b57b5: dismissed
+  python-dotenv/module:string.lower:9e437cfa: dismissed
+  python-dotenv/module:string.upper:8d661088: dismissed
+  python-dotenv/module:string.wrap:4327c200: dismissed
+  python-dotenv/run_command:string.upper:f404aee9: matters, the test for Windows
+  python-dotenv/run_command:argument.removal:fe7b508d: dismissed
+  python-dotenv/run_command:argument.removal:13ee1cfc: read
+  python-dotenv/run_command:argument.removal:658bd5b5: read
+  python-semver/module:string.upper:25c98457: dismissed
+  python-semver/module:string.lower:2508e5f2: dismissed
+  python-semver/module:assignment:e965f7a5: dismissed
+  python-semver/module:argument.removal:52ea71d6: dismissed
+  python-semver/module:string.upper:b8aa75ae: dismissed
+  python-semver/module:assignment:71b454e4: dismissed
+  python-semver/module:argument.removal:896b6ed9: dismissed
+  python-semver/module:argument.swap:aa5fe426: dismissed
+  python-semver/module:argument.removal:75f41421: dismissed
+  python-semver/module:argument.removal:7ed34be8: dismissed
+  python-semver/module:argument.swap:199568e9: dismissed
+  python-semver/module:argument.removal:dfdc40b8: dismissed
+  python-semver/Version.__init__:string.lower:bf2eb869: dismissed
+  python-semver/Version.__init__:argument.removal:714728f4: dismissed
+  python-semver/Version.minor:string.wrap:805836dd: dismissed
+  python-semver/Version.patch:string.wrap:c42198f7: dismissed
+  python-semver/Version.prerelease:string.wrap:41413c8b: dismissed
+  python-semver/Version.compare:argument.removal:bd32f64b: dismissed
+  python-semver/Version.next_version:argument.removal:97eb252f: dismissed
+  python-semver/Version.__getitem__:string.wrap:030405e3: dismissed
+  python-semver/Version.match:string.wrap:5d17ed46: dismissed
+  python-semver/Version.match:string.wrap:b799c123: dismissed
+  python-semver/Version.match:string.wrap:cbd58d7c: dismissed
+  python-semver/Version.match:string.upper:32072013: dismissed
+  python-semver/Version.parse:argument.removal:47b570d6: dismissed
+  python-semver/Version.parse:string.wrap:a8c685cb: dismissed
+  python-semver/Version.parse:operator:a6c1dfae: dismissed
+  python-semver/Version.replace:string.wrap:c420bcb0: dismissed
+  tenacity/module:assignment:5cb04adf: dismissed
+  tenacity/module:assignment:f8cdc7ff: dismissed
+  tenacity/retry_if_exception.__call__:argument.removal:668574c9: dismissed
+  tenacity/retry_if_exception.__call__:string.upper:a3bd539c: dismissed
+  tenacity/retry_if_exception.__call__:string.lower:0983e304: dismissed
+  tenacity/retry_unless_exception_type.__call__:string.wrap:2ccedfad: dismissed
+  tenacity/retry_unless_exception_type.__call__:string.upper:facda91a: dismissed
+  tenacity/retry_unless_exception_type.__call__:argument.removal:2903dec1: dismissed
+  tenacity/retry_unless_exception_type.__call__:string.upper:788351e4: dismissed
+  tenacity/retry_if_exception_cause_type.__call__:argument.removal:e531d555: dismissed
+  tenacity/retry_if_result.__call__:string.upper:9ad9d335: dismissed
+  tenacity/retry_if_exception_message.__init__:argument.removal:38da41a2: dismissed
+  tenacity/retry_if_not_exception_message.__call__:argument.removal:a19acbab: dismissed
+  tenacity/retry_if_not_exception_message.__call__:string.upper:c96f6116: dismissed
+  tenacity/retry_if_not_exception_message.__call__:string.wrap:f6fa34a3: dismissed
+  tenacity/retry_if_not_exception_message.__call__:string.upper:3d882ca3: dismissed
+  tenacity/retry_if_not_exception_message.__call__:string.lower:900b3ee2: dismissed
+  tenacity/module:assignment:c0e2e113: dismissed
+  tenacity/module:string.lower:5a408e6b: dismissed
