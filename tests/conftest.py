@@ -13,6 +13,14 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def outside_tox():
+    """With this variable, every pytest that a test starts would share one cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TOX_ENV_DIR", raising=False)
+        yield
+
+
 @pytest.fixture
 def project(tmp_path):
     """An empty project, in a folder whose name has a space."""

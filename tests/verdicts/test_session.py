@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mutation_support import KENNEL, detected_as_by_pytest, thorough
+from mutation_support import KENNEL, NO_PLUGINS, detected_as_by_pytest, mutants, mutate, thorough
 
 LEGS = ["legs", "legs"]
 TESTS = """
@@ -16,6 +16,13 @@ def test_barks():
 def test_legs():
     assert kennel.legs(2) == 8
 """
+
+
+def killed_in(project, **env):
+    """The function of each killed mutant."""
+    arguments = ["--source", "src", "--tests", "tests", "--operators", "mutmut"]
+    report = mutate(project, *arguments, env=NO_PLUGINS | env)
+    return [each["id"].partition(":")[0] for each in mutants(report) if each["status"] == "Killed"]
 
 
 @thorough
@@ -42,11 +49,11 @@ def test_one_mutants_failure_does_not_choose_the_tests_of_the_next(kennel):
 
 
 @thorough
-def test_last_failed_reads_the_cache_that_the_project_has(kennel):
+def test_the_users_last_failure_does_not_choose_the_tests(kennel):
     project = kennel(TESTS, addopts="--lf")
     failed = {"tests/test_kennel.py::test_barks": True}
     project.write(".pytest_cache/v/cache/lastfailed", json.dumps(failed))
-    assert detected_as_by_pytest(project) == []
+    assert killed_in(project) == LEGS
 
 
 @pytest.mark.slow
@@ -69,22 +76,59 @@ def test_warnings_as_errors(kennel):
     assert detected_as_by_pytest(kennel(tests, addopts="-W error")) == LEGS
 
 
-@pytest.mark.slow
+CACHING_TESTS = """
+import kennel
+
+def test_count(cache):
+    assert cache.get("kennel/legs", None) is None
+    kennel.barks()
+    cache.set("kennel/legs", kennel.legs(2))
+
+def test_recall(cache):
+    assert cache.get("kennel/legs", None) == 8
+"""
+
+
+@thorough
 def test_the_cache_fixture_starts_empty_for_each_mutant(kennel):
-    tests = """
-    import kennel
-
-    def test_count(cache):
-        assert cache.get("kennel/legs", None) is None
-        kennel.barks()
-        cache.set("kennel/legs", kennel.legs(2))
-
-    def test_recall(cache):
-        assert cache.get("kennel/legs", None) == 8
-    """
-    project = kennel(tests)
+    project = kennel(CACHING_TESTS)
     assert detected_as_by_pytest(project) == LEGS
     assert not (project.root / ".pytest_cache").exists()
+
+
+@pytest.mark.parametrize("moved_by", ["tox", pytest.param("a setting", marks=thorough)])
+def test_a_cache_outside_the_project_is_neither_shared_nor_written(kennel, tmp_path, moved_by):
+    outside = tmp_path / "outside"
+    if moved_by == "tox":
+        project, env = kennel(CACHING_TESTS), {"TOX_ENV_DIR": str(outside)}
+    else:
+        project, env = kennel(CACHING_TESTS, addopts=f"-o cache_dir={outside}"), {}
+    assert killed_in(project, **env) == LEGS
+    assert not outside.exists()
+
+
+def test_a_test_that_reads_a_clock_must_fail_each_time(kennel, tmp_path):
+    """The first three times that the test meets a mutant, it acts as if the machine were busy."""
+    tests = f"""
+    import pathlib
+    import time
+    import kennel
+
+    def stopwatch():
+        return time.time()
+
+    def test_quick():
+        began, seen = stopwatch(), (kennel.barks(), kennel.legs(2))
+        mark = pathlib.Path({str(tmp_path)!r}, f"seen {{seen}}")
+        with mark.open("a") as tally:
+            if seen != (True, 8) and tally.tell() < 3:
+                tally.write("x")
+                began -= 120
+        assert stopwatch() - began < 60
+        assert seen[1] == 8
+    """
+    assert killed_in(kennel(tests)) == LEGS
+    assert (tmp_path / "seen (False, 8)").read_text() == "xxx"
 
 
 ENDINGS = {

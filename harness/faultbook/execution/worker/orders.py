@@ -135,6 +135,8 @@ class Description(TypedDict):
     direct: list[bool]
     """Whether it passed, and can be called without pytest."""
     functions: list[TestFunction]
+    timed: list[int]
+    """The numbers of those that look at a clock."""
     meddler: str | None
     """The plugin for whose sake no test may be called without pytest."""
     patterns: list[tuple[str, int]]

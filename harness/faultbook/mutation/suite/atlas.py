@@ -59,6 +59,7 @@ class Atlas:
         self.confirming_seconds = self.total_seconds - shared
         self.spawns = tracks["canaries"] is not None
         self.patterns = self._serial["patterns"]
+        self.timed = frozenset(self._serial["timed"])
         self.meddler = self._serial["meddler"]
         self.direct = [each and not self.meddler for each in self._serial["direct"]]
         """Whether each test may be called without pytest. A lane may learn that one can't."""

@@ -23,6 +23,7 @@ _FORK_SECONDS = 0.01
 _NARROW_SHARE = 0.1
 _CALL_SHARE = 0.1
 """Of a quick test's time under pytest, about this much is the test's own."""
+_CLOCK_RETRIES = 4
 
 Step = tuple[Rung, Basis | None]
 """A rung, and what passing it shows. None if that is too little to stop at."""
@@ -145,12 +146,26 @@ class Ladder:
     ) -> tuple[Finding, int | None]:
         """With the number of the test that failed, if one did."""
         for rung, basis in steps:
-            failures = self._failures(runner, program, rung)
+            failures = self._steady_failures(runner, program, rung)
             if not failures and basis:
                 return Finding("Survived", basis=basis), None
             if failures and self._unchanged_passes(runner, rung, failures[-1].number):
                 break
         return self._detection(rung, failures), failures[0].number
+
+    def _steady_failures(
+        self, runner: Runner, program: Program, rung: Rung
+    ) -> list[SessionFailure]:
+        """A test that looks at a clock may fail for a busy machine, so it must fail each time."""
+        failures = self._failures(runner, program, rung)
+        for _ in range(_CLOCK_RETRIES):
+            if not failures or not all(map(self._may_be_chance, failures)):
+                break
+            failures = self._failures(runner, program, rung)
+        return failures
+
+    def _may_be_chance(self, failure: SessionFailure) -> bool:
+        return failure.number in self._atlas.timed and failure.outcome.kind != "timeout"
 
     def _failures(self, runner: Runner, program: Program, rung: Rung) -> list[SessionFailure]:
         session = runner.run(rung.job(self._atlas, program, keep_going=self._matrix)).session

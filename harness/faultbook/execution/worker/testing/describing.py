@@ -14,6 +14,7 @@ from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Description, Footprint, Stage, TestFunction
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing import direct
+from faultbook.execution.worker.testing.clocks import reads_a_clock
 from faultbook.execution.worker.watching.tracing import EVERY_LINE
 
 
@@ -37,6 +38,7 @@ class Describer:
         self._left_to_pytest: set[int | None] = set()
         self._direct: list[bool] = []
         self._functions: list[TestFunction] = []
+        self._timed: list[int] = []
         self._meddler: str | None = None
         self._execution = execution
         self._shape = ""
@@ -67,6 +69,7 @@ class Describer:
             if any(self._direct):
                 self._meddler = direct.meddler(config, self._execution.order["place"])
             self._functions = direct.functions(session.items, self._direct)
+            self._timed = [at for at, item in enumerate(session.items) if reads_a_clock(item)]
         coverage = config.pluginmanager.get_plugin("_cov")
         if getattr(getattr(coverage, "options", None), "cov_fail_under", None):
             self._judged_by.append("pytest-cov's --cov-fail-under")
@@ -151,6 +154,7 @@ class Describer:
             "seconds": list(map(self._seconds.get, numbers)),
             "direct": [self._direct[number] and number in plainly_passed for number in numbers],
             "functions": self._functions,
+            "timed": self._timed,
             "meddler": self._meddler,
             "patterns": [key[1:] for key in getattr(re, "_cache", ()) if key[0] is str],
             "passes": self.passes,

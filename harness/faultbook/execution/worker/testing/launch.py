@@ -132,6 +132,7 @@ class PytestRun:
             )
         if getattr(option, "randomly_seed", None) == "default":
             option.randomly_seed = 0  # so that every session has one order
+        _keep_cache_in(self.workspace, config)
         try:
             return (yield)
         except BaseException as error:
@@ -178,6 +179,14 @@ def is_failure(report: pytest.TestReport) -> bool:
 
 def is_pass(report: pytest.TestReport) -> bool:
     return report.when == "call" and report.passed and not hasattr(report, "wasxfail")
+
+
+def _keep_cache_in(workspace: str, config: pytest.Config) -> None:
+    """Under tox, or by a setting, pytest's cache lies outside, where jobs would share it."""
+    if config.pluginmanager.has_plugin("cacheprovider"):
+        named = os.path.expanduser(os.path.expandvars(config.getini("cache_dir")))
+        if not (config.rootpath / named).resolve().is_relative_to(workspace):
+            config._inicache["cache_dir"] = os.path.join(workspace, ".pytest_cache")
 
 
 def _no_traceback(*arguments: object, **options: object) -> str:
