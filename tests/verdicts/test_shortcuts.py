@@ -103,6 +103,37 @@ def test_forks_find_what_was_written_during_collection(kennel):
     assert not (project.root / "made").exists()
 
 
+def test_a_plugin_that_fills_pytests_cache_as_it_starts_costs_no_shortcut(kennel):
+    conftest = "def pytest_sessionstart(session): session.config.cache.set('kennel/seed', 0)"
+    project = kennel(
+        "import kennel\ndef test_legs(): assert kennel.legs(2) == 8", conftest=conftest
+    )
+    assert not mutate(project, *SUITE, env=NO_PLUGINS)["notes"]
+
+
+def test_a_live_closure_takes_a_change_that_drops_one_of_its_variables(kennel):
+    source = textwrap.dedent("""
+    def counter(legs):
+        def count(dogs):
+            return max(legs, dogs)
+        return count
+    """)
+    tests = """
+    import os, kennel
+    COLLECTOR, count = os.getpid(), kennel.counter(4)
+    def test_count():
+        try:
+            right = (count(2), count(5)) == (4, 5)
+        except TypeError:
+            right = False
+        assert right, "forked" if os.getpid() != COLLECTOR else "fresh"
+    """
+    report = mutate(kennel(tests, source=source), *SUITE, env=NO_PLUGINS)
+    reasons = [each["statusReason"] for each in mutants(report)]
+    assert len(reasons) == 4
+    assert all("forked" in reason for reason in reasons)
+
+
 def test_a_lost_shortcut_is_named(kennel):
     tests = """
     import kennel
@@ -111,6 +142,25 @@ def test_a_lost_shortcut_is_named(kennel):
     """
     (note,) = mutate(kennel(tests), *SUITE, env=NO_PLUGINS)["notes"]
     assert "a file is left open" in note
+
+
+@pytest.mark.slow
+def test_rows_of_a_table_share_a_confirming_run(kennel, tmp_path):
+    source = "FLAGS = [\n" + "    True,\n" * 4 + "]\n"
+    tests = """
+    import os, pathlib, sys, time, kennel
+    def test_flags():
+        with open(os.environ["LOG"], "a") as file:
+            print(kennel.FLAGS.count(False), file=file)
+    def test_slow_in_the_baseline():
+        if not sys.gettrace() and not os.path.exists(os.environ["LOG"] + ".mark"):
+            pathlib.Path(os.environ["LOG"] + ".mark").touch()
+            time.sleep(2)
+    """
+    log = tmp_path / "log"
+    env = NO_PLUGINS | {"LOG": str(log)}
+    assert detected_as_by_pytest(kennel(tests, source=source), env=env) == ["module"]
+    assert "4" in log.read_text().split()
 
 
 @pytest.mark.slow

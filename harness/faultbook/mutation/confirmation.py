@@ -10,6 +10,7 @@ from itertools import zip_longest
 
 from faultbook.execution.timing import FLOOR_SECONDS
 from faultbook.mutation.findings import Finding
+from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.plan import Plan
 from faultbook.mutation.results import DETECTED
 from faultbook.mutation.trial import Party, Trial
@@ -60,7 +61,7 @@ class Confirmation:
                 yield party
 
     def _parties(self, trials: Sequence[Trial]) -> list[Party]:
-        """Each alone, if that is quick. If not, mutants of different functions share a run.
+        """Each alone, if that is quick. If not, mutants that are apart share a run.
 
         Each of them has passed its own tests alone, so the run only looks for what one test leaves
         to another. Two mutants of one function could well hide that from each other.
@@ -70,11 +71,18 @@ class Confirmation:
             return alone
         parties: list[list[Trial]] = []
         for trial in trials:
-            party = next((each for each in parties if _fits(trial, each)), None)
+            party = next((each for each in parties if self._fits(trial, each)), None)
             if party is None:
                 parties.append(party := [])
             party.append(trial)
         return list(map(tuple, parties))
+
+    def _fits(self, trial: Trial, party: Sequence[Trial]) -> bool:
+        source = self._plans[trial.plan].subject.sources[trial.key]
+        return party[0].plan == trial.plan and all(
+            other.key != trial.key or _are_apart(trial.mutant, other.mutant, source)
+            for other in party
+        )
 
     def _chosen(self, every: bool, most_seconds: float) -> list[Party]:
         # One of each group comes before a second of any.
@@ -119,11 +127,10 @@ class Confirmation:
         return checked
 
 
-def _fits(trial: Trial, party: Sequence[Trial]) -> bool:
-    first, last = trial.mutant.function
-    return party[0].plan == trial.plan and not any(
-        other.key == trial.key
-        and other.mutant.function[0] <= last
-        and first <= other.mutant.function[1]
-        for other in party
-    )
+def _are_apart(one: Mutant, other: Mutant, source: str) -> bool:
+    """Whether they are in different functions or statements, or in different rows of a table."""
+    if one.function[1] < other.function[0] or other.function[1] < one.function[0]:
+        return True
+    if one.in_function or other.in_function:
+        return False
+    return "\n" in source[min(one.end, other.end) : max(one.start, other.start)]

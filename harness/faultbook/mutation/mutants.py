@@ -22,6 +22,7 @@ class Mutant(NamedTuple):
     """It can change behaviour without its own lines being run, as dropping a `yield` does."""
     hidden: bool
     """Its function may be compiled by a decorator, and so run where no tracer sees it."""
+    in_function: bool = True
     kind: str = LOGIC
     """`logic`, or what it changes that most people would not test."""
     priority: int = 0

@@ -201,6 +201,7 @@ class _Generator:
             wide=operator == "match"
             or _SCOPE_CHANGING.findall(original) != _SCOPE_CHANGING.findall(text),
             hidden=self._hidden(site),
+            in_function=site.function is not None,
         )
 
     def _hidden(self, site: Site) -> bool:

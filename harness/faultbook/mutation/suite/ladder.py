@@ -84,18 +84,20 @@ class Ladder:
     def _from_import(
         self, likely: Sequence[int], killer: int | None, fork_at: Stage | None
     ) -> Iterator[Step]:
-        """Every test may notice such a change, so only a rung with them all can pass it."""
+        """Every test may notice such a change, so it is passed only once it has met them all."""
         atlas = self._atlas
         every = tuple(dict.fromkeys([*likely, *range(len(atlas.names))]))
         uncollected = self._uncollected(every)
         if len(uncollected) == len(every):
             yield Rung(uncollected, fork_at, "uncollected"), "calls"
             return
-        if uncollected and set(uncollected).issuperset(likely):
+        called = set(uncollected)
+        if uncollected and called.issuperset(likely):
             yield Rung(uncollected, fork_at, "uncollected"), None
+            every = tuple(number for number in every if number not in called)
         elif narrow := self._of_one_file(likely, killer):
             yield Rung(narrow, fork_at, "narrow"), None
-        if 2 * sum(atlas.direct) > len(every):
+        if 2 * sum(atlas.direct) > len(atlas.names):
             yield Rung(self._slowest_last(every), fork_at, "direct"), "calls"
 
     def _uncollected(self, tests: Sequence[int]) -> tuple[int, ...]:

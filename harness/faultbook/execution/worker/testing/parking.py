@@ -20,7 +20,8 @@ from faultbook.execution.worker.watching.touches import Touches
 Fork = Callable[[str | None], Execution]
 """Takes what stands in the way of forking here, if anything, and returns in each job's process."""
 
-_CACHES = {".hypothesis", ".pytest_cache"}
+# pytest makes its cache under the last name, and then renames it.
+_CACHES = (".hypothesis", ".pytest_cache", "pytest-cache-files-")
 _SMALL_BYTES = 2**16
 
 
@@ -100,7 +101,7 @@ class Parking:
         """Whether later forks would miss a change, since what jobs write is undone after each."""
         place = self._order["place"]
         if path := canonical(place, written):
-            return _CACHES.isdisjoint(path.split("/"))
+            return not any(part.startswith(_CACHES) for part in path.split("/"))
         return written.startswith(os.path.join(place["scratch"], "tmp", "")) and os.path.exists(
             written
         )

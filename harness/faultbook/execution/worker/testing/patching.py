@@ -6,7 +6,7 @@ import __future__
 import ast
 import gc
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 from itertools import accumulate
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
@@ -62,6 +62,23 @@ def _find(module: CodeType, line: int, name: str) -> CodeType | None:
     return next((c for c in _within(module) if (c.co_firstlineno, c.co_name) == (line, name)), None)
 
 
+def _compile(text: str, file: str, flags: int, closures: Sequence[CodeType]) -> CodeType:
+    """The functions that succeed `closures` keep their free variables, whether used or not."""
+    if not closures:
+        return compile(text, file, "exec", flags, dont_inherit=True)
+    kept = {(code.co_firstlineno, code.co_name): code.co_freevars for code in closures}
+    tree = ast.parse(text)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            for name in kept.get((_first_line(node), node.name), ()):
+                node.body += ast.parse(f"if False: {name}").body
+    return compile(tree, file, "exec", flags, dont_inherit=True)
+
+
+def _first_line(node: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
+    return min(each.lineno for each in (node, *node.decorator_list))
+
+
 class _File:
     def __init__(self, path: str, spelling: str, functions: list[FunctionType]) -> None:
         text = _read(path)
@@ -81,13 +98,13 @@ class _File:
                 indent = self.text[self._starts[node.lineno - 1] :][: node.col_offset]
                 yield from self._units(node.body, f"{headers}{indent}class {node.name}:\n")
             elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                first = min(each.lineno for each in (node, *node.decorator_list))
+                first = _first_line(node)
                 code = _find(self.module, first, node.name)
                 if code and not getattr(node, "type_params", None):
                     end = self._starts[node.end_lineno or 0] - 1
                     yield _Unit(self._starts[first - 1], end, headers, code)
 
-    def recompile(self) -> tuple[CodeType, CodeType]:
+    def recompile(self, closures: Sequence[CodeType] = ()) -> tuple[CodeType, CodeType]:
         """The old and new code of the one function that changed, or else of the whole file."""
         text = _read(self.path)
         flags = self.module.co_flags & __future__.annotations.compiler_flag
@@ -96,17 +113,24 @@ class _File:
             if text.startswith(self.text[:start]) and text.endswith(self.text[end:]):
                 padding = "\n" * (old.co_firstlineno - 1 - headers.count("\n"))
                 part = headers + padding + text[start : end + grown]
-                module = compile(part, self.spelling, "exec", flags, dont_inherit=True)
+                module = _compile(part, self.spelling, flags, closures)
                 if new := _find(module, old.co_firstlineno, old.co_name):
                     return old, new
-        return self.module, compile(text, self.spelling, "exec", dont_inherit=True)
+        return self.module, _compile(text, self.spelling, 0, closures)
+
+    def _loses_a_variable(self, old: CodeType, new: CodeType | None) -> bool:
+        return bool(new and set(new.co_freevars) < set(old.co_freevars) and self.functions[old])
 
     def patch(self) -> bool:
         if not self.intact:
             return False
+        pairs = list(_pairs(*self.recompile()))
+        # A live closure takes only code with its own free variables, and a change may drop one.
+        if closures := [old for old, new in pairs if self._loses_a_variable(old, new)]:
+            pairs = list(_pairs(*self.recompile(closures)))
         # Code objects compare by value, so the twins on one line could not be told apart.
         successors: dict[CodeType, CodeType | None] = {}
-        for old, new in _pairs(*self.recompile()):
+        for old, new in pairs:
             successors[old] = new if successors.get(old, new) == new else None
         for old, new in successors.items():
             for function in self.functions[old]:
