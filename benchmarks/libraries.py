@@ -186,7 +186,9 @@ def prepare(
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:
         _run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, checkout.environment)
         python = checkout.program("python")
-        _run("uv", "pip", "install", "--quiet", "--python", python, *requirements)
+        # As pip does, so that no tool's first run is timed compiling its dependencies.
+        options = ["--quiet", "--compile-bytecode", "--python", python]
+        _run("uv", "pip", "install", *options, *requirements)
         stamp.write_text(wanted, encoding="utf-8")
     return checkout
 
