@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import jsonschema
 import pytest
@@ -45,6 +46,15 @@ def test_an_accepted_survivor_is_left_out_of_the_next_score(project, ids):
     assert statuses(mutate(project, "-j1"))[ids["edge"]] == "Ignored"
     again = accept(find_project(project.root), [ids["edge"]], "Another.", write=True)
     assert (again["written"], again["mutants"][0]["reason"]) == ([], REASON)
+
+
+def test_a_file_that_git_ignores_is_pointed_out(project, ids):
+    subprocess.run(["git", "init", "-q"], cwd=project.root, check=True)
+    options = ("--reason", "So.", "--write")
+    assert "Git ignores" not in project.run("accept", ids["edge"], *options, code=0).stdout
+    project.write(".gitignore", "mutants/\n")
+    result = project.run("accept", ids["large"], *options, code=0)
+    assert "Git ignores mutants/lib.yaml" in result.stdout
 
 
 def test_a_killed_or_unknown_id_is_refused_with_the_nearest_survivor(project, ids):

@@ -52,6 +52,7 @@ def test_check_leads_with_the_title_the_commit_and_the_line(arm):
     first = next(row for row in rows if row.startswith("::error"))
     assert first.startswith("::error file=arm.py,line=8,title=A known bug is back%3A Negative")
     assert "update" not in result.output
+    assert not any(row.startswith("  ") and "stale-edit" in row for row in rows)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,10 @@ def problem_lines(entry: GateEntry) -> Iterator[str]:
     ran = entry["runs"] if "id" in entry else []
     runs: dict[object, RunEntry] = {(run["implementation"], run["variant"]): run for run in ran}
     shown = set()
+    bug_is_back = any("relapse" in problem for problem in entry["problems"])
     for problem in entry["problems"]:
+        if bug_is_back and problem["code"] == "stale-edit":
+            continue  # the edits will fit again once the code is mended
         yield from message_lines(entry["path"], problem)
         name = problem.get("implementation")
         if name not in shown and (run := runs.get((name, problem.get("variant")))):

@@ -66,6 +66,13 @@ class Repository:
         output = self.ask(command, "-z", *arguments, "--")
         return [os.fsdecode(each) for each in output.split(b"\0") if each]
 
+    def ignores(self, path: str) -> bool:
+        """False too where there is no repository, or no git."""
+        try:
+            return bool(self.ask("check-ignore", "--", path))
+        except (InputError, HarnessError):
+            return False
+
     def submodules(self) -> list[str]:
         entries = self.listing("ls-files", "--stage")
         return [each.partition("\t")[2] for each in entries if each.startswith(_SUBMODULE_MODE)]

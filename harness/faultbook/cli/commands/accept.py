@@ -7,6 +7,7 @@ import click
 from faultbook.authoring.accepting import accept
 from faultbook.cli import options
 from faultbook.reports.text import counted, printable
+from faultbook.vcs.repository import Repository
 
 
 @click.command("accept")
@@ -19,7 +20,8 @@ from faultbook.reports.text import counted, printable
 @options.root_option
 def command(ids: Sequence[str], reason: str, write: bool) -> None:
     """Record survivors of `mutate` as equivalent."""
-    report = accept(options.project(), ids, reason, write=write)
+    project = options.project()
+    report = accept(project, ids, reason, write=write)
     options.write_json(report)
     for each in report["mutants"]:
         news = "accepted" if write else "would be accepted"
@@ -29,3 +31,6 @@ def command(ids: Sequence[str], reason: str, write: bool) -> None:
     if added := sum(each["added"] for each in report["mutants"]):
         saved = f"Commit {printable(', '.join(report['written']))}."
         options.say(saved if write else f"--write saves {counted(added, 'equivalent')}.")
+    # mutmut keeps its scratch copy in mutants/, so its users ignore that folder.
+    for path in filter(Repository.around(project.root).ignores, report["written"]):
+        options.say(f"Git ignores {path}, so CI would not see it. Take it out of .gitignore.")
