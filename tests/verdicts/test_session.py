@@ -175,7 +175,7 @@ def test_failure_at_the_end_of_the_session(kennel, ending):
     assert detected_as_by_pytest(kennel(tests, conftest=conftest + ENDINGS[ending])) == LEGS
 
 
-@thorough
+@pytest.mark.slow
 def test_a_hook_that_forgives_failures(kennel):
     conftest = "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"
     assert detected_as_by_pytest(kennel(TESTS, conftest=conftest)) == []

@@ -171,6 +171,8 @@ class Ladder:
 
     def _failures(self, runner: Runner, program: Program, rung: Rung) -> list[SessionFailure]:
         session = runner.run(rung.job(self._atlas, program, keep_going=self._matrix)).session
+        if session.passed:  # a hook may have forgiven its failures
+            return []
         failures = session.failures
         # A test that ends the process has kept the later ones from having their say.
         while self._matrix and not session.ended and session.failures[-1].number is not None:
