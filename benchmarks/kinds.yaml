@@ -1,5 +1,6 @@
 # Model-labelled survivors, for kinds.py. `dismissed`: a maintainer would pass over it unread.
-# `matters`: it changes behaviour that matters. `read`: neither. The rules were tuned on `tuning`.
+# `matters`: it changes behaviour that matters. `read`: neither, or in `measuring` any `logic`
+# survivor that is not dismissed. The rules were tuned on `tuning`.
 tuning:
   cachetools/LFUCache.__touch:term.delete:8a93c01e: read, perhaps equivalent
   cachetools/LFUCache.__touch:term.delete:b12d07ff: read, perhaps equivalent
@@ -153,203 +154,203 @@ tuning:
   tenacity/wait_exception.__call__:string.wrap:6c2bfbc3: dismissed, wording
   tenacity/wait_exponential_jitter.__init__:string.upper:b5cd81c8: dismissed, wording
 measuring:
-  humanize/module:string.wrap:34561d2a: read
-  humanize/module:string.upper:a3449b08: read
-  humanize/module:string.wrap:9d7cb550: read
+  cachetools/Cache.clear:statement.delete:40768233: read
+  cachetools/FIFOCache.__setitem__:assignment:d0c71503: dismissed, a placeholder
+  cachetools/LFUCache.clear:statement.delete:871537cb: read
+  cachetools/LFUCache.__touch:term.delete:f8f53682: read
+  cachetools/LFUCache.__touch:number:2e9c62f0: read
+  cachetools/LFUCache.__touch:number:34eca3bc: read
+  cachetools/LFUCache.__touch:term.delete:614d22a4: read
+  cachetools/_TimedCache.pop:argument.removal:02d8ad24: read
+  cachetools/_TimedCache.setdefault:argument.removal:b1653ec3: read
+  cachetools/TTLCache.__setitem__:argument.removal:630831a1: read
+  cachetools/TTLCache.__setstate__:argument.removal:17b56621: read
+  cachetools/TTLCache.popitem:statement.delete:fa90bab5: read
+  cachetools/TLRUCache:number:75ffbe92: dismissed, a tuning constant
+  cachetools/TLRUCache.__getitem__:argument.removal:b59858c5: read
+  cachetools/TLRUCache.expire:condition.negate:ba58d995: read
+  cachetools/TLRUCache.expire:operator:3f1c27ba: dismissed, a tuning constant
+  cachetools/TLRUCache.expire:statement.delete:8449d92d: read
+  cachetools/module:string.wrap:38763be5: read
+  cachetools/module:string.upper:1e2c9499: read
+  cachetools/_locked_info.wrapper:argument.removal:c36c05e1: read
+  cachetools/_unlocked_info.wrapper:argument.removal:ceac790c: read
+  cachetools/_condition.wrapper:argument.removal:cbcebc40: read
+  cachetools/_condition_info.Descriptor.Wrapper.__call__:lambda:33d2d104: read
+  cachetools/_condition_info.Descriptor.Wrapper.__call__:keyword:40ea88ef: read
+  cachetools/_condition_info.Descriptor.Wrapper.__call__:statement.delete:d7ace245: read
+  cachetools/_condition.wrapper:statement.delete:f82659a2: read
+  cachetools/_condition.Descriptor.Wrapper.__init__:argument.swap:41a5bb55: read
+  cachetools/_condition:argument.removal:529a66b6: read
+  cachetools/_locked.wrapper:argument.removal:8058b54a: read
+  cachetools/_locked.wrapper:argument.removal:b24f7bcf: read
+  cachetools/_locked:argument.removal:5b673013: read
+  cachetools/_wrapper:argument.swap:311edd03: read
+  cachetools/_wrapper:if_expression:b0ac55e2: read
+  cachetools/_UnboundTTLCache.__init__:argument.swap:8ac387f2: read
+  cachetools/lfu_cache:number:86c0d164: dismissed, a cache's size
+  cachetools/rr_cache:argument.removal:1005d1c8: read
+  cachetools/ttl_cache:argument.removal:c7fa32da: read
+  cachetools/typedkey:term.delete:59f6f189: read
+  cachetools/typedkey:statement.delete:2551e2a2: read
+  humanize/module:string.upper:ece1a707: read
+  humanize/module:string.wrap:381d2246: read
+  humanize/module:string.lower:de9c229a: read
+  humanize/module:string.wrap:4d2fd61c: read
+  humanize/activate:assignment:14b5ef7d: dismissed, one false value for another
+  humanize/thousands_separator:argument.removal:63861be0: read
   humanize/_format_not_finite:term.delete:568b7b61: read
-  humanize/_format_not_finite:operator:05deb72c: read
   humanize/_format_not_finite:number:b5b1f77e: read
   humanize/ordinal:operator:2defecf8: read
-  humanize/ordinal:string.wrap:2594789c: read
-  humanize/intcomma:string.wrap:aad2048b: read
-  humanize/intcomma:statement.delete:6724f3e5: read
-  humanize/intcomma:term.delete:79a0334d: read
+  humanize/intcomma:string.wrap:2ccaec70: dismissed, the guard of a shortcut
+  humanize/intcomma:term.delete:9f11217e: read
   humanize/module:number:a3119157: read
-  humanize/module:string.upper:c6d1b314: read
-  humanize/module:argument.removal:1d54621f: read
-  humanize/module:string.upper:a8eead3f: read
-  humanize/module:string.wrap:0ed5c874: read
   humanize/module:string.upper:871f37f7: read
-  humanize/intword:string.upper:cab020d3: dismissed, no effect
-  humanize/intword:function.swap:36c06621: read
   humanize/intword:argument.swap:dce335f4: read
-  humanize/clamp:term.delete:f91ace31: read
-  humanize/metric:term.delete:ba70612a: read
-  humanize/metric:term.delete:700ceb87: read
-  humanize/metric:operator:8fa41e87: read
-  humanize/metric:number:10f654cb: read
-  humanize/metric:string.wrap:672b87d7: read
-  more-itertools/module:assignment:5059933f: read
-  more-itertools/module:statement.delete:111a14ab: dismissed, an old Python
-  more-itertools/consume:argument.removal:81a3fcac: read
-  more-itertools/powerset:number:5bb3c71f: read
-  more-itertools/unique_justseen:statement.delete:a3c9026a: read
-  more-itertools/nth_combination:operator:8f560feb: read
-  more-itertools/nth_combination:operator:19131414: read
-  more-itertools/triplewise:argument.removal:6a67ce39: read
-  more-itertools/triplewise:argument.removal:6f58a3f1: read
-  more-itertools/sliding_window:condition.negate:30324a72: dismissed, only speed
-  more-itertools/sliding_window:operator:6f5f639c: dismissed, only speed
-  more-itertools/iter_index:number:5cf4a3e9: read
-  more-itertools/iter_index:argument.removal:ec788f83: read
-  more-itertools/iter_index:term.delete:5b0ae0dd: read
-  more-itertools/totient:operator:01f4340b: read
-  more-itertools/module:number:a590801c: dismissed, a published table of constants
-  more-itertools/module:number:4fda9e6c: dismissed, a published table of constants
-  more-itertools/module:number:4d65c711: dismissed, a published table of constants
-  more-itertools/module:number:cc4283f7: dismissed, a published table of constants
-  more-itertools/module:number:7c0402df: dismissed, a published table of constants
-  more-itertools/module:number:1ccfe662: dismissed, a published table of constants
-  more-itertools/module:number:d70c1311: dismissed, a published table of constants
-  more-itertools/module:number:6ed8135e: dismissed, a published table of constants
-  more-itertools/module:number:46989e8c: dismissed, a published table of constants
-  more-itertools/module:number:83b3ca59: dismissed, a published table of constants
-  more-itertools/_strong_probable_prime:term.delete:fcc15ef2: dismissed, a guard that cannot fire
-  more-itertools/_strong_probable_prime:operator:dfd5b55c: dismissed, a guard that cannot fire
-  more-itertools/_strong_probable_prime:operator:92ca1c30: read
-  more-itertools/is_prime:number:d466ac25: read
-  more-itertools/is_prime:operator:233a51ff: read
-  more-itertools/is_prime:operator:474573a3: read
-  more-itertools/is_prime:number:203e46ef: read
-  more-itertools/is_prime:term.delete:2114c082: read
-  more-itertools/is_prime:number:06460aa2: read
-  more-itertools/is_prime:operator:09aee7d1: read
-  more-itertools/_running_median_minheap_and_maxheap:statement.delete:9ca7a67a: read
-  more-itertools/_running_median_minheap_only:statement.delete:f7cb15c5: read
-  more-itertools/_windowed_running_min:statement.delete:47cf695f: read
-  packaging/module:string.upper:6143d800: read
-  packaging/ArchiveInfo:assignment:a4faeabf: read
-  packaging/DirectUrl._from_dict:string.upper:60e145bf: dismissed, part of a message
-  packaging/DirectUrl.to_dict:term.delete:52e0c762: read
-  packaging/module:argument.removal:64a64158: dismissed, no effect
-  packaging/parse_sdist_filename:operator:100a6afb: read
-  packaging/parse_sdist_filename:string.upper:9c5c9bd8: dismissed, no effect
-  python-dotenv/module:number:5f9a38cd: read
-  python-dotenv/set_value:statement.delete:70ad81ce: read
-  python-dotenv/unset:assignment:fc1bdda7: read
-  python-dotenv/run:statement.delete:6ee5ef3a: read
-  python-dotenv/run:argument.removal:abb26e8f: read
-  python-dotenv/run:number:0599137f: read
-  python-dotenv/run_command:name:eb4414cc: read
-  python-dotenv/run_command:argument.removal:7deedfc0: read
-  python-dotenv/run_command:argument.removal:d5509b34: read
-  python-dotenv/Atom.__ne__:statement.delete:22ac4103: read
-  python-dotenv/Variable.__eq__:statement.delete:87713179: read
-  python-semver/Version.bump_build:keyword:c3a07c7f: read
-  python-semver/Version.match:number:54042228: read
-  python-semver/Version.match:number:309cb990: read
+  humanize/metric:string.wrap:d812c0ee: read
+  humanize/naturaldelta:argument.removal:c29e5dfd: dismissed, a singular form that is never used
+  humanize/naturaldelta:argument.removal:d5b82f2a: read
+  humanize/naturaldelta:string.wrap:605c0fb1: dismissed, a singular form that is never used
+  humanize/naturaldelta:string.upper:ad7b4e2a: dismissed, a singular form that is never used
+  humanize/naturaldelta:string.wrap:c627ed5e: dismissed, a singular form that is never used
+  humanize/_convert_aware_datetime:statement.delete:deb20387: read
+  humanize/precisedelta:statement.delete:fada65b2: read
+  humanize/precisedelta:argument.swap:2a1a7537: read
+  humanize/precisedelta:number:689265bb: read
+  humanize/precisedelta:assignment.augmented:a5b4f4e6: read
+  humanize/precisedelta:operator:f4d75f8e: read
+  inflection/module:string.upper:55b328c1: read
+  inflection/_irregular:number:7f167b3d: read
+  inflection/_irregular:string.method.swap:fc42194d: read
+  inflection/_irregular:number:3017cb53: read
+  inflection/_irregular:string.method.swap:6de653ef: read
+  inflection/_irregular:number:0afa9a83: read
+  inflection/_irregular:number:41e3571d: read
+  inflection/humanize:statement.delete:c2733d87: read
+  inflection/parameterize:string.wrap:5c9bd551: read
+  inflection/underscore:string.wrap:f1db63a3: read
+  inflection/module:string.wrap:d2e91db0: read
+  inflection/module:string.upper:ad912d0c: read
+  python-dotenv/find_dotenv._is_debugger:keyword:7ea03248: read
+  python-semver/main:operator:ffdb43ec: read
+  python-semver/main:assignment:05032e01: read
+  python-semver/main:number:2642401b: dismissed, no effect
+  python-semver/max_ver:variable.neighbour:469ad3ff: read
+  python-semver/max_ver:argument.removal:04f61dd8: read
+  python-semver/cmd_bump:string.upper:7cdc30c8: read
+  python-semver/createparser:string.upper:decc3340: read
+  python-semver/createparser:string.wrap:8280593e: read
+  python-semver/Version.next_version:term.delete:ac04d4b2: read
+  python-semver/Version.next_version:argument.removal:ada4a85f: read
   python-semver/Version.replace:term.delete:21cdb47c: read
-  tenacity/find_ordinal:statement.delete:606b10b8: read
-  tenacity/get_callback_name:argument.removal:5df6b500: read
+  tenacity/IterState:name:1cbd4520: dismissed, a placeholder
+  tenacity/BaseRetrying._begin_iter:term.delete:17f32767: read
   tenacity/get_callback_name:condition.negate:bd1480e1: read
-  tenacity/retry_base.__and__:argument.removal:b5f7a557: read
-  tenacity/retry_base.__or__:argument.removal:bef4f2ee: read
-  tenacity/retry_base.__or__:argument.removal:941918c6: read
-  tenacity/retry_if_exception.__call__:statement.delete:4e2fd542: dismissed, a guard that cannot fire
-  tenacity/retry_unless_exception_type.__call__:statement.delete:949f34a6: dismissed, a guard that cannot fire
-  tenacity/retry_if_exception_cause_type.__call__:statement.delete:f3b66e0c: dismissed, a guard that cannot fire
-  tenacity/retry_if_not_result.__call__:statement.delete:65e4be12: dismissed, a guard that cannot fire
-  tenacity/retry_any.__ror__:argument.removal:9641bb35: read
-  tenacity/retry_all.__rand__:argument.removal:303a19d2: read
-  tenacity/retry_all.__rand__:argument.removal:389b3405: read
-  tenacity/_stop_never.__call__:statement.delete:b4abb9b5: dismissed, no effect
+  tenacity/AsyncRetrying.__call__:argument.removal:b599c610: read
+  tenacity/AsyncRetrying.__anext__:statement.delete:6030346c: read
+  tenacity/retry_any.__call__:assignment:487f6ad9: dismissed, one false value for another
+  tenacity/retry_all.__call__:keyword:86b1ecc2: read
+  tenacity/TornadoRetrying.__call__:argument.removal:1a906b6d: read
+  tenacity/wait_exponential.__call__:term.delete:31746511: read
+  tenacity/wait_exponential.__call__:operator:62e4b8b5: read
+  tenacity/wait_exponential.__call__:term.delete:b44feaf1: read
+  cachetools/Cache.pop:argument.removal:9286c644: read, the key in a KeyError
+  cachetools/FIFOCache.popitem:argument.removal:c9052ac4: dismissed
+  cachetools/LFUCache.popitem:argument.removal:71690990: dismissed
+  cachetools/RRCache.popitem:string.wrap:2db66edc: dismissed
+  cachetools/_TimedCache.__repr__:argument.removal:580a0c1b: dismissed
+  cachetools/TTLCache.popitem:argument.removal:a110a3d5: dismissed
+  cachetools/TLRUCache.popitem:string.wrap:6607d4a2: dismissed
+  cachetools/cachedmethod.decorator.make_info:string.wrap:89209d5d: dismissed
+  cachetools/_warn_classmethod:string.upper:fce08858: dismissed
+  cachetools/_warn_instance_dict:argument.removal:e1ab71ff: read, a warning without text
+  cachetools/_warn_instance_dict:argument.removal:b81f7eac: dismissed
+  cachetools/_WrapperBase.__init__:number:9d76fb36: dismissed
+  cachetools/_DescriptorBase.__set_name__:argument.removal:f45d1956: dismissed
+  cachetools/_DescriptorBase.__set_name__:string.lower:12375aaf: dismissed
+  cachetools/_DescriptorBase.__set_name__:string.upper:fc1e1974: dismissed
+  cachetools/_DescriptorBase.__get__:argument.removal:2507d05a: read, a warning without text
+  cachetools/_DescriptorBase.__get__:number:d7bb26f1: dismissed
+  cachetools/_DescriptorBase.__get__:assignment:988e07f0: dismissed
+  cachetools/_DescriptorBase.__get__:string.upper:6b5216b3: dismissed
+  humanize/module:string.upper:32d158b9: dismissed
   humanize/module:assignment:bf35a64f: dismissed
-  humanize/module:string.wrap:3361d292: dismissed
-  humanize/module:string.upper:d4c40a9f: dismissed
-  more-itertools/module:assignment:15b155b2: dismissed
-  more-itertools/tail:argument.removal:89f8b62e: dismissed
-  more-itertools/tail:string.upper:fb1189db: dismissed
-  more-itertools/grouper:argument.removal:07fc6597: dismissed
-  more-itertools/grouper:string.lower:31b9c900: dismissed
-  more-itertools/grouper:string.upper:54b3deae: dismissed
-  more-itertools/sliding_window:argument.removal:e056276a: dismissed
-  more-itertools/_batched:argument.removal:c53ddec9: dismissed
-  more-itertools/_batched:string.wrap:07d9b456: dismissed
-  more-itertools/_batched:string.upper:7dd15260: dismissed
-  more-itertools/_batched:argument.removal:e3e73e67: dismissed
-  more-itertools/_batched:string.wrap:20446544: dismissed
-  more-itertools/_batched:string.upper:592f08f3: dismissed
-  more-itertools/module:number:0aa798ee: dismissed
-  more-itertools/running_mean:argument.removal:fbe515ac: dismissed
-  more-itertools/running_mean:string.upper:7ea66026: dismissed
-  more-itertools/random_derangement:string.lower:4dc27b4d: dismissed
-  more-itertools/random_derangement:string.wrap:5d952ce7: dismissed
-  more-itertools/random_derangement:string.upper:d3f8fc9f: dismissed
-  packaging/module:assignment:ef65a090: dismissed
-  packaging/module:argument.removal:53caa329: dismissed
-  packaging/module:assignment:13fa5ae7: dismissed
-  packaging/module:argument.removal:32d7e071: dismissed
-  packaging/module:argument.removal:ab383281: dismissed
-  packaging/DirectUrl._from_dict:string.wrap:68d05df8: dismissed
-  packaging/module:assignment:4ccddd9c: dismissed
-  packaging/module:string.lower:bb3bde2f: dismissed
-  packaging/module:argument.removal:e4d6cf6a: dismissed
-  packaging/canonicalize_name:argument.removal:c7f73179: dismissed
-  packaging/parse_wheel_filename:argument.removal:8fd3432d: dismissed
-  packaging/parse_wheel_filename:argument.removal:d5e71d72: dismissed
-  packaging/parse_wheel_filename:argument.removal:6ce93eb0: dismissed
-  packaging/parse_wheel_filename:argument.removal:445587ee: dismissed
-  packaging/parse_wheel_filename:argument.removal:37ae4009: dismissed
-  packaging/parse_wheel_filename:argument.removal:f931c084: dismissed
-  packaging/parse_wheel_filename:argument.removal:353c36a2: dismissed
-  packaging/parse_sdist_filename:argument.removal:4b06d115: dismissed
-  packaging/parse_sdist_filename:argument.removal:40d7bcc4: dismissed
-  packaging/parse_sdist_filename:argument.removal:7302de61: dismissed
-  python-dotenv/module:operator:f3a80126: matters, the test for Windows
-  python-dotenv/module:string.wrap:f5f2bbd0: matters, the test for Windows
-  python-dotenv/module:string.upper:97691c46: matters, the test for Windows
-  python-dotenv/module:argument.removal:648b57b5: dismissed
-  python-dotenv/module:string.lower:9e437cfa: dismissed
-  python-dotenv/module:string.upper:8d661088: dismissed
-  python-dotenv/module:string.wrap:4327c200: dismissed
-  python-dotenv/run_command:string.upper:f404aee9: matters, the test for Windows
-  python-dotenv/run_command:argument.removal:fe7b508d: dismissed
-  python-dotenv/run_command:argument.removal:13ee1cfc: read
-  python-dotenv/run_command:argument.removal:658bd5b5: read
+  humanize/precisedelta:statement.delete:cc038fa9: dismissed
+  python-dotenv/module:string.upper:3a34b088: dismissed
+  python-dotenv/unset_key:argument.removal:acf11966: read, logging fails
+  python-semver/deprecated.wrapper:statement.delete:e8d85d80: dismissed
+  python-semver/deprecated.wrapper:string.upper:8ccfc39c: dismissed
+  python-semver/deprecated.wrapper:condition.negate:e95bbf4f: dismissed
+  python-semver/deprecated.wrapper:statement.delete:8a1db8f0: dismissed
+  python-semver/deprecated.wrapper:string.wrap:743544fd: dismissed
+  python-semver/deprecated.wrapper:argument.removal:3a8dd487: dismissed
+  python-semver/deprecated.wrapper:term.delete:5ea17e85: dismissed
+  python-semver/deprecated.wrapper:operator:62c08dbc: dismissed
+  python-semver/deprecated.wrapper:statement.delete:92699c07: dismissed
+  python-semver/module:argument.removal:8591cc2b: dismissed
+  python-semver/module:argument.removal:246413fe: dismissed
+  python-semver/module:argument.removal:4ba96aa8: dismissed
+  python-semver/module:argument.removal:fbe5a5a6: dismissed
+  python-semver/module:string.wrap:1b846cce: dismissed
+  python-semver/module:argument.removal:cf5e71e6: dismissed
+  python-semver/module:argument.removal:4a12b286: dismissed
+  python-semver/module:argument.removal:63cbafa6: dismissed
+  python-semver/module:argument.removal:f55a0f61: dismissed
+  python-semver/module:string.upper:0f3d4b0b: dismissed
+  python-semver/module:string.wrap:ff1efa78: dismissed
+  python-semver/module:string.wrap:e3d56f34: dismissed
+  python-semver/module:argument.removal:3c968d82: dismissed
+  python-semver/module:argument.removal:c00006a8: dismissed
+  python-semver/module:assignment:58d30e47: dismissed
+  python-semver/module:assignment:123ef717: dismissed
+  python-semver/module:argument.removal:07cb0fd1: dismissed
+  python-semver/module:argument.removal:e3364079: dismissed
+  python-semver/cmd_bump:argument.removal:60d2362b: dismissed
+  python-semver/cmd_check:argument.removal:122ffbd6: dismissed
+  python-semver/cmd_check:string.wrap:ec2c1f55: dismissed
+  python-semver/createparser:argument.removal:57fc1f29: dismissed
+  python-semver/createparser:string.lower:82b7a502: dismissed
+  python-semver/createparser:argument.removal:53228beb: dismissed
+  python-semver/createparser:argument.removal:336322d0: dismissed
+  python-semver/createparser:string.lower:b16cc039: dismissed
+  python-semver/createparser:argument.removal:81488778: dismissed
+  python-semver/createparser:string.wrap:cc28b9ff: dismissed
+  python-semver/createparser:string.upper:eba34dd9: dismissed
+  python-semver/createparser:string.lower:df0bd5ff: dismissed
+  python-semver/createparser:string.wrap:373262ed: dismissed
+  python-semver/createparser:string.wrap:8bf45da6: dismissed
+  python-semver/createparser:argument.removal:0e38047a: dismissed
+  python-semver/createparser:string.lower:fe02f0c0: dismissed
+  python-semver/createparser:string.upper:f3eeb6f9: dismissed
+  python-semver/createparser:string.wrap:74b73988: dismissed
+  python-semver/createparser:argument.removal:0bd40c84: dismissed
+  python-semver/createparser:string.wrap:4de98ebe: dismissed
+  python-semver/createparser:string.upper:85c19c21: dismissed
+  python-semver/createparser:argument.removal:878b9bbf: dismissed
+  python-semver/createparser:string.lower:25d1bd69: dismissed
+  python-semver/createparser:string.upper:18e92ae8: dismissed
+  python-semver/createparser:string.lower:9c895325: dismissed
+  python-semver/createparser:string.upper:81286e68: dismissed
+  python-semver/createparser:argument.removal:3d57e9db: dismissed
+  python-semver/createparser:argument.removal:6bf8354b: dismissed
+  python-semver/createparser:string.lower:48d0f474: dismissed
   python-semver/module:string.upper:25c98457: dismissed
-  python-semver/module:string.lower:2508e5f2: dismissed
-  python-semver/module:assignment:e965f7a5: dismissed
   python-semver/module:argument.removal:52ea71d6: dismissed
-  python-semver/module:string.upper:b8aa75ae: dismissed
   python-semver/module:assignment:71b454e4: dismissed
-  python-semver/module:argument.removal:896b6ed9: dismissed
   python-semver/module:argument.swap:aa5fe426: dismissed
   python-semver/module:argument.removal:75f41421: dismissed
-  python-semver/module:argument.removal:7ed34be8: dismissed
-  python-semver/module:argument.swap:199568e9: dismissed
   python-semver/module:argument.removal:dfdc40b8: dismissed
   python-semver/Version.__init__:string.lower:bf2eb869: dismissed
   python-semver/Version.__init__:argument.removal:714728f4: dismissed
   python-semver/Version.minor:string.wrap:805836dd: dismissed
-  python-semver/Version.patch:string.wrap:c42198f7: dismissed
   python-semver/Version.prerelease:string.wrap:41413c8b: dismissed
-  python-semver/Version.compare:argument.removal:bd32f64b: dismissed
-  python-semver/Version.next_version:argument.removal:97eb252f: dismissed
-  python-semver/Version.__getitem__:string.wrap:030405e3: dismissed
   python-semver/Version.match:string.wrap:5d17ed46: dismissed
-  python-semver/Version.match:string.wrap:b799c123: dismissed
   python-semver/Version.match:string.wrap:cbd58d7c: dismissed
-  python-semver/Version.match:string.upper:32072013: dismissed
-  python-semver/Version.parse:argument.removal:47b570d6: dismissed
-  python-semver/Version.parse:string.wrap:a8c685cb: dismissed
   python-semver/Version.parse:operator:a6c1dfae: dismissed
   python-semver/Version.replace:string.wrap:c420bcb0: dismissed
-  tenacity/module:assignment:5cb04adf: dismissed
-  tenacity/module:assignment:f8cdc7ff: dismissed
-  tenacity/retry_if_exception.__call__:argument.removal:668574c9: dismissed
-  tenacity/retry_if_exception.__call__:string.upper:a3bd539c: dismissed
-  tenacity/retry_if_exception.__call__:string.lower:0983e304: dismissed
-  tenacity/retry_unless_exception_type.__call__:string.wrap:2ccedfad: dismissed
-  tenacity/retry_unless_exception_type.__call__:string.upper:facda91a: dismissed
-  tenacity/retry_unless_exception_type.__call__:argument.removal:2903dec1: dismissed
-  tenacity/retry_unless_exception_type.__call__:string.upper:788351e4: dismissed
-  tenacity/retry_if_exception_cause_type.__call__:argument.removal:e531d555: dismissed
-  tenacity/retry_if_result.__call__:string.upper:9ad9d335: dismissed
-  tenacity/retry_if_exception_message.__init__:argument.removal:38da41a2: dismissed
-  tenacity/retry_if_not_exception_message.__call__:argument.removal:a19acbab: dismissed
-  tenacity/retry_if_not_exception_message.__call__:string.upper:c96f6116: dismissed
-  tenacity/retry_if_not_exception_message.__call__:string.wrap:f6fa34a3: dismissed
-  tenacity/retry_if_not_exception_message.__call__:string.upper:3d882ca3: dismissed
-  tenacity/retry_if_not_exception_message.__call__:string.lower:900b3ee2: dismissed
-  tenacity/module:assignment:c0e2e113: dismissed
-  tenacity/module:string.lower:5a408e6b: dismissed
+  tenacity/module:string.wrap:0136d71b: dismissed
+  tenacity/AsyncRetrying.__iter__:string.wrap:d123a606: dismissed
+  tenacity/AsyncRetrying.__aiter__:assignment:e0876021: dismissed
+  tenacity/AsyncRetrying.wraps:string.upper:1e82911d: dismissed
+  tenacity/retry_if_exception_message.__init__:argument.removal:c2e469b4: dismissed
+  tenacity/wait_exponential_jitter.__init__:argument.removal:663e266b: dismissed
