@@ -95,6 +95,16 @@ def test_inputs_and_requires_hold_and_a_small_domain_is_said_to_run_out(project)
     assert any("gets to 5 of 14 checks" in note for note in file["notes"])
 
 
+def test_each_check_that_requires_rules_out_is_named_though_nothing_survives(project):
+    project.case(
+        contract={"statement": "Double.", "entry": "f", "requires": "x > 0"},
+        checks={f"of {x}": {"args": [x], "expect": 2 * x} for x in range(-4, 4)},
+    )
+    (file,) = project.run("strengthen", "--json", "-", code=0).json["files"]
+    assert not file["survivors"]
+    assert sum("`requires` does not hold" in note for note in file["notes"]) == 5
+
+
 def test_a_result_that_does_not_repeat_is_never_pinned(project):
     source = "import os\ndef f(n):\n    return os.urandom(8).hex() if n % 2 else n\n"
     found = calls(filled(project, source, [4], 4, size=6))

@@ -12,6 +12,11 @@ def record(depot, commit):
     return case
 
 
+def test_a_squashed_commits_symptom_is_its_first_prose(depot):
+    message = "Mind the room (#4)\n\n* Fix the shelf\n\nFor users:\n\nNothing falls off.\n\n* Docs"
+    assert record(depot, depot.fix_shelf(message)).symptom == "For users: Nothing falls off."
+
+
 @pytest.mark.slow
 def test_the_commit_gives_the_title_the_tests_and_the_least_edit(depot):
     depot.edit(SOURCE, "How many crates", "The crates that")

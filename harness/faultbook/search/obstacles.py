@@ -12,7 +12,7 @@ _SHOWN = 3
 def _fault(subject: SearchSubject, trial: CallTrial) -> str:
     """Why a known call can't start the search."""
     if trial.excluded:
-        return "`requires` does not hold for it. Correct one of the two."
+        return "`requires` does not hold for it. Correct that, or correct or delete the call."
     plain = subject.run(subject.repair, [trial.call], [subject.limit(trial, 3)]).outcomes[0]
     if plain is None or trial.outcome.kind == "returned":
         return (
@@ -38,7 +38,8 @@ def unusable_examples(ground: SearchGround) -> Iterator[str]:
     # A step whose result no check can expect still prepares the object for later ones.
     unusable = (each for each in ground.explorer.first if not each.usable and not each.breaches)
     faulty = [x for x in unusable if not (x.call.moves and x.outcome.kind == "returned")]
-    for trial in faulty[:_SHOWN]:
+    # Each that `requires` rules out is named, since as a check it would reject correct code.
+    for trial in (each for at, each in enumerate(faulty) if at < _SHOWN or each.excluded):
         call = trial.call.text(subject.entry, 80)
         yield f"the search can't start from {call}: {_fault(subject, trial)}"
 

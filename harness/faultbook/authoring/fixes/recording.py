@@ -22,6 +22,7 @@ _MAX_CATCHING = 5
 _MAX_PASSING = 3
 _MAX_SYMPTOM = 400
 _PLACE = re.compile(r" \([^()]*:\d+\)$")
+_SQUASHED_TITLE = re.compile(r"^\* .*(\n\n|\Z)", re.MULTILINE)
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-by|change-id):.*$|^-{3,}$")
 _COMMENTS = {
     "format": "Written from a fix. If the code moves, run `faultbook update --write`.",
@@ -88,7 +89,9 @@ def _checks(tests: Sequence[str]) -> dict[str, Check]:
 
 def _symptom(heading: CommitHeading, first: Observation) -> str:
     body = _TRAILER.sub("", heading.body).strip().removeprefix(heading.title).strip()
-    if paragraph := body.partition("\n\n")[0]:
+    # A squashed commit lists its parts' titles, and a lead-in belongs with what follows it.
+    prose = _SQUASHED_TITLE.sub("", body).strip().replace(":\n\n", ":\n") or body
+    if paragraph := prose.partition("\n\n")[0]:
         return one_line(paragraph, _MAX_SYMPTOM)
     reason = one_line(_symptoms([first])[0][1], _MAX_SYMPTOM)
     return f"{function_of(first.check.label)} fails: {reason}"

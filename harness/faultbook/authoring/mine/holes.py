@@ -51,7 +51,7 @@ def look_into(runner: Runner, fix: Fix, bug: PutBack, budget: float) -> Hole:
         return Hole("no difference was sought, as the change lies in no function or method")
     for path in dict.fromkeys([bug.path, *(path for path, _ in bug.functions)]):
         if acting := _ACTS_OUTSIDE.search(text_or_empty(path, runner.read)):
-            use = acting[0].strip()
+            use = acting[0].split()[-1]
             return Hole(f"no call was tried, as made-up arguments are not safe beside `{use}`")
     trials, obstacle = 0, "no call gave a result to compare"
     for pair in pairs:

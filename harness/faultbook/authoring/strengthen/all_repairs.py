@@ -65,9 +65,9 @@ def strengthen(
     for name in mutants:
         if name not in tried:
             raise InputError(f'no mutant has the id "{name}".')
-    # A repair with no survivor may still break its contract's `ensures`.
-    promising = {r.key for r in results.values() for c in r.subject.cases if c.contract.ensures}
-    cases = ((r.key, case) for r in results.values() for case in r.subject.cases)
+    # With no survivor, a repair may still break its `ensures`, and a check its `requires`.
+    cases = [(r.key, case) for r in results.values() for case in r.subject.cases]
+    promising = {key for key, c in cases if c.contract.ensures or c.contract.requires}
     promising |= {key for key, c in cases if c.path in selected and len(c.checks) < checks}
     needy = [each for each in results.values() if each.survivors or each.key in promising]
     needy.sort(key=lambda each: -len(each.survivors))

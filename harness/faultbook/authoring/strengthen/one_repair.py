@@ -186,6 +186,8 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
             survivor["obstacle"] = why_untried(list(homes), rival)
         result.survivors.append(survivor)
     for ground, cases in homes.items():
+        if ground.subject.contract.requires and not ground.rounds:
+            ground.explore(set(), deadline)  # so that a check which it rules out is named
         result.notes += unusable_examples(ground)
         if not all(rival.witness for rival in rivals):
             result.notes += _kept_note(ground)

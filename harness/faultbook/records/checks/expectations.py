@@ -133,7 +133,10 @@ def read_expectation(written: WrittenCheck) -> Expectation:
         if name in fields and partner not in fields:
             written.fail(f"has {name}, which needs {partner} beside it.")
     if ("raises" in fields) == ("expect" in fields or "ensures" in fields):
-        written.fail("needs either expect or raises, and not both. An ensures counts as expect.")
+        written.fail(
+            "needs either expect or raises, and not both. An ensures on the check itself counts as "
+            "expect: to ask only what the contract ensures, write `ensures: 'True'`."
+        )
     if "raises" in fields:
         message = _pattern(fields["message"]) if "message" in fields else None
         return ExpectedException(parts.exception_name(fields["raises"]), message)
