@@ -63,16 +63,20 @@ def _find(module: CodeType, line: int, name: str) -> CodeType | None:
 
 
 def _compile(text: str, file: str, flags: int, closures: Sequence[CodeType]) -> CodeType:
-    """The functions that succeed `closures` keep their free variables, whether used or not."""
-    if not closures:
-        return compile(text, file, "exec", flags, dont_inherit=True)
+    source = _keeping_free_variables(text, closures) if closures else text
+    code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
+    return code
+
+
+def _keeping_free_variables(text: str, closures: Sequence[CodeType]) -> ast.Module:
+    """The functions that succeed `closures` name their free variables, whether used or not."""
     kept = {(code.co_firstlineno, code.co_name): code.co_freevars for code in closures}
     tree = ast.parse(text)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             for name in kept.get((_first_line(node), node.name), ()):
                 node.body += ast.parse(f"if False: {name}").body
-    return compile(tree, file, "exec", flags, dont_inherit=True)
+    return tree
 
 
 def _first_line(node: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
