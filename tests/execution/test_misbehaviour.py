@@ -81,7 +81,6 @@ def observed(result):
     return {each["check"]: each for each in result.json["observations"]}
 
 
-@pytest.mark.slow
 def test_each_misbehaviour_is_a_failed_observation_with_its_outcome(observed):
     for expression, (outcome, detail) in FAILING.items():
         found = observed[expression]

@@ -106,7 +106,7 @@ def test_a_module_that_acts_on_the_world_is_not_called_with_made_up_arguments(de
     crates = depot.fix_crates()
     entry = depot.mine()[crates]
     assert (entry["status"], entry["witness"]) == ("unguarded", None)
-    assert "import shutil" in entry["reason"]
+    assert "not safe beside `shutil`" in entry["reason"]
 
 
 @pytest.mark.slow
