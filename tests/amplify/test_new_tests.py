@@ -133,3 +133,12 @@ def test_one_mutant_is_shown_and_nothing_is_written(tmp_path):
     assert f"--write adds 1 test to {PINNED}." in output
     assert not (tmp_path / PINNED).exists()
     assert "no mutant has the id" in project.run("strengthen", "--mutant", "x", code=2).output
+
+
+@pytest.mark.slow
+def test_a_search_that_can_try_no_call_shows_one_and_what_stopped_it(tmp_path):
+    source = "import os\n\ndef depth(extra):\n    return len(os.getcwd()) + extra\n"
+    project = made(tmp_path, source, "import shop\n\ndef test_depth():\n    shop.depth(3)\n")
+    (file,) = strengthen(project)["files"]
+    assert file["tests"] == []
+    assert "`shop.depth(3)` uses a file" in file["notes"][0]

@@ -163,6 +163,11 @@ def test_new_survivors_are_errors_on_their_lines_reached_or_not(github):
     assert "f:op:2 (not reached)" in shown and "\nFAILED  3 of 50 mutants" in shown
 
 
+def test_a_pull_request_without_new_survivors_is_said_to_pass():
+    report = report_of([mutant("f:op:1", 1, "Killed") | {"new": True}], total=50, failOnNew=True)
+    assert text(report).startswith("PASSED  1 of 50 mutants")
+
+
 def test_the_site_needs_no_record_and_leads_with_logic_survivors(site):
     front, page = site(mixed())
     for html in (front, page):

@@ -16,12 +16,15 @@ from faultbook.authoring.amplify.seeds import Seeds
 from faultbook.authoring.amplify.staging import ScriptStage
 from faultbook.authoring.amplify.survey import Survey
 from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.worker.scripting.language import DOT
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.subjects import Subject
+from faultbook.values.display import one_line
 
-_NO_CALL = (
-    "no call could be tried. The code is reached only through private names, or with objects that "
-    "can't be written as source, or it reads files, the clock or the environment."
+_MOST_DIAGNOSED = 10
+_NO_WAY_IN = (
+    "no call could be tried, as no public function or class was seen to reach the survivors with "
+    "arguments that can be written as source. A test or a docstring with such a call gives a start."
 )
 
 
@@ -64,11 +67,23 @@ class Amplifier:
         if time.monotonic() > deadline:
             found.notes.append("the search used up its share of the budget.")
         elif not hunt.trials.total():
-            found.notes.append(_NO_CALL)
+            found.notes.append(self._why_no_call(stage, hunt, lore))
         pins = Chooser(self.engine, stage, survey, hunt).choose()
         pins.sort(key=lambda pin: (min(each.start for each in pin.kills), pin.script))
         self._prove(found, pins, lore, stage)
         return found
+
+    def _why_no_call(self, stage: ScriptStage, hunt: Hunt, lore: Lore) -> str:
+        own = lore.vocabulary["own"]
+        scripts = [each for each in hunt.edits if any(name in each[0] for name in own)]
+        scripts.sort(key=hunt.edits.__getitem__)  # the suite's own calls say the most
+        for script in scripts[:_MOST_DIAGNOSED]:
+            if hindrance := stage.hindrance(self.engine.runner, script):
+                shown = one_line("; ".join(script).replace(DOT, "."), 100)
+                return (
+                    f"no call could be tried, so write the tests yourself. `{shown}` {hindrance}"
+                )
+        return _NO_WAY_IN
 
     def _draft(self, pins: Sequence[Pin], lore: Lore) -> tuple[list[DraftTest], bytes]:
         names, tests = self.destination.namespace(), []

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from faultbook.execution.jobs import Job, Outcome, Program, Result, Step
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
-from faultbook.execution.worker.scripting.language import HOLE, Fact, Rehearsal, Script
+from faultbook.execution.worker.scripting.language import HOLE, Fact, Rehearsal, Script, Transcript
 from faultbook.mutation.mutants import Mutant
 from faultbook.records.builds import file_bytes
 
@@ -70,6 +70,17 @@ class ScriptStage:
         done = sorted(engine.map(partial(_scout, self, inspecting), batches), key=lambda x: x[0][0])
         return [each for _, specimens in done for each in specimens]
 
+    def hindrance(self, runner: Runner, script: Script) -> str | None:
+        """Why `scout` leaves the script out, if it does."""
+        (outcome,) = self.run(runner, [script], None, False).outcomes
+        if not outcome or outcome.kind != "returned":
+            return f"did not return: {outcome.reason}" if outcome else None
+        if outcome.value is None:
+            return "uses a file, a process, the network, the clock, chance or the environment."
+        if broken := _breakage(json.loads(outcome.value)):
+            return f"raises {broken.text}: {broken.message}"
+        return None
+
     def contest(
         self, engine: Engine, work: Mapping[Mutant, Sequence[Specimen]], inspecting: bool
     ) -> Iterator[tuple[Mutant, list[tuple[Specimen, str]]]]:
@@ -101,6 +112,12 @@ def _transcript(outcome: Outcome | None) -> str | None:
     return outcome.value if outcome and outcome.kind == "returned" else None
 
 
+def _breakage(transcript: Transcript) -> Fact | None:
+    """The exception that a line raised, and that the package did not mean."""
+    facts = (Fact(*each) for each in transcript["facts"])
+    return next((each for each in facts if each.kind == "broke" and each.view == HOLE), None)
+
+
 def _scout(
     stage: ScriptStage, inspecting: bool, runner: Runner, batch: tuple[int, Sequence[Script]]
 ) -> list[Specimen]:
@@ -109,8 +126,7 @@ def _scout(
     for script, outcome in zip(scripts, outcomes, strict=True):
         if outcome and (text := _transcript(outcome)):
             transcript = json.loads(text)
-            facts = (Fact(*each) for each in transcript["facts"])
-            if not any(each.kind == "broke" and each.view == HOLE for each in facts):
+            if not _breakage(transcript):
                 lines = frozenset((outcome.lines or {}).get(stage.key, ()))
                 found.append(Specimen(script, text, transcript["classes"], lines))
     return found

@@ -119,5 +119,8 @@ def mutation_summary(report: stryker.MutationReport) -> str:
     if report["config"].get("failOnNew"):
         new = len(stryker.new_survivors(report))
         text += f"; {counted(new, 'logic survivor')} on changed lines"
-    failed = click.style("FAILED", fg="red", bold=True)
-    return f"{failed}  {text}" if stryker.exit_code(report) else text
+    if stryker.exit_code(report):
+        return f"{click.style('FAILED', fg='red', bold=True)}  {text}"
+    if report["config"].get("failOnNew"):
+        return f"{click.style('PASSED', fg='green', bold=True)}  {text}"
+    return text
