@@ -142,3 +142,21 @@ def test_a_search_that_can_try_no_call_shows_one_and_what_stopped_it(tmp_path):
     (file,) = strengthen(project)["files"]
     assert file["tests"] == []
     assert "`shop.depth(3)` uses a file" in file["notes"][0]
+
+
+@pytest.mark.slow
+def test_a_call_that_warns_and_raises_is_written_as_old_pythons_read_it(tmp_path):
+    source = """
+        import warnings
+
+        def weigh(grams):
+            warnings.warn("use Scale", DeprecationWarning)
+            if grams < 0:
+                raise ValueError("a weight is never negative, however light the parcel is")
+    """
+    project = made(tmp_path, source, "import shop\n\ndef test_weigh():\n    shop.weigh(3)\n")
+    strengthen(project, "--write", "--budget", "8")
+    assert (
+        "with pytest.warns(DeprecationWarning), pytest.raises(" in (tmp_path / PINNED).read_text()
+    )
+    assert passes(project)

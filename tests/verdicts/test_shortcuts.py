@@ -208,6 +208,34 @@ def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
 
 
+REWRITING = """
+import os, sys
+from _pytest.assertion.rewrite import AssertionRewriter
+
+run, traced = AssertionRewriter.run, bool(sys.gettrace())
+
+def noting(self, module):
+    with open(os.environ["LOG"], "a") as file:
+        print("paused" if traced and not sys.gettrace() else "other", file=file)
+    run(self, module)
+
+AssertionRewriter.run = noting
+"""
+
+
+@pytest.mark.slow
+def test_tracing_pauses_while_assertions_are_rewritten_and_then_goes_on(kennel, tmp_path):
+    source = "def legs(dogs):\n    import test_late\n    return dogs * 4\n"
+    tests = "import kennel\n\ndef test_legs():\n    assert kennel.legs(2) == 8\n"
+    project = kennel(tests, source=source + "\n\ndef barks():\n    return True\n")
+    project.write("conftest.py", REWRITING)
+    project.write("src/test_late.py", "assert True\n")
+    log = tmp_path / "log"
+    env = NO_PLUGINS | {"LOG": str(log)}
+    assert detected_as_by_pytest(project, "src/kennel.py", env) == ["legs", "legs"]
+    assert log.read_text().split().count("paused") == 2
+
+
 @pytest.mark.slow
 def test_a_heavy_test_is_followed_by_the_functions_that_it_enters(noted):
     detected, notes = noted("""

@@ -80,9 +80,7 @@ class Amplifier:
         for script in scripts[:_MOST_DIAGNOSED]:
             if hindrance := stage.hindrance(self.engine.runner, script):
                 shown = one_line("; ".join(script).replace(DOT, "."), 100)
-                return (
-                    f"no call could be tried, so write the tests yourself. `{shown}` {hindrance}"
-                )
+                return f"no call could be tried, so write the tests yourself. `{shown}` {hindrance}"
         return _NO_WAY_IN
 
     def _draft(self, pins: Sequence[Pin], lore: Lore) -> tuple[list[DraftTest], bytes]:

@@ -111,14 +111,10 @@ class PinWriter:
         guards = [("warns", fact.warning, "")] if fact.warning else []
         guards += [("raises", fact.text, phrase(fact))] if fact.kind == "raised" else []
         calls = [self._guard(*each) for each in guards]
-        if len(calls) == 2:
-            yield from (
-                f"{indent}with (",
-                *(f"{indent * 2}{flat(x)}," for x in calls),
-                f"{indent}):",
-            )
-        elif calls:
-            yield from wrapped("with ", calls[0], ":", indent)
+        if calls:
+            # No parentheses around the two, since the project may support Python 3.8.
+            before = "".join(f"{flat(each)}, " for each in calls[:-1])
+            yield from wrapped(f"with {before}", calls[-1], ":", indent)
         indent += INDENT * bool(calls)
         if isinstance(tree, ast.Assign):
             yield from wrapped(f"{flat(tree.targets[0])} = ", tree.value, "", indent)

@@ -9,6 +9,7 @@ from time import process_time
 from types import ModuleType
 
 import pytest
+from _pytest.assertion import rewrite
 
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Description, Footprint, Stage, TestFunction
@@ -53,6 +54,8 @@ class Describer:
         self._by_stage: dict[str, int] = {}
         self._pending: list[Footprint] = []
         self._by_fixture: dict[str, Footprint] = {}
+        if execution.tracer:  # rewriting the tests' assertions would be a third of its work
+            rewrite.rewrite_asserts = execution.tracer.untraced(rewrite.rewrite_asserts)
 
     def reach(self, stage: Stage) -> None:
         self._by_stage[stage] = self._place()

@@ -11,6 +11,7 @@ from faultbook.execution.worker.watching.coarse import CoarseTracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
     from typing import Any
 
@@ -119,6 +120,22 @@ class Tracer:
         for code in entered:
             if self._names and (name := self._names.of(code.co_filename)):
                 self._lines[name].update(line for _, _, line in code.co_lines() if line)
+
+    def untraced(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """For a library's function that makes many calls, and none into a project."""
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            if sys.gettrace() is not self._hook or self._current_thread() != self._main_thread:
+                return function(*arguments, **options)
+            blinded = self._blinded
+            sys.settrace(None)
+            try:
+                return function(*arguments, **options)
+            finally:
+                sys.settrace(self._hook)
+                self._blinded = blinded
+
+        return call
 
     def take(self) -> Footprint:
         """What has run since the last call."""
