@@ -33,7 +33,8 @@ def read_mutmut_settings(project: Project) -> MutmutSettings | None:
         return None
     parser = configparser.ConfigParser(interpolation=None)
     try:
-        parser.read_string(decode_text(project.read("setup.cfg"), "setup.cfg"), "setup.cfg")
+        text = decode_text(project.read("setup.cfg"), "setup.cfg")
+        parser.read_file(text.splitlines(), "setup.cfg")
     except configparser.Error as error:
         raise InputError(error.message, "setup.cfg", getattr(error, "lineno", None)) from None
     if "mutmut" not in parser:
