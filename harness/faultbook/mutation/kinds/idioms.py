@@ -124,13 +124,19 @@ def argument_kind(call: ast.Call, argument: ast.AST, *, raised: bool) -> str | N
     if is_warning(call):  # its category decides who sees it, and which filters apply
         return None if keyword == "category" or argument in call.args[1:2] else MESSAGE
     if raised or _EXCEPTION.fullmatch(name):
-        if keyword is not None:
-            return MESSAGE if _TEXT_NAME.fullmatch(keyword) else None
-        plain = hasattr(builtins, name) and name not in _CARRY_DATA and len(call.args) == 1
-        return MESSAGE if plain or (is_text(argument) and not name.startswith("Stop")) else None
+        return MESSAGE if _is_message_of_exception(call, argument) else None
     if name in ("print", "echo", "secho", "exit") and is_prose(argument):
         return MESSAGE
     return MESSAGE if name == "error" and receiver(call).endswith("parser") else None
+
+
+def _is_message_of_exception(call: ast.Call, argument: ast.AST) -> bool:
+    if isinstance(argument, ast.keyword):
+        return bool(_TEXT_NAME.fullmatch(argument.arg or ""))
+    name = last_name(call)
+    if hasattr(builtins, name) and name not in _CARRY_DATA and len(call.args) == 1:
+        return True
+    return is_text(argument) and not name.startswith("Stop")
 
 
 def definition_kind(function: Function, owner: ast.AST) -> str | None:
