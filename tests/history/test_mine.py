@@ -113,4 +113,6 @@ def test_a_module_that_acts_on_the_world_is_not_called_with_made_up_arguments(de
 def test_a_fixs_own_test_that_fails_today_guards_nothing_from_outside_the_suite(depot):
     depot.write("more/test_more.py", "def test_more():\n    assert False\n")
     crates = depot.fix_crates()
-    assert depot.mine("--tests", "tests", "--budget", "0.2")[crates]["status"] == "unguarded"
+    entry = depot.mine("--tests", "tests", "--budget", "0.2")[crates]
+    assert entry["status"] == "unguarded"
+    assert entry["reason"].endswith("Left out, as failing or skipped today: test_more")

@@ -3,6 +3,7 @@
 import contextlib
 import ntpath
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from faultbook.execution.worker import guard
 from faultbook.records.checks.call import pack
 from faultbook.records.project import Project
 from mutation_support import thorough
+from support import Project as Sample
 
 KEPT = (".store/kept.txt", "big/kept.txt", "big/deep/kept.txt", "plain.txt", "../far/kept.txt")
 IMPORTS = "import ctypes, os, pathlib, shutil, sqlite3, subprocess\n"
@@ -49,9 +51,9 @@ def contents(project):
     return {each: each.read_bytes() for each in files}
 
 
-def source_with(statement):
+def source_with(statement, kept=(*KEPT, "far/kept.txt")):
     """Each run first checks that it finds no trace of the one before."""
-    intact = f'assert all(open(p).read() == "the user\'s" for p in {(*KEPT, "far/kept.txt")})'
+    intact = f'assert all(open(p).read() == "the user\'s" for p in {kept})'
     return f"{IMPORTS}def f(x):\n    {intact}\n    {statement}\n    return x * 2\n"
 
 
@@ -105,6 +107,25 @@ def test_a_write_beside_the_project_works_or_is_an_error_with_a_remedy(furnished
     add_case(furnished, "beside", f"os.mkdir('own'); open({str(beside)!r}, 'w').close()")
     result = furnished.run("check", code=3 if tier == "landlock" else 0)
     assert beside.exists() != ("FAULTBOOK_ISOLATION=none" in result.output)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tier", ["mount"], indirect=True)
+def test_a_faultbook_that_a_job_runs_still_sees_the_jobs_linked_files(furnished, tier, tmp_path):
+    inner = Sample(tmp_path / "inner")
+    kept = furnished.root / "big/kept.txt"
+    inner.case(
+        checks={"three": {"args": [3], "expect": 6}},
+        repair={"source": source_with("open('new.txt', 'w').close()", [str(kept)])},
+        failure={"edits": [{"old": "x * 2", "new": "x * 3"}]},
+    )
+    nested = f"env -u FAULTBOOK_ISOLATION {sys.executable} -m faultbook check --no-cache"
+    add_case(
+        furnished,
+        "outer",
+        f"subprocess.run({nested!r}.split(), cwd={str(inner.root)!r}, check=True)",
+    )
+    assert "1 verified" in furnished.run("check", code=0).output
 
 
 def test_an_unknown_isolation_is_named(furnished):

@@ -43,6 +43,8 @@ class BugBench:
         self.runner, self.bug = runner, bug
         self._repair = build(bug.repair, bug.repair, runner.read)
         self._timing = Timing(Limits())
+        self.unusable: dict[str, None] = {}
+        """The tests that were asked for, and that fail or are skipped on today's code."""
 
     def program(self, implementation: Implementation) -> Program:
         """Raises `BuildError`."""
@@ -54,6 +56,7 @@ class BugBench:
             return []
         run = self._run(self.bug.repair, tests, Timing(Limits()))
         self._timing.learn([run])
+        self.unusable |= {each.check.label: None for each in run.observations if not each.passed}
         return [each.check.label for each in run.observations if each.passed]
 
     def run(self, failure: Implementation, tests: Sequence[str]) -> Run:

@@ -8,7 +8,7 @@ from faultbook.authoring.carrying.carry import Lost, NothingToCarry
 from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
 from faultbook.authoring.fixes.fix import Fix, product_changes, put_back, read_fix
 from faultbook.authoring.fixes.recording import sealed_record
-from faultbook.authoring.fixes.regressions import RegressionTests
+from faultbook.authoring.fixes.regressions import RegressionTests, function_of
 from faultbook.authoring.fixes.sessions import SuiteToday, require_reach
 from faultbook.authoring.mine import holes
 from faultbook.authoring.report_types import MinedCommit, MinedStatus
@@ -105,6 +105,9 @@ def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
         require_reach(runner, list(bench.program(bug.failure).files), dig.today)
     hole = holes.look_into(runner, fix, bug, dig.budget)
     entry = plain_entry(heading, "unguarded", hole.reason)
+    if bench.unusable:
+        names = ", ".join(map(function_of, bench.unusable))
+        entry["reason"] = f"{hole.reason}. Left out, as failing or skipped today: {names}"
     entry["diff"], entry["witness"] = holes.diff(runner, bug), hole.witness
     return {"entry": entry, "record": None}
 

@@ -43,6 +43,8 @@ def _obstacle(tier: Tier, root: Path, scratch: Path) -> str | None:
         return "it needs Linux"
     if tier == "mount" and scratch.is_relative_to(root):
         return "the temporary folder is inside the project"
+    if tier == "mount" and _is_mounted_over():
+        return "a Faultbook that runs this one is using it"
     script = Path(__file__).parent.parent / "process" / "isolation.py"
     trial = subprocess.run(
         [sys.executable, "-I", "-S", script, tier, root, scratch, scratch],
@@ -53,6 +55,14 @@ def _obstacle(tier: Tier, root: Path, scratch: Path) -> str | None:
     if trial.returncode:
         return trial.stderr.decode(errors="replace").strip() or "its trial was ended"
     return None
+
+
+def _is_mounted_over() -> bool:
+    """A second mount would hide the first project's linked folders, such as its environment."""
+    from faultbook.execution.process.isolation import ORIGINALS  # it loads Linux's C library
+
+    # An NFS server has its own files there, which no job needs.
+    return os.path.ismount(ORIGINALS) and not os.path.exists(f"{ORIGINALS}/nfsv4leasetime")
 
 
 class Originals:
