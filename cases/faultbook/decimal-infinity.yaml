@@ -32,7 +32,7 @@ attempts:
     caught_by: [tiny and far apart]
 digests:
   case: "1e9d4a64d6a3f096cd29f6fa07d6334e6d8a7972d9fe475b352a576aa7fdd9cc"
-  repair: "24619a05a0c307dd0f917bbfc2586742c343bca51bfd23a4f51bf3829277cc62"
-  failure: "2ade85fd3ea378579c810e1fafd098612e56b6b1c95386a292bb5a3fffbf6cc2"
+  repair: "12d9aa8f10d1ab403a8d3ac00c3e727207809d7d6ab0d08bc4ec3b31ec3d9ac5"
+  failure: "ea64edac529c5c7032a5b7e455eed1122d39a18ba27c70ff9b477ec534ccd390"
   attempts:
-    overflow-only: "492fd59c07d33ad5b1b5d535ded3a7cacf07003f934d7749f0d5b32e07b431f3"
+    overflow-only: "c268c8d475b794939619603be4b3b80000b217fdf469214ff5f21a24deea5b28"

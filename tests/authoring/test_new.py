@@ -263,6 +263,7 @@ def test_a_fix_across_two_modules_is_undone_in_both(shop):
     shop.run(
         "new", "N-1", "--commit", "HEAD", "--entry", entry, "--example", "[2]", *PATIENT, code=0
     )
+    assert written(shop).repair.file == "src/shop/rates.py"  # the one that has functions
     assert {edit.file for edit in written(shop).failure.edits} == {None, "src/shop/limits.py"}
     assert written(shop).checks["exposes the bug 1"].args == [12]
 

@@ -172,3 +172,15 @@ def test_a_terminal_gets_progress_and_colour_unless_told_not_to(project, coloure
     assert process.returncode == 0
     assert b"1/1" in shown
     assert (b"\x1b[32m" in shown) == coloured
+
+
+def test_an_interrupt_that_passes_through_exec_still_exits_130(tmp_path):
+    (tmp_path / "interrupted.py").write_text(
+        "import sys\n"
+        "from faultbook.cli import main\n"
+        "main.faultbook.invoke = lambda context: exec('raise KeyboardInterrupt')\n"
+        "sys.exit(main.run(['check']))\n"
+    )
+    command = [sys.executable, "-m", "interrupted"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (130, "Interrupted.\n")

@@ -306,3 +306,52 @@ def test_an_expected_array_stands_for_what_its_dtype_holds():
     assert not difference([0.10000000149011612], Array([0.1], [1], "float32"))
     assert not difference([0.1], Array([0.1], [1], "float32"))
     assert difference([0.10000000149011612], Array([0.1], [1], "float64"))
+
+
+def test_each_name_of_a_narrow_dtype_rounds_as_that_dtype_does():
+    assert {narrowed(0.1, name) for name in ("float32", "f4", "single")} == {0.10000000149011612}
+    assert {narrowed(0.1, name) for name in ("float16", "f2", "half")} == {0.0999755859375}
+
+
+def test_a_tolerance_counts_from_the_rounded_value_in_order_or_not():
+    expected = Array([2049.0], [1], "float16")  # which holds 2048
+    for compare in (difference, unordered_difference):
+        assert not compare([2048.0], expected)
+        assert not compare([2047.5], expected, abs=0.6)
+        assert not compare([2047.5], expected, rel=0.0003)
+        assert compare([2047.0], expected, abs=0.6)
+    assert not unordered_difference([5.0, 2048.0], Array([2049.0, 5.0], [2], "float16"))
+
+
+def test_unordered_values_and_their_items_take_each_tolerance():
+    for actual, expected in [(100.0, 101.0), ([7.0, 100.0], [101.0, 7.0])]:
+        assert not unordered_difference(actual, expected, abs=1.5)
+        assert not unordered_difference(actual, expected, rel=0.02)
+        assert unordered_difference(actual, expected, abs=0.5)
+    assert str(unordered_difference("ab", "ba")) == "got 'ab', expected 'ba'"
+
+
+def test_a_pair_that_fits_is_parted_if_another_item_needs_one_of_it():
+    # Sorted, the first two fit each other. But [1.0, 1.0] is also all that [1.5, 0.5] fits.
+    ones, others = [[1.0, 1.4], [1.5, 0.5]], [[1.0, 1.0], [1.2, 1.8]]
+    assert not unordered_difference(ones, others, abs=0.5)
+
+
+def test_each_kind_of_item_is_paired_by_sorting_in_a_long_list():
+    numbers = range(310)
+    kinds = [
+        lambda n: (Decimal(n), float(n)),
+        lambda n: ([Fraction(n)], [n]),
+        lambda n: (Array([n], [1]), [float(n)]),
+        lambda n: ({"a": 0, "k": Decimal(n)}, {"k": n, "a": 0}),
+        lambda n: ({Decimal(n)}, frozenset({n})),
+        lambda n: (str(n), str(n)),
+    ]
+    for kind in kinds:
+        ones, others = zip(*map(kind, numbers), strict=True)
+        assert not unordered_difference(ones, others[::-1])
+
+
+def test_items_of_unlike_kinds_sort_beside_each_other():
+    items = [1, [1], {1}, {1: 2}, "a", None, NAN, 1j, Decimal("NaN"), Decimal(2)]
+    assert not unordered_difference(items, items[::-1])

@@ -185,3 +185,13 @@ def test_a_mutant_that_leaves_an_iterator_is_killed(project):
     project.case(checks=checks, repair={"source": source}, failure={"source": EAGER})
     (file,) = project.run("mutate", "--json", "-").json["files"].values()
     assert any("an iterator where" in each.get("statusReason", "") for each in file["mutants"])
+
+
+def test_an_ensures_that_needs_a_missing_numpy_is_an_error_and_no_verdict(project, tmp_path):
+    (tmp_path / "bare").mkdir()
+    (tmp_path / "bare/numpy.py").write_text("raise ImportError('not installed')\n")
+    project.write("code_.py", SOURCE)
+    project.write("cases/a.yaml", text(["{args: [2], ensures: 'np.isfinite(result)'}"]))
+    result = project.run("check", code=3, env={"PYTHONPATH": str(tmp_path / "bare")})
+    assert "an ensures uses np, which needs NumPy" in result.output
+    assert "Traceback" not in result.output

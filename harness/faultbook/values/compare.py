@@ -156,6 +156,10 @@ def unordered_difference(
     actual: Any, expected: Any, abs: float = 0, rel: float = 0
 ) -> Difference | None:
     """`difference`, with the outermost list as a multiset."""
+    if type(expected) is Array and expected.dtype in NARROW:
+        held = narrowed(expected.data, expected.dtype)
+        if not unordered_difference(actual, held, abs, rel):
+            return None
     ones, others = (each.data if type(each) is Array else each for each in (actual, expected))
     if type(ones) is not type(others) or type(ones) not in SEQUENCES:
         return difference(actual, expected, abs, rel)
