@@ -110,6 +110,8 @@ def reverse_patch_applies(checkout: Checkout, commit: str) -> bool:
     patch = git(checkout, "diff", "--full-index", commit, f"{commit}^", "--", *paths)
     variables = checkout.variables | {"GIT_INDEX_FILE": f"{checkout.root}.index"}
     subprocess.run(["git", "read-tree", "HEAD"], cwd=checkout.root, env=variables, check=True)
+    # With a project's `merge=union`, git keeps both sides of a conflict and calls that clean.
+    (checkout.root / ".git/info/attributes").write_text("*.py merge=text\n", encoding="utf-8")
     command = ["git", "apply", "--3way", "--cached"]
     done = subprocess.run(
         command, cwd=checkout.root, env=variables, input=patch.encode(), capture_output=True
