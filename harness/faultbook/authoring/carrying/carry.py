@@ -10,7 +10,7 @@ from faultbook.authoring.carrying import scopes, trees
 from faultbook.authoring.carrying.changes import RunChange, changes
 from faultbook.authoring.carrying.merging import Lost, Merged, merge
 from faultbook.authoring.carrying.rendering import rendered
-from faultbook.authoring.carrying.splitting import UnitChange, unit_changes
+from faultbook.authoring.carrying.splitting import UnitChange, unit_changes, with_body_of
 from faultbook.authoring.carrying.trees import shape
 from faultbook.authoring.carrying.units import Unit, counterpart, most_alike, units_of
 from faultbook.authoring.differences import applied, edits_between
@@ -19,7 +19,7 @@ from faultbook.records.builds import is_python
 from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.lineage import Lineage
 
-__all__ = ["Carried", "FileChange", "Lost", "NothingToCarry", "carry"]
+__all__ = ["Carried", "FileChange", "Lost", "NothingToCarry", "carry", "carry_whole"]
 
 _TELLING_WORDS = 6
 """A statement of this many words is particular enough to be looked for in other functions."""
@@ -27,6 +27,10 @@ _TELLING_WORDS = 6
 
 class NothingToCarry(Lost):
     """The change only adds definitions, or bears on no behaviour."""
+
+
+class _AlreadySo(Lost):
+    """Making the change would leave today's code as it is."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Carried:
     """Later work was overwritten, or a part was lost, so only a test can show that it is right."""
     functions: list[tuple[str, str]] = field(default_factory=list)
     """The path and the name of each function that has changed."""
+    control: dict[str, str] = field(default_factory=dict)
+    """Where whole functions have come back: today's texts with those, but without the change."""
 
 
 def carry(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> Carried:
@@ -67,6 +73,30 @@ def carry(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> C
         raise losses[0] if losses else NothingToCarry("it changes no code that was there before")
     carrier.done.forced |= bool(losses)
     return carrier.done
+
+
+def carry_whole(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> Carried:
+    """For functions that have been written anew: each comes back whole, with the change in it.
+
+    A test may then fail only because the code is old. It shows the change if it passes `control`.
+    """
+    carrier, control = _Carrier(lineage, since), _Carrier(lineage, since)
+    modules = [each for each in file_changes if is_python(each.path)]
+    for change in (x for each in modules for x in unit_changes(each.path, each.base, each.changed)):
+        base = change.base
+        try:
+            if base.is_function:
+                carrier.replace_function(change)
+            else:
+                carrier.carry_unit(change)
+        except Lost:
+            continue
+        if base.is_function:
+            with contextlib.suppress(_AlreadySo):
+                control.replace_function(UnitChange(base, base.node, trees.tree_of(base.source)))
+    if not carrier.done.functions:
+        raise Lost("none of its functions is left")
+    return replace(carrier.done, forced=True, control=control.done.texts)
 
 
 class _Carrier:
@@ -114,6 +144,15 @@ class _Carrier:
         self.done.texts[unit.path] = text
         self.done.forced |= forced
         self.done.functions += [(unit.path, unit.name)] if unit.is_function else []
+
+    def replace_function(self, change: UnitChange) -> None:
+        unit = next((each for each, _ in self._attempts(change)), None)
+        if not (unit and isinstance(unit.node, trees.Function)):
+            raise Lost(f"`{change.base.name}` is gone")
+        assert isinstance(change.changed, trees.Function)
+        merged = Merged(with_body_of(unit.node, change.changed), forced=True)
+        self.done.texts[unit.path] = self._written(unit, merged, change)
+        self.done.functions.append((unit.path, unit.name))
 
     def _attempts(self, change: UnitChange) -> Iterator[tuple[Unit, UnitChange]]:
         """Where the unit may be today, the likeliest first, each with the change to make there."""
@@ -190,7 +229,7 @@ class _Carrier:
     def _written(self, unit: Unit, merged: Merged, change: UnitChange) -> str:
         """The unit's file with the merged code, and with what that needs. Raises `Lost`."""
         if shape(merged.node) == shape(unit.node):
-            raise Lost("today's code is already as it was without it")
+            raise _AlreadySo("today's code is already as it was without it")
         attributes = {x.attr for x in trees.walk(merged.node) if isinstance(x, ast.Attribute)}
         for name in sorted(attributes):
             if name not in unit.source and name in scopes.own_attributes(change.module):

@@ -63,6 +63,18 @@ def _keeping_options(base: Function, changed: Function) -> Function:
     return changed
 
 
+def with_body_of(today: Function, old: Function) -> Function:
+    """Today's function with its decorators and docstring, and its parameters where they serve."""
+    docstring = today.body[:1] if ast.get_docstring(today) else []
+    body = old.body[1:] if ast.get_docstring(old) else old.body
+    fits = _parameters(old)[1] <= _parameters(today)[1]
+    copy: Function = trees.changed(
+        today, args=today.args if fits else old.args, body=[*docstring, *body]
+    )
+    copy.__dict__["original"] = today
+    return copy
+
+
 def _is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 

@@ -1,10 +1,10 @@
 """What a bug-fix commit changed, and its bug as edits to today's code."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from faultbook.authoring.carrying.carry import FileChange, Lost, carry
+from faultbook.authoring.carrying.carry import Carried, FileChange, Lost, carry, carry_whole
 from faultbook.authoring.differences import edits_between, same_code
 from faultbook.errors import InputError
 from faultbook.execution.workspace.layout import is_product
@@ -43,6 +43,8 @@ class PutBack:
     """Later work was overwritten, so this may be another bug than the one that was fixed."""
     functions: Sequence[tuple[str, str]]
     """The path and the name of each function that it changes."""
+    control: tuple[Edit, ...] = ()
+    """Where whole functions have come back: the edits that bring them back with the fix."""
 
     @property
     def repair(self) -> Implementation:
@@ -80,18 +82,34 @@ def product_changes(fix: Fix) -> list[FileChange]:
 
 def put_back(changes: Sequence[FileChange], lineage: Lineage, since: str) -> PutBack:
     """Raises `Lost`."""
-    carried = carry(changes, lineage, since)
+    return _as_edits(carry(changes, lineage, since), lineage.project)
+
+
+def put_back_whole(changes: Sequence[FileChange], lineage: Lineage, since: str) -> PutBack:
+    """Each function as it was before the fix. Raises `Lost`."""
+    return _as_edits(carry_whole(changes, lineage, since), lineage.project)
+
+
+def _as_edits(carried: Carried, project: Project) -> PutBack:
     # The repair's file is the one that is searched and mutated, so it had better hold code.
     candidates = [path for path, _ in carried.functions] + list(filter(is_python, carried.texts))
     if not candidates:
         raise Lost("only its change to a data file is left")
-    main, edits = candidates[0], list[Edit]()
-    for path, text in carried.texts.items():
-        live = text_or_empty(path, lineage.project.read)
+    main = candidates[0]
+    if not (edits := _edits_to(carried.texts, main, project)):
+        raise Lost("today's code is already as it was without it")
+    functions = list(dict.fromkeys(carried.functions))
+    return PutBack(
+        main, edits, carried.forced, functions, _edits_to(carried.control, main, project)
+    )
+
+
+def _edits_to(texts: Mapping[str, str], main: str, project: Project) -> tuple[Edit, ...]:
+    edits: list[Edit] = []
+    for path, text in texts.items():
+        live = text_or_empty(path, project.read)
         undoing = edits_between(live, text, None if path == main else path)
         if undoing is None:
             raise Lost(f"no edit can express it in {path}")
         edits += undoing
-    if not edits:
-        raise Lost("today's code is already as it was without it")
-    return PutBack(main, tuple(edits), carried.forced, list(dict.fromkeys(carried.functions)))
+    return tuple(edits)

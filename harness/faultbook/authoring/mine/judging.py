@@ -9,6 +9,7 @@ from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
 from faultbook.authoring.fixes.fix import Fix, product_changes, put_back, read_fix
 from faultbook.authoring.fixes.recording import sealed_record
 from faultbook.authoring.fixes.regressions import RegressionTests, function_of
+from faultbook.authoring.fixes.reviving import revive
 from faultbook.authoring.fixes.sessions import SuiteToday, require_reach
 from faultbook.authoring.mine import holes
 from faultbook.authoring.report_types import MinedCommit, MinedStatus
@@ -71,14 +72,15 @@ def judge_fix(dig: Dig, runner: Runner, likely: LikelyFix) -> Judged:
     heading = likely.heading
     if likely.record and (entry := _guarded_by_record(runner, heading, likely.record)):
         return {"entry": entry, "record": None}
+    fix, write = read_fix(runner.project, heading.id), dig.write and not likely.record
     try:
-        return _judge(
-            dig, runner, read_fix(runner.project, heading.id), dig.write and not likely.record
-        )
+        return _judge(dig, runner, fix, write)
     except NothingToCarry:
         reason = "it only adds definitions, or changes what has no effect, such as type hints"
         return {"entry": plain_entry(heading, "skipped", reason), "record": None}
     except Lost as loss:
+        if revival := revive(runner, fix, _lineage(runner.project), dig.tests, dig.today):
+            return _guarded(revival.bench, heading, revival.catch, write)
         return {"entry": plain_entry(heading, "gone", str(loss)), "record": None}
 
 

@@ -1,12 +1,14 @@
 """`new --commit` with no entry: the checks are the tests that catch the bug, or searched for."""
 
+import contextlib
 from dataclasses import replace
 
 from faultbook.authoring.carrying.carry import Lost
-from faultbook.authoring.fixes.catching import BugBench, Catcher
+from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
 from faultbook.authoring.fixes.fix import Fix, PutBack, product_changes, put_back, read_fix
 from faultbook.authoring.fixes.recording import sealed_record
 from faultbook.authoring.fixes.regressions import RegressionTests
+from faultbook.authoring.fixes.reviving import revive
 from faultbook.authoring.new import commits
 from faultbook.authoring.new.creating import Creation, NewCaseOptions, create, destination
 from faultbook.errors import InputError
@@ -27,26 +29,36 @@ def create_from_fix(runner: Runner, revision: str, options: NewCaseOptions) -> C
     fix, lineage = read_fix(project, revision), Lineage(project)
     if not (changes := product_changes(fix)):
         raise InputError(f"{fix.id[:10]} changes no Python code of this project, tests aside.")
+    suite, bug = find_tests(project), None
     try:
         bug = put_back(changes, lineage, fix.id)
-    except Lost as loss:
-        raise InputError(f"{fix.id[:10]} can't be undone in today's code: {loss}.") from None
-    bench = BugBench(runner, bug)
-    try:
-        catch = Catcher(bench, RegressionTests(fix, lineage), find_tests(project)).catch()
-        if catch:
-            record = sealed_record(bench, fix.commit.heading, catch.alone, options.id, path)
-            create_file(project.root / path, record.data(), force=options.force)
-            case = record.case(runner.read)
-            notes = [f"the bug is caught by {', '.join(case.failure.caught_by)}."]
-            notes += [_FORCED] if bug.forced else []
-            return Creation(options.id, "", case=case, notes=notes)
+        bench = BugBench(runner, bug)
+        if catch := Catcher(bench, RegressionTests(fix, lineage), suite).catch():
+            return _recorded(bench, fix, catch, options, path)
         why = "no test fails with the bug back"
     except Lost as loss:
         why = str(loss)
+        if revival := revive(runner, fix, lineage, suite, None):
+            with contextlib.suppress(Lost):
+                return _recorded(revival.bench, fix, revival.catch, options, path)
+    if bug is None:
+        raise InputError(f"{fix.id[:10]} can't be undone in today's code: {why}.")
     made = _search(runner, fix, bug, options)
     made.notes[:0] = [f"{why}.", *([_FORCED] if bug.forced and made.case else [])]
     return made
+
+
+def _recorded(
+    bench: BugBench, fix: Fix, catch: Catch, options: NewCaseOptions, path: str
+) -> Creation:
+    """Raises `Lost`."""
+    runner = bench.runner
+    record = sealed_record(bench, fix.commit.heading, catch.alone, options.id, path)
+    create_file(runner.project.root / path, record.data(), force=options.force)
+    case = record.case(runner.read)
+    notes = [f"the bug is caught by {', '.join(case.failure.caught_by)}."]
+    notes += [_FORCED] if bench.bug.forced else []
+    return Creation(options.id, "", case=case, notes=notes)
 
 
 def _search(runner: Runner, fix: Fix, bug: PutBack, options: NewCaseOptions) -> Creation:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from faultbook.authoring.carrying.carry import Carried, FileChange, Lost
 from faultbook.authoring.differences import edits_between, same_code
@@ -22,6 +22,8 @@ class Anchored:
     case: Case
     forced: frozenset[str] = frozenset()
     """The bad versions that overwrite code which was written after the seal."""
+    controls: Mapping[str, Implementation] = field(default_factory=dict)
+    """For each bad version that brings old functions back whole: the same without its bug."""
 
 
 def anchor(sealed: Case, moved: Case, past: Past, way: Way | None) -> Anchored:
@@ -47,7 +49,13 @@ def anchor(sealed: Case, moved: Case, past: Past, way: Way | None) -> Anchored:
             rewritten(bad, carried[bad.name].texts, repair, read) if bad.name in carried else bad
         ),
     )
-    return Anchored(case, frozenset(name for name, each in carried.items() if each.forced))
+    forced = frozenset(name for name, each in carried.items() if each.forced)
+    controls = {
+        name: rewritten(moved.implementations[name], each.control, repair, read)
+        for name, each in carried.items()
+        if each.control
+    }
+    return Anchored(case, forced, controls)
 
 
 def lost(bad: Implementation, reason: object) -> Unmendable:

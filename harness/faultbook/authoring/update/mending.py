@@ -1,11 +1,12 @@
 """Mending one record: following what has moved, and proving the result by running it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from faultbook.authoring.update.anchoring import Anchored, anchor
 from faultbook.authoring.update.expected import known_wrong_results, with_new_results
-from faultbook.authoring.update.moves import follow, follow_by_digest
+from faultbook.authoring.update.moves import follow, follow_by_digest, with_bad
 from faultbook.authoring.update.past import at_seal
 from faultbook.authoring.update.proof import Catches, Proof, catches, evidence_at, hidden_relapse
 from faultbook.authoring.update.renamed_tests import SuccessorSearch, follow_test_files
@@ -13,9 +14,9 @@ from faultbook.authoring.update.results import Unmendable
 from faultbook.authoring.update.ways import WAYS
 from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Evidence, examine
-from faultbook.gate.rules import UPDATE, Problem, run_problems
+from faultbook.gate.rules import UPDATE, Problem, run_problems, title
 from faultbook.records.digests import case_digest
-from faultbook.records.model import Case
+from faultbook.records.model import Case, Implementation
 from faultbook.records.reader import with_signatures
 
 _NO_HISTORY = "No commit has the code that the record was sealed on, so nothing can be followed."
@@ -82,10 +83,23 @@ class Mender:
             self._problems(case)
             or list(proof.drift(self.before, forced))
             or list(known_wrong_results(case, self.then))
+            or self._caught_for_age(case, anchored.controls)
         )
         if problems:
             raise Unmendable(*problems)
         return proof
+
+    def _caught_for_age(self, case: Case, controls: Mapping[str, Implementation]) -> list[Problem]:
+        """An old function shows its bug only to checks that it would pass without that bug."""
+        if not controls:
+            return []
+        control = with_bad(case, lambda bad: controls.get(bad.name, bad))
+        caught = set().union(*catches(control, self._examine(control)).values())
+        return [
+            Problem("stale-edit", f"the code around {title(name)} no longer passes.", bad.line)
+            for name, bad in controls.items()
+            if name in caught
+        ]
 
     def _examine(self, case: Case) -> Evidence:
         digest = case_digest(case)

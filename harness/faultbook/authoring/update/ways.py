@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from faultbook.authoring.carrying.carry import Carried, FileChange, Lost, carry
+from faultbook.authoring.carrying.carry import Carried, FileChange, Lost, carry, carry_whole
 from faultbook.authoring.differences import Hunk, applied, hunks, patched, same_code
 from faultbook.authoring.update.past import Past
 from faultbook.execution.workspace.layout import is_product
@@ -69,5 +69,9 @@ def _telling_edits(change: FileChange) -> Iterator[Edit]:
             yield Edit(old, new or "pass", all=True)
 
 
-WAYS: tuple[Way, ...] = (on_the_tree, by_conditions, by_lines)
+def by_whole_functions(changes: Sequence[FileChange], past: Past) -> Carried:
+    return carry_whole(changes, past.lineage, past.revision.id)
+
+
+WAYS: tuple[Way, ...] = (on_the_tree, by_conditions, by_lines, by_whole_functions)
 """From the most faithful."""
