@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from faultbook.execution.worker.orders import Description, SessionOrder, Stage, Visited
+from faultbook.execution.worker.orders import Description, SessionOrder, Stage
 
 DEFAULT_MEMORY_MB = 1024.0
 
@@ -142,7 +142,6 @@ class SessionResult:
     failures: list[SessionFailure] = field(default_factory=list)
     """One that did not pass has at least one."""
     description: Description | None = None
-    visited: Visited | None = None
 
 
 @dataclass

@@ -22,10 +22,8 @@ from faultbook.execution.process.processes import WorkerLost
 from faultbook.execution.process.supervision import Linked, Retry, Supervision
 from faultbook.execution.process.workers import Workers
 from faultbook.execution.purity import LIBRARIES
-from faultbook.execution.worker.orders import Order, Stage, Visited
+from faultbook.execution.worker.orders import Order, Stage
 from faultbook.execution.worker.outcomes import INLINE
-from faultbook.execution.worker.paths import canonical
-from faultbook.execution.worker.places import Place
 from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.workspace.scratch import Scratch
 from faultbook.execution.workspace.standin import Workspace
@@ -53,9 +51,6 @@ class Runner:
         """What has been read since the engine last cleared this; see `dependencies.py`."""
         self.faulted = False
         """Whether a job has met a harness fault since then."""
-        self.visits: list[Visited | None] | None = None
-        """While this is a list, each job adds what it used, by paths from the root."""
-        self._paths: dict[str, str] = {}
         self.warnings: set[str] = set()
         self._scratch = Scratch(project)
         self._workers = Workers(self._scratch)
@@ -140,18 +135,7 @@ class Runner:
             if not supervision.memory_limited:
                 self.warnings.add(_NO_MEMORY_LIMIT)
         _require_disk_space(result, workspace)
-        if self.visits is not None:
-            visited = result.session.visited
-            self.visits.append(visited and self._from_root(visited, order["place"]))
         return result, suspect
-
-    def _from_root(self, visited: Visited, place: Place) -> Visited:
-        for file in {*visited["entered"], *visited["read"]} - self._paths.keys():
-            self._paths[file] = canonical(place, file) or file
-        entered: dict[str, list[str]] = {}
-        for file, names in visited["entered"].items():
-            entered.setdefault(self._paths[file], []).extend(names)
-        return {"entered": entered, "read": [self._paths[file] for file in visited["read"]]}
 
     def _follow(self, supervision: Supervision, program: Program, workspace: Workspace) -> bool:
         try:

@@ -15,7 +15,6 @@ from faultbook.mutation.mutants import LOGIC, Mutant, Operators
 from faultbook.mutation.observer import Observer, Suspect
 from faultbook.mutation.operators.names import covers
 from faultbook.mutation.plan import Plan
-from faultbook.mutation.rerun.reuse import Reuse
 from faultbook.mutation.results import DETECTED, UNDETECTED, FileResult, Verdict
 from faultbook.mutation.sampling import Sampling
 from faultbook.mutation.subjects import Subject
@@ -67,7 +66,6 @@ class _Round:
         self._plans = [ground.plan for ground in self._grounds]
         # One task for both phases, so that each lane keeps what it has learnt of the plans.
         self._task = Examiner(self._plans, settings.matrix)
-        self._reuse = Reuse(engine, self._grounds, settings.matrix)
 
     def run(self) -> Iterator[FileResult]:
         trials, sampling = list(self._trials()), self._settings.sampling
@@ -146,7 +144,7 @@ class _Round:
     def _findings(self, basis: Basis, parties: Iterable[Party]) -> Iterator[tuple[Trial, Finding]]:
         key = self._key if all(ground.state for ground in self._grounds) else None
         works = (Assignment(party, basis) for party in parties)
-        for work, found in self._reuse.map(self._task, works, key):
+        for work, found in self._engine.map(self._task, works, key=key):
             for trial, fields in zip(work.party, found, strict=True):
                 finding = Finding(*fields)
                 self._announce(trial, finding)

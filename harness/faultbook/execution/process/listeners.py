@@ -153,7 +153,6 @@ class SessionListener:
                 session.description = ending["description"]
                 if self._collected:
                     self._tell(Headway(self._order["trace"], self._collected, self._collected))
-                session.visited = ending["visited"]
                 if not session.passed and not session.failures:
                     detail = portable(ending["detail"], self._order["place"])
                     outcome = Outcome("uncollected", detail=detail)

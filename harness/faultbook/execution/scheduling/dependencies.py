@@ -19,7 +19,6 @@ import sys
 import time
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from importlib.util import decode_source
 from pathlib import Path
 
 import faultbook
@@ -91,15 +90,6 @@ class Dependencies:
             states = list(map(self._one, names))
             self._latest = names, None if None in states else digest(states)
         return self._latest[1]
-
-    def python_text(self, path: str) -> str | None:
-        """None if it can't be read, or has changed since this run began."""
-        file = self._project.root / path
-        try:
-            text = decode_source(file.read_bytes())
-            return text if platform.changed_ns(file.stat()) < self._began else None
-        except (OSError, SyntaxError, ValueError):
-            return None
 
     @cached_property
     def _files(self) -> list[str]:

@@ -115,10 +115,6 @@ class Engine:
         """A digest of a runner's dependencies, for the key of a result that builds on another."""
         return self._cache.dependencies.state(dependencies) if self._cache else None
 
-    def python_text(self, path: str) -> str | None:
-        """That of a module of the project. None unless it is the one that `state` stands for."""
-        return self._cache.dependencies.python_text(path) if self._cache else None
-
     def remember(self, key: str, value: object, dependencies: Collection[str]) -> None:
         """Caches JSON data, for a caller that decides by itself what to run."""
         if self._cache:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import os
 import signal
 import socket
@@ -19,8 +18,6 @@ def serve(control: int, scratch: str) -> int:
     """For each FORK, returns the job's channel in a new process; END reaps that."""
     _set_option(platform.ADOPT_ORPHANS, 1)
     requests = socket.socket(fileno=control)
-    # The collector would otherwise touch, and so copy, every page in every fork.
-    gc.freeze()
     child = 0
     while True:
         try:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import sys
 
 from faultbook.execution.process.platform import thread_count
-from faultbook.execution.worker import entering, limits
+from faultbook.execution.worker import entering, limits, privacy
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.watching.touches import Touches
 from faultbook.execution.worker.wire import receive, send
@@ -45,8 +46,9 @@ def main() -> None:
     if setup["pytest"]:
         from faultbook.execution.worker.testing import opening
 
-        touches.visits.start()
     entering.leave_project(setup["grounds"], touches.installed)
+    if setup["pytest"]:
+        privacy.hide_worker()
     touches.seen.clear()
     _preload(setup["preload"])
     # An editable install can give the project's code a name that looks like a library's.
@@ -67,6 +69,10 @@ def main() -> None:
         os.close(outbox)
         touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
         folder = stage and os.getcwd()
+        # The collector would otherwise touch, and so copy, every page in every fork. But frozen
+        # objects are hidden from `gc.get_referrers`, on which suites' libraries rely.
+        if not setup["pytest"]:
+            gc.freeze()
         channel = forking.serve(inbox, setup["grounds"]["scratch"])
         if folder:
             os.chdir(folder)  # the workspace may have been made anew

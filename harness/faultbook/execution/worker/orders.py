@@ -47,8 +47,6 @@ class SessionOrder(TypedDict):
     """The limit for a test that has none, and for the end of the session."""
     as_configured: bool
     """Leave coverage measurement and xdist's workers on, if the project asks for them."""
-    patterns: Sequence[tuple[str, int]]
-    """Regular expressions for a parked process to compile, so that its forks need not."""
     keep_going: bool
     describe: bool
     canaries: str | None
@@ -139,8 +137,6 @@ class Description(TypedDict):
     """The numbers of those that look at a clock."""
     meddler: str | None
     """The plugin for whose sake no test may be called without pytest."""
-    patterns: list[tuple[str, int]]
-    """The regular expressions that were compiled, with their flags."""
     passes: int
     footprints: list[Footprint]
     """Each distinct one once. The fields below give places in this list."""
@@ -158,15 +154,6 @@ class Description(TypedDict):
     the project go by their path from the root."""
 
 
-class Visited(TypedDict):
-    """What a session has used of the Python files outside the installed packages."""
-
-    entered: dict[str, list[str]]
-    """The qualified names of the code that has run, by file."""
-    read: list[str]
-    """The files that were read as text."""
-
-
 class Ending(TypedDict):
     """How a session ended."""
 
@@ -174,5 +161,4 @@ class Ending(TypedDict):
     place: str | None
     """The first file or folder that could not be collected."""
     detail: str
-    visited: Visited | None
     description: Description | None

@@ -58,7 +58,6 @@ class Atlas:
         shared = 0.0 if self.judged_by else self._plain["startup_seconds"]
         self.confirming_seconds = self.total_seconds - shared
         self.spawns = tracks["canaries"] is not None
-        self.patterns = self._serial["patterns"]
         self.timed = frozenset(self._serial["timed"])
         self.meddler = self._serial["meddler"]
         self.direct = [each and not self.meddler for each in self._serial["direct"]]

@@ -44,7 +44,6 @@ class Rung:
             seconds=list(self._allowances(atlas, direct)),
             other_seconds=max(least, FACTOR * atlas.total_seconds),
             as_configured=self.manner == "as configured",
-            patterns=atlas.patterns,
             keep_going=keep_going,
             describe=False,
             canaries=None,

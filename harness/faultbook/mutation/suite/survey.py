@@ -45,7 +45,6 @@ def session_job(subject: Subject, *, as_configured: bool, slowdown: float = 1) -
         direct=(),
         uncollected=(),
         narrow=(),
-        patterns=(),
         shape=None,
         seconds=(),
         other_seconds=slowdown * (subject.limits.seconds or REPAIR_SECONDS),

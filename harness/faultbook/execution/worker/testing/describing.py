@@ -1,7 +1,6 @@
 """Noting what each test of a session takes and runs, for the plan of a mutation run."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -159,7 +158,6 @@ class Describer:
             "functions": self._functions,
             "timed": self._timed,
             "meddler": self._meddler,
-            "patterns": [key[1:] for key in getattr(re, "_cache", ()) if key[0] is str],
             "passes": self.passes,
             "footprints": self._footprints,
             "by_test": list(map(self._by_test.get, numbers)),

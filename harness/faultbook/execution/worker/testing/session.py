@@ -4,10 +4,8 @@ import atexit
 import contextlib
 import hashlib
 import os
-import re
 import threading
-import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from typing import NoReturn
 
 import pytest
@@ -28,13 +26,6 @@ def _shape(items: list[pytest.Item]) -> str:
     return hashlib.sha256(names.encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
 
-def _compile_ahead(patterns: Sequence[tuple[str, int]]) -> None:
-    for pattern, flags in patterns:
-        # One that warns is left for the test, which may be looking for that.
-        with warnings.catch_warnings(action="error"), contextlib.suppress(Warning):
-            re.compile(pattern, flags)
-
-
 class SessionRun(PytestRun):
     """Reports each test as it begins, each failure, and then how the session ended."""
 
@@ -53,8 +44,6 @@ class SessionRun(PytestRun):
         return self.order["session"]
 
     def reach(self, stage: Stage) -> None:
-        if self.parked and stage == "started":
-            _compile_ahead(self._plan["patterns"])
         super().reach(stage)
         if not self.parked and self._plan["describe"]:
             self._describer = self._describer or Describer(self.execution)
@@ -210,7 +199,6 @@ class SessionRun(PytestRun):
             "passed": passed,
             "place": place or None,
             "detail": detail,
-            "visited": self.execution.touches.visits.so_far(),
             "description": self._describer.finish() if self._describer else None,
         }
         self.execution.report("ended", ending)

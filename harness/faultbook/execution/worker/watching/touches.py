@@ -9,7 +9,6 @@ import sys
 from os.path import abspath, realpath
 
 from faultbook.execution.worker.watching import variables
-from faultbook.execution.worker.watching.visits import CODE_EVENTS, Visits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,6 @@ _CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
 }
 _KINDS = {
     "open": "read",
-    **dict.fromkeys(CODE_EVENTS, "code"),
     "import": "native",
     "ctypes.dlopen": "native",
     "ctypes.dlsym": "opaque",
@@ -60,7 +58,6 @@ class Touches:
         # On Windows the first of these is the whole prefix.
         packages = [folder + os.sep for folder in folders if folder.endswith("-packages")]
         self.installed = (self._library, *packages)
-        self.visits = Visits(self.installed)
         self._opening_in: int | None = None
 
     def install(self) -> None:
@@ -90,11 +87,9 @@ class Touches:
         if event not in _KINDS:
             return
         kind = _KINDS[event]
-        if kind == "code":
-            self.visits.used(args[-1])
-        elif self.sink is None:
+        if self.sink is None:
             return
-        elif kind == "native":
+        if kind == "native":
             file = args[1] if event == "import" else args[0]
             if file and ("-packages" in str(file) or not str(file).startswith(self._library)):
                 self.note("native", "")
@@ -167,7 +162,6 @@ class Touches:
 
     def _read(self, path: str) -> None:
         if not self._is_ignored(path):
-            self.visits.opened(path)
             self.note("read", path)
 
 

@@ -1,1 +1,0 @@
-"""Running again only what an edit can have changed."""
