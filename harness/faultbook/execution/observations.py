@@ -9,6 +9,7 @@ from faultbook.execution.runner import Runner
 from faultbook.records.builds import Build, file_bytes
 from faultbook.records.checks.settling import settled
 from faultbook.records.model import EXACT, Case, Check, Reader
+from faultbook.secrets.masking import mask, mask_value
 from faultbook.values.demands import Answer, is_loose, is_simple
 from faultbook.values.iterators import without_strays
 from faultbook.values.plain import to_json
@@ -55,7 +56,7 @@ class Observation:
         check, outcome = self.check, self.outcome
         data: ObservationEntry = {
             "check": check.label,
-            "actual": to_json(outcome.value),
+            "actual": to_json(mask_value(outcome.value)),
             "expected": check.expectation.to_json(),
             "passed": self.passed,
         }
@@ -79,7 +80,12 @@ class Observation:
 
     def reason(self) -> str:
         """Why it failed."""
-        return self.check.expectation.objection(self.outcome, self.check.tolerance or EXACT)
+        expectation, tolerance = self.check.expectation, self.check.tolerance or EXACT
+        # A reason quotes parts of the value, which may be too short to be known as a secret.
+        masked = replace(self.outcome, value=mask_value(self.outcome.value))
+        if masked.value is not self.outcome.value and not expectation.accepts(masked, tolerance):
+            return mask(expectation.objection(masked, tolerance))
+        return mask(expectation.objection(self.outcome, tolerance))
 
 
 @dataclass(frozen=True)

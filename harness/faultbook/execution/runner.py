@@ -28,6 +28,7 @@ from faultbook.execution.workspace.imports import Imports, declared_roots, plan_
 from faultbook.execution.workspace.scratch import Scratch
 from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
+from faultbook.secrets.masking import protect
 
 _NOT_SET_UP = "a job's files could not be set up: "
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
@@ -47,6 +48,7 @@ def _compiled(source: str) -> bytes | str:
 class Runner:
     def __init__(self, project: Project, tell: Tell = lambda headway: None) -> None:
         self.project, self._tell = project, tell
+        protect(project.root)
         self.dependencies: set[str] = set()
         """What has been read since the engine last cleared this; see `dependencies.py`."""
         self.faulted = False

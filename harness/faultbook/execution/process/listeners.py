@@ -12,6 +12,7 @@ from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
 from faultbook.execution.worker.orders import Order
 from faultbook.execution.worker.places import Place
+from faultbook.secrets.masking import mask
 from faultbook.values.plain import decode
 
 Stop = Callable[[int, Outcome], bool]
@@ -35,11 +36,11 @@ class Listener(Protocol):
 
 
 def portable(text: str, place: Place) -> str:
-    """Without what differs from one run or machine to the next."""
+    """Without what differs from one run or machine to the next, and without secrets."""
     workspace = place["workspace"]
     text = text.replace(f"{workspace}/", "").replace(f"{workspace}\\", "")
     text = text.replace(workspace, ".").replace(place["scratch"], "…")
-    return _ADDRESS.sub("0x…", text)
+    return mask(_ADDRESS.sub("0x…", text))
 
 
 def _outcome(fields: dict[str, Any], order: Order) -> Outcome:
