@@ -15,7 +15,7 @@ concurrency:
 jobs:
   tox:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v7
         with:
@@ -28,10 +28,12 @@ jobs:
             3.12
             3.13
             3.14
+            3.15
       # The sandbox's tests would skip without bubblewrap and the user namespaces that Ubuntu restricts.
       - run: |
           sudo apt-get update
-          sudo apt-get install --yes bubblewrap
+          sudo apt-get install --yes bubblewrap postgresql
+          echo /usr/lib/postgresql/*/bin >> "$GITHUB_PATH"
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: python -m pip install tox tox-uv
       - run: tox run --skip-missing-interpreters false
