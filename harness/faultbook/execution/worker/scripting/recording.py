@@ -18,7 +18,6 @@ from faultbook.execution.worker.scripting.fence import Fence, Trespass
 from faultbook.execution.worker.scripting.language import Errand
 from faultbook.execution.worker.scripting.spelling import Speller, local_folders
 from faultbook.execution.worker.scripting.vocabulary import vocabulary
-from faultbook.execution.worker.testing.launch import PytestRun
 
 _FOLLOWERS: list[CallFollower] = []
 
@@ -32,7 +31,9 @@ def _speller(order: Order, errand: Errand) -> Speller:
 def pytest_collection(session: pytest.Session) -> None:
     """Objects that are made as a test file is imported are passed to the code later."""
     plugins = session.config.pluginmanager.get_plugins()
-    order = next(each.order for each in plugins if isinstance(each, PytestRun))
+    # By name: the worker's modules have left `sys.modules`, so an import gives another class.
+    run: Any = next(plugin for plugin in plugins if type(plugin).__name__ == "StepsRun")
+    order = run.order
     payload: Any = order["steps"][0][0][1]
     _FOLLOWERS.append(CallFollower(_speller(order, Errand(*payload))))
     _FOLLOWERS[0].follow()
