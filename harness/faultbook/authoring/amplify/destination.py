@@ -71,8 +71,7 @@ class Destination:
     def _with_imports(self, new: list[ImportedName], own: Sequence[str]) -> str:
         rows, body = self.text.split("\n"), self.statements()
         docstring = body[:1] if body and isinstance(body[0], ast.Expr) else []
-        is_import = (ast.Import, ast.ImportFrom)
-        block = list(takewhile(lambda node: isinstance(node, is_import), body[len(docstring) :]))
+        block = list(takewhile(_is_eager_import, body[len(docstring) :]))
         end = max((each.end_lineno or 0 for each in [*docstring, *block]), default=0)
         start = block[0].lineno - 1 if block else end
         if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
@@ -81,6 +80,11 @@ class Destination:
             [*new, *(x for node in block for x in _imports(node))], own.__contains__
         )
         return "\n".join([*rows[:start], merged, *rows[end:]])
+
+
+def _is_eager_import(node: ast.stmt) -> bool:
+    """A `lazy` one stays as it was typed: written anew, it would run at once."""
+    return isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "is_lazy", False)
 
 
 def _imports(node: ast.stmt) -> Iterator[ImportedName]:

@@ -18,6 +18,8 @@ class _Quoting(ast.NodeTransformer):
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         return node
 
+    visit_TemplateStr = visit_JoinedStr
+
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if isinstance(node.value, bytes):
             return ast.Name("b" + quoted(node.value.decode("latin-1")))

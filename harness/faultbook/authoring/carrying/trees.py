@@ -13,6 +13,7 @@ Shape = tuple[Any, ...]
 """Equal for two nodes exactly when they are the same code."""
 
 _IGNORED = {"annotation", "returns", "type_comment", "type_ignores", "type_params", "ctx", "kind"}
+_IGNORED |= {"str"}  # a t-string's field keeps the text of its expression there
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _CLAUSES = (ast.stmt, ast.ExceptHandler, ast.match_case)
 
@@ -98,6 +99,8 @@ def changed(node: ast.AST, **replacements: Any) -> Any:
     values = dict(ast.iter_fields(node)) | replacements
     if isinstance(node, ast.AnnAssign) and "targets" in values:
         values["target"] = values.pop("targets")[0]
+    if "str" in values:  # `ast.unparse` writes this, and not the expression
+        values["str"] = ast.unparse(values["value"])
     copy = type(node)(**values)
     copy.__dict__["lineno"] = 0  # `ast.unparse` reads it
     return copy

@@ -166,8 +166,8 @@ class _FlowReader:
                 ast.ListComp(item, loops) | ast.GeneratorExp(item, loops) | ast.SetComp(item, loops)
             ):
                 return self._read_all([*loops, item])
-            case ast.DictComp(key, item, loops):
-                return self._read_all([*loops, key, item])
+            case ast.DictComp(key, item, loops):  # `{**table for ...}` has only the key
+                return self._read_all(filter(None, [*loops, key, item]))
         return self._read_all(ast.iter_child_nodes(node))
 
     def _operation(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> DataFlow:
