@@ -65,7 +65,7 @@ def test_an_open_site_over_a_full_one_keeps_no_repair_and_spares_other_files(own
     mine = {"CNAME": b"mine", "case/CLAMP-1/notes.txt": b"mine too"}
     for name, data in mine.items():
         (site / name).write_bytes(data)
-    own_catalogue.write("site/.faultbook-site-draft/left.py", "SECRET")
+    own_catalogue.write("site/.site.999999999-0123abcd.faultbook-draft/left.py", "SECRET")
     assert b"SECRET" in contents(site)["case/CLAMP-1/index.html"]
     result = own_catalogue.run("report", "--out", "site", "--tier", "open", "--json", "-", code=2)
     assert result.json["cases"] == 4

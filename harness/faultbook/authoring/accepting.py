@@ -1,13 +1,14 @@
 """`accept`: recording survivors of the latest run as equivalent, in `mutants/`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from faultbook.authoring.report_types import AcceptedMutant, AcceptReport
 from faultbook.errors import InputError
 from faultbook.mutation import stryker
 from faultbook.mutation.results import DETECTED, UNDETECTED
-from faultbook.records.files import create_file, file_name, rewrite_file
+from faultbook.records.files import create_file, file_name, locked, rewrite_file
 from faultbook.records.model import FORMAT
 from faultbook.records.named import MutantSet, load_mutant_set
 from faultbook.records.nodes import suggestion
@@ -29,10 +30,19 @@ def accept(project: Project, ids: Sequence[str], reason: str, *, write: bool) ->
         raise InputError("--reason is empty. Say why no input can tell the mutant from the code.")
     if any("\ud800" <= each <= "\udfff" for each in reason):
         raise InputError("--reason is not UTF-8 text.")
+    found = _find(project, ids)
+    # From the reading to the writing, so that commands which run at once all take effect.
+    with locked(project) if write else nullcontext():
+        return _accept(project, found, reason, write=write)
+
+
+def _accept(
+    project: Project, found: Mapping[str, list[stryker.MutantEntry]], reason: str, *, write: bool
+) -> AcceptReport:
     sets = [load_mutant_set(path, project.read) for path in project.documents("mutants")]
     entries: list[AcceptedMutant] = []
     drafts: dict[str, _Draft] = {}
-    for key, mutants in _find(project, ids).items():
+    for key, mutants in found.items():
         own = [each for each in sets if each.file == key]
         known = {name: entry for each in own for name, entry in each.equivalent.items()}
         # Beside the file's other equivalents, if it has some.

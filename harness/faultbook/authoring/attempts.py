@@ -19,7 +19,7 @@ from faultbook.gate.sealing import seal_text
 from faultbook.mutation.operators.generation import generate
 from faultbook.records.builds import Build, is_python, read_text
 from faultbook.records.document import implementation_document
-from faultbook.records.files import rewrite_file
+from faultbook.records.files import locked, rewrite_file
 from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
 from faultbook.search.rounds import RepairFault, Search, SearchGround
@@ -244,5 +244,6 @@ def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str
         if holds:
             data = record.data()
             written += [each.name for each in group]
-    rewrite_file(runner.project.root / case.path, before, data)
+    with locked(runner.project):
+        rewrite_file(runner.project.root / case.path, before, data)
     return written

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 import click
 
 from faultbook.errors import InputError
-from faultbook.records.files import replacing
+from faultbook.records.files import replacing, tidy
 from faultbook.records.project import Project, find_project
 from faultbook.reports.progress import Progress
 from faultbook.reports.text import printable
@@ -87,7 +87,9 @@ def engine_options(function: Function) -> Function:
 
 
 def project() -> Project:
-    return find_project(kept("root"))
+    found = find_project(kept("root"))
+    tidy(found)
+    return found
 
 
 @contextlib.contextmanager

@@ -19,6 +19,7 @@ from faultbook.exchange.report_types import ExportedCase, ExportReport, ExportTi
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.report import CheckReport, json_bytes, recorded_at
 from faultbook.records.catalogue import Catalogue
+from faultbook.records.files import locked
 from faultbook.records.project import Project
 
 
@@ -81,7 +82,8 @@ def export(
         with (draft / "observations.json").open("wb") as stream:
             report.write(stream)
         (draft / "manifest.json").write_bytes(json_bytes(manifest) + b"\n")
-        publish(draft, out, force=force)
+        with locked(engine.project):
+            publish(draft, out, force=force)
     return Export(manifest, violated, warnings)
 
 

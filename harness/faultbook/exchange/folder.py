@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from faultbook.errors import InputError
-from faultbook.records.files import replacing, write_file
+from faultbook.records.files import remove_stray_drafts, replacing, write_file
 from faultbook.records.parts import escapes_root
 
 SUMS = "SHA256SUMS"
@@ -38,7 +38,7 @@ def _earlier(out: Path) -> dict[str, str]:
 
 
 def publish(draft: Path, out: Path, *, force: bool) -> None:
-    """Raises `InputError` before it changes anything."""
+    """Raises `InputError` before it changes anything. Call it with the project `locked`."""
     files = (path for path in draft.rglob("*") if path.is_file())
     sums = {path.relative_to(draft).as_posix(): sha256(path) for path in files}
     earlier = _earlier(out)
@@ -54,6 +54,8 @@ def publish(draft: Path, out: Path, *, force: bool) -> None:
             raise InputError(
                 "no export wrote this file as it stands. Use --force to replace it.", str(target)
             )
+    for folder in {(out / path).parent for path in touched}:
+        remove_stray_drafts(folder)
     # First, so that an open export never lies beside the repairs of a full one.
     for path in earlier.keys() - sums.keys():
         (out / path).unlink(missing_ok=True)

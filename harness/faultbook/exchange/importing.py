@@ -26,7 +26,7 @@ from faultbook.exchange.report_types import (
     SkippedPart,
 )
 from faultbook.records.builds import BuildError, read_text, unix_lines
-from faultbook.records.files import file_name, write_file
+from faultbook.records.files import file_name, locked, write_file
 from faultbook.records.index import record_ids
 from faultbook.records.model import Case, Implementation
 from faultbook.records.project import Project
@@ -67,11 +67,12 @@ def import_files(
             raise InputError(message, found.file, found.line)
     if repair and drafts and (importer.others or len(drafts) > 1):
         raise InputError("--repair goes with the page, or the programs, of one Failure Map case.")
-    placed = list(_place(project, drafts.values(), force))
-    # Records come last, so that an interrupted import leaves none without its files.
-    for draft, status in sorted(placed, key=lambda pair: pair[0].kind != "file"):
-        if status in ("wrote", "replaced"):
-            write_file(project.root / draft.path, draft.data)
+    with locked(project):
+        placed = list(_place(project, drafts.values(), force))
+        # Records come last, so that an interrupted import leaves none without its files.
+        for draft, status in sorted(placed, key=lambda pair: pair[0].kind != "file"):
+            if status in ("wrote", "replaced"):
+                write_file(project.root / draft.path, draft.data)
     imported: list[ImportedFile] = [
         {"kind": d.kind, "id": d.id, "path": d.path, "status": status, "notes": list(d.notes)}
         for d, status in placed

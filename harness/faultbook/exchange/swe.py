@@ -24,6 +24,7 @@ from faultbook.gate.verdicts import judge
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.checks.pytest_test import PytestAction
 from faultbook.records.digests import case_digest
+from faultbook.records.files import locked
 from faultbook.records.model import Case
 from faultbook.records.reader import load_case
 from faultbook.vcs.planting import Nursery
@@ -130,7 +131,8 @@ def export_swe(
         if bugs:
             nursery.bundle(draft / BUNDLE)
         (draft / "manifest.json").write_bytes(json_bytes(manifest) + b"\n")
-        publish(draft, out, force=force)
+        with locked(engine.project):
+            publish(draft, out, force=force)
     return Export(manifest, violated, [])
 
 

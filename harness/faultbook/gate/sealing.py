@@ -10,7 +10,7 @@ from faultbook.gate.evidence import examine
 from faultbook.gate.rules import current_digests
 from faultbook.gate.verdicts import fault_entry, judge
 from faultbook.records.catalogue import Catalogue
-from faultbook.records.files import rewrite_file
+from faultbook.records.files import locked, rewrite_file
 from faultbook.records.reader import load_case
 from faultbook.records.rewrite import RecordText
 
@@ -46,7 +46,8 @@ def seal_records(
     for path, (entry, before, after) in engine.map(_seal, unique):
         try:
             if after != before:
-                rewrite_file(engine.project.root / path, before, after)
+                with locked(engine.project):
+                    rewrite_file(engine.project.root / path, before, after)
         except InputError as error:
             yield fault_entry(path, error), False
         else:

@@ -6,7 +6,7 @@ from faultbook.errors import InputError
 from faultbook.records.builds import build
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import case_digest
-from faultbook.records.files import create_file
+from faultbook.records.files import create_file, locked
 from faultbook.records.model import Digests
 from faultbook.records.project import Project
 from faultbook.records.rewrite import RecordText
@@ -73,6 +73,8 @@ def start_catalogue(root: Path, *, force: bool) -> list[Path]:
     files = {root / _PATH: record.data()}
     if not (root / "pyproject.toml").exists():
         files[root / "pyproject.toml"] = b"# Makes pytest run the cases too.\n[tool.faultbook]\n"
-    for file, data in files.items():
-        create_file(file, data, force=force)
+    root.mkdir(parents=True, exist_ok=True)
+    with locked(project):
+        for file, data in files.items():
+            create_file(file, data, force=force)
     return list(files)

@@ -13,6 +13,8 @@ def _fault(subject: SearchSubject, trial: CallTrial) -> str:
     """Why a known call can't start the search."""
     if trial.excluded:
         return "`requires` does not hold for it. Correct that, or correct or delete the call."
+    if trial.private:
+        return "its result depends on a variable or a file that git ignores, so it is not pinned."
     plain = subject.run(subject.repair, [trial.call], [subject.limit(trial, 3)]).outcomes[0]
     if plain is None or trial.outcome.kind == "returned":
         return (

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from faultbook.errors import HarnessError, InputError
+from faultbook.execution.decoys import run_on_decoys
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, Outcome, Result, Step
 from faultbook.execution.observations import program
 from faultbook.execution.runner import Runner
@@ -23,6 +24,7 @@ from faultbook.search.inputs.leeway import leeway
 from faultbook.search.inputs.members import Interface, read_interface
 from faultbook.search.inputs.objects import ObjectDomain
 from faultbook.search.probes import find_module, probed_files
+from faultbook.secrets.masking import holds_secret
 from faultbook.values.plain import Unsupported, decode
 
 if TYPE_CHECKING:
@@ -52,6 +54,8 @@ class CallTrial:
     """It raised on purpose."""
     usable: bool = False
     """The outcome is one that a check can expect."""
+    private: bool = False
+    """The outcome holds a secret or depends on an ignored file, so it is not usable."""
     touched: bool = False
     """It changed its arguments."""
     blocks: Mapping[int, int] = field(default_factory=dict)
@@ -207,8 +211,17 @@ class SearchSubject:
             if other:
                 return []
             raise HarnessError(f"the repair does not load for the search: {result.load.detail}")
-        pairs = zip(calls, result.outcomes, strict=True)
-        trials = [self._trial(*call, outcome) for call, outcome in pairs if outcome]
+        # Without the deadline, which would leave the last calls with nothing to compare.
+        taken = replace(job, steps=steps[: sum(map(bool, result.outcomes))])
+        decoyed = None if other else run_on_decoys(self.runner, taken)
+        trials = []
+        for at, (call, outcome) in enumerate(zip(calls, result.outcomes, strict=True)):
+            if outcome:
+                depends = decoyed and _ending(decoyed.outcomes[at]) != _ending(outcome)
+                trial = self._trial(*call, outcome)
+                if trial.usable and (depends or holds_secret([outcome.value, trial.call.data])):
+                    trial.usable, trial.private = False, True
+                trials.append(trial)
         costs = [cost(each.outcome) for each in trials if not each.excluded]
         self._traced, self._spent = self._traced + len(costs), self._spent + sum(costs)
         return trials
@@ -245,6 +258,14 @@ class SearchSubject:
             case "misspelt":
                 raise InputError(f"requires can't be evaluated: {report['value']}.", self.path)
         return trial
+
+
+def _ending(outcome: Outcome | None) -> str | None:
+    """What a check would expect, from the recorder's outcome."""
+    if not outcome or outcome.kind != "returned":
+        return None
+    report: CallReport = marshal.loads(outcome.value)
+    return repr((report["kind"], report["value"], report["refusals"]))
 
 
 def _is_plain(value: Any, text: str) -> bool:

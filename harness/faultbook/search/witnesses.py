@@ -18,6 +18,7 @@ from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
 from faultbook.search.sequences import expectation
 from faultbook.search.trials import HANGS, CallTrial, SearchSubject
+from faultbook.secrets.masking import mask_value
 from faultbook.values.compare import difference
 from faultbook.values.display import show
 from faultbook.values.plain import Array, Unsupported
@@ -140,7 +141,7 @@ def as_check(label: str, call: Call, outcome: Outcome, tolerance: Tolerance | No
 
 def outcome_text(outcome: Outcome, width: int = 200) -> str:
     if outcome.kind == "returned":
-        return show(outcome.value, width)
+        return show(mask_value(outcome.value), width)
     if outcome.kind == "raised":
         return f"raises {outcome.detail.splitlines()[0][:width]}"
     return {"timeout": "does not end", "memory": "runs out of memory"}.get(outcome.kind, "crashes")

@@ -16,6 +16,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from numbers import Number
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -74,6 +75,8 @@ def mask_value(value: Any) -> Any:
     if kind is bytes:
         text = value.decode("utf-8", "surrogateescape")
         return value if (shown := mask(text)) == text else shown.encode("utf-8", "surrogateescape")
+    if isinstance(value, Number):
+        return value
     # A path or a UUID, say, is as secret as its text.
     text = str(value)
     return value if (shown := mask(text)) == text else shown

@@ -26,7 +26,7 @@ from faultbook.mutation.mutants import Mutant, Operators, position
 from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import DETECTED, FileResult, score
 from faultbook.mutation.subjects import source_files
-from faultbook.records.files import create_file, rewrite_file
+from faultbook.records.files import create_file, locked, rewrite_file
 
 SECONDS_A_SOURCE = 60.0
 _RECORDING_SHARE = 0.25
@@ -80,10 +80,11 @@ def amplify(
         if part.tests and with_file(tests, place.path) != tests:
             part.notes.append(f"for `mutate` to count the new tests, add --tests {place.path}.")
         if part.tests and request.write:
-            if place.before is None:
-                create_file(project.root / place.path, part.data, force=False)
-            else:
-                rewrite_file(project.root / place.path, place.before, part.data)
+            with locked(project):
+                if place.before is None:
+                    create_file(project.root / place.path, part.data, force=False)
+                else:
+                    rewrite_file(project.root / place.path, place.before, part.data)
             report["written"] = sorted({*report["written"], place.path})
         progress(1, 0)
     report["files"] = [_file_json(each, found.get(each.key, Amplified())) for each in results]

@@ -47,6 +47,8 @@ class Chooser:
         self._known: dict[Script, Specimen | None] = {}
         self._tried: dict[Mutant, set[Script]] = defaultdict(set)
         self._kills: dict[Script, dict[Mutant, tuple[Fact, Fact | None]]] = defaultdict(dict)
+        self.withheld = 0
+        """How many scripts would have pinned a secret."""
 
     def choose(self) -> list[Pin]:
         offers: Mapping[Mutant, Sequence[Script]] = {
@@ -61,6 +63,8 @@ class Chooser:
         self._try({x: [each.script for each in self._survey.reaching(x, best)] for x in mutants})
         killing = list(filter(None, map(self._known.get, self._kills)))
         steady = self._stage.steady(self._engine.runner, killing) if killing else []
+        public = self._stage.public(self._engine.runner, steady) if steady else []
+        self.withheld, steady = len(steady) - len(public), public
         steady.sort(key=lambda each: (self._hunt.cost(each.script), each.script))
         sets = {each.script: {x.id for x in self._kills[each.script]} for each in steady}
         chosen = set(smallest_cover(sets)[0])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from faultbook.execution.worker.scripting.language import DOT, HOLE, Fact, Script, bound_by
+from faultbook.secrets.masking import mask
 
 _WORDS = re.compile(r"[A-Za-z]+(?: [A-Za-z]+){0,5}")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
@@ -103,4 +104,4 @@ def described(fact: Fact | None) -> str:
     if fact is None or fact.kind == "done":
         return "gives another kind of value"
     name = fact.text.rpartition(DOT)[2]
-    return f"gives {fact.text}" if fact.kind == "value" else f"raises {name}: {fact.message}"
+    return mask(f"gives {fact.text}" if fact.kind == "value" else f"raises {name}: {fact.message}")

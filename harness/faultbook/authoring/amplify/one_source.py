@@ -22,6 +22,7 @@ from faultbook.mutation.subjects import Subject
 from faultbook.values.display import one_line
 
 _MOST_DIAGNOSED = 10
+_WITHHELD = "results that depend on a variable or a file that git ignores are not pinned."
 _NO_WAY_IN = (
     "no call could be tried, as no public function or class was seen to reach the survivors with "
     "arguments that can be written as source. A test or a docstring with such a call gives a start."
@@ -68,7 +69,9 @@ class Amplifier:
             found.notes.append("the search used up its share of the budget.")
         elif not hunt.trials.total():
             found.notes.append(self._why_no_call(stage, hunt, lore))
-        pins = Chooser(self.engine, stage, survey, hunt).choose()
+        chooser = Chooser(self.engine, stage, survey, hunt)
+        pins = chooser.choose()
+        found.notes += [_WITHHELD] if chooser.withheld else []
         pins.sort(key=lambda pin: (min(each.start for each in pin.kills), pin.script))
         self._prove(found, pins, lore, stage)
         return found

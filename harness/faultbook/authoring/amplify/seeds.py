@@ -9,6 +9,7 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.worker.scripting.language import Errand, Script, Vocabulary
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.mutation.subjects import Subject
+from faultbook.secrets.masking import holds_secret, mask_value
 
 _RECORDER = "faultbook.execution.worker.scripting.recording"
 _LAST_TEST_SECONDS = 60.0
@@ -35,6 +36,11 @@ def _packages(runner: Runner, keys: list[str]) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
+def _scripts(recorded: str) -> list[Script]:
+    """Without those that pass a secret, which varying would make hard to recognise."""
+    return [tuple(lines) for lines in json.loads(recorded) if not holds_secret(lines)]
+
+
 def record_seeds(runner: Runner, subject: Subject, keys: list[str], seconds: float) -> Seeds:
     """Runs the suite once, or as much of it as fits into the time."""
     seeds = Seeds(_packages(runner, keys))
@@ -58,9 +64,9 @@ def record_seeds(runner: Runner, subject: Subject, keys: list[str], seconds: flo
             what = f"the {errand.part} of {errand.source or 'the suite'}"
             seeds.notes.append(f"{what} could not be recorded: {(outcome or result.load).reason}")
         elif errand.part == "vocabulary":
-            seeds.vocabularies[errand.source] = json.loads(outcome.value)
+            seeds.vocabularies[errand.source] = mask_value(json.loads(outcome.value))
         elif errand.part == "examples":
-            seeds.examples[errand.source] = list(map(tuple, json.loads(outcome.value)))
+            seeds.examples[errand.source] = _scripts(outcome.value)
         else:
-            seeds.calls = list(map(tuple, json.loads(outcome.value)))
+            seeds.calls = _scripts(outcome.value)
     return seeds

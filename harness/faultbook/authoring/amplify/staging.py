@@ -7,12 +7,14 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from faultbook.execution.decoys import run_on_decoys
 from faultbook.execution.jobs import Job, Outcome, Program, Result, Step
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.worker.scripting.language import HOLE, Fact, Rehearsal, Script, Transcript
 from faultbook.mutation.mutants import Mutant
 from faultbook.records.builds import file_bytes
+from faultbook.secrets.masking import holds_secret, mask
 
 _ENTRY = "faultbook.execution.worker.scripting.running:run_script"
 _SECONDS = 0.25
@@ -44,13 +46,16 @@ class ScriptStage:
     def files(self, mutant: Mutant) -> dict[str, bytes]:
         return {self.key: file_bytes(self.key, mutant.apply(self.source), b"")}
 
-    def run(
-        self, runner: Runner, scripts: Sequence[Script], mutant: Mutant | None, inspecting: bool
-    ) -> Result:
+    def _job(self, scripts: Sequence[Script], mutant: Mutant | None, inspecting: bool) -> Job:
         rehearsals = (Rehearsal(each, self.packages, inspecting, not mutant) for each in scripts)
         steps = [Step(tuple(each), _SECONDS, "entry") for each in rehearsals]
         program = Program(_ENTRY, path=self.key, files=self.files(mutant) if mutant else {})
-        job, mishaps = Job(program, steps, memory_mb=_MEMORY_MB), count(1)
+        return Job(program, steps, memory_mb=_MEMORY_MB)
+
+    def run(
+        self, runner: Runner, scripts: Sequence[Script], mutant: Mutant | None, inspecting: bool
+    ) -> Result:
+        job, mishaps = self._job(scripts, mutant, inspecting), count(1)
 
         def stop(index: int, outcome: Outcome) -> bool:
             return outcome.kind not in ("returned", "raised") and next(mishaps) >= _MOST_MISHAPS
@@ -78,7 +83,7 @@ class ScriptStage:
         if outcome.value is None:
             return "uses a file, a process, the network, the clock, chance or the environment."
         if broken := _breakage(json.loads(outcome.value)):
-            return f"raises {broken.text}: {broken.message}"
+            return mask(f"raises {broken.text}: {broken.message}")
         return None
 
     def contest(
@@ -106,6 +111,15 @@ class ScriptStage:
         finally:
             runner.use_hash_seed(0)
         return kept
+
+    def public(self, runner: Runner, specimens: Sequence[Specimen]) -> list[Specimen]:
+        """Those that hold no secret and depend on no ignored file. The runner has run them."""
+        kept = [x for x in specimens if not holds_secret([x.script, json.loads(x.transcript)])]
+        decoyed = run_on_decoys(runner, self._job([x.script for x in kept], None, False))
+        if not decoyed:
+            return kept
+        pairs = zip(kept, decoyed.outcomes, strict=True)
+        return [specimen for specimen, seen in pairs if _transcript(seen) == specimen.transcript]
 
 
 def _transcript(outcome: Outcome | None) -> str | None:

@@ -17,6 +17,7 @@ from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import run_problems
 from faultbook.records.reader import load_case
+from faultbook.secrets.masking import mask
 from faultbook.vcs.history import CommitHeading
 from faultbook.vcs.lineage import Lineage
 
@@ -116,7 +117,10 @@ def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
 
 def _guarded(bench: BugBench, heading: CommitHeading, catch: Catch, write: bool) -> Judged:
     entry = plain_entry(heading, "guarded", None)
-    entry["caught_by"], entry["diff"] = list(catch.tests), holes.diff(bench.runner, bench.bug)
+    entry["caught_by"], entry["diff"] = (
+        list(map(mask, catch.tests)),
+        holes.diff(bench.runner, bench.bug),
+    )
     if not catch.alone:
         entry["reason"] = "its tests fail only among the others, so it can have no record"
     elif write:

@@ -22,7 +22,7 @@ from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.workspace.layout import find_tests, is_product
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.catalogue import Catalogue
-from faultbook.records.files import create_file
+from faultbook.records.files import create_file, locked
 from faultbook.records.project import Project
 from faultbook.vcs.history import is_shallow, read_log
 
@@ -127,5 +127,6 @@ def _write(project: Project, entry: MinedCommit, text: str, report: MineReport) 
     if os.path.lexists(project.root / path):
         entry["case"], entry["reason"] = None, f"{path} exists already, and was left alone"
     else:
-        create_file(project.root / path, text.encode(), force=False)
+        with locked(project):
+            create_file(project.root / path, text.encode(), force=False)
         report["written"].append(path)

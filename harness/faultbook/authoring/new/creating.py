@@ -18,7 +18,7 @@ from faultbook.gate.evidence import Bench
 from faultbook.gate.sealing import seal_text
 from faultbook.records.builds import Build, build
 from faultbook.records.catalogue import Catalogue
-from faultbook.records.files import create_file, file_name
+from faultbook.records.files import create_file, file_name, locked
 from faultbook.records.model import Case, Contract
 from faultbook.records.rewrite import RecordText
 from faultbook.search.generation import seeds
@@ -274,7 +274,8 @@ def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
     if problems := seal_text(runner, record)["problems"]:
         made.notes.append(f"a difference was seen, but did not repeat: {problems[0]['message']}")
         return made
-    create_file(runner.project.root / path, record.data(), force=options.force)
+    with locked(runner.project):
+        create_file(runner.project.root / path, record.data(), force=options.force)
     made.case, made.witnesses = record.case(runner.read), chosen.witnesses
     made.notes += _doubts(chosen.witnesses[0])
     return made

@@ -20,7 +20,7 @@ from faultbook.execution.runner import Runner
 from faultbook.gate.evidence import Bench
 from faultbook.gate.sealing import seal_text
 from faultbook.records.builds import build
-from faultbook.records.files import create_file
+from faultbook.records.files import create_file, locked
 from faultbook.records.model import Case
 from faultbook.records.rewrite import RecordText
 from faultbook.search.inputs.calls import is_long
@@ -57,7 +57,8 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
             for each in (_trimmed(case, bugs), case)  # code with state may need every call
         )
         if record := next((r for r in records if not seal_text(runner, r)["problems"]), None):
-            create_file(runner.project.root / path, record.data(), force=options.force)
+            with locked(runner.project):
+                create_file(runner.project.root / path, record.data(), force=options.force)
             made.cases.append(record.case(runner.read))
             if made.case is None:
                 rival, trial = Rival(name, bugs[0].build), calls[bugs[0].failed[0].check.label]

@@ -14,7 +14,7 @@ from faultbook.authoring.new.creating import Creation, NewCaseOptions, create, d
 from faultbook.errors import InputError
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.layout import find_tests
-from faultbook.records.files import create_file
+from faultbook.records.files import create_file, locked
 from faultbook.vcs.lineage import Lineage
 
 _FORCED = (
@@ -54,7 +54,8 @@ def _recorded(
     """Raises `Lost`."""
     runner = bench.runner
     record = sealed_record(bench, fix.commit.heading, catch.alone, options.id, path)
-    create_file(runner.project.root / path, record.data(), force=options.force)
+    with locked(runner.project):
+        create_file(runner.project.root / path, record.data(), force=options.force)
     case = record.case(runner.read)
     notes = [f"the bug is caught by {', '.join(case.failure.caught_by)}."]
     notes += [_FORCED] if bench.bug.forced else []

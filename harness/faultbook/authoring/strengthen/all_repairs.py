@@ -25,7 +25,7 @@ from faultbook.mutation.subjects import case_subjects
 from faultbook.records.builds import Build
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import text_digest
-from faultbook.records.files import rewrite_file, write_file
+from faultbook.records.files import locked, rewrite_file, write_file
 from faultbook.records.project import CACHE, Project
 
 SECONDS_A_REPAIR = 20.0
@@ -91,10 +91,12 @@ def strengthen(
     for work, part in engine.map(strengthen_repair, works):
         if write:
             for path, before, after in part.updates:
-                rewrite_file(project.root / path, before, after)
+                with locked(project):
+                    rewrite_file(project.root / path, before, after)
                 written.append(path)
         found[work.key] = part
-        _remember(project, work, part.survivors)
+        with locked(project):
+            _remember(project, work, part.survivors)
         progress(1, 0)
     files = [_file_json(results[key], found.get(key, Strengthening())) for key in sorted(results)]
     return {"format": 1, "seed": seed, "files": files, "written": sorted(written), "notes": notes}

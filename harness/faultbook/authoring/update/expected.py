@@ -18,6 +18,7 @@ from faultbook.records.checks.settling import settled
 from faultbook.records.checks.steps import ExpectedSteps
 from faultbook.records.model import EXACT, Case, Expectation, Tolerance
 from faultbook.records.writer import flow_yaml
+from faultbook.secrets.masking import holds_secret
 from faultbook.values.demands import Answer, Demand, first_unmet, step_answers
 
 _KEPT = ("ensures", "contract", "step")
@@ -83,6 +84,8 @@ def _renewed(old: Expectation, demand: Demand, answer: Answer, tolerance: Tolera
         changed = isinstance(beside, ExpectedValue) and beside is not old.beside
         return ExpectedCondition(old.condition, cast(ExpectedValue, beside)) if changed else old
     if not isinstance(old, ExpectedValue | ExpectedException):
+        return old
+    if holds_secret([answer.value, answer.message if "message" in demand else ""]):
         return old
     # These errors say that the call no longer fits the code, which nobody intends.
     if answer.kind == "raised" and not any(name in ROT for name in answer.classes):

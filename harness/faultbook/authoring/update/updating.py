@@ -21,7 +21,7 @@ from faultbook.records.builds import unix_lines
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.digests import case_digest
 from faultbook.records.document import case_document, contract_document
-from faultbook.records.files import rewrite_file
+from faultbook.records.files import locked, rewrite_file
 from faultbook.records.model import Case
 from faultbook.records.parts import clean_path, escapes_root, read_document
 from faultbook.records.project import Project
@@ -77,7 +77,8 @@ def save(project: Project, mended: Mended) -> None:
     try:
         for path, (before, after) in mended.files.items():
             if project.read(path) != after:  # another record's turn may have written it
-                rewrite_file(project.root / path, before, after)
+                with locked(project):
+                    rewrite_file(project.root / path, before, after)
     except InputError as error:
         mended.fail(error)
 

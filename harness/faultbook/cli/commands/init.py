@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from faultbook.cli import options
+from faultbook.records.files import locked
+from faultbook.records.project import Project
 from faultbook.records.starter import start_catalogue
 from faultbook.reports.text import lines, printable
 
@@ -27,7 +29,8 @@ def command(folder: str | None, force: bool) -> None:
     root = Path(folder or options.kept("root") or ".")
     settings = fitting_settings(root)
     if settings:
-        add_settings(root, settings)
+        with locked(Project(root)):
+            add_settings(root, settings)
         options.say(
             "added to pyproject.toml:", *lines(f"[tool.faultbook]\n{settings}".strip(), "  ")
         )

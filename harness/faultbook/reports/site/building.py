@@ -11,6 +11,7 @@ from faultbook.exchange.tiers import some
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
+from faultbook.records.files import locked
 from faultbook.reports.site.archive import Archive, Listing
 from faultbook.reports.site.case_page import CasePage, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
@@ -88,7 +89,8 @@ def write_site(
             folder.write("index.html", page_of(front=True, named=named))
     elif not site.archive:
         folder.write("index.html", mutation.index(site, top="", named=named))
-    folder.publish()
+    with locked(catalogue.project):
+        folder.publish()
     return archive.verdicts.total()
 
 

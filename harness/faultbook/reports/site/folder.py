@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Self
 
 from faultbook.errors import InputError
-from faultbook.records.files import replacing
+from faultbook.records.files import draft_of, remove_stray_drafts, replacing
 
 MANIFEST = ".faultbook-site"
-_DRAFT = ".faultbook-site-draft"
 # No part of a name starts with a dot, so none leads out of the folder.
 _LINE = re.compile(r"([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.-]*)*)\s*", re.ASCII)
 _ADVICE = "Move it away, or give --out another folder."
@@ -33,7 +32,7 @@ class SiteFolder:
     """Files wait in a draft until `publish`, so a run that fails leaves the earlier site whole."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._draft = path, path / _DRAFT
+        self.path, self._draft = path, draft_of(path / "site")
         # On disk, so that memory does not grow with the site.
         self._files = sqlite3.connect("")
 
@@ -44,15 +43,18 @@ class SiteFolder:
                 "CREATE TABLE old (name, digest, PRIMARY KEY (name, digest));"
                 "CREATE TABLE new (name PRIMARY KEY, digest);"
             )
-            self._files.executemany("INSERT OR IGNORE INTO old VALUES (?, ?)", self._manifest())
+            self._read_manifest()
             self._claim("index.html")  # the likeliest clash, said before the gate has run
             stack.pop_all()
-        shutil.rmtree(self._draft, ignore_errors=True)  # of a run that was killed
+        remove_stray_drafts(self.path)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._files.close()
         shutil.rmtree(self._draft, ignore_errors=True)
+
+    def _read_manifest(self) -> None:
+        self._files.executemany("INSERT OR IGNORE INTO old VALUES (?, ?)", self._manifest())
 
     def _manifest(self) -> Iterator[tuple[str, str]]:
         path = self.path / MANIFEST
@@ -102,6 +104,8 @@ class SiteFolder:
             stream.writelines(f"{digest}  {name}\n".encode() for name, digest in rows)
 
     def publish(self) -> None:
+        """Call it with the project `locked`."""
+        self._read_manifest()  # another report may have come in between
         for name in self._names("SELECT name FROM old UNION SELECT name FROM new"):
             self._claim(name)
         # If this run is killed from here on, the next still knows every file as its own.
