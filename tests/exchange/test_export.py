@@ -168,7 +168,9 @@ def test_a_changed_project_file_is_not_imported(exported, project, tmp_path):
 def test_an_open_export_holds_no_repair_even_over_a_full_one(exported, tmp_path):
     project, full, _ = exported
     out = shutil.copytree(full, tmp_path / "out")
-    result = project.run("export", "--out", out, "--tier", "open", "--json", "-", code=0)
+    result = project.run(
+        "export", "--out", out, "--tier", "open", "--no-leak-free", "--json", "-", code=0
+    )
     assert [each["id"] for each in result.json["skipped"]] == ["XML"]
     assert 'skipped XML: "failure" would ship src/arm/reach.py unchanged' in result.stderr
     recorded = json.loads((full / "observations.json").read_bytes())["cases"]
@@ -191,7 +193,9 @@ def test_the_open_tier_guards_one_cases_repair_against_another(project, tmp_path
             id=name, repair={"file": "lib.py"}, failure={"edits": [{"old": old, "new": new}]}
         )
     project.case(id="C", repair={"source": "from lib import f\n"})
-    result = project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0)
+    result = project.run(
+        "export", "--out", tmp_path / "out", "--tier", "open", "--no-leak-free", "-j1", code=0
+    )
     assert "a repaired line of A shows in the source of B." in result.stderr
     assert "skipped C: it would ship lib.py unchanged" in result.stdout
     assert not (tmp_path / "out/project").exists()
@@ -203,7 +207,16 @@ def test_one_case_gives_way_to_the_many_that_need_its_file(project, tmp_path):
     for name in "AB":
         project.case(id=name, repair={"source": f"from lib import f as {name}\nf = {name}\n"})
     for chosen, skipped in [((), ["LIB"]), ("AB", [])]:
-        arguments = "--out", tmp_path / "out", "--tier", "open", "--json", "-", "-j1"
+        arguments = (
+            "--out",
+            tmp_path / "out",
+            "--tier",
+            "open",
+            "--no-leak-free",
+            "--json",
+            "-",
+            "-j1",
+        )
         said = project.run("export", *chosen, *arguments, code=0).json
         assert [each["id"] for each in said["cases"]] == ["A", "B"]
         assert [each["id"] for each in said["skipped"]] == skipped
@@ -219,7 +232,9 @@ def test_the_open_tier_warns_of_a_removed_line_and_hides_the_fixing_commit(proje
             repair={"source": source},
             failure={"source": source.replace(old, new)},
         )
-    result = project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0)
+    result = project.run(
+        "export", "--out", tmp_path / "out", "--tier", "open", "--no-leak-free", "-j1", code=0
+    )
     assert "a repaired line of A shows in the source of B." in result.stderr
     rows = (tmp_path / "out/cases.jsonl").read_text()
     assert "source: ours" in rows and "c0ffee1" not in rows
@@ -233,7 +248,9 @@ def test_a_repair_that_every_program_carries_is_not_open(project, tmp_path):
         repair={"source": source},
         failure={"source": "def show(value):\n    return value\n"},
     )
-    said = project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0).stdout
+    said = project.run(
+        "export", "--out", tmp_path / "out", "--tier", "open", "--no-leak-free", "-j1", code=0
+    ).stdout
     assert "skipped T-1: its repair is a part of every exported program." in said
 
 

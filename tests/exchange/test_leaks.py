@@ -79,8 +79,10 @@ def shown(text):
 
 
 @pytest.mark.parametrize("command", ["export", "report"])
-def test_the_open_tier_sums_up_what_still_leaks(catalogue, tmp_path, command):
-    said = catalogue.run(command, "--out", tmp_path, "--tier", "open", "-j1", code=0).stderr
+def test_without_leak_free_the_open_tier_sums_up_what_leaks(catalogue, tmp_path, command):
+    said = catalogue.run(
+        command, "--out", tmp_path, "--tier", "open", "--no-leak-free", "-j1", code=0
+    ).stderr
     text = everything_in(tmp_path)
     assert shown(text) == {"A", "B", "QUOTED"}
     assert not [each for each in ("Usesum", "c0ffee1", "holds-the-fix") if each in text]
@@ -91,8 +93,8 @@ def test_the_open_tier_sums_up_what_still_leaks(catalogue, tmp_path, command):
     assert said.count("a repaired line") == 2
 
 
-def test_a_leak_free_export_and_site_hold_no_repaired_line(catalogue, tmp_path):
-    flags = "--tier", "open", "--leak-free", "-j1", "--json", "-"
+def test_an_open_export_and_site_hold_no_repaired_line(catalogue, tmp_path):
+    flags = "--tier", "open", "-j1", "--json", "-"
     manifest = catalogue.run("export", "--out", tmp_path / "export", *flags, code=0).json
     catalogue.run("report", "--out", tmp_path / "site", *flags, code=0)
     published = [each["id"] for each in manifest["cases"]]

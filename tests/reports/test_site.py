@@ -67,7 +67,9 @@ def test_an_open_site_over_a_full_one_keeps_no_repair_and_spares_other_files(own
         (site / name).write_bytes(data)
     own_catalogue.write("site/.site.999999999-0123abcd.faultbook-draft/left.py", "SECRET")
     assert b"SECRET" in contents(site)["case/CLAMP-1/index.html"]
-    result = own_catalogue.run("report", "--out", "site", "--tier", "open", "--json", "-", code=2)
+    result = own_catalogue.run(
+        "report", "--out", "site", "--tier", "open", "--no-leak-free", "--json", "-", code=2
+    )
     assert result.json["cases"] == 4
     assert "STALE-1 is left out of the open tier" in result.stderr
     files = contents(site)
@@ -97,7 +99,9 @@ def test_a_file_in_the_way_stops_the_report_and_nothing_changes(project, name, c
     victim = project.write("victim", "mine")
     project.write(f"site/{name}", f"{hashlib.sha256(b'mine').hexdigest()}  ../victim\n")
     before = contents(project.root / "site")
-    result = project.run("report", "--out", "site", "--tier", "open", "-j1", code=2)
+    result = project.run(
+        "report", "--out", "site", "--tier", "open", "--no-leak-free", "-j1", code=2
+    )
     assert name in result.stderr and cause in result.stderr
     assert contents(project.root / "site") == before and victim.exists()
 

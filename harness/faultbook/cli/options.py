@@ -117,15 +117,16 @@ def open_engine(
 
 
 leak_free_option = click.option(
-    "--leak-free",
-    is_flag=True,
-    help="With --tier open: only the largest set of cases that gives no repair away.",
+    "--leak-free/--no-leak-free",
+    default=None,
+    help="With --tier open: only cases that give no repair away (the default), or all.",
 )
 
 
-def require_open_tier(tier: str, leak_free: bool) -> None:
+def is_leak_free(tier: str, leak_free: bool | None) -> bool:
     if leak_free and tier != "open":
         raise click.UsageError("--leak-free needs --tier open.")
+    return tier == "open" and leak_free is not False
 
 
 def progress(what: str, total: int = 0) -> Progress:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from faultbook.exchange import tiers
-from faultbook.exchange.needs import NotPortable, named_files, needed_files
+from faultbook.exchange.needs import NotPortable, confined, named_files, needed_files
+from faultbook.exchange.private import PrivateFiles, needs_private
 from faultbook.exchange.programs import embeds, program_texts
 from faultbook.exchange.report_types import ExportedProgram, ExportRow, ExportTier
 from faultbook.execution.runner import Runner
@@ -31,6 +32,10 @@ class Bundle:
     """Each as the manifest lists it, and its text."""
     files: list[str]
     notes: list[str]
+    used: list[str]
+    """Its files, and the private ones that it reads."""
+    refusal: str | None
+    """Why it can't be exported, if it can't do without a private file."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,9 @@ def refusal(case: Case, entry: CaseEntry) -> Unexported | None:
     return Unexported(case.id, reason, violated=True)
 
 
-def bundle(runner: Runner, path: str, *, tier: ExportTier, leak_free: bool) -> Bundle | Unexported:
+def bundle(
+    runner: Runner, path: str, *, tier: ExportTier, leak_free: bool, private: PrivateFiles
+) -> Bundle | Unexported:
     """The engine's task for one record. Raises `InputError` and `HarnessError`."""
     case = shown = load_case(path, runner.read)
     evidence = examine(runner, case)
@@ -58,19 +65,31 @@ def bundle(runner: Runner, path: str, *, tier: ExportTier, leak_free: bool) -> B
     try:
         if tier == "open":
             shown = tiers.open_case(case, runner.read, strict=leak_free)
-            entry = tiers.open_entry(entry, shown)
         files = set(needed_files(runner, case, evidence))
     except (tiers.NotOpen, NotPortable) as reason:
         return Unexported(case.id, str(reason))
+    own = named_files(case) | set(filter(None, [case.path, case.contract.path]))
+    missed, read = private.among(own), private.among(files)
+    if read and not missed:
+        # Code often looks for a `.env` that it can do without.
+        with confined(runner, frozenset(files - read)):
+            without = examine(runner, case)
+        if (judged := judge(case, without))["problems"]:
+            missed = read
+        else:
+            evidence, entry = without, judged
+    files -= read
     repair = evidence.builds.get("repair")
     if tier == "open":
+        entry = tiers.open_entry(entry, shown)
         if repair and embeds(repair.source):
             return Unexported(case.id, "its repair is a part of every exported program.")
         files -= {repair and repair.path}
+        read -= {repair and repair.path}
     programs: list[tuple[ExportedProgram, str]] = []
     for name in shown.implementations:
         programs += _programs(runner, case, name, evidence, files)
-    notes = []
+    notes = [f"git ignores {tiers.some(read)}, so it goes without."] if read else []
     if len(shown.attempts) < len(case.attempts):
         notes.append("attempts that hold a part of the fix are left out.")
     if shown.title != case.title:
@@ -83,7 +102,8 @@ def bundle(runner: Runner, path: str, *, tier: ExportTier, leak_free: bool) -> B
         record = decode_text(runner.read(path), path)
         files |= named_files(case) | set(filter(None, [case.contract.path]))
     row = _row(shown, evidence, entry, tier, record)
-    return Bundle(case.id, entry, row, programs, sorted(files), notes)
+    why = needs_private(missed) if missed else None
+    return Bundle(case.id, entry, row, programs, sorted(files), notes, sorted(files | read), why)
 
 
 def _programs(

@@ -14,6 +14,7 @@ from faultbook.errors import InputError
 from faultbook.exchange.bundles import Bundle, Unexported, bundle, json_text
 from faultbook.exchange.folder import publish, sha256
 from faultbook.exchange.opening.withholding import withhold
+from faultbook.exchange.private import PrivateFiles, private_files
 from faultbook.exchange.readers.exported import PROJECT, ROWS
 from faultbook.exchange.report_types import ExportedCase, ExportReport, ExportTier
 from faultbook.execution.scheduling.engine import Engine
@@ -37,13 +38,15 @@ def export(
     out: Path,
     *,
     tier: ExportTier = "full",
-    leak_free: bool = False,
+    leak_free: bool = True,
+    include: Sequence[str] = (),
     force: bool = False,
     advance: Callable[[], object] = lambda: None,
 ) -> Export:
     """Only cases that pass the gate are exported. Raises `InputError` and `HarnessError`."""
     project = engine.project
     check_request(catalogue, paths, out)
+    private = private_files(project, include)
     with (
         tempfile.TemporaryDirectory(prefix="faultbook-") as folder,
         tempfile.TemporaryFile() as waiting,
@@ -52,10 +55,12 @@ def export(
         # What the open tier may hold is known only when every case has said what it needs.
         # Until then the bundles wait on disk, so that memory does not grow with the catalogue.
         needs, violated = {}, False
-        for made in _in_order(engine, paths, tier, leak_free):
+        for made in _in_order(engine, paths, tier, leak_free, private):
             pickle.dump(made, waiting)
             if isinstance(made, Bundle):
-                needs[made.id] = made.files
+                # With the private files, so that --include plays no part in the leak-free choice,
+                # and a site that is published beside the export can make the same.
+                needs[made.id] = made.used
             else:
                 violated |= made.violated
             advance()
@@ -71,8 +76,8 @@ def export(
                 made = pickle.load(waiting)
                 if isinstance(made, Unexported):
                     manifest["skipped"].append({"id": made.id, "reason": made.reason})
-                elif made.id in withheld:
-                    manifest["skipped"].append({"id": made.id, "reason": withheld[made.id]})
+                elif reason := withheld.get(made.id) or made.refusal:
+                    manifest["skipped"].append({"id": made.id, "reason": reason})
                 else:
                     listed = _write(project, made, draft)
                     made.row["files"] = json_text(listed["files"])
@@ -89,8 +94,8 @@ def export(
 
 def leak_free_cases(engine: Engine, catalogue: Catalogue, paths: Sequence[str]) -> set[str]:
     """The ids that a leak-free export holds. A site shows the same, so that both can be public."""
-    bundles = _in_order(engine, paths, "open", leak_free=True)
-    needs = {made.id: made.files for made in bundles if isinstance(made, Bundle)}
+    bundles = _in_order(engine, paths, "open", True, private_files(catalogue.project))
+    needs = {made.id: made.used for made in bundles if isinstance(made, Bundle)}
     return needs.keys() - withhold(catalogue, paths, needs, leak_free=True)[0].keys()
 
 
@@ -117,10 +122,12 @@ def check_request(catalogue: Catalogue, paths: Sequence[str], out: Path) -> None
 
 
 def _in_order(
-    engine: Engine, paths: Sequence[str], tier: ExportTier, leak_free: bool
+    engine: Engine, paths: Sequence[str], tier: ExportTier, leak_free: bool, private: PrivateFiles
 ) -> Iterator[Bundle | Unexported]:
     ready, due = {}, 0
-    for path, made in engine.map(partial(bundle, tier=tier, leak_free=leak_free), paths):
+    for path, made in engine.map(
+        partial(bundle, tier=tier, leak_free=leak_free, private=private), paths
+    ):
         ready[path] = made
         while due < len(paths) and paths[due] in ready:
             yield ready.pop(paths[due])

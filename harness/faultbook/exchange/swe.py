@@ -4,13 +4,15 @@ import re
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from faultbook.errors import InputError
 from faultbook.exchange.bundles import Unexported, refusal
 from faultbook.exchange.exporting import Export, check_request, new_manifest
 from faultbook.exchange.folder import publish
-from faultbook.exchange.needs import opened_files
+from faultbook.exchange.needs import confined, named_files, opened_files
+from faultbook.exchange.private import PrivateFiles, needs_private, private_files
 from faultbook.exchange.report_types import SweRow
 from faultbook.exchange.tiers import without_commit
 from faultbook.execution.jobs import Job
@@ -27,6 +29,7 @@ from faultbook.records.digests import case_digest
 from faultbook.records.files import locked
 from faultbook.records.model import Case
 from faultbook.records.reader import load_case
+from faultbook.secrets.masking import holds_secret
 from faultbook.vcs.planting import Nursery
 
 INSTANCES, BUNDLE = "instances.jsonl", "bugs.bundle"
@@ -44,7 +47,7 @@ class PytestBug:
     passing: list[str]
 
 
-def pytest_bug(runner: Runner, path: str) -> PytestBug | Unexported:
+def pytest_bug(runner: Runner, path: str, *, private: PrivateFiles) -> PytestBug | Unexported:
     """The engine's task for one record. Raises `InputError` and `HarnessError`."""
     case = load_case(path, runner.read)
     if not any(check.pytest for check in case.checks.values()):
@@ -52,24 +55,39 @@ def pytest_bug(runner: Runner, path: str) -> PytestBug | Unexported:
     evidence = examine(runner, case)
     if refused := refusal(case, judge(case, evidence)):
         return refused
+    if missed := private.among({case.path, *named_files(case)}):
+        return Unexported(case.id, needs_private(missed))
     repair, failure = evidence.builds["repair"], evidence.builds["failure"]
-    bench = Bench(runner, _test_by_test(runner, case, evidence))
-    fixed, broken = bench.run_repair(repair)[1], bench.run(failure, repair)[1]
-    sound = {each.check.label for each in fixed.observations if each.passed}
-    seen = [each for each in broken.observations if each.check.label in sound]
-    failing = [each.check.label for each in seen if each.caught]
+    failing, passing = _test_results(runner, case, evidence)
     if not failing:
         return Unexported(case.id, "run together, none of its tests catches the failure.")
+    needs = opened_files(runner, case)
+    if read := private.among(needs):
+        needs -= read
+        with confined(runner, frozenset(needs | named_files(case))):
+            failing, passing = _test_results(runner, case, evidence)
+        if not failing:
+            return Unexported(case.id, needs_private(read))
     told = without_commit(case)
     return PytestBug(
         case.id,
         case_digest(case),
         "\n\n".join(filter(None, [told.title, told.symptom, told.contract.statement])),
         dict(program(failure, repair, None, runner.read).files),
-        frozenset(opened_files(runner, case)),
+        frozenset(needs),
         failing,
-        [each.check.label for each in seen if each.passed],
+        passing,
     )
+
+
+def _test_results(runner: Runner, case: Case, evidence: Evidence) -> tuple[list[str], list[str]]:
+    """Of the tests that pass on the repair: those that catch the failure, and those that pass."""
+    repair, failure = evidence.builds["repair"], evidence.builds["failure"]
+    bench = Bench(runner, _test_by_test(runner, case, evidence))
+    fixed, broken = bench.run_repair(repair)[1], bench.run(failure, repair)[1]
+    sound = {seen.check.label for seen in fixed.observations if seen.passed}
+    tests = [seen for seen in broken.observations if seen.check.label in sound]
+    return [t.check.label for t in tests if t.caught], [t.check.label for t in tests if t.passed]
 
 
 def _test_by_test(runner: Runner, case: Case, evidence: Evidence) -> Case:
@@ -81,6 +99,7 @@ def _test_by_test(runner: Runner, case: Case, evidence: Evidence) -> Case:
     tests = {
         test: replace(check, label=test, action=PytestAction(test))
         for test in (listed["tests"] if listed else ())
+        if not holds_secret(test)  # as a parameter; no other machine has a test of that name
         for check in checks
         if re.match(rf"{re.escape(str(check.action.payload()))}($|::|\[|/)", test)
     }
@@ -93,6 +112,7 @@ def export_swe(
     paths: Sequence[str],
     out: Path,
     *,
+    include: Sequence[str] = (),
     force: bool = False,
     advance: Callable[[], object] = lambda: None,
 ) -> Export:
@@ -103,7 +123,8 @@ def export_swe(
         draft = Path(folder, "draft")
         draft.mkdir()
         nursery = Nursery(engine.project.root, Path(folder))
-        for _, made in engine.map(pytest_bug, paths):
+        private = private_files(engine.project, include)
+        for _, made in engine.map(partial(pytest_bug, private=private), paths):
             if isinstance(made, Unexported):
                 manifest["skipped"].append({"id": made.id, "reason": made.reason})
                 violated |= made.violated

@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from faultbook.errors import HarnessError
-from faultbook.records.project import CACHE
+from faultbook.records.project import CACHE, is_yaml
 from faultbook.vcs.ignored import Ignored, ignored_files
 
 SHORTEST = 4
@@ -115,11 +115,16 @@ def ignored_texts(root: Path) -> dict[str, str]:
         files = list(islice(walk(root, top), _MOST_FILES_A_FOLDER + 1))
         for path in files if len(files) <= _MOST_FILES_A_FOLDER else ():
             with contextlib.suppress(OSError):
-                if (root / path).stat().st_size <= _MOST_BYTES:
+                if not is_record(path) and (root / path).stat().st_size <= _MOST_BYTES:
                     text = (root / path).read_bytes().decode("utf-8-sig", "surrogateescape")
                     if "\0" not in text and not _OWN_REPORT.match(text):
                         texts[path] = text
     return texts
+
+
+def is_record(path: str) -> bool:
+    """Ignored or not, a record is there to be shown."""
+    return path.startswith("cases/") and is_yaml(path)
 
 
 def is_tools_folder(folder: Path) -> bool:

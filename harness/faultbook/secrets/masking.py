@@ -24,6 +24,7 @@ from urllib.parse import quote, quote_plus
 from faultbook.secrets.finding import (
     SHORTEST,
     ignored_texts,
+    is_record,
     known_ignored,
     secrets_in_text,
     secrets_in_variables,
@@ -84,6 +85,11 @@ def mask_value(value: Any) -> Any:
 
 def holds_secret(value: Any) -> bool:
     return mask_value(value) is not value
+
+
+def is_secret_file(root: Path, path: str, text: str) -> bool:
+    """Whether a file's text must not be shown. Generated code is ignored too, but may be."""
+    return path in known_ignored(root) and holds_secret(text)
 
 
 def _spellings(secret: str) -> Iterator[str]:
@@ -161,8 +167,7 @@ def _own_text() -> bytes:
     for root in list(_roots):
         ignored = known_ignored(root)
         for path in walk(root):
-            is_record = path.startswith("cases/") and path.endswith((".yaml", ".yml"))
-            if (is_record or path.endswith(".py")) and path not in ignored:
+            if is_record(path) or (path.endswith(".py") and path not in ignored):
                 with contextlib.suppress(OSError):
                     texts += [os.fsencode(path), (root / path).read_bytes()]
     return b"\0".join(texts)

@@ -59,7 +59,18 @@ def works(tmp_path_factory):
     project.write("cases/typo.yaml", "format: 1\nid: LOST-7\ntitle: a: b\nfamily: Tests\n")
     project.write("cases/field.yaml", record(id="LOST-8", symptoms="misspelt"))
     project.run("report", "--out", "site", "-j1", code=2)
-    project.run("report", "DOUBLE-1", "GAIN-1", "--out", "open", "--tier", "open", "-j1", code=0)
+    project.run(
+        "report",
+        "DOUBLE-1",
+        "GAIN-1",
+        "--out",
+        "open",
+        "--tier",
+        "open",
+        "--no-leak-free",
+        "-j1",
+        code=0,
+    )
     project.site = project.root / "site"
     return project
 

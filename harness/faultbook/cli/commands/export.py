@@ -25,6 +25,12 @@ from faultbook.reports.text import printable
 )
 @options.leak_free_option
 @click.option(
+    "--include",
+    multiple=True,
+    metavar="PATH",
+    help="A file or folder that may be exported though git ignores it. May be repeated.",
+)
+@click.option(
     "--format",
     "shape",
     type=click.Choice(["faultbook", "swe"]),
@@ -36,10 +42,16 @@ from faultbook.reports.text import printable
 @options.engine_options
 @options.root_option
 def command(
-    cases: Sequence[str], out: str, tier: ExportTier, leak_free: bool, shape: str, force: bool
+    cases: Sequence[str],
+    out: str,
+    tier: ExportTier,
+    leak_free: bool | None,
+    include: Sequence[str],
+    shape: str,
+    force: bool,
 ) -> ExitCode:
     """Write cases as standalone programs and JSONL."""
-    options.require_open_tier(tier, leak_free)
+    leak_free = options.is_leak_free(tier, leak_free)
     if shape == "swe" and tier == "open":
         raise click.UsageError("--format swe has no open tier, since each line holds the fix.")
     project = options.project()
@@ -50,7 +62,15 @@ def command(
         options.open_engine(project, cache=False) as engine,
         options.progress("cases", len(paths)) as progress,
     ):
-        result = write(engine, catalogue, paths, Path(out), force=force, advance=progress.advance)
+        result = write(
+            engine,
+            catalogue,
+            paths,
+            Path(out),
+            include=include,
+            force=force,
+            advance=progress.advance,
+        )
     options.write_json(result.manifest | {"warnings": result.warnings})
     options.say(*(swe_lines if shape == "swe" else export_lines)(result.manifest, out))
     for warning in result.warnings:

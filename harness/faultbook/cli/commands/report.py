@@ -120,7 +120,7 @@ def command(
     cases: Sequence[str],
     out: Path,
     tier: str,
-    leak_free: bool,
+    leak_free: bool | None,
     mutate: bool,
     mutation: Path | None,
     mine: Path | None,
@@ -134,7 +134,7 @@ def command(
     from faultbook.reports.site.mutation_pages import dated, with_earlier_results
 
     _refuse_conflicts(tier, mutate, mutation, mine)
-    options.require_open_tier(tier, leak_free)
+    leak_free = options.is_leak_free(tier, leak_free)
     project = options.project()
     has_results = (
         mutate or mutation or mine or (tier == "full" and (project.root / CACHE / LATEST).exists())

@@ -82,7 +82,7 @@ def leak_summary(leaks: Leaks, published: int) -> list[str]:
     total = sum(map(len, causes.values()))
     lines = [
         f"the repair of {total:,} of {published:,} published cases can be read off the rest. "
-        "--leak-free publishes the largest set that gives none away."
+        "Without --no-leak-free, only the largest set that gives none away is published."
     ]
     for cause, names in ranked[:_MAX_GROUPS]:
         example = _example(names[0], leaks)

@@ -15,7 +15,10 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case, Reader
 from faultbook.records.parts import clean_path
 
-LEAKY = "its repair would show, or it would show that of a case which is published."
+LEAKY = (
+    "its repair would show, or it would show that of a case which is published. "
+    "--no-leak-free publishes it all the same."
+)
 _PROGRAMS = "programs/"
 
 Needs = Mapping[str, Collection[str]]
@@ -96,7 +99,7 @@ def _conflicts(needs: Needs, owners: Mapping[str, set[str]], leaks: Leaks) -> di
 
 
 def withhold(
-    catalogue: Catalogue, paths: Sequence[str], needs: Needs, *, leak_free: bool = False
+    catalogue: Catalogue, paths: Sequence[str], needs: Needs, *, leak_free: bool
 ) -> tuple[dict[str, str], list[str]]:
     """The reason for each case to skip, so that no exported case's repair ships; and warnings."""
     read = catalogue.project.read

@@ -21,6 +21,7 @@ from faultbook.reports.site.mutation_data import MutationResults
 from faultbook.reports.site.mutation_pages import MutationPages
 from faultbook.reports.site.problems import NamedProblems, shown_problems
 from faultbook.reports.terminal import verdict_counts
+from faultbook.secrets.masking import is_secret_file
 
 _ASSETS = ("site.css", "archive.js", "page.js")
 
@@ -40,7 +41,11 @@ def write_site(
 ) -> int:
     """Publishes the site, and gives the number of cases in it."""
     catalogue, full = selection.catalogue, tier == "full"
-    mutation = MutationPages(mutated.files, catalogue.project.root, note)
+    root = catalogue.project.root
+    hidden = {file.key for file in mutated.files if is_secret_file(root, file.key, file.source)}
+    if hidden:
+        note(f"left out, as git ignores them and they hold a secret: {some(hidden)}.")
+    mutation = MutationPages([file for file in mutated.files if file.key not in hidden], root, note)
     site = _site_info(selection, report, tier, leak_free, mutated, history)
     read = catalogue.project.read
     named = [(entry, shown_problems(entry, read)) for entry in report.mutants if full]
@@ -57,7 +62,9 @@ def write_site(
         ids = leak_free_cases(engine, catalogue, readable)
         wanted = {path for path in readable if catalogue.ids.get(path) in ids}
         if others := [label(path) for path in selection.records if path not in wanted]:
-            note(f"left out, as they are of a leak-free export: {some(others)}.")
+            note(
+                f"left out, as they are of a leak-free export: {some(others)}. See --no-leak-free."
+            )
     items = ((names[label(e["path"])], e) for e in report.cases() if e["path"] in wanted)
     published: list[str] = []
     cases_of: dict[str, list[Listing]] = {key: [] for key in mutation.pages}
@@ -70,7 +77,7 @@ def write_site(
                 published.append(entry["path"])
                 cases_of.get(page.key, []).append(page.listing)
             else:
-                note(f"{label(entry['path'])} is left out of the open tier: {page.left_out}")
+                note(f"{label(entry['path'])} is left out of the {tier} tier: {page.left_out}")
             advance()
         if not full and not leak_free:
             leaks = find_leaks(lambda: map(catalogue.load, published), catalogue.project.read)

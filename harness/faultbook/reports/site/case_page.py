@@ -2,9 +2,11 @@
 
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from faultbook.errors import InputError
+from faultbook.exchange.needs import named_files
 from faultbook.exchange.tiers import NotOpen, open_case, open_entry
 from faultbook.execution.runner import Runner
 from faultbook.gate.entries import CaseEntry
@@ -19,6 +21,7 @@ from faultbook.reports.site.case_view import CaseView, Shown
 from faultbook.reports.site.downloads import bundle, offline_script, standalone_record
 from faultbook.reports.site.html import render
 from faultbook.reports.site.problems import shown_problems, written_id
+from faultbook.secrets.masking import is_secret_file
 from faultbook.values.plain import encode
 
 
@@ -49,7 +52,7 @@ class CasePage:
     key: str = ""
     """Its `file_key`."""
     left_out: str | None = None
-    """Why it has no place in the open tier."""
+    """Why it has no place in the site."""
 
 
 def file_key(case: Case) -> str:
@@ -72,6 +75,11 @@ def case_page(
         return CasePage(listing, {"index.html": b"".join(page)})
     case = load_case(entry["path"], runner.read)
     _require(entry["digest"] in (None, case_digest(case)), case)
+    for path in sorted(named_files(case)):
+        with suppress(OSError):  # the page says that the file is missing
+            text = runner.read(path).decode("utf-8", "surrogateescape")
+            if is_secret_file(runner.project.root, path, text):
+                return CasePage(left_out=f"git ignores {path}, which holds a secret.")
     if site.tier == "open":
         try:
             case = open_case(case, runner.read, strict=site.leak_free)

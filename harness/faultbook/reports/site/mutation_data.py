@@ -14,6 +14,7 @@ from faultbook.records.digests import text_digest
 from faultbook.reports.mutation.scores import PASSED_OVER, Scorecard
 from faultbook.reports.reading import read_json
 from faultbook.reports.site.json_parts import JsonPart
+from faultbook.secrets.masking import mask
 
 _STATUSES = (*DETECTED, *UNDETECTED, "Ignored", "CompileError", "RuntimeError", "Pending")
 
@@ -99,7 +100,7 @@ def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
         data.get("id").to(str),
         data.get("mutatorName").to(str),
         PASSED_OVER if status.to(str) == "Ignored" and not accepted else status.to(str),
-        data.get("statusReason", "").to(str),
+        mask(data.get("statusReason", "").to(str)),
         start,
         end,
         unix_lines(data.get("replacement", "").to(str)),
@@ -128,7 +129,7 @@ def _files(report: JsonPart) -> list[MutatedFile]:
     run = RunFacts(
         report.get("config", {}).get("arguments", []).texts(),
         report.get("interval", []).interval(),
-        report.get("skippedTests", []).texts(),
+        list(map(mask, report.get("skippedTests", []).texts())),
     )
     files = [_file(key, file, names, run) for key, file in report.get("files").members()]
     return sorted(files, key=lambda each: each.key)
@@ -144,7 +145,7 @@ def _file(key: str, file: JsonPart, test_names: Mapping[str, str], run: RunFacts
         mutants.append(mutant)
         used.update(mutant.killed_by, mutant.covered_by)
     mutants.sort(key=lambda each: each.start)
-    tests = {test: test_names.get(test, test) for test in sorted(used)}
+    tests = {test: mask(test_names.get(test, test)) for test in sorted(used)}
     matrix, total = file.get("matrix", False).to(bool), file.get("totalMutants", 0).to(int)
     run = replace(run, arguments=file.get("arguments", list(run.arguments)).texts())
     return MutatedFile(key, source, matrix, mutants, tests, total, run)
