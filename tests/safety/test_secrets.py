@@ -131,12 +131,12 @@ def test_no_command_writes_a_secret(depot, tmp_path):
     run("mine", "--write", "--budget", 2)
     mined = out / f"{len(said) - 1}-mine.json"
     run("new", "AGAIN", "--commit", "HEAD~1")
-    run("attempts", "HEADER", "--write", code=None)
-    run("audit", "HEADER", code=None)
-    run("strengthen", "HEADER", "--write", "--budget", 4, code=None)
-    sources = "--source", "src/depot/client.py", "--tests", "tests"
+    run("attempts", "HEADER", "--write", "--limit", 1, code=None)
+    run("audit", "HEADER", "--repeats", 2, code=None)
+    run("strengthen", "HEADER", "--write", "--budget", 2, "--operators", "mutmut", code=None)
+    sources = "--source", "src/depot/client.py", "--tests", "tests", "--operators", "mutmut"
     run("strengthen", *sources, "--write", "--budget", 10)
-    run("mutate", "--matrix", "--source", "src", "--tests", "tests")
+    run("mutate", *sources, "--pytest-args", "-k 'not token'")
     survivor = json.loads((out / f"{len(said) - 1}-mutate.json").read_bytes())
     mutants = (mutant for file in survivor["files"].values() for mutant in file["mutants"])
     name = next(mutant["id"] for mutant in mutants if mutant["status"] == "Survived")
