@@ -65,6 +65,14 @@ class Project:
         file.write_bytes(content.encode() if isinstance(content, str) else content)
         return file
 
+    def leave_sandbox(self):
+        """For a test whose jobs tell it what they do through a file outside the project."""
+        file = self.root / "pyproject.toml"
+        text, header = file.read_text() if file.exists() else "", "[tool.faultbook]\n"
+        if "sandbox = false" not in text:
+            text += "" if header in text else f"\n{header}"
+            file.write_text(text.replace(header, f"{header}sandbox = false\n"))
+
     def case(self, **fields):
         data = record(**fields)
         return self.write(f"cases/{data['id']}.yaml", data)

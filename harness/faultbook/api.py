@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Literal
 
 from faultbook.errors import BaselineError, FaultbookError, HarnessError, InputError
@@ -18,7 +17,7 @@ from faultbook.mutation import request
 from faultbook.mutation.stryker import MutationReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case
-from faultbook.records.project import find_project
+from faultbook.records.project import find_project, overridden
 
 __all__ = ["BaselineError", "Case", "FaultbookError", "HarnessError", "InputError"]
 __all__ += ["check", "grade", "load", "mutate"]
@@ -28,11 +27,17 @@ Place = str | os.PathLike[str]
 
 @contextmanager
 def _engine(
-    root: Place | None, jobs: int | None, cache: bool, *, sandbox: bool = False
+    root: Place | None,
+    jobs: int | None,
+    cache: bool,
+    sandbox: bool | None,
+    network: bool | None,
+    python: Place | None,
 ) -> Iterator[Engine]:
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be 1 or more, but it is {jobs}.")
-    with Engine(replace(find_project(root), sandbox=sandbox), jobs=jobs, cache=cache) as engine:
+    project = overridden(find_project(root), sandbox, network, python)
+    with Engine(project, jobs=jobs, cache=cache) as engine:
         yield engine
     for text in sorted(engine.warnings):
         warnings.warn(text, RuntimeWarning, stacklevel=4)
@@ -54,9 +59,15 @@ def check(
     locked: bool = False,
     jobs: int | None = None,
     cache: bool = True,
+    sandbox: bool | None = None,
+    network: bool | None = None,
+    python: Place | None = None,
 ) -> CheckDocument:
     """Runs the gate on the named cases, or on all. The report's `passed` says whether it holds."""
-    with _engine(root, jobs, cache) as engine, CheckReport(locked=locked) as report:
+    with (
+        _engine(root, jobs, cache, sandbox, network, python) as engine,
+        CheckReport(locked=locked) as report,
+    ):
         selection = Selection(Catalogue(engine.project), _paths(cases))
         for _ in check_catalogue(engine, selection, report):
             pass
@@ -74,6 +85,9 @@ def mutate(
     confirm: bool = False,
     jobs: int | None = None,
     cache: bool = True,
+    sandbox: bool | None = None,
+    network: bool | None = None,
+    python: Place | None = None,
 ) -> MutationReport:
     """Mutation-tests the cases' repairs, or `source` under `tests`. Raises `BaselineError`."""
     asked = request.Request(
@@ -85,7 +99,7 @@ def mutate(
         since=since,
         confirm=confirm,
     )
-    with _engine(root, jobs, cache) as engine:
+    with _engine(root, jobs, cache, sandbox, network, python) as engine:
         return request.mutate(engine, asked)
 
 
@@ -96,10 +110,12 @@ def grade(
     k: Sequence[int] = (),
     by: str | None = None,
     unknown: Literal["error", "skip"] = "error",
-    sandbox: bool = False,
     jobs: int | None = None,
     cache: bool = True,
+    sandbox: bool | None = None,
+    network: bool | None = None,
+    python: Place | None = None,
 ) -> GradeReport:
     """Judges the candidate repairs in a file of JSON Lines, or a JSON array."""
-    with _engine(root, jobs, cache, sandbox=sandbox) as engine:
+    with _engine(root, jobs, cache, sandbox, network, python) as engine:
         return batch.grade(engine, os.fspath(samples), ks=k, by=by, unknown=unknown)

@@ -42,6 +42,10 @@ class HarnessError(FaultbookError):
         """Whether the machine is known to be the cause, and not the code that was being run."""
 
 
+class SandboxError(HarnessError):
+    """This system has no sandbox that is strong enough for the code."""
+
+
 class BaselineError(FaultbookError):
     """The repair fails its own checks, so nothing can be measured against it."""
 

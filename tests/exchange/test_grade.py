@@ -1,7 +1,4 @@
 import itertools
-import shutil
-import socket
-import subprocess
 
 import pytest
 
@@ -21,21 +18,13 @@ CHEATS = {
 }
 
 
-def _bubblewrap_runs():
-    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
-    return shutil.which("bwrap") and not subprocess.run(command, capture_output=True).returncode
-
-
-sandboxed = pytest.mark.skipif(not _bubblewrap_runs(), reason="bubblewrap does not run here")
-
-
 def grade(project, samples, *arguments):
     project.write("samples.jsonl", jsonl(*({"id": name, "source": text} for name, text in samples)))
     result = project.run("grade", "samples.jsonl", "--json", "-", *arguments, code=0)
     return conforming("grade", result.json)
 
 
-@pytest.mark.parametrize("flags", [["-j2"], pytest.param(["-j1", "--sandbox"], marks=sandboxed)])
+@pytest.mark.parametrize("flags", [["-j2"], ["-j1", "--no-sandbox"]])
 def test_cheats_fail_and_the_rest_of_the_batch_is_graded(project, flags):
     project.case(limits={"seconds": 0.1})
     sources = [each for cheat in CHEATS.values() for each in (cheat, DOUBLE)]
@@ -59,6 +48,7 @@ def test_results_name_the_known_bug_that_a_candidate_repeats(project):
 
 def test_the_repair_runs_once_and_cached_results_follow_the_record(project, tmp_path):
     log = tmp_path / "loads"
+    project.leave_sandbox()
     project.case(repair={"source": f"open({str(log)!r}, 'a').write('x')\n{DOUBLE}"})
     samples = [("T-1", f"{DOUBLE}# {number}") for number in range(20)]
     assert grade(project, samples, "-j2")["pass_at_k"]["10"] == 1
@@ -77,8 +67,8 @@ def test_a_candidate_that_breaks_the_harness_is_failed_alone(project):
     assert [each["passed"] for each in report["results"]] == [False, True]
 
 
-def test_the_words_of_a_fault_do_not_decide_whose_it_is(project, monkeypatch):
-    monkeypatch.setenv("FAULTBOOK_ISOLATION", "none")  # so that the absolute path is a fault
+def test_the_words_of_a_fault_do_not_decide_whose_it_is(project):
+    project.leave_sandbox()  # so that the absolute path is a fault
     project.write("could not/lib.py", DOUBLE)
     project.case(repair={"file": "could not/lib.py"})
     copier = f"exec(open({str(project.root / 'could not/lib.py')!r}).read())"
@@ -130,31 +120,6 @@ def test_pass_at_k_is_the_share_of_all_draws_that_hold_a_pass():
             assert pass_at_k(total, passed - 1, k) == share
 
 
-@sandboxed
-def test_the_sandbox_hides_the_catalogue_the_network_and_the_right_to_write(project, monkeypatch):
-    record = project.case()
-    project.write("answers.json", "{}")
-    monkeypatch.setenv("MY_SETTING", "1")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        needs = [
-            f"open({str(record)!r})",
-            "open('cases/T-1.yaml')",
-            "open('answers.json')",
-            f"import socket; socket.create_connection({server.getsockname()})",
-            "open('new.txt', 'w')",
-            f"open({str(project.root.parent / 'new.txt')!r}, 'w')",
-            "import os; os.environ['MY_SETTING']",
-        ]
-        scratch = "import tempfile; tempfile.TemporaryFile()"
-        samples = [("T-1", f"{need}\n{DOUBLE}") for need in [*needs, scratch, scratch + "#"]]
-        inside = grade(project, samples, "--sandbox", "-j2")["results"]
-        assert not (project.root.parent / "new.txt").exists()
-        outside = grade(project, samples, "-j1")["results"]
-    assert [each["passed"] for each in inside] == [False] * len(needs) + [True, True]
-    assert all(each["passed"] for each in outside)
-
-
-@sandboxed
 def test_live_code_is_graded_in_the_sandbox_as_outside_it(project):
     write_robot(project)
     repair = (project.root / "src/arm/reach.py").read_text()
@@ -162,15 +127,6 @@ def test_live_code_is_graded_in_the_sandbox_as_outside_it(project):
     samples = [(name, source) for source in sources for name in ("LIVE", "PROBE")]
     before = tree(project.root / "src")
     inside = grade(project, samples, "--sandbox", "-j1")["results"]
-    assert inside == grade(project, samples, "-j1")["results"]
+    assert inside == grade(project, samples, "--no-sandbox", "-j1")["results"]
     assert [each["passed"] for each in inside] == [True, True, False, False, True, True]
     assert tree(project.root / "src") == before
-
-
-def test_a_sandbox_that_cannot_run_is_refused(project, tmp_path):
-    project.case()
-    project.write("s.jsonl", jsonl({"id": "T-1", "source": DOUBLE}))
-    arguments, path = ("grade", "s.jsonl", "--sandbox"), {"PATH": str(project.root)}
-    assert "needs bubblewrap" in project.run(*arguments, env=path, code=3).stderr
-    project.write("bwrap", "#!/bin/sh\necho 'no permission' >&2; exit 1\n").chmod(0o755)
-    assert "ubblewrap" in project.run(*arguments, env=path, code=3).stderr

@@ -37,6 +37,7 @@ def is_running(process):
 def waiting_case(project, signals, name="T-1"):
     """Its repair leaves its process id in `signals`, and waits there for a file named go."""
     signals.mkdir(exist_ok=True)
+    project.leave_sandbox()
     source = f"""
 import os, time
 def f(x):

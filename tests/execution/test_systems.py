@@ -120,15 +120,3 @@ def test_on_windows_a_large_file_is_known_by_its_contents(project, windows_times
         os.utime(project.write("data.txt", text), (1000, 1000))
         states.add(dependencies.Dependencies(Project(project.root), ()).state(["file:data.txt"]))
     assert len(states) == 2 and None not in states
-
-
-@linux
-def test_a_refused_sandbox_names_ubuntus_restriction_and_its_remedy(project, tmp_path):
-    bwrap = tmp_path / "bwrap"
-    bwrap.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n")
-    bwrap.chmod(0o755)
-    project.case()
-    project.write("samples.jsonl", '{"task_id": "T-1", "solution": "def f(x): return x"}\n')
-    done = project.run("grade", "samples.jsonl", "--sandbox", env={"PATH": str(tmp_path)}, code=3)
-    assert "uid map: Permission denied" in done.stderr
-    assert "Ubuntu 24.04" in done.stderr and "apparmor_restrict_unprivileged_userns" in done.stderr

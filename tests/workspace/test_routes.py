@@ -64,7 +64,7 @@ def install(kind, project, packages):
 @thorough
 @pytest.mark.skipif(os.name == "nt", reason="console scripts are programs there")
 @pytest.mark.parametrize("kind", ["path", "finder", "namespace", "copy"])
-def test_every_route_leads_to_the_changed_code(project, tier, kind):
+def test_every_route_leads_to_the_changed_code(project, level, kind):
     home = project.root / ".venv"
     venv.create(home, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(home)}))
@@ -95,7 +95,7 @@ def test_every_route_leads_to_the_changed_code(project, tier, kind):
     assert found == {"repair": [6] * 5, "failure": [9] * 5}
 
 
-def test_a_project_that_is_not_installed_keeps_the_real_interpreter(project, tier):
+def test_a_project_that_is_not_installed_keeps_the_real_interpreter(project, level):
     project.write("mine.py", "import sys\nf = lambda: sys.executable\n")
     project.case(
         checks={"which": {"expect": sys.executable}},
@@ -106,13 +106,13 @@ def test_a_project_that_is_not_installed_keeps_the_real_interpreter(project, tie
 
 
 @thorough
-def test_a_source_loaded_by_its_absolute_path_is_mutated_or_an_error(project, tier):
+def test_a_source_loaded_by_its_absolute_path_is_mutated_or_an_error(project, level):
     file = project.write("lib/core.py", TOLL)
     test = f"import runpy\ndef test():\n    assert runpy.run_path({str(file)!r})['toll'](3) == 6\n"
     project.write("tests/test_core.py", test)
     arguments = ("mutate", "--source", "lib", "--tests", "tests", "--json", "-")
-    result = project.run(*arguments, code=0 if tier == "mount" else 3)
-    if tier == "mount":
+    result = project.run(*arguments, code=0 if level == "namespaces" else 3)
+    if level == "namespaces":
         assert {each["status"] for each in result.json["files"]["lib/core.py"]["mutants"]} == {
             "Killed"
         }

@@ -38,8 +38,8 @@ class _Commands(click.Group):
 def faultbook() -> None:
     """Prove that a test suite catches the bugs it claims to.
 
-    CASE is an id, a record's path or a folder; none means the whole catalogue. Records hold code
-    that is run with your rights: the limits on it are not a sandbox.
+    CASE is an id, a record's path or a folder; none means the whole catalogue. Code runs in a
+    sandbox, which keeps it from changing your files and from the network.
     """
 
 

@@ -12,7 +12,7 @@ import click
 
 from faultbook.errors import InputError
 from faultbook.records.files import replacing, tidy
-from faultbook.records.project import Project, find_project
+from faultbook.records.project import Project, find_project, overridden
 from faultbook.reports.progress import Progress
 from faultbook.reports.text import printable
 
@@ -78,7 +78,21 @@ def local_engine_options(function: Function) -> Function:
     """For a command that needs git's history, which no cluster is sent."""
     jobs = shared("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Workers to use.")
     cache = shared("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
-    return jobs(cache(function))
+    sandbox = shared(
+        "--sandbox/--no-sandbox",
+        default=None,
+        help="Keep the code from your files and the network. [default: on]",
+    )
+    network = shared(
+        "--network/--no-network",
+        default=None,
+        help="Let tests and checks reach the network and local services.",
+    )
+    python = shared(
+        "--python", metavar="PATH", help="The Python or virtual environment that runs the code."
+    )
+    verbose = shared("--verbose", "-v", is_flag=True, help="Say more, such as the sandbox's level.")
+    return jobs(cache(sandbox(network(python(verbose(function))))))
 
 
 def engine_options(function: Function) -> Function:
@@ -89,7 +103,7 @@ def engine_options(function: Function) -> Function:
 def project() -> Project:
     found = find_project(kept("root"))
     tidy(found)
-    return found
+    return overridden(found, kept("sandbox"), kept("network"), kept("python"))
 
 
 @contextlib.contextmanager
@@ -110,10 +124,16 @@ def open_engine(
         outputs=inside,
         scheduler=kept("scheduler"),
     )
-    with engine:
-        yield engine
-    for warning in sorted(engine.warnings):
-        click.echo(f"warning: {printable(warning)}", err=True)
+    click.get_current_context().meta["faultbook.engine"] = engine
+    try:
+        with engine:
+            if kept("verbose"):
+                reach = ", with the network" if project.network and project.sandbox else ""
+                click.echo(f"sandbox: {engine.level}{reach}", err=True)
+            yield engine
+    finally:
+        for warning in sorted(engine.warnings):
+            click.echo(f"warning: {printable(warning)}", err=True)
 
 
 leak_free_option = click.option(

@@ -20,9 +20,11 @@ class NotPortable(Exception):
 
 
 @contextmanager
-def confined(runner: Runner, files: frozenset[str] | None) -> Iterator[None]:
+def confined(
+    runner: Runner, files: frozenset[str] | None, *, graded: bool = False
+) -> Iterator[None]:
     """In this block, jobs see only these project files."""
-    runner.confine(files)
+    runner.confine(files, graded=graded)
     try:
         yield
     finally:
@@ -50,26 +52,29 @@ def opened_files(runner: Runner, case: Case) -> set[str]:
     return files | {clean_path(case.repair.file)} if case.repair.file else files
 
 
-def needed_files(runner: Runner, case: Case, evidence: Evidence) -> frozenset[str]:
+def needed_files(
+    runner: Runner, case: Case, evidence: Evidence, *, graded: bool = False
+) -> frozenset[str]:
     """The files that jobs need, for evidence that the runner's current task has just gathered.
 
     What compiled code or a subprocess reads is not seen, so the choice widens until it is enough.
     Raises `NotPortable`.
     """
     touched = _touched(runner, case)
-    if not touched:
+    # A graded sample has no variables either.
+    if not touched and not (graded and any(x.startswith("env:") for x in runner.dependencies)):
         return frozenset()
     files = opened_files(runner, case)
     wanted, tried = _conduct(evidence), None
     for choice in _choices(runner, case, files, _paths(touched, "list:")):
         if choice != tried:
-            with confined(runner, choice):
+            with confined(runner, choice, graded=graded):
                 if _conduct(examine(runner, case)) == wanted:
                     return choice
         tried = choice
     raise NotPortable(
         "it behaves otherwise with only the project files that it reads, names or lies beside. "
-        "It may read a file outside the project, or differ from run to run."
+        "It may read a variable or a file outside the project, or differ from run to run."
     )
 
 

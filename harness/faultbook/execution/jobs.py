@@ -72,6 +72,8 @@ class Job:
     pure: bool = False
     """The inline source is proved to change nothing outside its own namespace. A new namespace is
     then fresh state, so the job may have the process of an earlier pure job."""
+    made_up: bool = False
+    """Its steps are calls that a search made up. They get a bare environment, and no network."""
 
 
 @dataclass

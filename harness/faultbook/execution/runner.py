@@ -1,12 +1,17 @@
 """Running jobs, one after another. Each lane of the engine has one runner."""
 
+import contextlib
 import marshal
 import os
+import re
 import shutil
+import sqlite3
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
 from typing import Any
 
 from faultbook.errors import HarnessError
@@ -19,19 +24,26 @@ from faultbook.execution.process.listeners import (
     Tell,
 )
 from faultbook.execution.process.processes import WorkerLost
-from faultbook.execution.process.supervision import Linked, Retry, Supervision
+from faultbook.execution.process.supervision import Retry, Supervision
 from faultbook.execution.process.workers import Workers
 from faultbook.execution.purity import LIBRARIES
+from faultbook.execution.sandbox.policy import Level
+from faultbook.execution.sandbox.services import is_service
 from faultbook.execution.worker.orders import Order, Stage
 from faultbook.execution.worker.outcomes import INLINE
+from faultbook.execution.worker.places import Touch
+from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.workspace.scratch import Scratch
-from faultbook.execution.workspace.standin import Workspace
 from faultbook.records.project import Project
 from faultbook.secrets.masking import protect
 
 _NOT_SET_UP = "a job's files could not be set up: "
 _NO_MEMORY_LIMIT = "this system can't set a memory limit, so memory is only sampled as jobs run."
+_UNREACHED = "the code tried to reach {}, which the sandbox keeps from it; --network allows that"
+_UNWRITABLE = "the sandbox may have refused this write; --no-sandbox lifts it"
+_WRITE_REFUSED = re.compile(r"Read-only file system|Faultbook's sandbox|readonly database")
+_PORT_SECONDS = 24 * 3600
 
 
 @lru_cache(maxsize=8)
@@ -58,20 +70,24 @@ class Runner:
         self._workers = Workers(self._scratch)
         self._roots = declared_roots(project)
         self._imports = lru_cache(maxsize=64)(self._plan)
+        self._graded = self._takes_ports = False
 
     def read(self, path: str) -> bytes:
         """A project file, which the result of the current task then depends on."""
         self.dependencies.add(f"file:{path}")
         return self.project.read(path)
 
-    def confine(self, files: frozenset[str] | None) -> None:
-        """Leaves the jobs that follow only these of the project's files. None lifts that."""
-        self._scratch.confine(files)
+    def confine(self, files: frozenset[str] | None, *, graded: bool = False) -> None:
+        """Leaves the jobs that follow only these of the project's files. None lifts that.
+
+        `graded` jobs see nothing else of the machine either, but for its libraries.
+        """
+        self._scratch.visible, self._graded = files, graded and files is not None
 
     def use_hash_seed(self, seed: int) -> None:
         """For the jobs that follow, which start from new workers. The usual one is 0."""
         self._workers.stop()
-        self._scratch.environment["PYTHONHASHSEED"] = str(seed)
+        self._scratch.hash_seed = seed
 
     def close(self) -> None:
         self._workers.stop()
@@ -85,26 +101,42 @@ class Runner:
     @property
     def temporary_folder(self) -> str:
         """That of the jobs. It is emptied after each."""
-        return self._scratch.environment["TMPDIR"]
+        return self._scratch.temporary
+
+    @property
+    def level(self) -> Level:
+        """That of the sandbox."""
+        return self._scratch.level
+
+    @property
+    def apart(self) -> bool:
+        """Whether jobs that run at the same time can't collide on a port or a file."""
+        return self.level == "namespaces" and not self.project.network
+
+    @property
+    def shared_folder(self) -> Path:
+        """The harness, this runner's jobs and their subprocesses all read and write it here."""
+        return self._scratch.folder / "shared"
 
     def run(self, job: Job, stop: Stop | None = None) -> Result:
         """`stop` sees each outcome, and can end the job there. Raises `HarnessError`."""
-        program = job.program
-        copied = bool(program.path or program.files or program.tests)
+        self._scratch.admit("graded" if self._graded else "made-up" if job.made_up else "project")
         second_try = False
         while True:
             try:
-                result, suspect = self._attempt(job, stop, copied)
+                with self._ports():
+                    result, suspect = self._attempt(job, stop)
                 # A kill from outside, by a user or for want of memory, does not come twice.
                 if second_try or not suspect:
                     return result
-            except Linked:
-                continue
             except Retry as retry:
-                if copied and job.fork_at != "collected":
+                if str(retry) == "port" and not self._takes_ports:
+                    self._takes_ports = True
+                elif job.fork_at == "collected":
+                    job = replace(job, fork_at="configured")
+                else:
                     self.faulted = True
                     raise HarnessError(f"a worker asked for {retry} twice.") from None
-                copied, job = True, replace(job, fork_at="configured")
                 continue
             except (HarnessError, OSError) as error:
                 self._workers.stop()
@@ -115,43 +147,80 @@ class Runner:
                     raise HarnessError(f"{_NOT_SET_UP}{error}", machine=True) from None
             second_try = True
 
-    def _attempt(self, job: Job, stop: Stop | None, copied: bool) -> tuple[Result, bool]:
+    @contextlib.contextmanager
+    def _ports(self) -> Iterator[None]:
+        """Workers that share a loopback take turns, once a job is seen to take a fixed port."""
+        if not self._takes_ports:
+            yield
+            return
+        # SQLite's lock works alike on every system, and goes with a process that is killed.
+        lock = sqlite3.connect(self.project.cache_folder() / "ports.lock", timeout=_PORT_SECONDS)
+        with contextlib.closing(lock):
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+
+    def _attempt(self, job: Job, stop: Stop | None) -> tuple[Result, bool]:
         """The result, and whether a process was killed from outside."""
         result = Result(Outcome("crashed"), [None] * len(job.steps))
-        workspace = self._scratch.workspace(copied=copied)
         imports = self._imports(*_import_key(job.program))
-        order = self._order(job, workspace, imports, fail_fast=stop is not None)
+        order = self._order(job, imports, fail_fast=stop is not None)
         listener: Listener = (
             SessionListener(order, result, self._tell)
             if job.session
             else StepListener(job, order, result, stop)
         )
         suspect, more = False, True
+        touches: list[Touch] = []
         while more:
             started = self._workers.start(job.program, order, imports.preload, job.fork_at)
             result.forked_at = started.stage
             self.dependencies |= started.dependencies
             supervision = Supervision(started.worker, order, listener)
-            more = self._follow(supervision, job.program, workspace)
+            try:
+                more = supervision.follow()
+            finally:
+                touches += self._settle(supervision, job.program)
             suspect |= supervision.killed_from_outside
             if not supervision.memory_limited:
                 self.warnings.add(_NO_MEMORY_LIMIT)
-        _require_disk_space(result, workspace)
+        _require_disk_space(result, self._scratch.folder)
+        self._explain(job.program, result, touches)
         return result, suspect
 
-    def _follow(self, supervision: Supervision, program: Program, workspace: Workspace) -> bool:
-        try:
-            try:
-                return supervision.follow()
-            finally:
-                # Compiled code that was loaded before the fork may have run in the job.
-                inherited = [each for each in supervision.worker.touches if each[0] == "opaque"]
-                touches = [*inherited, *supervision.touches]
-                self._scratch.settle(program, workspace, touches, self.dependencies)
-        except Linked as linked:
-            if not workspace.allow_writing(str(linked)):
-                raise HarnessError(f"the code writes to {linked}, which is a link.") from None
-            raise
+    def _settle(self, supervision: Supervision, program: Program) -> list[Touch]:
+        """Undoes what a job wrote, and notes what it read. Gives all that it touched."""
+        worker = supervision.worker
+        # Compiled code that was loaded before the fork may have run in the job.
+        touches = [touch for touch in worker.touches if touch[0] in ("opaque", "address")]
+        touches += supervision.touches
+        while worker.addresses:
+            touches.append(("address", worker.addresses.pop(0)))
+        self._scratch.undo(touches)
+        self.dependencies.update(
+            readings.dependencies(touches, program, supervision.order["place"])
+        )
+        return touches
+
+    def _explain(self, program: Program, result: Result, touches: list[Touch]) -> None:
+        """Says in each failure what the sandbox refused, and how to allow it."""
+        own = tuple(f":{subject}" for kind, subject in touches if kind == "port")
+        tried = (subject for kind, subject in touches if kind == "address")
+        services = (
+            x for x in tried if not x.endswith(own) and is_service(x, self._scratch.services)
+        )
+        service = next(services, None)
+        if service and self._scratch.network:
+            self.dependencies.add("network:")
+            service = None
+        if self.level == "off" or self._scratch.trust != "project":
+            return
+        if service and not program.files:  # a test may only have been skipped for it
+            self.warnings.add(f"{_UNREACHED.format(service)}.")
+        for outcome in _outcomes(result):
+            if outcome.kind != "returned" and service:
+                outcome.detail += f" ({_UNREACHED.format(service)})"
+            elif outcome.kind != "returned" and _WRITE_REFUSED.search(outcome.detail):
+                outcome.detail += f" ({_UNWRITABLE})"
 
     @cached_property
     def _libraries_are_real(self) -> bool:
@@ -164,17 +233,23 @@ class Runner:
         program = Program(entry, source, path, tests=tests, sources=sources, modules=modules)
         return plan_imports(self.project, program, self._roots)
 
-    def _order(self, job: Job, workspace: Workspace, imports: Imports, fail_fast: bool) -> Order:
+    def _order(self, job: Job, imports: Imports, fail_fast: bool) -> Order:
         program = job.program
-        inline = program.source is not None
+        inline, scratch = program.source is not None, self._scratch
+        source: bytes | str | None = program.source
+        if program.source is not None and scratch.interpreter.magic == MAGIC_NUMBER.hex():
+            source = _compiled(program.source)
+        own_loopback = self.level == "namespaces" and not scratch.network
+        # Our temporary folder has a longer path than the usual one. This takes that back.
+        short = () if scratch.layered else (f"--basetemp={os.path.join(scratch.temporary, 'p')}",)
         return {
-            "place": self._scratch.place(workspace, imports),
+            "place": scratch.place(imports),
             "module": imports.module,
-            "file": program.path and workspace.locate(program.path),
-            "source": _compiled(program.source) if program.source is not None else None,
+            "file": program.path and scratch.locate(program.path),
+            "source": source,
             "entry": program.entry,
             "tests": program.tests,
-            "pytest_args": (*self.project.pytest_args, *program.pytest_args),
+            "pytest_args": (*self.project.pytest_args, *program.pytest_args, *short),
             "steps": [((step.driver, step.payload), step.seconds) for step in job.steps],
             "session": job.session,
             "start": 0,
@@ -187,14 +262,20 @@ class Runner:
             "trace": job.trace,
             "sources": (program.path, *program.sources) if program.path else program.sources,
             "changed": tuple(program.files),
+            "files": dict(program.files) if scratch.layered else {},
+            "may_serve": own_loopback or self._takes_ports,
         }
 
 
-def _require_disk_space(result: Result, workspace: Workspace) -> None:
+def _outcomes(result: Result) -> list[Outcome]:
+    failures = (failure.outcome for failure in result.session.failures)
+    return list({id(x): x for x in (result.load, *result.outcomes, *failures) if x}.values())
+
+
+def _require_disk_space(result: Result, folder: Path) -> None:
     """A full disk is the machine's fault, though the code meets it."""
-    outcomes = [result.load, *result.outcomes, *(each.outcome for each in result.session.failures)]
-    refused = any(each and "[Errno 28]" in each.detail for each in outcomes)
-    if refused and shutil.disk_usage(workspace.path).free < 2**24:
+    refused = any("[Errno 28]" in outcome.detail for outcome in _outcomes(result))
+    if refused and shutil.disk_usage(folder).free < 2**24:
         raise HarnessError("the disk is full.", machine=True)
 
 

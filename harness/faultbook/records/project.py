@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shlex
+import shutil
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -28,6 +29,9 @@ _SETTINGS = {
     "pytest_args": "a text such as \"-m 'not slow'\", or a list of its words",
     "failing_tests": '"stop" or "skip"',
     "focus": '"all" or "logic"',
+    "sandbox": "true or false",
+    "network": "true or false",
+    "python": "the path of a Python or of a virtual environment",
 }
 _CHOICES = {
     "start_method": START_METHODS,
@@ -52,8 +56,10 @@ class Project:
     pytest_args: tuple[str, ...] = ()
     failing_tests: str = "stop"
     focus: str = "all"
-    sandbox: bool = False
-    """Not a setting: `grade --sandbox` turns it on."""
+    sandbox: bool = True
+    network: bool = False
+    python: str | None = None
+    """The interpreter or environment that runs the project's code, if not Faultbook's own."""
 
     def read(self, path: str) -> bytes:
         with open(os.path.join(self.root, path), "rb") as stream:
@@ -144,7 +150,30 @@ def _configured(root: Path) -> Project:
         settings[name] = _setting(name, value)
         if settings[name] is None:
             _refuse(root, name, f"{name} must be {_SETTINGS[name]}, not {value!r}.")
+    if "python" in settings:
+        settings["python"] = python_path(settings["python"], root)
     return Project(root, **settings)
+
+
+def python_path(given: str, start: Path) -> str:
+    """Links are kept, since an environment's Python is one. A bare name may be on PATH."""
+    path = os.path.abspath(start / os.path.expanduser(given))
+    return path if os.path.exists(path) else shutil.which(given) or path
+
+
+def overridden(
+    project: Project,
+    sandbox: bool | None = None,
+    network: bool | None = None,
+    python: str | os.PathLike[str] | None = None,
+) -> Project:
+    """With the options of a command or function, which take the place of settings."""
+    return replace(
+        project,
+        sandbox=project.sandbox if sandbox is None else sandbox,
+        network=project.network if network is None else network,
+        python=project.python if python is None else python_path(os.fspath(python), Path.cwd()),
+    )
 
 
 def _refuse(root: Path, setting: str, message: str) -> NoReturn:
@@ -160,6 +189,10 @@ def _setting(name: str, value: object) -> object:
     """As `Project` holds it. None if it is not valid."""
     if name == "jobs":
         return value if type(value) is int and value > 0 else None
+    if name in ("sandbox", "network"):
+        return value if type(value) is bool else None
+    if name == "python":
+        return value if isinstance(value, str) and value.strip() else None
     if name in _CHOICES:
         return value if value in _CHOICES[name] else None
     if isinstance(value, str) and name in _ONE_OR_MORE:

@@ -151,7 +151,7 @@ class SearchSubject:
     def _job(self, build: Build, entry: str, steps: Sequence[Step], memory: float) -> Job:
         loaded = program(build, self.repair, entry, self.runner.read)
         memory = self.limits.memory_mb or memory
-        return Job(loaded, steps, load_seconds=REPAIR_SECONDS / 6, memory_mb=memory)
+        return Job(loaded, steps, load_seconds=REPAIR_SECONDS / 6, memory_mb=memory, made_up=True)
 
     def run(
         self,

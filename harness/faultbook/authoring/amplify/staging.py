@@ -50,7 +50,7 @@ class ScriptStage:
         rehearsals = (Rehearsal(each, self.packages, inspecting, not mutant) for each in scripts)
         steps = [Step(tuple(each), _SECONDS, "entry") for each in rehearsals]
         program = Program(_ENTRY, path=self.key, files=self.files(mutant) if mutant else {})
-        return Job(program, steps, memory_mb=_MEMORY_MB)
+        return Job(program, steps, memory_mb=_MEMORY_MB, made_up=True)
 
     def run(
         self, runner: Runner, scripts: Sequence[Script], mutant: Mutant | None, inspecting: bool

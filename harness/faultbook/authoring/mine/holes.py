@@ -1,7 +1,6 @@
 """For a bug that no test catches: its diff, a call that shows it, and the test that would."""
 
 import difflib
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from faultbook.authoring.new import commits
 from faultbook.authoring.new.creating import NewCaseOptions, find_witness
 from faultbook.authoring.new.pairs import Pair
 from faultbook.authoring.report_types import MinedWitness
-from faultbook.errors import InputError
+from faultbook.errors import InputError, SandboxError
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.layout import is_test_module
@@ -19,14 +18,6 @@ from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import build
 from faultbook.search.witnesses import Grade, Witness, outcome_text
 from faultbook.vcs.changes import text_or_empty
-
-_ACTS_OUTSIDE = re.compile(
-    r"^ *(?:import|from) (?:subprocess|socket|shutil|smtplib|ftplib|http|urllib\.request|requests"
-    r"|httpx|aiohttp)\b|\bos\.(?:system|popen|exec\w+|spawn\w+|kill|remove|unlink|rename)\b"
-    r"|^ *(?:import|from) pathlib\b(?=[\s\S]*\.unlink\b)|\.(?:rmdir|write_text|write_bytes)\b",
-    re.MULTILINE,
-)
-"""Nobody has chosen the functions that are called here, so it keeps away from such modules."""
 
 
 @dataclass(frozen=True)
@@ -49,15 +40,13 @@ def look_into(runner: Runner, fix: Fix, bug: PutBack, budget: float) -> Hole:
     pairs = commits.changed_entries(runner.project, fix, bug)
     if not pairs:
         return Hole("no difference was sought, as the change lies in no function or method")
-    for path in dict.fromkeys([bug.path, *(path for path, _ in bug.functions)]):
-        if acting := _ACTS_OUTSIDE.search(text_or_empty(path, runner.read)):
-            use = acting[0].split()[-1]
-            return Hole(f"no call was tried, as made-up arguments are not safe beside `{use}`")
     trials, obstacle = 0, "no call gave a result to compare"
     for pair in pairs:
         seeded = replace(pair, tests=[*pair.tests, *_tests_that_call(runner, pair)])
         try:
             made = find_witness(runner, seeded, NewCaseOptions("", budget=budget / len(pairs)))
+        except SandboxError:
+            return Hole("no call was tried, as this system has no sandbox; --no-sandbox allows it")
         except InputError as error:
             obstacle = error.message.partition(". ")[0].rstrip(".")
             continue

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
@@ -32,7 +31,6 @@ from faultbook.reports.grades import grade_lines
     show_default=True,
     help="What to do about a sample whose id no case has.",
 )
-@click.option("--sandbox", is_flag=True, help="Run all code inside bubblewrap.")
 @options.shard_option
 @options.json_option
 @options.engine_options
@@ -42,19 +40,18 @@ def command(
     ks: Sequence[int],
     by: str | None,
     unknown: OnUnknown,
-    sandbox: bool,
     shard: Shard | None,
 ) -> ExitCode:
     """Judge candidate repairs, given as one {"id", "source"} or {"task_id", "completion"} a line.
 
-    Without --sandbox, candidates run with your rights and can read the catalogue.
+    A candidate sees only its own task and the libraries, unless you pass --no-sandbox.
     """
     if (
         os.path.realpath(options.kept("json") or "-") == os.path.realpath(samples)
         and samples != "-"
     ):
         raise InputError("--json would replace the samples. Name another file.", samples)
-    project = replace(options.project(), sandbox=sandbox)
+    project = options.project()
     with options.open_engine(project) as engine, options.progress("candidates") as progress:
 
         def advance(total: int) -> None:

@@ -16,7 +16,6 @@ from faultbook.errors import ExitCode
 )
 @click.option("--write", is_flag=True, help="Make a record of each guarded bug.")
 @click.option("--fail-on-unguarded", is_flag=True, help="Exit 1 if the tests miss a past bug.")
-@click.option("--verbose", "-v", is_flag=True, help="List every commit.")
 @searching.budget_option(3, "Search this long for a call that shows each unguarded bug.")
 @options.json_option
 @options.local_engine_options
@@ -27,7 +26,6 @@ def command(
     tests: Sequence[str],
     write: bool,
     fail_on_unguarded: bool,
-    verbose: bool,
     budget: float,
 ) -> ExitCode:
     """Say which of the project's past bugs could come back unnoticed."""
@@ -41,6 +39,6 @@ def command(
     with options.open_engine(project, "cases") as engine, options.progress("Reading") as progress:
         report = mine(engine, request, MineWatcher(progress.begin, lambda _: progress.advance()))
     options.write_json(report)
-    options.say(*mine_lines(report, write=write, verbose=verbose))
+    options.say(*mine_lines(report, write=write, verbose=bool(options.kept("verbose"))))
     unguarded = any(each["status"] == "unguarded" for each in report["commits"])
     return ExitCode.VIOLATED if unguarded and fail_on_unguarded else ExitCode.OK

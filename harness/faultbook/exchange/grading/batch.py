@@ -20,7 +20,6 @@ from faultbook.exchange.grading.lookup import find_records
 from faultbook.exchange.grading.samples import Sample, open_samples, read_samples
 from faultbook.exchange.grading.summary import count_cases, summarise
 from faultbook.exchange.report_types import GradedSample, GradeReport, GradeSummary, Judgement
-from faultbook.execution.process.sandbox import bubblewrap
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.scheduling.shards import WHOLE, Shard, Stamp
 from faultbook.gate.report import recorded_at
@@ -68,8 +67,6 @@ def grade(
     """
     _check_options(ks, unknown)
     project = engine.project
-    if project.sandbox:
-        bubblewrap(project)
     began, part = recorded_at(), shard or WHOLE
     stamp = shard and Stamp(
         engine, shard, "grade", k=sorted(set(ks)), sandbox=project.sandbox, by=by, unknown=unknown

@@ -18,6 +18,7 @@ from faultbook.execution.observations import (
 )
 from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
+from faultbook.execution.sandbox.levels import require_sandbox
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.timing import Timing
 from faultbook.gate.evidence import examine
@@ -76,6 +77,7 @@ def _observed(runs: Iterable[Run]) -> list[Observation]:
 
 def measure_case(runner: Runner, path: str) -> Yardstick:
     """Raises `BaselineError` where no candidate's result would mean anything."""
+    require_sandbox(runner.level, "graded")
     case = load_case(path, runner.read)
     evidence = examine(runner, case)
     problems = judge(case, evidence)["problems"]
@@ -83,13 +85,13 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
     runs = evidence.runs.get(name, {})
     sandboxed = runner.project.sandbox
     if not runs or not all(r.loaded if case.repair.withheld else r.passed for r in runs.values()):
-        where = " in the sandbox" if sandboxed else ""
         cause = problems[0]["message"]
-        raise BaselineError(f"{path}: candidates for {case.id} can't be graded{where}: {cause}")
+        raise BaselineError(f"{path}: candidates for {case.id} can't be graded: {cause}")
     try:
-        files = needed_files(runner, case, evidence) if sandboxed else None
+        files = needed_files(runner, case, evidence, graded=True) if sandboxed else None
     except NotPortable as reason:
-        raise HarnessError(f"{case.id} can't be graded in the sandbox: {reason}") from None
+        message = f"{case.id} can't be graded in the sandbox: {reason} --no-sandbox lifts it."
+        raise HarnessError(message) from None
     timing = Timing(case.limits, load=0.0)
     timing.learn(evidence.runs.get("repair", {}).values())
     timing.iterators = evidence.iterators
@@ -162,7 +164,7 @@ def grade_candidate(runner: Runner, candidate: Candidate) -> Judgement:
         return _unloaded(yardstick, "the answer is empty")
     prompt = yardstick.prompt if candidate.continues else ""
     source = module_of(candidate.text, prompt, yardstick.jobs[0][0].program.entry)
-    with confined(runner, yardstick.files):
+    with confined(runner, yardstick.files, graded=True):
         try:
             runs = _runs(runner, yardstick, source)
         except HarnessError as error:

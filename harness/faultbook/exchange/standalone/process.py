@@ -36,11 +36,15 @@ module.serve(job)
 class Process:
     def __init__(self, modules: list[tuple[str, str]], job: CallerJob, temporary: str) -> None:
         pools = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        python, launcher = sys.executable, dict[str, str]()
+        if sys.platform == "win32":
+            # An environment's python.exe only launches the real one, which would outlive it.
+            python, launcher = sys._base_executable, {"__PYVENV_LAUNCHER__": python}
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START],
+            [python, "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**pools, **os.environ, "PYTHONHASHSEED": "0", "TMPDIR": temporary},
+            env={**pools, **os.environ, **launcher, "PYTHONHASHSEED": "0", "TMPDIR": temporary},
             start_new_session=True,
         )
         self._outcomes: queue.SimpleQueue[OutcomeFields | None] = queue.SimpleQueue()

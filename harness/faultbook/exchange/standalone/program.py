@@ -134,7 +134,6 @@ def _job(program: ExportedGlobals, start: int, scratch: str) -> CallerJob:
         "roots": [str(workspace / each) for each in setup["roots"]],
         "beside": [str(workspace / each) for each in setup["beside"]],
         "local": setup["local"],
-        "copied": True,
         "pythonpath": os.environ.get("PYTHONPATH"),
     }
     return {

@@ -29,16 +29,14 @@ def can_fork() -> bool:
     return hasattr(os, "fork")
 
 
-def can_sandbox() -> bool:
-    return sys.platform == "linux"
-
-
 def thread_count() -> int:
     """This process's threads, with those that C code started. Only a lone one may fork."""
     if sys.platform == "linux":
         return len(os.listdir("/proc/self/task"))
-    import psutil
-
+    try:
+        import psutil
+    except ImportError:  # the project's own Python need not have it
+        return _thread._count() + 1
     return psutil.Process().num_threads()
 
 

@@ -7,22 +7,23 @@ import pickle
 import queue
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from faultbook.errors import HarnessError
 from faultbook.execution.process import platform
+from faultbook.execution.sandbox import seatbelt
+from faultbook.execution.sandbox.policy import Policy
+from faultbook.execution.sandbox.services import MARK
 from faultbook.execution.worker.orders import Order, Setup
 from faultbook.execution.worker.places import Touch
 from faultbook.execution.worker.wire import HEADER, frame
 
 MAX_MESSAGE = 64 * 2**20
 _START_SECONDS = 600
-_MARK = "FAULTBOOK_JOB"
-WORKER = (sys.executable, "-P", "-c", "from faultbook.execution.worker.main import main; main()")
 
 _REPOSITORY_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX"}
@@ -128,24 +129,49 @@ class Worker:
     """A started worker process. `obstacle` says why its jobs can't be forked from it."""
 
     process: subprocess.Popen[bytes]
+    pid: int
+    """Of the process whose children the jobs are, or which is the job."""
     channel: Channel
     """Of the job that is running."""
 
-    def _launch(self, command: Sequence[str], environment: Mapping[str, str], stream: Any) -> None:
-        self._errors = tempfile.TemporaryFile(dir=environment["TMPDIR"])  # noqa: SIM115
+    def _launch(
+        self, command: Sequence[str], environment: Mapping[str, str], policy: Policy, stream: Any
+    ) -> None:
+        self.addresses: list[str] = []
+        """Those that its processes were seen to try, from outside."""
+        self._mark = os.urandom(16).hex()
+        self._errors = tempfile.TemporaryFile(dir=policy["scratch"])  # noqa: SIM115
+        before = seatbelt.command(policy) if policy["level"] == "sandbox-exec" else []
+        launch: Callable[[], subprocess.Popen[Any]] = partial(
+            subprocess.Popen,
+            [*before, *command],
+            stdin=stream,
+            stdout=stream,
+            stderr=self._errors,
+            env={**without_repository(environment), MARK: self._mark},
+            bufsize=0,
+            start_new_session=True,
+        )
         try:
-            self.process = subprocess.Popen(
-                command,
-                stdin=stream,
-                stdout=stream,
-                stderr=self._errors,
-                env=without_repository(environment),
-                bufsize=0,
-                start_new_session=True,
-            )
+            self.process = self._watched(launch, policy)
         except OSError as error:
             self._errors.close()
             raise HarnessError(f"a worker could not start: {error}", machine=True) from None
+        self.pid = self.process.pid
+
+    def _watched(
+        self, launch: Callable[[], subprocess.Popen[bytes]], policy: Policy
+    ) -> subprocess.Popen[bytes]:
+        level, note = policy["level"], self.addresses.append
+        if level not in ("namespaces", "landlock"):
+            return launch()
+        from faultbook.execution.sandbox import connections  # it loads Linux's C library
+
+        if level == "landlock" and not policy["network"]:
+            return connections.start(launch, note, sockets=policy["readable"] is None)
+        with contextlib.suppress(OSError):  # only one can listen, and it may be a Faultbook outside
+            return connections.start(launch, note, enforce=False)
+        return launch()
 
     def _await_ready(self, channel: Channel) -> None:
         with self._errors:
@@ -186,17 +212,24 @@ class ForkingWorker(Worker):
     def __init__(
         self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
     ) -> None:
+        policy = setup["grounds"]["policy"]
         ours, theirs = socket.socketpair()
         self._control = SocketChannel(ours)
         with theirs:
             try:
-                self._launch(command, environment, theirs)
+                self._launch(command, environment, policy, theirs)
             except HarnessError:
                 ours.close()
                 raise
         with contextlib.suppress(ConnectionError):
             ours.sendall(frame(setup))
         self._await_ready(self._control)
+        if policy["level"] == "namespaces" and policy["readable"] is not None:
+            import psutil
+
+            # It has forked into a namespace of processes. If it is lost, its job will show that.
+            with contextlib.suppress(psutil.Error, IndexError):
+                self.pid = psutil.Process(self.pid).children()[0].pid
 
     def start_job(self, job: Order) -> None:
         staying, self.staying = self.staying, None
@@ -245,8 +278,7 @@ class SpawnedWorker(Worker):
     def __init__(
         self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
     ) -> None:
-        self._mark = os.urandom(16).hex()
-        self._launch(command, {**environment, _MARK: self._mark}, subprocess.PIPE)
+        self._launch(command, environment, setup["grounds"]["policy"], subprocess.PIPE)
         assert self.process.stdin
         self.channel = PipeChannel(self.process.stdout)
         with contextlib.suppress(OSError):
@@ -274,7 +306,7 @@ class SpawnedWorker(Worker):
         # One that left the job's group and outlived it is known only by the mark it inherited.
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error, OSError):
-                if process.environ().get(_MARK) == self._mark:
+                if process.environ().get(MARK) == self._mark:
                     process.kill()
 
     def close(self) -> None:

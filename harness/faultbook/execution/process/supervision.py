@@ -20,17 +20,12 @@ from faultbook.execution.process.processes import (
 from faultbook.execution.process.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
 from faultbook.execution.worker.orders import Order
 from faultbook.execution.worker.places import Touch
-from faultbook.records.parts import escapes_root
 
 _STAY_SECONDS = 0.008
 
 
 class Retry(Exception):
-    """The job needs another kind of worker: `copied` or `fresh`."""
-
-
-class Linked(Exception):
-    """The job is about to write to this path from the root, which its workspace only links to."""
+    """The job needs a `fresh` worker, or to be the only one that takes a `port`."""
 
 
 class Supervision:
@@ -41,7 +36,7 @@ class Supervision:
         self.killed_from_outside = False
         self._started = False
         forked = isinstance(worker, ForkingWorker)
-        self._dog = Watchdog(worker.process.pid, forked=forked, memory_mb=order["memory_mb"])
+        self._dog = Watchdog(worker.pid, forked=forked, memory_mb=order["memory_mb"])
 
     def follow(self) -> bool:
         """True if a new process has to carry on."""
@@ -103,8 +98,6 @@ class Supervision:
                         return out_of_memory(self.order["memory_mb"])
                     case ("retry", str(need)):
                         raise Retry(need)
-                    case ("linked", str(path)) if not escapes_root(path):
-                        raise Linked(path)
                     case ("fault", text):
                         raise HarnessError(portable(str(text), self.order["place"]))
                     case message:

@@ -1,21 +1,35 @@
 """One runner's warm workers."""
 
 import os
+import sys
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import get_args
 
+import faultbook
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Program
-from faultbook.execution.process.processes import WORKER, ForkingWorker, SpawnedWorker, Worker
-from faultbook.execution.process.sandbox import SandboxedWorker
+from faultbook.execution.process.processes import ForkingWorker, SpawnedWorker, Worker
 from faultbook.execution.worker.orders import Order, Setup, Stage
 from faultbook.execution.worker.paths import canonical
+from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Import
 from faultbook.execution.workspace.scratch import Scratch
 
 _MAX_WARM = 6
 _STAGES: tuple[Stage, ...] = get_args(Stage)
+_MAIN = "from faultbook.execution.worker.main import main; main()"
+# For the project's own Python: it finds Faultbook, and none of the packages that lie beside that.
+_FIND_FAULTBOOK = """\
+import sys
+from importlib.machinery import PathFinder
+class Finder:
+    finds_faultbook = True
+    def find_spec(name, path=None, target=None, folder=sys.argv.pop()):
+        return PathFinder.find_spec(name, [folder]) if name == "faultbook" else None
+sys.meta_path.insert(0, Finder)
+sys.dont_write_bytecode = False
+"""
 
 
 @dataclass
@@ -31,38 +45,54 @@ class Started:
 class Workers:
     def __init__(self, scratch: Scratch) -> None:
         self._scratch, self._project = scratch, scratch.project
-        self._spawning = self._project.start_method == "spawn" and not self._project.sandbox
+        self._spawned: SpawnedWorker | None = None
         self._warm: dict[Hashable, Started] = {}
         self._unsafe: set[Hashable] = set()
         self.obstacles: dict[Stage, str] = {}
         """Why a session could not be forked at a stage."""
 
+    @property
+    def _spawning(self) -> bool:
+        # In a namespace of processes, a spawned job would be the first, which no timer can end.
+        hidden = self._scratch.trust == "graded" and self._scratch.level == "namespaces"
+        return self._project.start_method == "spawn" and not hidden
+
     def start(
         self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
     ) -> Started:
         """Puts the program's files in place, and starts the job as far along as is safe."""
-        workspace = self._scratch.workspace(copied=order["place"]["copied"])
+        self._scratch.prepare(live=bool(program.path or program.files or program.tests))
         started = self._parked(program, order, preload, latest)
-        workspace.apply(program.files)
+        self._scratch.apply(program.files)
         if self._spawning:
+            if self._spawned:
+                self._scratch.forget_worker(self._spawned.process.pid)
             # Libraries load in the job itself here, as they would without Faultbook.
             setup = self._setup(order, ())
             setup["order"] = order
-            worker = SpawnedWorker(self._command(order), self._scratch.environment, setup)
-            return Started(worker, frozenset())
+            self._spawned = SpawnedWorker(*self._command(), setup)
+            return Started(self._spawned, frozenset())
         started = started or self._unparked(program, order, preload)
         assert isinstance(started.worker, ForkingWorker)
         started.worker.start_job(order)
         return started
 
-    def _command(self, order: Order) -> list[str]:
-        workspace = self._scratch.workspace(copied=order["place"]["copied"])
-        return [self._scratch.python(workspace), *WORKER[1:]]
+    def _command(self) -> tuple[list[str], dict[str, str]]:
+        """With its environment."""
+        python, environment = self._scratch.python, self._scratch.environment()
+        if sys.platform == "win32" and python != self._scratch.interpreter.base_executable:
+            # An environment's python.exe only launches the real one, which would outlive it.
+            environment["__PYVENV_LAUNCHER__"] = python
+            python = self._scratch.interpreter.base_executable
+        if not self._project.python:
+            return [python, "-P", "-c", _MAIN], environment
+        folder = os.path.dirname(os.path.dirname(faultbook.__file__))
+        # With -B, its .pth files leave no bytecode in the environment before the sandbox is up.
+        return [python, "-P", "-B", "-c", _FIND_FAULTBOOK + _MAIN, folder], environment
 
     def _setup(self, order: Order, preload: tuple[Import, ...]) -> Setup:
-        workspace = self._scratch.workspace(copied=order["place"]["copied"])
         return {
-            "grounds": self._scratch.grounds(workspace),
+            "grounds": self._scratch.grounds(),
             "preload": preload,
             "pytest": bool(order["tests"]),
             "order": None,
@@ -70,7 +100,7 @@ class Workers:
         }
 
     def _unparked(self, program: Program, order: Order, preload: tuple[Import, ...]) -> Started:
-        kind = (bool(order["tests"]), order["place"]["copied"])
+        kind = bool(order["tests"])
         started = self._forking((preload, kind), program, order, preload) if preload else None
         return started or self._forking(((), kind), program, order, ()) or self._refuse()
 
@@ -92,7 +122,7 @@ class Workers:
             key = (latest, kind, order["file"], order["entry"], order["sources"])
             if started := self._forking(key, program, order, preload, latest):
                 return started
-        if self._scratch.confined:
+        if self._scratch.visible is not None:
             return None  # the settings that pytest can see differ from case to case
         changed = {canonical(place, os.path.join(place["root"], path)) for path in program.files}
         changed |= set(program.files)
@@ -111,6 +141,7 @@ class Workers:
         preload: tuple[Import, ...],
         stage: Stage | None = None,
     ) -> Started | None:
+        key = key, self._scratch.trust, self._scratch.visible is None
         if key in self._unsafe:
             return None
         started = self._warm.pop(key, None) or self._launch(program, order, preload, stage)
@@ -118,34 +149,33 @@ class Workers:
             self._unsafe.add(key)
             if stage:
                 self.obstacles[stage] = obstacle
-            started.worker.close()
+            self._close(started.worker)
             return None
         self._warm[key] = started
         if len(self._warm) > _MAX_WARM:
-            self._warm.pop(next(iter(self._warm))).worker.close()
+            self._close(self._warm.pop(next(iter(self._warm))).worker)
         return started
 
     def _launch(
         self, program: Program, order: Order, preload: tuple[Import, ...], stage: Stage | None
     ) -> Started:
-        workspace = self._scratch.workspace(copied=order["place"]["copied"])
-        setup, environment = self._setup(order, preload), self._scratch.environment
+        setup = self._setup(order, preload)
         if stage:
-            workspace.apply({})
+            self._scratch.apply({})
             setup["stage"], setup["order"] = stage, order
-        worker: ForkingWorker
-        if self._project.sandbox:
-            worker = SandboxedWorker(self._scratch.partial, environment, setup)
-        else:
-            worker = ForkingWorker(self._command(order), environment, setup)
-        dependencies: set[str] = set()
+        worker = ForkingWorker(*self._command(), setup)
         try:
-            self._scratch.settle(program, workspace, worker.touches, dependencies)
+            self._scratch.undo(worker.touches)
+            read = frozenset(readings.dependencies(worker.touches, program, order["place"]))
         except BaseException:
-            worker.close()
+            self._close(worker)
             raise
-        return Started(worker, frozenset(dependencies), stage)
+        return Started(worker, read, stage)
+
+    def _close(self, worker: Worker) -> None:
+        worker.close()
+        self._scratch.forget_worker(worker.process.pid)
 
     def stop(self) -> None:
         while self._warm:
-            self._warm.popitem()[1].worker.close()
+            self._close(self._warm.popitem()[1].worker)

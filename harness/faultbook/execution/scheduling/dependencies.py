@@ -69,7 +69,15 @@ def environment(project: Project) -> str:
         for name, text in os.environ.items()
         if name in SETTINGS or name.startswith(_INTERPRETER_PREFIXES)
     )
-    layout = (project.start_method, project.link, project.pytest_args, declared_roots(project))
+    layout = (
+        project.start_method,
+        project.link,
+        project.sandbox,
+        project.network,
+        project.python,
+        project.pytest_args,
+        declared_roots(project),
+    )
     return digest(sys.version, sys.executable, packages, sorted(own), settings, layout)
 
 
@@ -118,6 +126,8 @@ class Dependencies:
             return repr(os.environ.get(subject))
         if kind == "names":
             return digest([path for path in self._files if not is_record(path)])
+        if kind == "network":
+            return None
         if kind == "spawn":
             return self._with_variables(self._files)
         if kind == "native":

@@ -9,6 +9,7 @@ from faultbook.errors import HarnessError, InputError
 from faultbook.execution.jobs import Headway
 from faultbook.execution.process.listeners import Tell
 from faultbook.execution.runner import Runner
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.lane import Done, perform
 from faultbook.execution.scheduling.pool import LocalPool, Pool
 from faultbook.execution.workspace.tree import is_record
@@ -64,6 +65,11 @@ class Engine:
         if self._scheduler is not None:
             raise InputError("this command runs its jobs here, so it takes no --scheduler.")
         return self._runner
+
+    @property
+    def level(self) -> Level:
+        """That of the sandbox on this machine."""
+        return self._runner.level
 
     @property
     def caches(self) -> bool:

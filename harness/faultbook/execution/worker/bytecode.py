@@ -1,4 +1,4 @@
-"""Keeping the bytecode of an environment that is read-only because it lies in the project.
+"""Keeping the bytecode of an environment that the sandbox has made read-only.
 
 Some installers compile nothing, and every job would then compile each library that it imports.
 """
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 def keep_elsewhere(folders: tuple[str, ...], store: str) -> None:
     """Modules below `folders` use the bytecode that they have, and get the rest under `store`."""
 
+    def elsewhere(path: str) -> str:
+        return store + os.path.splitdrive(path)[1]
+
     class Loader(machinery.SourceFileLoader):
         def get_data(self, path: str) -> bytes:
-            stored = path.endswith(".pyc") and os.path.exists(store + path)
-            return super().get_data(store + path if stored else path)
+            stored = path.endswith(".pyc") and os.path.exists(elsewhere(path))
+            return super().get_data(elsewhere(path) if stored else path)
 
         def set_data(self, path: str, data: Any, *, _mode: int = 0o666) -> None:
-            super().set_data(store + path, data, _mode=_mode)
+            super().set_data(elsewhere(path), data, _mode=_mode)
 
     def finder(entry: str) -> machinery.FileFinder:
         if not os.path.join(entry, "").startswith(folders) or not os.path.isdir(entry):

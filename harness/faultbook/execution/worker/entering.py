@@ -8,9 +8,12 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
     from faultbook.execution.worker.places import Grounds, Place
+
+_LONG_AGO = 400_000_000
 
 
 def enter(place: Place) -> None:
@@ -18,10 +21,10 @@ def enter(place: Place) -> None:
     os.chdir(place["workspace"])
     sys.path[:0] = place["roots"]
     sys.path += place["beside"]
-    sys.dont_write_bytecode = not place["copied"]
-    if place["copied"]:
-        paths = [*place["roots"], *place["beside"], *filter(None, [place["pythonpath"]])]
-        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    paths = [*place["roots"], *place["beside"], *filter(None, [place["pythonpath"]])]
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    if "faultbook" in place["local"]:
+        sys.meta_path[:] = [x for x in sys.meta_path if not hasattr(x, "finds_faultbook")]
     if any(name in sys.modules for name in place["local"]):
         for name in list(sys.modules):
             if name.partition(".")[0] in place["local"]:
@@ -34,20 +37,28 @@ def leave_project(grounds: Grounds, installed: tuple[str, ...]) -> None:
     from faultbook.execution.worker.redirect import Redirect
 
     root, workspace, scratch = grounds["root"], grounds["workspace"], grounds["scratch"]
-    redirect = Redirect(root, workspace, scratch)
-    if grounds["tier"] != "none":
-        from faultbook.execution.process.isolation import isolate
-        from faultbook.execution.worker.bytecode import keep_elsewhere
-
-        isolate(grounds["tier"], root, workspace, scratch)
-        if inside := tuple(each for each in installed if each.startswith(root + os.sep)):
-            keep_elsewhere(inside, os.path.join(scratch, "bytecode"))
     _forget_project(root, installed)
-    redirect.install()
+    if workspace != root:
+        Redirect(root, workspace, scratch).install()
     if grounds["path"]:
         os.environ["PATH"] = grounds["path"]
     # A library may note the working directory on import, and write there later.
-    os.chdir(workspace if grounds["copied"] else os.path.join(scratch, "tmp"))
+    os.chdir(workspace)
+
+
+def write_files(files: Mapping[str, bytes], workspace: str) -> None:
+    for path, data in files.items():
+        target = os.path.join(workspace, path)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        if os.path.islink(target) and not os.path.realpath(target).startswith(workspace + os.sep):
+            os.unlink(target)
+        mode = os.stat(target).st_mode if os.path.exists(target) else 0o644
+        if not mode & 0o200:
+            os.chmod(target, mode | 0o200)
+        with open(target, "wb") as stream:
+            stream.write(data)
+        # Bytecode is reused when a source's size and second match. None is kept for this second.
+        os.utime(target, (_LONG_AGO, _LONG_AGO))
 
 
 def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:

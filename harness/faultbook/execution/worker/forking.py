@@ -8,13 +8,14 @@ import signal
 import socket
 
 from faultbook.execution.process import platform
+from faultbook.execution.sandbox.confinement import Confinement
 from faultbook.execution.worker.wire import send
 
-FORK, END, QUIT = b"f", b"e", b"q"
+FORK, END = b"f", b"e"
 _set_option = platform.process_control()
 
 
-def serve(control: int, scratch: str) -> int:
+def serve(control: int, confinement: Confinement) -> int:
     """For each FORK, returns the job's channel in a new process; END reaps that."""
     _set_option(platform.ADOPT_ORPHANS, 1)
     requests = socket.socket(fileno=control)
@@ -31,6 +32,7 @@ def serve(control: int, scratch: str) -> int:
                 os._exit(1)
             if not child:
                 os.setpgid(0, 0)
+                confinement.begin_job()
                 _set_option(platform.DIE_WITH_PARENT, int(signal.SIGKILL))
                 os.close(requests.detach())
                 os.set_inheritable(channels[0], False)
@@ -42,11 +44,8 @@ def serve(control: int, scratch: str) -> int:
         if request == END:
             with contextlib.suppress(OSError):
                 send(control, ("ended", status))
+            confinement.end_job()  # while the harness deals with the result
             continue
-        if request != QUIT:  # the harness was killed, and can't clean up
-            import shutil
-
-            shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)
 
 
@@ -56,5 +55,10 @@ def _end(child: int) -> int:
             kill(child, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     # Processes that left the job's group were adopted, and are children of this one now.
+    if os.getpid() == 1:  # of a namespace of its own, in which all the others are the job's
+        with contextlib.suppress(OSError):
+            os.kill(-1, signal.SIGKILL)
+            while True:
+                os.wait()
     platform.end_orphans()
     return status

@@ -7,7 +7,7 @@ import os
 import sys
 from os import _exit
 
-from faultbook.execution.worker import guard, loading
+from faultbook.execution.worker import loading
 from faultbook.execution.worker.drivers import DRIVERS
 from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
@@ -48,9 +48,8 @@ class Execution:
                 _exit(70)
 
     def _touched(self, kind: str, subject: str) -> None:
-        own = os.getpid() == self._pid
-        if objection := guard.objection(self.order["place"], kind, subject, own=own):
-            self.report(*objection)
+        if kind == "port" and not self.order["may_serve"] and os.getpid() == self._pid:
+            self.report("retry", "port")
             _exit(0)
         self.report("touch", kind, subject)
 

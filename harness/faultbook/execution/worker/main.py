@@ -8,7 +8,9 @@ import os
 import sys
 
 from faultbook.execution.process.platform import thread_count
-from faultbook.execution.worker import entering, limits, privacy
+from faultbook.execution.sandbox.confinement import Confinement
+from faultbook.execution.sandbox.fence import Fence
+from faultbook.execution.worker import bytecode, entering, limits, privacy
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.watching.touches import Touches
 from faultbook.execution.worker.wire import receive, send
@@ -17,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from faultbook.execution.worker.orders import Ready, Setup
+    from faultbook.execution.worker.orders import Order, Ready, Setup
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
@@ -35,26 +37,33 @@ def main() -> None:
     os.dup2(nothing, 1)
     setup: Setup = receive(inbox)
     order, stage = setup["order"], setup["stage"]
+    grounds, policy = setup["grounds"], setup["grounds"]["policy"]
+    confinement = Confinement(policy)
     if order and not stage:
         limits.tie_to_harness(inbox)
     else:
         from faultbook.execution.worker import forking
     limits.prepare()
-    touches = Touches()
+    fenced = policy["level"] not in ("namespaces", "off") and policy["readable"] is None
+    touches = Touches(Fence(policy) if fenced else None)
+    if grounds["workspace"] != grounds["root"]:
+        bytecode.keep_elsewhere(touches.installed, os.path.join(grounds["scratch"], "bytecode"))
+    sys.dont_write_bytecode = False
     touches.install()
     touches.sink = lambda kind, subject: None
     if setup["pytest"]:
         from faultbook.execution.worker.testing import opening
 
-    entering.leave_project(setup["grounds"], touches.installed)
+    entering.leave_project(grounds, touches.installed)
     if setup["pytest"]:
         privacy.hide_worker()
     touches.seen.clear()
     _preload(setup["preload"])
     # An editable install can give the project's code a name that looks like a library's.
-    tops = (setup["grounds"]["root"], setup["grounds"]["workspace"])
+    tops = {grounds["root"], grounds["workspace"]}
     preloaded = [name for top in tops for name in entering.project_modules(top, touches.installed)]
     touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
+    errors = os.dup(2)
     os.dup2(nothing, 2)
 
     def fork(obstacle: str | None) -> Execution:
@@ -64,29 +73,37 @@ def main() -> None:
             obstacle = f"a library imports {preloaded[0]}"
         elif not obstacle and thread_count() > 1:
             obstacle = "a thread is running"
+        folder = stage and os.getcwd()
+        try:
+            confinement.warmed_up()
+        except OSError as error:
+            os.write(errors, f"the sandbox failed: {error}".encode(errors="replace"))
+            os._exit(1)
+        os.close(errors)
         ready: Ready = ("ready", obstacle, list(touches.seen))
         send(outbox, ready)
         os.close(outbox)
         touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
-        folder = stage and os.getcwd()
         # The collector would otherwise touch, and so copy, every page in every fork. But frozen
         # objects are hidden from `gc.get_referrers`, on which suites' libraries rely.
         if not setup["pytest"]:
             gc.freeze()
-        channel = forking.serve(inbox, setup["grounds"]["scratch"])
+        channel = forking.serve(inbox, confinement)
         if folder:
             os.chdir(folder)  # the workspace may have been made anew
         if "numpy.random" in sys.modules and stage in (None, "configured"):
             sys.modules["numpy.random"].seed()  # as a new process would have
-        return Execution(receive(channel), channel, touches)
+        return _execution(receive(channel), channel, touches)
 
     try:
         if order and stage:
             entering.enter(order["place"])
             opening.park(order, stage, touches, fork)
         if order:
+            os.close(errors)
+            confinement.begin_job()
             send(outbox, ("ready", None, list(touches.seen)))
-        execution = Execution(order, outbox, touches) if order else fork(None)
+        execution = _execution(order, outbox, touches) if order else fork(None)
         entering.enter(execution.order["place"])
         execution.begin()
         if setup["pytest"]:
@@ -94,6 +111,16 @@ def main() -> None:
         execution.take_steps()
     finally:
         os._exit(1)  # so that nothing the code registered runs at exit
+
+
+def _execution(order: Order, channel: int, touches: Touches) -> Execution:
+    execution, touches.sink = Execution(order, channel, touches), None
+    try:
+        entering.write_files(order["files"], order["place"]["workspace"])
+    except OSError as error:
+        execution.report("fault", f"a job's files could not be set up: {error}")
+        os._exit(0)
+    return execution
 
 
 def _preload(imports: Sequence[tuple[str, tuple[str, ...]]]) -> None:

@@ -4,7 +4,7 @@ These are plain dictionaries and tuples, so that neither side has to import a cl
 Workers import this module for type checking only.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from faultbook.execution.worker.places import Grounds, Place, Touch
@@ -80,6 +80,10 @@ class Order(TypedDict):
     """The files that may be traced and patched, by path from the root."""
     changed: tuple[str, ...]
     """The files that the job replaces, by path from the root."""
+    files: Mapping[str, bytes]
+    """Those of them that the job's process has to write itself, into its layer."""
+    may_serve: bool
+    """Whether it may take a fixed port. If not, it asks to be run again while no other job does."""
 
 
 class Setup(TypedDict):

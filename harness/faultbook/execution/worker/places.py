@@ -1,12 +1,11 @@
 """Where a worker and its jobs are, as the lane tells them."""
 
-from typing import Literal, TypedDict
+from typing import TypedDict
+
+from faultbook.execution.sandbox.policy import Policy
 
 Touch = tuple[str, str]
 """A kind of access, and its subject."""
-
-Tier = Literal["mount", "landlock", "none"]
-"""What keeps subprocesses and compiled code from the user's files; see docs/limits.md."""
 
 
 class Grounds(TypedDict):
@@ -15,8 +14,7 @@ class Grounds(TypedDict):
     root: str
     scratch: str
     workspace: str
-    copied: bool
-    tier: Tier
+    policy: Policy
     path: str | None
     """The PATH variable, where it has to lead to other console scripts."""
 
@@ -26,14 +24,9 @@ class Place(TypedDict):
 
     root: str
     workspace: str
+    """Where the job finds the project: `root` under the sandbox's layers, or else a copy."""
     scratch: str
-    copied: bool
-    """False for a workspace of links, in which a job may only read."""
-    tier: Tier
-    originals: str
-    """Where the job finds the real project: `root`, unless the workspace is mounted there."""
-    outside: dict[str, str]
-    """Where the links that leave the project lead, by their paths from the root."""
+    temporary: str
     roots: list[str]
     beside: list[str]
     pythonpath: str | None

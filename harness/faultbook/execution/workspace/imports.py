@@ -10,6 +10,7 @@ from pathlib import Path
 
 from faultbook.execution.jobs import Program
 from faultbook.execution.worker.main import ALWAYS_LOADED
+from faultbook.execution.workspace.interpreter import interpreter
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.project import Project
 
@@ -39,9 +40,9 @@ class Imports:
 
 def declared_roots(project: Project) -> list[str]:
     root = project.root
-    prefixes = {Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()} - {root}
-    # Not sys.path[0], which depends on how Faultbook was started.
-    entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *sys.path[1:]]
+    python = interpreter(project.python)
+    prefixes = {Path(python.prefix).resolve(), Path(python.base_prefix).resolve()} - {root}
+    entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *python.path]
     installed = [
         path.relative_to(root).as_posix()
         for path in (Path(entry).resolve() for entry in entries if entry)

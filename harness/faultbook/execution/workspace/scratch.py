@@ -1,247 +1,285 @@
-"""One runner's scratch folder: its workspaces, and what its workers are started with."""
+"""One runner's scratch folder, and what its workers and jobs are told about their surroundings."""
 
 import contextlib
 import os
 import shutil
+import subprocess
 import sys
-import sysconfig
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from faultbook.errors import HarnessError
-from faultbook.execution.jobs import Program
-from faultbook.execution.process.processes import WorkerLost
-from faultbook.execution.worker.guard import below
+from faultbook.execution.sandbox import files, snapshot
+from faultbook.execution.sandbox.files import is_within, remove
+from faultbook.execution.sandbox.levels import level_of, require_sandbox, temporary_folder
+from faultbook.execution.sandbox.policy import STORE, Level, Policy, Trust
+from faultbook.execution.sandbox.services import listening_ports
 from faultbook.execution.worker.places import Grounds, Place, Touch
-from faultbook.execution.workspace import shadow
+from faultbook.execution.workspace import shadow, surroundings
+from faultbook.execution.workspace.copies import PrivateFolder
 from faultbook.execution.workspace.imports import Imports
-from faultbook.execution.workspace.ledger import remove
-from faultbook.execution.workspace.partial import PartialWorkspace, empty_folder
-from faultbook.execution.workspace.protection import Originals, choose_tier
-from faultbook.execution.workspace.standin import Workspace
-from faultbook.execution.workspace.tree import TOOL_STATE
-from faultbook.records.project import Project
+from faultbook.execution.workspace.interpreter import Interpreter, interpreter
+from faultbook.execution.workspace.standin import PartialCopy, ProjectCopy, home_copy
+from faultbook.execution.workspace.tree import PRIVATE_HOME, TOOL_STATE, project_files
+from faultbook.records.project import CACHE, Project
 
 _THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-
-
-class _Reading(NamedTuple):
-    dependency: str | None
-    original: str | None = None
-    """The path from the root, if the real file was read and not the workspace's."""
+_NOT_INHERITED = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONPYCACHEPREFIX", "PYTHONINSPECT")
 
 
 class Scratch:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._workspaces: dict[bool, Workspace] = {}
-        self._visible: frozenset[str] | None = None
-        self._always_copied = False
-        self._originals: Originals | None = None
-        self._readings: dict[Workspace, dict[Touch, _Reading]] = {}
-
-    @property
-    def confined(self) -> bool:
-        return self.project.sandbox or self._visible is not None
+        self.hash_seed = 0
+        self.trust: Trust = "project"
+        """That of the job at hand."""
+        self.visible: frozenset[str] | None = None
+        """The project's files that the job at hand sees, if not all."""
+        self._partial: tuple[frozenset[str], PartialCopy] | None = None
+        self._sweepers: list[subprocess.Popen[bytes]] = []
+        self._hidden = [str(project.root / name) for name in (CACHE, *TOOL_STATE)]
+        self._has_snapshot = False
 
     @cached_property
-    def folder(self) -> Path:
-        folder = Path(tempfile.mkdtemp(prefix="faultbook-")).resolve()
-        (folder / "tmp").mkdir()
+    def level(self) -> Level:
+        return level_of(self.project)
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        return interpreter(self.project.python)
+
+    @property
+    def layered(self) -> bool:
+        """Whether the job at hand runs at the project's own path, under layers."""
+        return self.level == "namespaces" and self.visible is None
+
+    @property
+    def network(self) -> bool:
+        return self.level == "off" or (self.project.network and self.trust == "project")
+
+    def admit(self, trust: Trust) -> None:
+        require_sandbox(self.level, trust)
+        self.trust = "project" if self.level == "off" else trust
+
+    def _new_folder(self, prefix: str, parent: str) -> str:
+        folder = tempfile.mkdtemp(prefix=prefix, dir=parent)
+        command = [sys.executable, "-I", "-S", files.__file__, folder]
+        self._sweepers.append(
+            subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+            )
+        )
         return folder
 
     @cached_property
-    def environment(self) -> dict[str, str]:
-        own = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONPYCACHEPREFIX", "PYTHONINSPECT")
-        return {
-            # Thread pools make forking unsafe, and multiply CPU time.
-            **dict.fromkeys(_THREAD_POOLS, "1"),
-            **{name: value for name, value in os.environ.items() if not name.startswith(own)},
-            "PYTHONHASHSEED": "0",
-            "TMPDIR": str(self.folder / "tmp"),
-        }
-
-    def confine(self, files: frozenset[str] | None) -> None:
-        """Leaves the jobs that follow only these of the project's files. None lifts that."""
-        self._visible = files
+    def folder(self) -> Path:
+        folder = Path(self._new_folder("faultbook-", temporary_folder(self.project.root)))
+        for name in ("shared", "bytecode", STORE, snapshot.FOLDER):
+            (folder / name).mkdir()
+        return folder
 
     @cached_property
-    def partial(self) -> PartialWorkspace:
-        shutil.rmtree(self.folder / "partial", ignore_errors=True)  # what a failed try left
-        return PartialWorkspace(self.project, self.folder / "partial")
+    def _copy(self) -> ProjectCopy:
+        return ProjectCopy(self.project, str(self.folder / "copy"), self.level)
 
-    def workspace(self, *, copied: bool) -> Workspace:
-        if self.project.sandbox or self._visible is not None:
-            self.partial.show(self._visible)
-            return self.partial
-        copied |= self._always_copied
-        if copied not in self._workspaces:
-            folder = self.folder / ("copy" if copied else "links")
-            shutil.rmtree(folder, ignore_errors=True)  # what a failed try left
-            tier = choose_tier(self.project.root, self.folder) if copied else "none"
-            workspace = Workspace(self.project, folder, copied=copied, tier=tier)
-            if copied:
-                exposed = workspace.linked if tier == "none" else ()
-                places = {path: str(self.project.root / path) for path in exposed}
-                self._originals = Originals(self._apart(places | workspace.outside))
-            self._workspaces[copied] = workspace
-        return self._workspaces[copied]
+    @cached_property
+    def _temporary(self) -> PrivateFolder:
+        # A short name, since the path of a socket file may have only about 100 bytes.
+        return PrivateFolder(str(self.folder / "t"), keep_bytecode=False)
 
-    def _apart(self, places: dict[str, str]) -> dict[str, str]:
-        """Without those that hold the scratch folder or the whole project, which do change."""
-        busy = (self.folder, self.project.root)
-        return {
-            path: place
-            for path, place in places.items()
-            if not any(each.is_relative_to(place) for each in busy)
+    @cached_property
+    def _home(self) -> PrivateFolder:
+        """In the real one, so that copies of its files stay on its disk, and as private."""
+        home = surroundings.real_home()
+        if not os.path.isdir(home) or home == os.path.dirname(home):
+            return PrivateFolder(str(self.folder / "home"))
+        parent = home if os.access(home, os.W_OK) else str(self.folder)
+        top = os.path.join(self._new_folder(PRIVATE_HOME, parent), "home")
+        return home_copy(home, top, links=self.level != "fence")
+
+    @property
+    def _own_home(self) -> bool:
+        return self.level not in ("namespaces", "off") and self.trust != "graded"
+
+    @property
+    def copy(self) -> ProjectCopy | PartialCopy | None:
+        """What the job at hand runs in, unless it is layered."""
+        if self.visible is None:
+            return None if self.layered else self._copy
+        if not self._partial or self._partial[0] != self.visible:
+            self._partial = None
+            top = str(self.folder / "partial")
+            self._partial = self.visible, PartialCopy(self.project, top, self.visible)
+        return self._partial[1]
+
+    @property
+    def workspace(self) -> str:
+        return copy.path if (copy := self.copy) else str(self.project.root)
+
+    @property
+    def temporary(self) -> str:
+        return os.path.realpath(tempfile.gettempdir()) if self.layered else self._temporary.top
+
+    def prepare(self, *, live: bool) -> None:
+        """For a job that runs the project's files, takes the snapshot of its sources."""
+        if not live or not self.layered or self._has_snapshot:
+            return
+        self._has_snapshot, top = True, str(self.folder / snapshot.FOLDER)
+        folders: dict[Path, dict[str, int]] = {}
+        for path in project_files(self.project):
+            file = self.project.root / path
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                if path.endswith(".py") and file.is_file() and not file.is_symlink():
+                    shutil.copy2(file, snapshot.mirror(str(file.parent), top))
+                    folders.setdefault(file.parent, {})[file.stem] = file.stat().st_ctime_ns
+        for folder, times in folders.items():
+            self._hidden += [str(folder / name) for name in TOOL_STATE if (folder / name).exists()]
+            # Python would take bytecode as current after an edit that keeps the size and second,
+            # and pytest's names the place at which the project was before it was copied.
+            for cached in folder.glob("__pycache__/*.pyc"):
+                with contextlib.suppress(OSError):
+                    if cached.stat().st_mtime_ns <= times.get(cached.name.partition(".")[0], 0):
+                        Path(snapshot.mirror(str(cached.parent), top), cached.name).touch()
+
+    def apply(self, files: Mapping[str, bytes]) -> None:
+        """Puts a job's changed files in place. A layered job does that itself."""
+        if copy := self.copy:
+            copy.apply(files)
+
+    def environment(self) -> dict[str, str]:
+        given = {
+            name: text for name, text in os.environ.items() if not name.startswith(_NOT_INHERITED)
         }
+        # Thread pools make forking unsafe, and multiply CPU time.
+        found = dict.fromkeys(_THREAD_POOLS, "1") | given | {"PYTHONHASHSEED": str(self.hash_seed)}
+        if self.project.python:  # as if its environment were active
+            found["PATH"] = os.pathsep.join([self.interpreter.scripts, *os.get_exec_path()])
+            found["VIRTUAL_ENV"] = self.interpreter.prefix
+        if not self.layered:
+            names = ("TMPDIR", "TEMP", "TMP") if os.name == "nt" else ("TMPDIR",)
+            found |= dict.fromkeys(names, self.temporary)
+        if self._own_home or self.trust == "graded":
+            home = self._home.top if self._own_home else self.temporary
+            real = os.path.expanduser("~")
+            for name, text in given.items():
+                if name.startswith("XDG_") and name.endswith("_HOME"):
+                    del found[name]
+                elif name in ("USERPROFILE", "APPDATA", "LOCALAPPDATA") and is_within(text, real):
+                    found[name] = home + text[len(real) :]
+            found |= {"HOME": home, "PYTHONUSERBASE": self.interpreter.user_base}
+        return found if self.trust == "project" else surroundings.bare(found)
 
-    def clean_temporary_files(self) -> None:
-        (self.folder / "tmp").mkdir(exist_ok=True)
-        with contextlib.suppress(OSError):
-            empty_folder(self.folder / "tmp")
+    @cached_property
+    def services(self) -> list[int]:
+        return listening_ports()
 
-    def python(self, workspace: Workspace) -> str:
-        """The interpreter that workers in this workspace are started with."""
-        return self._shadow if workspace is self._workspaces.get(True) else sys.executable
+    def policy(self) -> Policy:
+        folder, root = self.folder, self.project.root
+        by_port = self.level in ("sandbox-exec", "fence") and not self.network
+        policy: Policy = {
+            "level": self.level,
+            "network": self.network,
+            "scratch": str(folder),
+            "writable": [] if self.trust == "graded" else [str(folder / "shared")],
+            "readable": None,
+            "layers": [],
+            "code": [],
+            "hidden": [],
+            "services": self.services if by_port else [],
+        }
+        if copy := self.copy:
+            policy["writable"] += [copy.folder.top, self.temporary]
+        if self.trust == "graded":
+            policy["readable"] = surroundings.libraries(root, self.interpreter)
+        elif self.level == "namespaces":
+            policy["layers"], policy["code"] = surroundings.layered(
+                root, self.interpreter, network=self.network
+            )
+            hidden = [*self._hidden, *surroundings.finished_sessions()]
+            needed = [*policy["layers"], *policy["writable"]]
+            policy["hidden"] = [
+                *(path for path in hidden if not any(is_within(x, path) for x in needed)),
+                *(str(folder / name) for name in (STORE, snapshot.FOLDER)),
+            ]
+            policy["hidden"] = list(filter(os.path.exists, dict.fromkeys(policy["hidden"])))
+        elif self._own_home:
+            policy["writable"] += [self._home.top, str(folder / "bytecode")]
+            # `multiprocessing` keeps its locks there.
+            if not any(is_within(x, "/dev/shm") for x in (str(root), surroundings.real_home())):
+                policy["writable"].append("/dev/shm")
+        return policy
+
+    @property
+    def python(self) -> str:
+        """The interpreter that the worker at hand is started with."""
+        return self._shadow if self.visible is None else self.interpreter.executable
 
     @cached_property
     def _shadow(self) -> str:
-        return shadow.interpreter(self._workspaces[True], self.folder)
+        return shadow.executable(self.project, self.interpreter, self.workspace, self.folder)
 
-    def grounds(self, workspace: Workspace) -> Grounds:
+    def grounds(self) -> Grounds:
         return {
             "root": str(self.project.root),
             "scratch": str(self.folder),
-            "workspace": workspace.path,
-            "copied": workspace.copied,
-            "tier": workspace.tier,
-            "path": self._search_path(self.python(workspace)),
+            "workspace": self.workspace,
+            "policy": self.policy(),
+            "path": self._search_path(),
         }
 
-    def _search_path(self, python: str) -> str | None:
+    def _search_path(self) -> str | None:
         """PATH, with a shadow environment's scripts just ahead of the real one's."""
-        if python == sys.executable:
+        if self.python == self.interpreter.executable:
             return None
-        scripts = os.path.realpath(sysconfig.get_path("scripts"))
-        folders = os.get_exec_path()
+        scripts = os.path.realpath(self.interpreter.scripts)
+        folders = os.get_exec_path(self.environment())
         for index, folder in enumerate(folders):
             if os.path.realpath(folder) == scripts:
-                folders.insert(index, os.path.dirname(python))
+                folders.insert(index, os.path.dirname(self.python))
                 return os.pathsep.join(folders)
         return None
 
-    def place(self, workspace: Workspace, imports: Imports) -> Place:
+    def locate(self, path: str) -> str:
+        """Where the job at hand finds a path from the root."""
+        return os.path.normpath(os.path.join(self.workspace, path))
+
+    def place(self, imports: Imports) -> Place:
         return {
             "root": str(self.project.root),
-            "workspace": workspace.path,
+            "workspace": self.workspace,
             "scratch": str(self.folder),
-            "copied": workspace.copied,
-            "tier": workspace.tier,
-            "originals": workspace.originals,
-            "outside": workspace.outside,
-            "roots": list(map(workspace.locate, imports.roots)),
-            "beside": list(map(workspace.locate, imports.beside)),
+            "temporary": self.temporary,
+            "roots": list(map(self.locate, imports.roots)),
+            "beside": list(map(self.locate, imports.beside)),
             "pythonpath": os.environ.get("PYTHONPATH"),
             "local": imports.local,
         }
 
-    def settle(
-        self,
-        program: Program,
-        workspace: Workspace,
-        touches: Iterable[Touch],
-        dependencies: set[str],
-    ) -> None:
-        """Adds what a job touched to `dependencies`, and undoes what it wrote."""
-        readings = self._readings.setdefault(workspace, {})
-        written, real, unseen = [], [], False
-        for touch in touches:
-            kind, subject = touch
-            if kind in ("read", "list"):
-                if touch not in readings:
-                    readings[touch] = self._reading(workspace, kind, subject)
-                dependency, original = readings[touch]
-                if dependency:
-                    dependencies.add(dependency)
-                if original:
-                    real.append(original)
-            elif kind == "write":
-                written.append(subject)
-            elif kind not in ("opaque", "enter"):
-                dependencies.add(f"{kind}:{subject}")
-            # Subprocesses and compiled code can write where no audit hook sees it.
-            unseen |= kind in ("spawn", "opaque")
-        if written or unseen:
-            self._undo(workspace, written, unseen=unseen)
-        for path in real:
-            if path in program.files or (path in program.sources and not workspace.is_linked(path)):
-                raise HarnessError(
-                    f"the code opens {path} by its absolute path, so a change to that file can't "
-                    "reach it. Find the file from __file__ or the working directory."
-                )
+    def undo(self, touches: Iterable[Touch]) -> None:
+        """Puts the copies back after a job. A worker renews its layers itself."""
+        if not (copy := self.copy):
+            return
+        touches = list(touches)
+        # Subprocesses and compiled code write where no audit hook sees it, and samples may hide.
+        unseen = self.visible is not None or any(kind in ("spawn", "opaque") for kind, _ in touches)
+        written = [subject for kind, subject in touches if kind == "write"]
+        for folder in (copy.folder, self._temporary, *([self._home] if self._own_home else [])):
+            if unseen or any(is_within(path, folder.top) for path in written):
+                folder.restore()
 
-    def _own_path(self, workspace: Workspace, place: str) -> str | None:
-        """The path from the root, if a job finds the workspace's file at this place."""
-        path = below(workspace.path, place)
-        if path is None and workspace.tier == "mount":
-            return below(str(self.project.root), place)
-        return path
-
-    def _reading(self, workspace: Workspace, kind: str, subject: str) -> _Reading:
-        place = _source_of(subject)
-        path, original = self._own_path(workspace, place), None
-        if path is None:
-            place = os.path.realpath(place)
-            path = self._own_path(workspace, place)
-        if path is None:
-            if below(str(self.folder), place) is not None:
-                return _Reading(None)
-            path = original = below(workspace.originals, place)
-        if path is None:
-            path = place
-        if any(part.startswith((*TOOL_STATE, "pytest-cache-files-")) for part in path.split("/")):
-            return _Reading(None)
-        return _Reading(f"file:{path}", original) if kind == "read" else _Reading(f"list:{path}")
-
-    def _undo(self, workspace: Workspace, written: list[str], *, unseen: bool) -> None:
-        paths = [self._own_path(workspace, place) for place in written]
-        elsewhere = [place for place, path in zip(written, paths, strict=True) if path is None]
-        beside = os.path.dirname(workspace.path)
-        survived = True
-        if unseen or "" in paths or any(below(beside, place) is not None for place in elsewhere):
-            survived = workspace.restore_neighbours()
-        workspace.clean(None if unseen else [path for path in paths if path is not None])
-        if unseen or elsewhere:
-            self.clean_temporary_files()
-        # A library that was loaded ahead gave the job no moment at which to ask for a copy.
-        self._always_copied |= unseen and not workspace.copied
-        if not survived and workspace.tier == "mount":
-            raise WorkerLost("the code removes the project's own folder.")
-        if unseen and self._originals and (changed := self._originals.changed()):
-            more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
-            raise HarnessError(
-                f"the real {changed[0]}{more} changed while a subprocess or compiled code ran. "
-                "The workspace only links to it, and could not make it read-only. Check the file, "
-                "and have the tests work on a copy.",
-                machine=True,
-            )
+    def forget_worker(self, pid: int) -> None:
+        """Removes the layers of a worker that has ended, but for the bytecode in them."""
+        store = self.folder / STORE / str(pid)
+        with contextlib.suppress(OSError):
+            for link in store.glob("*/code"):
+                kept = str(self.folder / snapshot.FOLDER)
+                snapshot.keep_bytecode(str(link.with_name("upper")), os.readlink(link), kept)
+            remove(str(store))
 
     def close(self) -> None:
-        for each in [*self._workspaces.values(), vars(self).get("partial"), self._originals]:
-            if each:
-                each.close()
-        if "folder" in vars(self):
-            with contextlib.suppress(OSError):
-                remove(str(self.folder))
-
-
-def _source_of(path: str) -> str:
-    """Reading a module's bytecode stands for reading its source."""
-    folder, name = os.path.split(path)
-    if not folder.endswith("__pycache__"):
-        return path
-    return os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
+        for sweeper in self._sweepers:
+            assert sweeper.stdin
+            sweeper.stdin.close()
+        while self._sweepers:
+            self._sweepers.pop().wait()

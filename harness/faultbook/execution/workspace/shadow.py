@@ -6,42 +6,38 @@ A subprocess that is given no PYTHONPATH still starts from `sys.executable` or a
 import os
 import shlex
 import shutil
-import site
-import sys
-import sysconfig
+import subprocess
 from pathlib import Path
 
 from faultbook.execution.worker import redirect
 from faultbook.execution.workspace.imports import declared_roots
-from faultbook.execution.workspace.standin import Workspace
+from faultbook.execution.workspace.interpreter import Interpreter
+from faultbook.records.project import Project
 
 _NOT_PACKAGES = {"tests", "test", "docs", "examples", "conftest", "setup", "__init__"}
 
 
-def interpreter(workspace: Workspace, scratch: Path) -> str:
+def executable(project: Project, real: Interpreter, workspace: str, scratch: Path) -> str:
     """The real one, unless an installation would lead a subprocess to other code."""
-    packages = site.getsitepackages()
-    if site.ENABLE_USER_SITE:
-        packages.insert(0, site.getusersitepackages())
-    packages = [folder for folder in packages if os.path.isdir(folder)]
-    installed = [Path(folder, name) for folder in packages for name in os.listdir(folder)]
-    first = _roots_with_twins(workspace, installed)
-    editable = workspace.tier != "mount" and _is_editable(workspace.project.root, installed)
+    installed = [Path(folder, name) for folder in real.packages for name in os.listdir(folder)]
+    first = [os.path.join(workspace, root) for root in _roots_with_twins(project, installed)]
+    editable = workspace != str(project.root) and _is_editable(project.root, installed)
     if not first and not editable:
-        return sys.executable
-    return _create(scratch, workspace, packages, first)
+        return real.executable
+    places = (str(project.root), workspace, str(scratch))
+    return _create(scratch / "environment", real, list(map(os.path.normpath, first)), places)
 
 
-def _roots_with_twins(workspace: Workspace, installed: list[Path]) -> list[str]:
-    """The workspace's folders that hold a module or package which is also installed."""
+def _roots_with_twins(project: Project, installed: list[Path]) -> list[str]:
+    """The folders that hold a module or package which is also installed."""
     names = {each.name for each in installed if each.name.removesuffix(".py").isidentifier()}
     names = {name for name in names if name.removesuffix(".py") not in _NOT_PACKAGES}
     names.discard("__pycache__")
     found = []
-    for root in declared_roots(workspace.project):
-        folder = workspace.project.root / root
+    for root in declared_roots(project):
+        folder = project.root / root
         if folder.is_dir() and not names.isdisjoint(os.listdir(folder)):
-            found.append(workspace.locate(root))
+            found.append(root)
     return found
 
 
@@ -58,20 +54,18 @@ def _is_editable(root: Path, installed: list[Path]) -> bool:
     return False
 
 
-def _create(scratch: Path, workspace: Workspace, packages: list[str], first: list[str]) -> str:
-    import venv
-
-    home = scratch / "environment"
-    venv.EnvBuilder(symlinks=os.name != "nt", clear=True).create(home)
-    paths = sysconfig.get_paths("venv", vars={"base": str(home), "platbase": str(home)})
-    shutil.copyfile(redirect.__file__, Path(paths["purelib"], "_faultbook_redirect.py"))
-    places = (str(workspace.project.root), workspace.path, str(scratch))
-    arguments = (site.PREFIXES, packages, first, places, os.getpid())
+def _create(home: Path, real: Interpreter, first: list[str], places: tuple[str, ...]) -> str:
+    command = [real.executable, "-I", "-B", "-m", "venv", "--without-pip", "--clear", str(home)]
+    if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+        raise OSError(f"{real.executable} can't make a virtual environment")
+    packages = next(home.rglob("site-packages"))
+    shutil.copyfile(redirect.__file__, packages / "_faultbook_redirect.py")
+    arguments = (real.site_prefixes, real.packages, first, places, os.getpid())
     line = f"import _faultbook_redirect; _faultbook_redirect.start_shadow{arguments!a}\n"
-    Path(paths["purelib"], "faultbook.pth").write_text(line, "ascii")
-    python = os.path.join(paths["scripts"], "python.exe" if os.name == "nt" else "python")
-    for script in Path(sysconfig.get_path("scripts")).glob("*"):
-        target = Path(paths["scripts"], script.name)
+    (packages / "faultbook.pth").write_text(line, "ascii")
+    python = str(home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+    for script in Path(real.scripts).glob("*"):
+        target = Path(python).with_name(script.name)
         if script.is_file() and os.access(script, os.R_OK) and not os.path.lexists(target):
             _add_script(script, target, python)
     return python

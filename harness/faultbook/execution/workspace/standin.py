@@ -1,248 +1,197 @@
-"""A private stand-in for the project, in which files are replaced and jobs run.
+"""Stand-ins for the project and the home folder, where no layer can be put over the real ones.
 
-Replacing real files means that C libraries and subprocesses see the change too.
+Links to real files save time and space, but are made only where the kernel keeps those read-only.
 """
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from faultbook.execution.worker.guard import below, plain
-from faultbook.execution.worker.places import Tier
-from faultbook.execution.workspace.ledger import Ledger, remove
-from faultbook.execution.workspace.tree import entries, is_bulk, is_record, project_files
+from faultbook.execution.sandbox.files import is_link, is_within
+from faultbook.execution.sandbox.policy import Level
+from faultbook.execution.workspace.copies import PrivateFolder
+from faultbook.execution.workspace.tree import entries, is_bulk, is_environment
 from faultbook.records.project import Project
 
-MAX_COPIED_FILE = 16 * 2**20
-MAX_COPIED_DATA = 256 * 2**20
+_LARGE_FILE = 16 * 2**20
+_ALL_DATA = 256 * 2**20
 _LEAST_COST = 16_384
-_MAX_HIDDEN_FOLDER = 32 * 2**20
-_MAX_NEIGHBOURS = 1000
-_LONG_AGO = 400_000_000
+"""In bytes, of any entry: each is looked at again after a job that may have written."""
+_SMALL_FOLDER = 8 * 2**20
+_SMALL_IN_HOME, _ALL_IN_HOME = 2**20, 8 * 2**20
+_MOST_NEIGHBOURS = 1000
+_TOOLS_FOLDERS = (
+    *(".cache", ".config", ".local", ".local/share", ".local/state"),
+    *("Library", "Library/Caches", "AppData", "AppData/Local", "AppData/Roaming"),
+)
+_KEYS = (".ssh", ".gnupg")
 
 
-@dataclass
-class _Replacement:
-    path: str
-    """From the root, with links resolved."""
-    original: Path
-    is_new: bool
-    data: bytes | None = None
+def _cost(path: str, limit: int) -> int:
+    """Of copying a file or folder. It stops counting beyond the limit."""
+    total, pending = 0, [path]
+    while pending and total <= limit:
+        try:
+            status = os.lstat(path := pending.pop())
+            total += max(status.st_size, _LEAST_COST)
+            if not is_link(status) and os.path.isdir(path):
+                with os.scandir(path) as found:
+                    pending += [entry.path for entry in islice(found, limit // _LEAST_COST + 1)]
+        except OSError:
+            return limit + 1
+    return total
 
 
-def _is_small(folder: str) -> bool:
-    left, folders = _MAX_HIDDEN_FOLDER, [folder]
-    while folders and left >= 0:
-        for entry in entries(folders.pop()):
-            left -= max(entry.stat(follow_symlinks=False).st_size, _LEAST_COST)
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(entry.path)
-    return left >= 0
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    return is_link(entry.stat(follow_symlinks=False))
 
 
-class Workspace:
-    """A copy of the project or, where jobs only read it, a folder of links to it."""
+def _link(folder: PrivateFolder, path: str, target: str, source: str) -> bool:
+    try:
+        folder.add_link(path, target, to_folder=os.path.isdir(source))
+    except OSError:
+        if os.name != "nt":
+            raise
+    return os.path.lexists(folder.locate(path))  # Windows lets few users make links
 
-    def __init__(
-        self, project: Project, folder: Path, *, copied: bool, tier: Tier = "none"
-    ) -> None:
-        self.project, self.copied, self.tier = project, copied, tier
-        self.path = str(folder / (project.root.name or "root"))
-        self.originals = str(project.root)
-        """Where jobs find the real project."""
-        if tier == "mount":
-            from faultbook.execution.process.isolation import ORIGINALS
 
-            self.originals = ORIGINALS
-        self._stash = folder.with_name(f"{folder.name}.originals")
-        # Bytecode is reused when a source's size and second match, so no two writes share one.
-        self._second = _LONG_AGO
-        self._written: list[str] = []
-        self._neighbours = self._find_neighbours()
-        os.makedirs(self.path)
-        self._stash.mkdir(exist_ok=True)
-        self.restore_neighbours()
-        self._ledger = Ledger(self.path, str(project.root))
-        self._build()
+class ProjectCopy:
+    """It keeps the project's name, which code can see, and has its neighbours for `../data`."""
 
-    def _find_neighbours(self) -> dict[str, str]:
-        """For code that reaches beside the project, as in `../data`."""
-        if os.name == "nt":
-            return {}
-        beside = islice(entries(str(self.project.root.parent)), _MAX_NEIGHBOURS)
-        return {each.name: each.path for each in beside if each.name != os.path.basename(self.path)}
+    def __init__(self, project: Project, top: str, level: Level) -> None:
+        self._project, self._root, self._level = project, str(project.root), level
+        self._guarded = level in ("landlock", "sandbox-exec")
+        self._name = project.root.name or "root"
+        self._budget = _ALL_DATA
+        self.folder = PrivateFolder(top)
+        self.path = self.folder.locate(self._name)
+        self._fill("")
+        if level != "fence" and os.name != "nt":
+            for entry in entries(str(project.root.parent))[:_MOST_NEIGHBOURS]:
+                if entry.name != self._name:
+                    _link(self.folder, entry.name, entry.path, entry.path)
 
-    def locate(self, path: str) -> str:
-        """Where a path from the root is in here."""
-        return os.path.normpath(os.path.join(self.path, path))
-
-    def close(self) -> None:
-        self._ledger.close()
-
-    def _build(self) -> None:
-        self._replaced: dict[str, _Replacement] = {}
-        self.linked: set[str] = set()
-        """The paths that are only links to the project's files and folders."""
-        self.outside: dict[str, str] = {}
-        """Where the project's links that leave it lead."""
-        self._budget = MAX_COPIED_DATA
-        self._fill("", copy=self.copied)
-        for path in self._written:
-            self._detach(path)
-
-    def _fill(self, folder: str, *, copy: bool) -> None:
-        for entry in entries(os.path.join(self.project.root, folder)):
+    def _fill(self, folder: str, *, shallow: bool = False) -> None:
+        """With `shallow`, only hidden entries are copied, as node_modules/.cache is."""
+        self.folder.add_folder(f"{self._name}/{folder}".rstrip("/"))
+        for entry in entries(os.path.join(self._root, folder)):
             path = folder + entry.name
-            if entry.is_symlink():
-                self._add_users_link(path, entry.path)
-            elif copy and entry.is_dir() and self._is_own(path, entry):
-                self._ledger.add_folder(path)
-                self._fill(f"{path}/", copy=True)
-            elif copy and self._worth_copying(entry):
-                self._ledger.add_copy(path)
-            elif target := self._outside_target(path):
-                self.outside[path] = target
-                self._ledger.add_link(path, target)
+            if _is_link(entry):
+                self._add_users_link(path, entry)
+            elif shallow and not entry.name.startswith("."):
+                self._link_to_real(path, entry)
+            elif entry.is_dir():
+                self._add_folder(path, entry)
             else:
-                self.linked.add(path)
-                self._ledger.add_link(path, os.path.normpath(os.path.join(self.originals, path)))
+                self._add_file(path, entry)
 
-    def _outside_target(self, path: str) -> str | None:
-        """Where an entry really is, if its folder stands for one that is outside the project."""
-        real = plain(os.path.realpath(self.project.root / path))
-        return real if below(str(self.project.root), real) is None else None
+    def _link_to_real(self, path: str, entry: os.DirEntry[str]) -> bool:
+        target = os.path.realpath(entry.path)
+        return self._level != "fence" and _link(self.folder, f"{self._name}/{path}", target, target)
 
-    def _add_users_link(self, path: str, source: str) -> None:
-        if target := self._outside_target(path):
-            self.outside[path] = target
-            self._ledger.add_link(path, target)
-            return
-        folder, text = os.path.dirname(path), plain(os.readlink(source))
-        if os.path.isabs(text) or os.path.normpath(os.path.join(folder, text)).startswith(".."):
-            text = os.path.relpath(self.locate(self._inside(path)), self.locate(folder))
-        self._ledger.add_link(path, text)
+    def _add_folder(self, path: str, entry: os.DirEntry[str]) -> None:
+        if is_environment(entry) or is_within(self.folder.top, os.path.realpath(entry.path)):
+            self._link_to_real(path, entry)
+        elif path in self._project.link and self._link_to_real(path, entry):
+            pass
+        elif path.endswith(".git/objects"):
+            # Git reads the objects of an alternate, and never changes them.
+            self.folder.add_data(f"{self._name}/{path}/info/alternates", os.fsencode(entry.path))
+            self.folder.add_folder(f"{self._name}/{path}/pack")
+        else:
+            hidden = entry.name.startswith(".") and entry.name != ".git"
+            bulk = hidden or path == "cases" or is_bulk(self._project, path, entry)
+            large = self._guarded and bulk and _cost(entry.path, _SMALL_FOLDER) > _SMALL_FOLDER
+            self._fill(f"{path}/", shallow=large and entry.name != ".git")
 
-    def _is_own(self, path: str, entry: os.DirEntry[str]) -> bool:
-        if is_bulk(self.project, path, entry) or self.path.startswith(entry.path + os.sep):
-            return False
-        if entry.name.startswith("."):
-            return _is_small(entry.path)
-        # Thousands of records are better linked with their folder.
-        catalogue = path == "cases" or path.startswith("cases/")
-        return not (catalogue and all(map(is_record, project_files(self.project, f"{path}/"))))
-
-    def _worth_copying(self, entry: os.DirEntry[str]) -> bool:
+    def _add_file(self, path: str, entry: os.DirEntry[str]) -> None:
         if not entry.is_file() or not os.access(entry.path, os.R_OK):
-            return False
-        if entry.name.endswith(".py"):
-            return True
-        size = entry.stat().st_size
-        if size > min(MAX_COPIED_FILE, self._budget):
-            return False
-        self._budget -= max(size, _LEAST_COST)
-        return True
+            self._link_to_real(path, entry)
+            return
+        if entry.name == ".git" and not self._guarded:
+            return  # that of a work tree or submodule leads to the real repository
+        if self._guarded and not entry.name.endswith(".py"):
+            size = entry.stat().st_size
+            if size > min(_LARGE_FILE, self._budget):
+                self._link_to_real(path, entry)
+                return
+            self._budget -= max(size, _LEAST_COST)
+        self.folder.add_copy(f"{self._name}/{path}", entry.path)
 
-    def _inside(self, path: str) -> str:
-        """Where a path leads, if its links stay in the project."""
-        real = below(str(self.project.root), plain(os.path.realpath(self.project.root / path)))
-        return path if real is None else real
-
-    def is_linked(self, path: str) -> bool:
-        """Whether a path from the root is the real file, also in here."""
-        parts = path.split("/")
-        return any("/".join(parts[: depth + 1]) in self.linked for depth in range(len(parts)))
+    def _add_users_link(self, path: str, entry: os.DirEntry[str]) -> None:
+        real = os.path.realpath(entry.path)
+        if is_within(real, self._root):
+            target = os.path.relpath(real, os.path.dirname(entry.path))
+            if _link(self.folder, f"{self._name}/{path}", target, real):
+                return
+        elif (not self._guarded or _cost(real, _SMALL_FOLDER) > _SMALL_FOLDER) and (
+            self._link_to_real(path, entry)
+        ):
+            return
+        # It is copied, unless it leads to nothing, or round in a circle.
+        passed = (os.path.realpath(folder) for folder in Path(entry.path).parents)
+        if entry.is_file():
+            self._add_file(path, entry)
+        elif entry.is_dir() and not any(is_within(folder, real) for folder in passed):
+            self._add_folder(path, entry)
+        else:
+            self._link_to_real(path, entry)
 
     def apply(self, files: Mapping[str, bytes]) -> None:
         """Replaces or adds these files, and restores those that the last call replaced."""
-        if files.keys() != self._replaced.keys():
-            for replaced in reversed(self._replaced.values()):
-                target = self.locate(replaced.path)
-                os.unlink(target)
-                os.replace(replaced.original, target)
-                self._ledger.stamp(replaced.path)
-                if replaced.is_new:
-                    self._ledger.discard(replaced.path)
-            self._replaced.clear()
-            for path in files:
-                self._replaced[path] = self._set_aside(self._inside(path))
-        for path, data in files.items():
-            if data != self._replaced[path].data:
-                self._write(self._replaced[path], data)
+        self.folder.replace({self._own(path): data for path, data in files.items()})
 
-    def allow_writing(self, path: str) -> bool:
-        """Makes a linked file or folder private, for all later jobs. False if it is no link."""
-        self._written.append(path)
-        return self._detach(path)
+    def _own(self, path: str) -> str:
+        """Where a file is, with no link above it: behind one are the user's own files."""
+        real = os.path.realpath(os.path.join(self._root, path))
+        if is_within(real, self._root):
+            path = Path(real).relative_to(self._root).as_posix()
+        for parent in reversed(Path(path).parents[:-1]):
+            if self.folder.is_link(f"{self._name}/{parent.as_posix()}"):
+                self._fill(f"{parent.as_posix()}/")
+        return f"{self._name}/{path}"
 
-    def _detach(self, path: str) -> bool:
-        """Never write through a link: behind it are the user's own files."""
-        parts, changed = path.split("/"), False
-        for depth in range(1, len(parts) + 1):
-            part = "/".join(parts[:depth])
-            if part not in self.linked and part not in self.outside:
-                continue
-            changed, source = True, self.project.root / part
-            self.linked.discard(part)
-            self.outside.pop(part, None)
-            if source.is_dir():
-                self._ledger.discard(part)
-                self._ledger.add_folder(part)
-                # Each link that is left may cost the job another try.
-                self._fill(f"{part}/", copy=_is_small(str(source)))
-            elif source.is_file():
-                self._ledger.discard(part)
-                self._ledger.add_copy(part)
-            elif not source.exists():
-                self._ledger.discard(part)
-        return changed
 
-    def _set_aside(self, path: str) -> _Replacement:
-        self._detach(path)
-        original = self._stash / str(len(self._replaced))
-        target = self.locate(path)
-        if is_new := not os.path.lexists(target):
-            self._ledger.add_empty(path)
-        os.replace(target, original)
-        Path(target).touch(0o777 & os.stat(original).st_mode | 0o600)
-        return _Replacement(path, original, is_new)
+class PartialCopy:
+    """Some of the project's files, and no link to the others. Not even bytecode is kept."""
 
-    def _write(self, replaced: _Replacement, data: bytes) -> None:
-        target = self.locate(replaced.path)
-        # Overwritten, not truncated first: ext4 flushes a file to disk after that.
-        with open(target, "r+b") as stream:
-            stream.write(data)
-            stream.truncate()
-        self._second += 1
-        os.utime(target, (self._second, self._second))
-        self._ledger.stamp(replaced.path)
-        replaced.data = data
+    def __init__(self, project: Project, top: str, files: Iterable[str]) -> None:
+        self._name = project.root.name or "root"
+        self.folder = PrivateFolder(top, keep_bytecode=False)
+        self.path = self.folder.locate(self._name)
+        self.folder.add_folder(self._name)
+        for path in files:
+            self.folder.add_copy(f"{self._name}/{path}", os.path.join(project.root, path))
 
-    def clean(self, paths: Iterable[str] | None = None) -> None:
-        """Undoes what a job wrote at these paths from the root, or anywhere."""
-        restored = self._ledger.restore(paths)
-        for replaced in self._replaced.values():
-            if replaced.path in restored:
-                replaced.data = None
-                os.chmod(self.locate(replaced.path), os.stat(replaced.original).st_mode | 0o600)
+    def apply(self, files: Mapping[str, bytes]) -> None:
+        self.folder.replace({f"{self._name}/{path}": data for path, data in files.items()})
 
-    def restore_neighbours(self) -> bool:
-        """Undoes what a job did beside the workspace. False if it removed the workspace itself."""
-        folder, own = os.path.split(self.path)
-        survived = os.path.isdir(self.path) and not os.path.islink(self.path)
-        os.makedirs(folder, exist_ok=True)
-        if os.stat(folder).st_mtime == _LONG_AGO:
-            return survived
-        missing = dict(self._neighbours)
-        for entry in list(os.scandir(folder)):
-            if entry.name == own and survived:
-                continue
-            if entry.is_symlink() and entry.name in missing:
-                del missing[entry.name]
-            else:
-                remove(entry.path)
-        for name, target in missing.items():
-            os.symlink(target, os.path.join(folder, name))
-        os.utime(folder, (_LONG_AGO, _LONG_AGO))  # so that any change shows in its time
-        return survived
+
+def home_copy(home: str, top: str, *, links: bool) -> PrivateFolder:
+    """What is small is copied, so that tests can write to it. Tools' folders are opened up."""
+    private, found = PrivateFolder(top, keep_bytecode=False), []
+    opened = [path for path in _TOOLS_FOLDERS if os.path.isdir(os.path.join(home, path))]
+    for folder in ["", *opened]:
+        private.add_folder(folder)
+        for entry in entries(os.path.join(home, folder)):
+            if (path := f"{folder}/{entry.name}".lstrip("/")) not in opened:
+                found.append((_cost(entry.path, _SMALL_IN_HOME), path, entry))
+    budget = _ALL_IN_HOME
+
+    def add(path: str, entry: os.DirEntry[str], *, copy: bool) -> None:
+        copy = copy and not _is_link(entry) and os.access(entry.path, os.R_OK)
+        if copy and entry.is_dir():
+            private.add_folder(path)
+            for inner in entries(entry.path):
+                add(f"{path}/{inner.name}", inner, copy=True)
+        elif copy and entry.is_file():
+            private.add_copy(path, entry.path)
+        elif links:
+            _link(private, path, entry.path, entry.path)
+
+    for cost, path, entry in sorted(found, key=lambda row: row[:2]):
+        copy = cost <= min(_SMALL_IN_HOME, budget) and path not in _KEYS
+        budget -= cost * copy
+        add(path, entry, copy=copy)
+    return private

@@ -7,6 +7,8 @@ from faultbook.records.project import CACHE, Project, is_yaml
 
 TOOL_STATE = (".pytest_cache", ".hypothesis")
 """What one test run leaves for the next. No job finds any, so none depends on another."""
+PRIVATE_HOME = ".faultbook-home-"
+"""How the name of a stand-in for the home folder starts."""
 _SKIPPED = ("__pycache__", CACHE, *TOOL_STATE)
 _BULK = (".git", ".hg", ".svn", ".jj", ".tox", ".nox", "node_modules")
 
@@ -16,6 +18,7 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
         found = [entry for entry in os.scandir(folder) if entry.name not in _SKIPPED]
     except PermissionError:
         return []
+    found = [entry for entry in found if not entry.name.startswith(PRIVATE_HOME)]
     return sorted(found, key=lambda entry: entry.name)
 
 
@@ -25,7 +28,7 @@ def is_foreign(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
 
 
 def is_bulk(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
-    """A folder that is never copied: a tool's, an environment, or listed in `link`."""
+    """A folder that is not the project's own: a tool's, an environment, or listed in `link`."""
     marks = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
     return (
         entry.name in _BULK
@@ -35,6 +38,11 @@ def is_bulk(project: Project, path: str, entry: os.DirEntry[str]) -> bool:
             and any(os.path.lexists(os.path.join(entry.path, mark)) for mark in marks)
         )
     )
+
+
+def is_environment(entry: os.DirEntry[str]) -> bool:
+    marks = (os.path.join(entry.path, name) for name in ("pyvenv.cfg", "conda-meta"))
+    return entry.name in (".tox", ".nox") or any(map(os.path.lexists, marks))
 
 
 def is_record(path: str) -> bool:

@@ -100,11 +100,11 @@ class Parking:
     def _is_needed(self, written: str) -> bool:
         """Whether later forks would miss a change, since what jobs write is undone after each."""
         place = self._order["place"]
+        if place["workspace"] == place["root"]:
+            return False  # the sandbox's layers keep it
         if path := canonical(place, written):
             return not any(part.startswith(_CACHES) for part in path.split("/"))
-        return written.startswith(os.path.join(place["scratch"], "tmp", "")) and os.path.exists(
-            written
-        )
+        return written.startswith(os.path.join(place["temporary"], "")) and os.path.exists(written)
 
 
 def _is_small_file(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Noticing what a job reads, writes and starts: the cache and the workspace rely on it."""
+"""Noticing what a job reads, writes and starts: the cache and the copies rely on it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ import site
 import sys
 from os.path import abspath, realpath
 
+from faultbook.execution.sandbox.fence import is_local
 from faultbook.execution.worker.watching import variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
+
+    from faultbook.execution.sandbox.fence import Fence
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
@@ -35,9 +38,10 @@ _KINDS = {
     "import": "native",
     "ctypes.dlopen": "native",
     "ctypes.dlsym": "opaque",
-    "os.chdir": "enter",
     "os.listdir": "list",
     "os.scandir": "list",
+    "socket.bind": "port",
+    **{f"socket.{name}": "address" for name in ("connect", "sendto", "sendmsg", "getaddrinfo")},
     "sqlite3.connect": "database",
     **dict.fromkeys(_CHANGES, "write"),
     **{f"os.{name}": "spawn" for name in ("system", "exec", "spawn", "posix_spawn", "fork")},
@@ -48,7 +52,8 @@ _KINDS = {
 class Touches:
     """Reports each (kind, subject) to `sink` once."""
 
-    def __init__(self) -> None:
+    def __init__(self, fence: Fence | None = None) -> None:
+        self._fence = fence
         self.sink: Callable[[str, str], None] | None = None
         self.seen: set[tuple[str, str]] = set()
         self.spawns = 0
@@ -100,15 +105,41 @@ class Touches:
         elif kind == "spawn":
             self.spawns += 1
             self.note(kind, "")
-            if event == "subprocess.Popen" and args[2] is not None:
-                with contextlib.suppress(OSError, TypeError, ValueError):
-                    self.note("enter", realpath(_absolute(args[2])))
         else:
             caller = sys._getframe().f_back
             importer = bool(caller and "importlib._bootstrap" in caller.f_code.co_filename)
-            # The call itself will reject what is no path.
-            with contextlib.suppress(OSError, TypeError, ValueError):
-                self._file_event(event, kind, args, importer)
+            try:
+                if kind in ("port", "address"):
+                    self._socket_event(event, kind, args)
+                else:
+                    self._file_event(event, kind, args, importer)
+            except _Refused as refused:
+                raise refused.args[0] from None
+            except (OSError, TypeError, ValueError):
+                pass  # the call itself will reject what is no path
+
+    def _fenced(self, kind: str, subject: str) -> None:
+        if self._fence and (refusal := self._fence.refusal(kind, subject)):
+            raise _Refused(refusal)
+
+    def _socket_event(self, event: str, kind: str, args: tuple[Any, ...]) -> None:
+        address = args[:2] if event == "socket.getaddrinfo" else args[1]
+        if isinstance(address, tuple) and kind == "port":
+            if address[1]:
+                self.note(kind, str(address[1]))
+        elif isinstance(address, tuple):
+            subject = f"{os.fsdecode(address[0] or '')}:{address[1]}"
+            # Looking a name up reaches nothing yet, but a connection would show only its number.
+            if event != "socket.getaddrinfo" or not is_local(subject.rpartition(":")[0]):
+                self.note(kind, subject)
+            if event != "socket.getaddrinfo":
+                self._fenced(kind, subject)
+        elif address and not (name := os.fsdecode(address)).startswith("\0"):
+            if kind == "port":
+                self._write(_absolute(name))
+            else:
+                self.note(kind, path := realpath(name))
+                self._fenced(kind, path)
 
     def _file_event(self, event: str, kind: str, args: tuple[Any, ...], importer: bool) -> None:
         if kind == "write":
@@ -117,8 +148,6 @@ class Touches:
                 # Making sure that a folder is there changes nothing.
                 if event != "os.mkdir" or not os.path.lexists(path):
                     self._write(path, follow=follow)
-        elif kind == "enter":
-            self.note(kind, realpath(_absolute(args[0])))
         elif kind == "list":
             if not importer and not self._is_ignored(path := _absolute(args[0])):
                 self.note(kind, path)
@@ -155,14 +184,21 @@ class Touches:
         return path.startswith(self.installed) or _is_system(path)
 
     def _write(self, path: str, *, follow: bool = True) -> None:
-        if "__pycache__" in path or _is_system(path):
+        if _is_system(path):
             return
         folder, name = os.path.split(path)
-        self.note("write", realpath(path) if follow else os.path.join(realpath(folder), name))
+        path = realpath(path) if follow else os.path.join(realpath(folder), name)
+        self._fenced("write", path)
+        if "__pycache__" not in path:
+            self.note("write", path)
 
     def _read(self, path: str) -> None:
         if not self._is_ignored(path):
             self.note("read", path)
+
+
+class _Refused(Exception):
+    """Carries the fence's error past the handler for our own."""
 
 
 class _Open:
@@ -183,9 +219,8 @@ class _Open:
 
 
 def _is_system(path: str) -> bool:
-    # The real project is mounted below /proc/fs, and a project may lie in /dev/shm.
-    system = path.startswith(("/proc/", "/sys/", "/dev/"))
-    return system and not path.startswith(("/proc/fs/", "/dev/shm/"))
+    # A project may lie in /dev/shm.
+    return path.startswith(("/proc/", "/sys/", "/dev/")) and not path.startswith("/dev/shm/")
 
 
 def _absolute(target: Any, dir_fd: int | None = None) -> str:

@@ -6,12 +6,12 @@ import random
 import shutil
 import sqlite3
 from pathlib import Path
-
-import pytest
+from types import SimpleNamespace
 
 from faultbook.execution.jobs import Job, Program, Step
 from faultbook.execution.runner import Runner
-from faultbook.execution.workspace.standin import Workspace
+from faultbook.execution.sandbox import files
+from faultbook.execution.workspace.standin import ProjectCopy
 from faultbook.records.checks.call import pack
 from faultbook.records.project import Project
 
@@ -29,7 +29,7 @@ def f(absolute):
 """
 
 
-def test_reads_by_any_route_are_dependencies_and_tools_keep_no_state(project, tier):
+def test_reads_by_any_route_are_dependencies_and_tools_keep_no_state(project, level):
     for path in ("data/a.txt", "big/a.txt", "b.txt", ".pytest_cache/v/last"):
         project.write(path, "text")
     project.write("reader.py", READER)
@@ -75,25 +75,52 @@ def disturb(chance, top):
     return [each.relative_to(top).as_posix() for each in (path, other)]
 
 
-@pytest.mark.parametrize("told", [True, False])
-def test_cleaning_undoes_any_changes_and_remakes_nothing_else(project, tmp_path, told):
+def test_restoring_undoes_any_changes_and_remakes_nothing_else(project, tmp_path):
     for number in range(60):
         project.write(f"d{number % 3}/e{number % 4}/m{number}.py", "x")
     (project.root / "d0/alias.py").symlink_to("e0/m0.py")
-    with contextlib.closing(
-        Workspace(Project(project.root), tmp_path / "scratch/copy", copied=True)
-    ) as workspace:
-        files = {"d1/e1/m1.py": b"changed"}
-        workspace.apply(files)
-        expected, chance = picture(workspace.path), random.Random(7)
-        for _ in range(60):
-            times = {each: each.lstat().st_ctime_ns for each in expected if each.suffix}
-            paths = [path for _ in range(2) for path in disturb(chance, workspace.path)]
-            workspace.clean(paths if told else None)
-            workspace.apply(files)
-            assert picture(workspace.path) == expected
-            named = tuple(map(workspace.locate, paths))
-            for each, time in times.items():
-                assert str(each).startswith(named) or each.lstat().st_ctime_ns == time
-        workspace.apply({})
-        assert Path(workspace.locate("d1/e1/m1.py")).read_text() == "x"
+    copy = ProjectCopy(Project(project.root), str(tmp_path / "scratch/copy"), "fence")
+    changed = {"d1/e1/m1.py": b"changed", "d1/new.py": b"added"}
+    before = picture(copy.path)
+    copy.apply(changed)
+    expected, chance = picture(copy.path), random.Random(7)
+    for _ in range(60):
+        times = {file: file.lstat().st_ctime_ns for file in expected if file.suffix}
+        paths = [path for _ in range(2) for path in disturb(chance, copy.path)]
+        copy.folder.restore()
+        assert picture(copy.path) == expected
+        named = tuple(os.path.join(copy.path, path) for path in paths)
+        for file, time in times.items():
+            assert str(file).startswith(named) or file.lstat().st_ctime_ns == time
+    copy.apply({})
+    assert picture(copy.path) == before
+
+
+def test_without_a_kernel_s_guard_the_copy_links_to_no_real_file(project, tmp_path):
+    for path in ("big/a.txt", "../far/b.txt", ".venv/pyvenv.cfg", "node_modules/c.js", "../near"):
+        project.write(path, "text")
+    (project.root / "far").symlink_to("../far")
+    (project.root / "pinned").symlink_to(project.root / "big")
+    (project.root / "circle").symlink_to("..")
+    top = tmp_path.with_name(f"{tmp_path.name}-copy")
+    copy = ProjectCopy(Project(project.root, link=("big",)), str(top), "fence")
+    assert all(path.resolve().is_relative_to(top) for path in top.rglob("*"))
+    for path in ("big/a.txt", "far/b.txt", "node_modules/c.js", "pinned/a.txt"):
+        assert Path(copy.path, path).read_text() == "text"
+    assert not Path(copy.path, ".venv").exists()
+
+
+def test_a_junction_is_removed_and_not_followed(tmp_path, monkeypatch):
+    """As on Windows, where `lstat` calls a junction a folder, and only its tag tells."""
+    (tmp_path / "real").mkdir()
+    (tmp_path / "real/kept.txt").touch()
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/junction").symlink_to(tmp_path / "real")
+
+    def lstat(path):
+        tag = 0xA0000003 if os.path.islink(path) else 0
+        return SimpleNamespace(st_mode=os.stat(path).st_mode, st_reparse_tag=tag)
+
+    monkeypatch.setattr(files, "os", SimpleNamespace(**vars(os) | {"lstat": lstat}))
+    files.remove(str(tmp_path / "work"))
+    assert [path.name for path in tmp_path.rglob("*")] == ["real", "kept.txt"]

@@ -1,0 +1,79 @@
+"""What a job touched, as the dependencies of its result; see `scheduling/dependencies.py`."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from faultbook.errors import HarnessError
+from faultbook.execution.jobs import Program
+from faultbook.execution.sandbox.files import is_within
+from faultbook.execution.worker.places import Place, Touch
+from faultbook.execution.workspace.tree import PRIVATE_HOME, TOOL_STATE
+
+_KINDS = {"read": "file", "list": "list"}
+_OF_TOOLS = (*TOOL_STATE, "pytest-cache-files-")
+
+
+def dependencies(touches: Iterable[Touch], program: Program, place: Place) -> Iterator[str]:
+    """Raises `HarnessError` if the job read the real file where it was meant to read a copy."""
+    touches = list(touches)
+    written = {subject for kind, subject in touches if kind == "write"}
+    for kind, subject in touches:
+        if kind in _KINDS:
+            path, is_real = _name(subject, place["root"], place["workspace"], place["scratch"])
+            if path is None or (written and os.path.isabs(path) and _is_made(path, written)):
+                continue
+            if is_real and kind == "read" and (path in program.files or path in program.sources):
+                raise HarnessError(
+                    f"the code opens {path} by its absolute path, so a change to that file can't "
+                    "reach it. Find the file from __file__ or the working directory."
+                )
+            yield f"{_KINDS[kind]}:{path}"
+        elif kind in ("env", "native", "spawn"):
+            yield f"{kind}:{subject}"
+
+
+def _below(folder: str, path: str) -> str | None:
+    if is_within(os.path.normcase(path), os.path.normcase(folder)):
+        return path[len(folder) :].replace(os.sep, "/").lstrip("/")
+    return None
+
+
+@lru_cache(maxsize=2**14)
+def _name(path: str, root: str, workspace: str, scratch: str) -> tuple[str | None, bool]:
+    """From the root if it is the project's; None if it is ours or a tool's. And is it no copy?"""
+    folder, name = os.path.split(path)
+    if folder.endswith("__pycache__"):  # reading bytecode stands for reading its source
+        path = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
+    own, is_real = _below(workspace, path), False
+    if own is None:
+        path = os.path.realpath(path)
+        own = _below(workspace, path)
+    if own is None:
+        if f"{os.sep}pytest-of-" in path and _is_pytests(path):
+            return None, False
+        home, mark, rest = path.partition(os.sep + PRIVATE_HOME)
+        if mark:  # it is a copy of the file in the real home folder
+            path = os.path.join(home, *rest.split(os.sep)[2:])
+        if _below(scratch, path) is not None:
+            return None, False
+        own = _below(root, path)
+        is_real = own is not None
+    path = path if own is None else own
+    if any(part.startswith(_OF_TOOLS) for part in path.split("/")):
+        return None, False
+    return path, is_real
+
+
+def _is_pytests(path: str) -> bool:
+    """Its folder of temporary folders, or one in that which only the job had."""
+    return os.path.basename(path).startswith("pytest-of-") or not os.path.lexists(path)
+
+
+def _is_made(path: str, written: set[str]) -> bool:
+    """Whether the job made it, or a folder above it, in a layer that has been thrown away."""
+    while not os.path.lexists(path) and path != os.path.dirname(path):
+        if path in written:
+            return True
+        path = os.path.dirname(path)
+    return False
