@@ -56,3 +56,16 @@ def test_update_mends_the_record_only_if_the_checks_still_tell_the_bug(depot, ou
     rewrite(depot, outdating=outdating)
     depot.run("update", "--write", code=int(outdating))
     depot.run("check", "--locked", code=int(outdating))
+
+
+@pytest.mark.slow
+def test_a_record_of_calls_guards_the_live_file_though_the_fixed_line_is_gone(depot):
+    fix = depot.fix_crates()
+    depot.edit(SOURCE, "-(-bottles // size)", "len(range(0, bottles, size))")
+    depot.commit("Count the crates one by one")
+    depot.run(
+        "new", "CRATES", "--commit", fix, "--entry", "crates", "--example", "[24, 12]", code=0
+    )
+    depot.run("check", code=0)
+    depot.git("checkout", "-q", f"{fix}~1", "--", SOURCE)
+    depot.run("check", code=1)

@@ -19,6 +19,10 @@ SLOW_WAYS = {
     "resolved": "sys.path.append(str(HERE.resolve().parent / 'src'))\nfrom kennel import legs",
     "namespace": "from src.kennel import legs",
     "runpy": "legs = runpy.run_path('./src//kennel.py')['legs']",
+    "loader": (
+        "loader = importlib.machinery.SourceFileLoader('other', 'src/kennel.py')\n"
+        "loader.exec_module(module := type(sys)('other'))\nlegs = module.legs"
+    ),
     "linked file": "from alias import legs",
     "compiled under another name": "exec(compile(Path('src/kennel.py').read_text(), 'x', 'exec'))",
     "two names": (
