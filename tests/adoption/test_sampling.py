@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
+from faultbook.mutation.mutant_result import Trial
 from faultbook.mutation.results import interval
 from faultbook.mutation.sampling import Sampling
-from faultbook.mutation.trial import Trial
 from history_support import SOURCE
 
 TRIALS = [Trial(0, key, number) for key, size in (("a", 300), ("b", 100)) for number in range(size)]
@@ -17,12 +17,6 @@ def test_a_sample_is_seeded_and_gives_each_file_its_share():
     assert Counter(each.key for each in first) == {"a": 30, "b": 10}
 
 
-def test_a_budget_ends_the_draw(monkeypatch):
-    clock = iter(range(1000))
-    monkeypatch.setattr("time.monotonic", lambda: next(clock))
-    assert 75 <= len(list(Sampling(seconds=100, began=0).draw(TRIALS))) <= 85
-
-
 def test_the_interval_holds_the_whole_score_19_times_in_20():
     chance, statuses = random.Random(0), ["Killed"] * 340 + ["Survived"] * 60
     ranges = [interval(chance.sample(statuses, 100), 400) for _ in range(2000)]
@@ -32,12 +26,12 @@ def test_the_interval_holds_the_whole_score_19_times_in_20():
 
 @pytest.mark.slow
 def test_a_sample_has_the_verdicts_of_the_whole_run_and_says_that_it_is_partial(depot):
-    part = depot.run("mutate", "--sample", "5", "--no-cache", "--json", "-", code=0).json
+    part = depot.run("mutate", "--sample", "11", "--no-cache", "--json", "-", code=0).json
     whole = depot.run("mutate", "--budget", "200", "--json", "-", code=0).json
     some, every = (
         {(each["id"], each["status"]) for each in report["files"][SOURCE]["mutants"]}
         for report in (part, whole)
     )
-    assert len(some) == 5 and some < every
+    assert len(some) == 11 and some < every
     assert part["partial"] and part["interval"][0] <= part["score"] <= part["interval"][1]
     assert not whole["partial"] and "interval" not in whole

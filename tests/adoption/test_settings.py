@@ -40,23 +40,27 @@ def small(project):
 def test_with_no_arguments_it_says_what_it_chose(depot):
     depot.write("src/depot/_version.py", "version = (1, 0)\n")
     result = mutate(depot, "--sample", "2")
-    assert "Mutating src (from the layout), under tests" in result.stderr
+    assert "Mutating src (from the layout), under the tests that pytest collects" in result.stderr
     assert list(result.json["files"]) == ["src/depot/__init__.py", SOURCE]
 
 
 @pytest.mark.parametrize(
-    ("files", "source", "tests"),
+    ("files", "source"),
     [
-        (["a/__init__.py", "docs/conf.py", "setup.py", "test_a.py"], ("a",), ("test_a.py",)),
-        (["a/__init__.py", "a/tests/test_a.py", "tool.py"], ("a",), ("a/tests",)),
-        (["a.py", "b.py", "conftest.py", "test/a_test.py"], ("a.py", "b.py"), ("test",)),
-        (["lib/a.py", "tests/test_a.py", "mutants/lib/a.py"], ("lib",), ("tests",)),
+        (["a/__init__.py", "docs/conf.py", "setup.py", "test_a.py"], ("a",)),
+        (["a/__init__.py", "a/tests/test_a.py", "tool.py"], ("a",)),
+        (["a.py", "b.py", "conftest.py", "test/a_test.py"], ("a.py", "b.py")),
+        (["lib/a.py", "tests/test_a.py", "mutants/lib/a.py"], ("lib",)),
     ],
 )
-def test_the_usual_layouts_are_found(project, files, source, tests):
+def test_the_usual_layouts_are_found(project, files, source):
     for path in files:
         project.write(path, "")
-    assert (target(project).source, target(project).tests) == (source, tests)
+    assert target(project).source == source
+
+
+def test_a_project_with_no_tests_is_told_how_to_name_them(small):
+    assert "no pytest tests here. Name a folder with --tests" in small.run("mutate", code=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -106,7 +110,6 @@ def test_mutmuts_copy_of_the_project_holds_no_named_mutants(project):
         ('source = "../elsewhere"', "pyproject.toml:2: source must be"),
         ('source = "absent"', "names absent, but there is no such file"),
         ('skip_operators = ["strng"]', 'no operator "strng". Did you mean "string"?'),
-        ("", "no pytest tests found. Name a folder with --tests"),
     ],
 )
 def test_a_wrong_setting_is_named(small, row, message):

@@ -240,7 +240,7 @@ def test_a_pytest_suite_gives_the_verdicts_of_the_plain_way(project, tmp_path):
             tmp_path / "plain", files | {"src/shop/prices.py": text}, ["-m", "pytest", "-x"]
         )
         assert (mutant["status"] in DETECTED) == bool(done.returncode), text
-    assert {"Killed", "Survived"} <= set(statuses(report).values())
+    assert {"Killed", "NoCoverage"} <= set(statuses(report).values())
 
 
 @pytest.mark.slow

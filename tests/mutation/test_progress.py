@@ -33,7 +33,7 @@ def test_a_log_hears_how_far_the_baseline_has_come(project, jobs):
         "def test_c(): assert lib.f()\n",
     )
     with project.start("mutate", *SUITE, "--jobs", jobs, "--no-cache", env=NO_PLUGINS) as run:
-        read_until(run.stderr, r"(baseline|tracing): 1 of 3, ")
+        read_until(run.stderr, r"baseline: 1 of 3, ")
         run.send_signal(signal.SIGINT)
         stdout, stderr = run.communicate()
     assert (run.returncode, stdout) == (130, "")

@@ -43,7 +43,7 @@ def test_a_file_that_no_test_loads_is_named(kennel):
 
 
 @pytest.mark.slow
-def test_a_subprocess_reaches_only_the_files_that_it_loads(kennel):
+def test_a_subprocess_reaches_only_the_lines_that_it_runs(kennel):
     tests = """
     import subprocess, sys
     def test_legs():
@@ -56,5 +56,5 @@ def test_a_subprocess_reaches_only_the_files_that_it_loads(kennel):
     assert {name.partition(":")[0]: status for name, status in found.items()} == {
         "lives": "NoCoverage",
         "legs": "Killed",
-        "barks": "Survived",
+        "barks": "NoCoverage",
     }

@@ -107,30 +107,6 @@ def test_a_cache_outside_the_project_is_neither_shared_nor_written(kennel, tmp_p
     assert not outside.exists()
 
 
-def test_a_test_that_reads_a_clock_must_fail_each_time(kennel, tmp_path):
-    """The first three times that the test meets a mutant, it acts as if the machine were busy."""
-    tests = f"""
-    import pathlib
-    import time
-    import kennel
-
-    def stopwatch():
-        return time.time()
-
-    def test_quick():
-        began, seen = stopwatch(), (kennel.barks(), kennel.legs(2))
-        mark = pathlib.Path({str(tmp_path)!r}, f"seen {{seen}}")
-        with mark.open("a") as tally:
-            if seen != (True, 8) and tally.tell() < 3:
-                tally.write("x")
-                began -= 120
-        assert stopwatch() - began < 60
-        assert seen[1] == 8
-    """
-    assert killed_in(kennel(tests)) == LEGS
-    assert (tmp_path / "seen (False, 8)").read_text() == "xxx"
-
-
 ENDINGS = {
     "hook that raises": """
 def pytest_sessionfinish():

@@ -9,58 +9,26 @@ from mutation_support import NO_PLUGINS, detected_as_by_pytest, mutants, mutate
 
 SUITE = ("--source", "src", "--tests", "tests", "--operators", "mutmut", "--jobs", "1")
 TABLE = "LEGS = 4\n\n\ndef legs(dogs):\n    return dogs * LEGS\n\n\ndef barks():\n    return True\n"
-# A test notes how it came to run, and in which state the code was.
-NOTING = """
-import os, sys, kennel, pytest
-
-def note(name):
-    with open(os.environ["LOG"], "a") as file:
-        how = "pytest" if "PYTEST_CURRENT_TEST" in os.environ else "called"
-        print(name, how, kennel.LEGS, "test_other" in sys.modules, file=file)
+# It makes a run of the suite look too slow for each survivor to have its own.
+SLOW_UNDER_PROBES = """
+import builtins, time
+def test_slow():
+    time.sleep(2 * hasattr(builtins, "__probes__"))
 """
 
 
-@pytest.fixture
-def noted(kennel, tmp_path):
-    """Holds each verdict to plain pytest's. Gives the detected functions, and the notes."""
-
-    def run(tests, **files):
-        project = kennel(NOTING + textwrap.dedent(tests), source=TABLE, **files)
-        project.write("tests/test_other.py", "def test_other(): pass\n")
-        log = tmp_path / "log"
-        detected = detected_as_by_pytest(project, env=NO_PLUGINS | {"LOG": str(log)})
-        return detected, set(log.read_text().splitlines())
-
-    return run
-
-
 @pytest.mark.slow
-def test_a_test_with_no_fixture_is_called_and_need_not_be_collected(noted):
-    detected, notes = noted("""
-    @pytest.mark.parametrize("dogs", [0, 2])
-    def test_legs(dogs):
-        note("legs")
-        assert kennel.legs(dogs) == 4 * dogs
+def test_a_change_on_import_is_killed_by_the_tests_of_the_lines_that_use_it(kennel):
+    tests = """
+    import kennel
+    def test_legs(): assert kennel.legs(2) == 8
     def test_barks(): kennel.barks()
-    """)
-    assert detected == ["legs", "module", "module"]
-    assert {"legs called 4 True", "legs called 5 False"} <= notes
+    """
+    assert detected_as_by_pytest(kennel(tests, source=TABLE)) == ["legs", "module", "module"]
 
 
 @pytest.mark.slow
-def test_a_change_on_import_first_meets_a_few_tests_of_one_file(noted):
-    detected, notes = noted("""
-    def test_legs(tmp_path):
-        note("legs")
-        assert kennel.legs(2) == 8
-    def test_barks(tmp_path): kennel.barks()
-    """)
-    assert detected == ["legs", "module", "module"]
-    assert "legs pytest 5 False" in notes
-
-
-@pytest.mark.slow
-def test_a_hook_that_forgives_failures_keeps_tests_from_being_called(noted):
+def test_a_hook_that_forgives_failures_is_obeyed(kennel):
     conftest = """
     import pytest
     @pytest.hookimpl(wrapper=True)
@@ -70,14 +38,30 @@ def test_a_hook_that_forgives_failures_keeps_tests_from_being_called(noted):
         except AssertionError:
             return None
     """
+    tests = "import kennel\ndef test_legs(): assert kennel.legs(2) == 8"
+    assert detected_as_by_pytest(kennel(tests, source=TABLE, conftest=conftest)) == ["module"]
+
+
+@pytest.mark.slow
+def test_survivors_that_share_a_confirming_run_are_told_apart(kennel):
+    source = "".join(f"def f{n}():\n    return True\n\n\n" for n in range(4))
     tests = """
-    def test_legs():
-        note("legs")
-        assert kennel.legs(2) == 8
+    import kennel
+    SEEN = []
+    def test_calls(): SEEN.extend([kennel.f0(), kennel.f1(), kennel.f2(), kennel.f3()])
+    def test_later(): assert SEEN[2]
     """
-    detected, notes = noted(tests, conftest=conftest)
-    assert detected == ["module"]
-    assert not any("called" in note for note in notes)
+    project = kennel(textwrap.dedent(tests) + SLOW_UNDER_PROBES, source=source)
+    assert detected_as_by_pytest(project) == ["f2"]
+
+
+@pytest.mark.slow
+def test_two_changes_that_would_hide_each_other_share_no_run(kennel):
+    source = 'WRITTEN = "legs"\nREAD = "legs"\n\n\ndef barks():\n    return True\n'
+    project = kennel("import kennel\ndef test_barks(): kennel.barks()\n", source=source)
+    later = "import kennel\ndef test_same(): assert kennel.WRITTEN == kennel.READ\n"
+    project.write("tests/test_later.py", later + SLOW_UNDER_PROBES)
+    assert detected_as_by_pytest(project) == ["module"] * 6
 
 
 @pytest.mark.slow
@@ -145,49 +129,6 @@ def test_a_lost_shortcut_is_named(kennel):
 
 
 @pytest.mark.slow
-def test_rows_of_a_table_share_a_confirming_run(kennel, tmp_path):
-    source = "FLAGS = [\n" + "    True,\n" * 4 + "]\n"
-    tests = """
-    import os, pathlib, sys, time, kennel
-    def test_flags():
-        with open(os.environ["LOG"], "a") as file:
-            print(kennel.FLAGS.count(False), file=file)
-    def test_slow_in_the_baseline():
-        if not sys.gettrace() and not os.path.exists(os.environ["LOG"] + ".mark"):
-            pathlib.Path(os.environ["LOG"] + ".mark").touch()
-            time.sleep(2)
-    """
-    log = tmp_path / "log"
-    env = NO_PLUGINS | {"LOG": str(log)}
-    assert detected_as_by_pytest(kennel(tests, source=source), env=env) == ["module"]
-    assert "4" in log.read_text().split()
-
-
-@pytest.mark.slow
-def test_survivors_that_share_a_confirming_run_are_told_apart(kennel, tmp_path):
-    source = "".join(f"def f{n}():\n    return True\n\n\n" for n in range(4))
-    # The baseline alone sleeps, so that confirming each by itself looks slow.
-    tests = """
-    import os, pathlib, sys, time, kennel
-    SEEN = []
-    def test_calls():
-        SEEN.extend([kennel.f0(), kennel.f1(), kennel.f2(), kennel.f3()])
-        with open(os.environ["LOG"], "a") as file:
-            print(SEEN.count(False), file=file)
-    def test_later():
-        if not sys.gettrace() and not os.path.exists(os.environ["LOG"] + ".mark"):
-            pathlib.Path(os.environ["LOG"] + ".mark").touch()
-            time.sleep(2)
-        assert SEEN[2]
-    """
-    project, log = kennel(tests, source=source), tmp_path / "log"
-    log.touch()
-    env = NO_PLUGINS | {"LOG": str(log)}
-    assert detected_as_by_pytest(project, env=env) == ["f2"]
-    assert "4" in log.read_text().split()
-
-
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a thread waits for")
 def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     source = "def patience():\n    return -1\n\n\ndef free():\n    return True\n"
@@ -206,45 +147,3 @@ def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
     report = mutate(project, *SUITE, env=NO_PLUGINS)
     assert [each["status"] for each in mutants(report)][-1] == "Timeout"
     assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
-
-
-REWRITING = """
-import os, sys
-from _pytest.assertion.rewrite import AssertionRewriter
-
-run, traced = AssertionRewriter.run, bool(sys.gettrace())
-
-def noting(self, module):
-    with open(os.environ["LOG"], "a") as file:
-        print("paused" if traced and not sys.gettrace() else "other", file=file)
-    run(self, module)
-
-AssertionRewriter.run = noting
-"""
-
-
-@pytest.mark.slow
-def test_tracing_pauses_while_assertions_are_rewritten_and_then_goes_on(kennel, tmp_path):
-    source = "def legs(dogs):\n    import test_late\n    return dogs * 4\n"
-    tests = "import kennel\n\ndef test_legs():\n    assert kennel.legs(2) == 8\n"
-    project = kennel(tests, source=source + "\n\ndef barks():\n    return True\n")
-    project.write("conftest.py", REWRITING)
-    project.write("src/test_late.py", "assert True\n")
-    log = tmp_path / "log"
-    env = NO_PLUGINS | {"LOG": str(log)}
-    assert detected_as_by_pytest(project, "src/kennel.py", env) == ["legs", "legs"]
-    assert log.read_text().split().count("paused") == 2
-
-
-@pytest.mark.slow
-def test_a_heavy_test_is_followed_by_the_functions_that_it_enters(noted):
-    detected, notes = noted("""
-    def test_heavy():
-        was_traced = bool(sys.gettrace())
-        for _ in range(210_000):
-            kennel.barks()
-        note("coarse" if was_traced and not sys.gettrace() else "other")
-        assert kennel.legs(2) == 8
-    """)
-    assert detected == ["legs", "module", "module"]
-    assert "coarse pytest 4 True" in notes

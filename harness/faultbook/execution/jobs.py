@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from faultbook.execution.worker.orders import Description, SessionOrder, Stage
+from faultbook.execution.worker.orders import Description, SessionOrder, Stage, TestKey
 
 DEFAULT_MEMORY_MB = 1024.0
+BARE = ("",)
+"""In place of files and folders: the tests that pytest collects when it is given none."""
 
 Kind = Literal["returned", "raised", "timeout", "memory", "crashed", "skipped", "uncollected"]
 
@@ -21,7 +23,7 @@ class Program:
     files: Mapping[str, bytes] = field(default_factory=dict)
     """Contents that replace the project's, by path from the root."""
     tests: tuple[str, ...] = ()
-    """Files and folders for pytest to collect."""
+    """Files and folders for pytest to collect, or `BARE`."""
     sources: tuple[str, ...] = ()
     """Further project files that must be imported from the project, not from an installation."""
     like: str | None = None
@@ -30,6 +32,8 @@ class Program:
     """Beside those of the project's settings."""
     modules: tuple[str, ...] = ()
     """Those that its `!call` arguments come from, to be loaded ahead too."""
+    anonymous: bool = False
+    """Its tests are not told which worker runs them."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ class Job:
     """After so many timeouts, steps are hurried. None for never."""
     trace: bool = False
     """Report the lines that run in the inline source, or in `path` and `sources`."""
+    counters: tuple[int, str | None] | None = None
+    """For a program that has probes already; see `Order`."""
     listing: bool = False
     """Make the load's value `{"tests": ids, "errors": {place: text}}`."""
     session: SessionOrder | None = None
@@ -91,7 +97,11 @@ class Outcome:
     lines: Mapping[str, Sequence[int]] | None = None
     """By path, with "" for an inline source. None if unknown."""
     work: int = 0
-    """How many of those lines ran, counting repeats."""
+    """How many statements ran, counting repeats."""
+    counts: Mapping[int, int] = field(default_factory=dict)
+    """What those two are made from: how often each probe ran."""
+    opaque: bool = False
+    """Whether it may depend on code that it did not run: it read a source, or started a process."""
     message: str = ""
     """The exception's text alone."""
     errors: Mapping[int, Any] = field(default_factory=dict)
@@ -119,17 +129,26 @@ def patience_after(patience: int | None, step: Step, outcome: Outcome) -> int | 
 
 @dataclass(frozen=True)
 class SessionFailure:
-    number: int | None
-    """None outside the tests, and for a test whose number is not known."""
+    key: TestKey | None
+    """None outside the tests."""
     name: str | None
     """The test, or the file that could not be collected."""
     outcome: Outcome
 
 
-class Headway(NamedTuple):
+class SwapResult(NamedTuple):
+    """What became of a change that was swapped into a session."""
+
+    verdict: str
+    """`passed`; `killed`; `unsteady` if a test failed only once; `spoilt` if it failed without the
+    change too, or ended the process; or `unswappable`."""
+    failures: Sequence[SessionFailure]
+    seconds: float
+
+
+class Progress(NamedTuple):
     """How far a session that is being described has come."""
 
-    traced: bool
     done: int
     collected: int
 
@@ -143,6 +162,9 @@ class SessionResult:
     """False if its process died, or had to be ended."""
     failures: list[SessionFailure] = field(default_factory=list)
     """One that did not pass has at least one."""
+    repeated: bool = False
+    """Whether the test that ended a run of chosen tests failed a second time, straight after."""
+    swaps: list[SwapResult] = field(default_factory=list)
     description: Description | None = None
 
 
@@ -152,5 +174,3 @@ class Result:
     outcomes: list[Outcome | None]
     """None for a step that was not taken."""
     session: SessionResult = field(default_factory=SessionResult)
-    forked_at: Stage | None = None
-    """Where the job's process was forked from a session that others share."""

@@ -10,12 +10,13 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from importlib.util import MAGIC_NUMBER
+from importlib.util import MAGIC_NUMBER, decode_source
 from pathlib import Path
 from typing import Any
 
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Job, Outcome, Program, Result
+from faultbook.execution.probes import Instrumented, instrument
 from faultbook.execution.process.listeners import (
     Listener,
     SessionListener,
@@ -35,6 +36,7 @@ from faultbook.execution.worker.places import Touch
 from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.workspace.scratch import Scratch
+from faultbook.records.builds import file_bytes
 from faultbook.records.project import Project
 from faultbook.secrets.masking import protect
 
@@ -58,8 +60,11 @@ def _compiled(source: str) -> bytes | str:
 
 
 class Runner:
-    def __init__(self, project: Project, tell: Tell = lambda headway: None) -> None:
-        self.project, self._tell = project, tell
+    def __init__(
+        self, project: Project, tell: Tell = lambda progress: None, identity: str | None = None
+    ) -> None:
+        """`identity` tells it from the runners that work beside it, as pytest-xdist would."""
+        self.project, self._tell, self._identity = project, tell, identity
         protect(project.root)
         self.dependencies: set[str] = set()
         """What has been read since the engine last cleared this; see `dependencies.py`."""
@@ -120,6 +125,8 @@ class Runner:
 
     def run(self, job: Job, stop: Stop | None = None) -> Result:
         """`stop` sees each outcome, and can end the job there. Raises `HarnessError`."""
+        if job.trace:
+            return self._traced(job, stop)
         self._scratch.admit("graded" if self._graded else "made-up" if job.made_up else "project")
         second_try = False
         while True:
@@ -147,6 +154,32 @@ class Runner:
                     raise HarnessError(f"{_NOT_SET_UP}{error}", machine=True) from None
             second_try = True
 
+    def with_probes(self, job: Job, texts: Mapping[str, str]) -> tuple[Job, Instrumented]:
+        """The job on these sources with probes in them. An inline source goes under ""."""
+        program = job.program
+        file = None if "" in texts else os.path.join(self.shared_folder, f"probes-{os.getpid()}")
+        probed = instrument(texts, file)
+        files = {path: file_bytes(path, text, b"") for path, text in probed.texts.items() if path}
+        program = replace(program, files={**program.files, **files})
+        if "" in probed.texts:
+            program = replace(program, source=probed.texts[""], like=program.like or texts[""])
+        return replace(job, program=program, counters=(len(probed.probes), file)), probed
+
+    def _traced(self, job: Job, stop: Stop | None) -> Result:
+        program = job.program
+        if program.source is not None:
+            texts = {"": program.source}
+        else:
+            paths = filter(None, [program.path, *program.sources])
+            texts = {x: decode_source(program.files.get(x) or self.read(x)) for x in paths}
+        job, probed = self.with_probes(replace(job, trace=False), texts)
+        result = self.run(job, stop)
+        for outcome in filter(None, [result.load, *result.outcomes]):
+            if len(probed.texts) == len(texts) and not outcome.opaque:
+                outcome.lines = probed.lines(outcome.counts)
+            outcome.work = sum(outcome.counts.values())
+        return result
+
     @contextlib.contextmanager
     def _ports(self) -> Iterator[None]:
         """Workers that share a loopback take turns, once a job is seen to take a fixed port."""
@@ -173,7 +206,6 @@ class Runner:
         touches: list[Touch] = []
         while more:
             started = self._workers.start(job.program, order, imports.preload, job.fork_at)
-            result.forked_at = started.stage
             self.dependencies |= started.dependencies
             supervision = Supervision(started.worker, order, listener)
             try:
@@ -259,7 +291,8 @@ class Runner:
             "pure": job.pure and inline and not program.files and self._libraries_are_real,
             "load_seconds": job.load_seconds,
             "memory_mb": job.memory_mb,
-            "trace": job.trace,
+            "counters": job.counters,
+            "identity": None if program.anonymous else self._identity,
             "sources": (program.path, *program.sources) if program.path else program.sources,
             "changed": tuple(program.files),
             "files": dict(program.files) if scratch.layered else {},

@@ -12,6 +12,24 @@ FLOOR_SECONDS = 2.0
 FACTOR = 10
 # Starting pytest, or an interpreter's first imports, can take this long with nothing wrong.
 LOAD_FLOOR_SECONDS = 5.0
+_PATIENT_FACTOR = 100
+_CACHE_FACTOR = 3
+
+
+def allowance(cost: float, least: float, slowest_before: float, floor: float) -> float:
+    """How long a mutant may take over a check or a test before it counts as timed out.
+
+    From what the unchanged code took: usually, at the least, and on the slowest earlier check.
+    Where waiting is cheap, a mutant that is right but slow gets the time to show it. And a check
+    may be quick only because an earlier one filled a cache, which the mutant need not fill.
+    """
+    patience = min(_PATIENT_FACTOR * least, FLOOR_SECONDS)
+    return max(patience, hurried_allowance(cost, slowest_before, floor))
+
+
+def hurried_allowance(cost: float, slowest_before: float, floor: float) -> float:
+    """For a mutant that has shown itself to be endless."""
+    return max(floor, FACTOR * cost, _CACHE_FACTOR * slowest_before)
 
 
 def cost(outcome: Outcome) -> float:

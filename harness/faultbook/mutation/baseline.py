@@ -13,10 +13,10 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing, cost
 from faultbook.gate.pooling import Variant, case_variants
 from faultbook.mutation.subjects import Subject
+from faultbook.pytest_runner.baseline import NO_SCORE
 from faultbook.records.builds import read_text
 
-NO_SCORE = "\nNothing was mutated, and there is no score."
-TRACED_SLOWDOWN = 10
+_TRACED_SLOWDOWN = 10
 _QUICK_SECONDS = 0.01
 
 
@@ -118,7 +118,7 @@ def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool
 
     traced = patched = None
     if shortcuts:
-        steps = [replace(step, seconds=step.seconds * TRACED_SLOWDOWN) for step in job.steps]
+        steps = [replace(step, seconds=step.seconds * _TRACED_SLOWDOWN) for step in job.steps]
         traced = repeats(replace(job, steps=steps, trace=True))
     if traced and job.program.tests and runner.project.start_method == "fork":
         patched = repeats(replace(job, fork_at="collected"))

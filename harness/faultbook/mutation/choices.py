@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from faultbook.execution.scheduling.shards import Shard
-from faultbook.execution.workspace.tree import is_record
+from faultbook.execution.workspace.layout import is_test_module
+from faultbook.execution.workspace.tree import is_record, is_test
 from faultbook.mutation.campaign import Choice
 from faultbook.mutation.mutants import LOGIC, Mutant, position
 from faultbook.mutation.plan import Plan
@@ -15,7 +16,7 @@ from faultbook.vcs.changes import Changes
 
 
 def by_id(ids: Collection[str]) -> Choice:
-    return lambda plan, dependencies, key, mutants: [each for each in mutants if each.id in ids]
+    return lambda plan, key, mutants: [each for each in mutants if each.id in ids]
 
 
 def first_shard(key: str) -> int:
@@ -26,9 +27,7 @@ def first_shard(key: str) -> int:
 def in_shard(shard: Shard, offered: dict[str, list[str]]) -> Choice:
     """The last choice. It notes in `offered` the ids that all the shards share out, by file."""
 
-    def choose(
-        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
-    ) -> Sequence[Mutant]:
+    def choose(plan: Plan, key: str, mutants: Sequence[Mutant]) -> Sequence[Mutant]:
         offered[key] = [each.id for each in mutants]
         return shard.take(mutants, first_shard(key))
 
@@ -38,10 +37,8 @@ def in_shard(shard: Shard, offered: dict[str, list[str]]) -> Choice:
 def since(changes: Changes) -> Choice:
     """The mutants in functions that changed, and all those of a file whose checks changed."""
 
-    def choose(
-        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
-    ) -> Sequence[Mutant]:
-        if any(_affects(changes, path, plan, dependencies, key) for path in changes.paths):
+    def choose(plan: Plan, key: str, mutants: Sequence[Mutant]) -> Sequence[Mutant]:
+        if any(_affects(changes, path, plan, key) for path in changes.paths):
             return mutants
         if key not in changes.paths:
             return []
@@ -54,9 +51,7 @@ def since(changes: Changes) -> Choice:
 def on_new_lines(changes: Changes) -> Choice:
     """The `logic` mutants on lines that were added or edited. Moving a file edits none."""
 
-    def choose(
-        plan: Plan, dependencies: Sequence[str], key: str, mutants: Sequence[Mutant]
-    ) -> Sequence[Mutant]:
+    def choose(plan: Plan, key: str, mutants: Sequence[Mutant]) -> Sequence[Mutant]:
         source = plan.subject.sources[key]
         before = changes.before(changes.moves.get(key, key))
         lines = _changed_lines(before, source, deletions=False)
@@ -82,11 +77,9 @@ def _changed_lines(before: str, after: str, *, deletions: bool = True) -> set[in
     return lines
 
 
-def _affects(
-    changes: Changes, path: str, plan: Plan, dependencies: Sequence[str], key: str
-) -> bool:
+def _affects(changes: Changes, path: str, plan: Plan, key: str) -> bool:
     """Whether a change to `path` may change what the checks of the file `key` detect."""
-    subject = plan.subject
+    subject, dependencies = plan.subject, plan.dependencies
     if path in subject.sources:
         return False
     if any(path in (case.path, case.contract.path) for case in subject.cases):
@@ -94,8 +87,10 @@ def _affects(
     if is_record(path):  # one that was removed or now guards other code, or a file in mutants/
         return key in changes.before(path) + changes.now(path)
     name = PurePosixPath(path)
-    in_suite = any(name.is_relative_to(each.partition("::")[0]) for each in subject.tests)
-    if in_suite and name.suffix == ".py" and re.search("^test_|_test$", name.stem):
+    targets = [target.partition("::")[0] for target in subject.tests]
+    in_suite = any(name.is_relative_to(target) if target else is_test(path) for target in targets)
+    is_collected = plan.suite and path in plan.suite.description["test_modules"]
+    if is_collected or (in_suite and is_test_module(path)):  # or it is gone
         return _tests(changes, path, plan, key)
     unseen = "spawn:" in dependencies or ("native:" in dependencies and name.suffix != ".py")
     prose = name.suffix in (".md", ".rst")

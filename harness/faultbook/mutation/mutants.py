@@ -21,7 +21,7 @@ class Mutant(NamedTuple):
     wide: bool
     """It can change behaviour without its own lines being run, as dropping a `yield` does."""
     hidden: bool
-    """Its function may be compiled by a decorator, and so run where no tracer sees it."""
+    """Its function may be compiled by a decorator, and so run where no probe sees it."""
     in_function: bool = True
     kind: str = LOGIC
     """`logic`, or what it changes that most people would not test."""

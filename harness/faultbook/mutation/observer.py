@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from faultbook.execution.jobs import Headway
+from faultbook.execution.jobs import Progress
 from faultbook.mutation.mutants import Mutant
 
-Phase = Literal["collection", "baseline", "tracing", "mutants", "confirmation"]
+Phase = Literal["collection", "baseline", "mutants", "confirmation", "audit", "flaky tests"]
 
 
 class Suspect(NamedTuple):
@@ -26,6 +26,9 @@ class Observer:
 
     def advance(self, steps: int) -> None:
         """So many more steps of the current phase are done."""
+
+    def spent(self, sort: str, status: str, seconds: float) -> None:
+        """A worker took so long over one mutant in the current phase."""
 
     def survived(self, suspect: Suspect) -> None:
         """It has passed its checks so far. This is said again when that is confirmed."""
@@ -50,12 +53,12 @@ class TrialCounter(Observer):
             self._count(steps, 0)
 
 
-class GroundworkCounter:
+class BaselineCounter:
     """Counts a suite's tests if there is a suite, and else the pieces of work."""
 
     def __init__(self, observer: Observer, pieces: int, *, suite: bool) -> None:
         self._observer, self._suite = observer, suite
-        self._shown: Headway | None = None
+        self._shown: Progress | None = None
         self._lock = threading.Lock()
         if suite:
             observer.begin("collection", 0)
@@ -66,15 +69,15 @@ class GroundworkCounter:
         if not self._suite:
             self._observer.advance(1)
 
-    def hear(self, headway: Headway) -> None:
-        """Runs go side by side, so one is followed to its end, and then the next that speaks."""
+    def hear(self, progress: Progress) -> None:
+        """Suites go side by side, so one is followed to its end, and then the next that speaks."""
         with self._lock:
             shown = self._shown
             if shown is None or shown.done == shown.collected:
-                self._observer.begin("tracing" if headway.traced else "baseline", headway.collected)
-                self._observer.advance(headway.done)
-            elif (headway.traced, headway.collected) == (shown.traced, shown.collected):
-                self._observer.advance(headway.done - shown.done)
+                self._observer.begin("baseline", progress.collected)
+                self._observer.advance(progress.done)
+            elif progress.collected == shown.collected:
+                self._observer.advance(progress.done - shown.done)
             else:
                 return
-            self._shown = headway
+            self._shown = progress

@@ -10,21 +10,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from faultbook.execution.jobs import Job, Program
-from faultbook.execution.timing import Timing
+from faultbook.execution.timing import Timing, allowance, hurried_allowance
 from faultbook.gate.pooling import Variant, case_variants, meaning
 from faultbook.mutation.baseline import Profile
-from faultbook.mutation.limits import (
-    CALL_FLOOR_SECONDS,
-    TEST_FLOOR_SECONDS,
-    allowance,
-    hurried_allowance,
-)
+from faultbook.mutation.mutant_result import MutantResult, Trial
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.reach import LineIndex
 from faultbook.mutation.subjects import Subject
-from faultbook.mutation.suite.atlas import Atlas
+from faultbook.mutation.suite_plan import SuitePlan
+from faultbook.pytest_runner.suite import TEST_FLOOR_SECONDS
 from faultbook.records.model import Check
 
+CALL_FLOOR_SECONDS = 0.1
 _WORK_OF_A_CALL = 10
 """In lines run, which stand for cost so that runs repeat."""
 
@@ -102,11 +99,17 @@ class Plan:
         self,
         subject: Subject,
         profiles: Sequence[Profile],
-        suite: Atlas | None,
+        suite: SuitePlan | None,
         *,
         pure: bool,
         shortcuts: bool,
+        dependencies: frozenset[str],
+        state: str | None,
     ) -> None:
+        self.dependencies = dependencies
+        """What the baselines read."""
+        self.state = state
+        """Stands for those, and the subject, in the cache's keys. None if nothing may be cached."""
         self.subject, self.suite, self.pure, self.shortcuts = subject, suite, pure, shortcuts
         variants = case_variants(subject.cases)
         self.routes = [Route(*pair) for pair in zip(variants, profiles, strict=True)]
@@ -118,11 +121,31 @@ class Plan:
         return sorted(found, key=lambda v: (v.route.has_tests, v.route.work / len(v.checks)))
 
     def is_reached(self, key: str, mutant: Mutant) -> bool:
-        return bool(self.visits(key, mutant) or (self.suite and self.suite.reach(key, mutant)))
+        by_suite = self.suite and self.suite.reach(key, mutant).is_reached
+        return bool(by_suite or self.visits(key, mutant))
+
+    def unreached(self, trial: Trial) -> MutantResult:
+        """Of a mutant that no test of the suite was seen to run, and that no check has killed."""
+        coverage = self.suite and self.suite.coverage
+        if coverage and (coverage.opaque or coverage.opaque_start):
+            return MutantResult("Pending")
+        return MutantResult("Survived" if self.visits(trial.key, trial.mutant) else "NoCoverage")
+
+    def sort_of(self, trial: Trial) -> str:
+        """What decides its cost, in words."""
+        if not self.suite:
+            return "under checks"
+        reach = self.suite.reach(trial.key, trial.mutant)
+        if not reach.is_reached:
+            return "not reached"
+        if not trial.mutant.in_function:
+            return "at the top of a module or class"
+        if reach.imports:
+            return "in a function that runs on import"
+        return "in a function that only tests run" if reach.is_swappable else "whose work is kept"
 
     def covering(self, key: str, mutant: Mutant) -> list[str]:
         """The names of the checks and tests that reach the change."""
         names = [v.route.variant.name(c) for v in self.visits(key, mutant) for c in v.checks]
-        if self.suite and (reach := self.suite.reach(key, mutant)):
-            names += [self.suite.names[number] for number in reach.tests]
+        names += self.suite.covering(key, mutant) if self.suite else []
         return list(dict.fromkeys(names))

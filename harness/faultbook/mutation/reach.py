@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from faultbook.execution.worker.watching.tracing import EVERY_LINE
 from faultbook.mutation.mutants import Mutant
 
 
@@ -23,7 +22,7 @@ class LineIndex:
 
     def running(self, path: str, first: int, last: int) -> set[int]:
         found = set(self._unknown)
-        for line in (EVERY_LINE, *range(first, last + 1)):
+        for line in range(first, last + 1):
             found.update(self._by_line.get((path, line), ()))
         return found
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from faultbook.errors import InputError
-from faultbook.execution.scheduling.engine import Engine
+from faultbook.errors import BaselineError, InputError
+from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.execution.scheduling.shards import Shard, Stamp
 from faultbook.mutation import choices, stryker
 from faultbook.mutation.adoption.preparing import Remarks, subjects_of
@@ -82,6 +82,7 @@ def _complete(report: stryker.MutationReport, request: Request, remarks: Remarks
     report["config"]["failOnNew"] = request.fail_on_new
     files = report["files"].values()
     cut_short = any(len(each["mutants"]) < each["totalMutants"] for each in files)
+    cut_short |= any(mutant["status"] == "Pending" for mutant in stryker.mutants(report))
     narrowed = request.since is not None or request.survivors or request.mutant
     report["config"]["sampled"] = request.is_sampled and cut_short and not narrowed
     for mutant in stryker.mutants(report) if request.fail_on_new else ():
@@ -111,9 +112,17 @@ def mutate(
         sampling=sampling if request.is_sampled else None,
     )
     subjects = subjects_of(engine, target, request.cases, remarks, is_wanted)
-    report = stryker.mutation_report(
-        run_campaign(engine, subjects, settings, observer), request.fail_under
-    )
+    engine.deadline = sampling.deadline
+    try:
+        results = list(run_campaign(engine, subjects, settings, observer))
+    except OutOfTime:
+        raise BaselineError(
+            f"the budget of {request.budget:g} s ran out before the first mutant, while the tests "
+            "ran on the unchanged code. Give a larger --budget, or fewer --tests."
+        ) from None
+    finally:
+        engine.deadline = None
+    report = stryker.mutation_report(results, request.fail_under)
     _complete(report, request, remarks)
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:

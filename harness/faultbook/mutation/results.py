@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from faultbook.mutation.findings import Status
+from faultbook.mutation.mutant_result import DETECTED as DETECTED
+from faultbook.mutation.mutant_result import UNDETECTED as UNDETECTED
+from faultbook.mutation.mutant_result import Status
 from faultbook.mutation.mutants import Mutant
 from faultbook.mutation.subjects import Subject
 
-DETECTED: tuple[Status, ...] = ("Killed", "Timeout")
-UNDETECTED: tuple[Status, ...] = ("Survived", "NoCoverage")
 _Z_95 = 1.96
 
 
@@ -24,8 +24,6 @@ class Verdict:
     covered_by: Sequence[str] | None = None
     accepted: bool = False
     """Listed as equivalent in `mutants/`."""
-    confirmed: bool | None = None
-    """Of an undetected mutant: whether all its checks, and the whole suite, have passed it."""
 
 
 @dataclass
@@ -41,6 +39,8 @@ class FileResult:
     notes: Sequence[str] = ()
     total: int = 0
     """How many mutants the file has, tried or not."""
+    left_out: str | None = None
+    """Why it could not be mutated."""
 
     @property
     def source(self) -> str:

@@ -1,18 +1,16 @@
 """`--sample` and `--budget`: a part of the mutants that stands for them all."""
 
-import math
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from faultbook.mutation.trial import Trial
+from faultbook.mutation.mutant_result import Trial
 
-_TRYING_SHARE = 0.8
-"""The rest of a budget is for confirming survivors."""
-_LEAST_SHARE = 0.3
-"""Mutants get this much even if the baseline has used up the budget."""
+# Work is planned to end with the budget. What has not ended a little after that is stopped.
+_GRACE_SHARE = 0.08
+_GRACE_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -23,20 +21,14 @@ class Sampling:
     began: float = field(default_factory=time.monotonic)
 
     @property
-    def seconds_left(self) -> float:
-        return math.inf if self.seconds is None else self.began + self.seconds - time.monotonic()
+    def end(self) -> float | None:
+        return None if self.seconds is None else self.began + self.seconds
 
-    def draw(self, trials: Sequence[Trial]) -> Iterator[Trial]:
-        """As many as are asked for, or as are taken before the time is up."""
-        budget = self.seconds or 0.0
-        allowed = max(self.seconds_left - (1 - _TRYING_SHARE) * budget, _LEAST_SHARE * budget)
-        deadline = time.monotonic() + allowed
-        for trial in self._shuffled(trials)[: self.size]:
-            yield trial
-            if time.monotonic() > deadline:
-                return
+    @property
+    def deadline(self) -> float | None:
+        return self.end and self.end + _GRACE_SHARE * (self.seconds or 0) + _GRACE_SECONDS
 
-    def _shuffled(self, trials: Sequence[Trial]) -> list[Trial]:
+    def draw(self, trials: Sequence[Trial]) -> list[Trial]:
         """However early it is cut off, each file has its share, and each mutant the same chance."""
         places: dict[Trial, float] = {}
         for key, group in groupby(trials, key=lambda trial: trial.key):
@@ -44,4 +36,4 @@ class Sampling:
             chance.shuffle(own)
             offset = chance.random()
             places |= {trial: (rank + offset) / len(own) for rank, trial in enumerate(own)}
-        return sorted(places, key=places.__getitem__)
+        return sorted(places, key=places.__getitem__)[: self.size]

@@ -9,7 +9,7 @@ from faultbook import __version__
 from faultbook.errors import ExitCode
 from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.report import json_bytes
-from faultbook.mutation.findings import Status
+from faultbook.mutation.mutant_result import Status
 from faultbook.mutation.mutants import LOGIC, position
 from faultbook.mutation.results import (
     DETECTED,
@@ -24,6 +24,8 @@ from faultbook.records.files import write_file
 from faultbook.records.project import CACHE, Project
 
 LATEST = "mutation.json"
+LEAST_SAMPLE = 10
+"""With fewer verdicts, the interval of a sample's score can span over half of all scores."""
 
 
 class Position(TypedDict):
@@ -101,6 +103,7 @@ class MutationReport(TypedDict):
     partial: NotRequired[bool]
     interval: NotRequired[list[float]]
     skippedTests: NotRequired[list[str]]
+    leftOut: NotRequired[dict[str, str]]
     notes: list[str]
     shard: NotRequired[ShardStamp]
 
@@ -129,8 +132,8 @@ def _mutant(verdict: Verdict, source: str) -> MutantEntry:
         entry["statusReason"] = verdict.reason
     if verdict.covered_by is not None:
         entry["coveredBy"] = list(verdict.covered_by)
-    if verdict.confirmed is not None:
-        entry["confirmed"] = verdict.confirmed
+    if verdict.status in UNDETECTED:
+        entry["confirmed"] = True
     if verdict.accepted:
         entry["acceptedEquivalent"] = True
     return entry
@@ -142,8 +145,13 @@ def mutation_report(
     files: dict[str, FileEntry] = {}
     tests: dict[str, CheckNames] = {}
     notes: list[str] = []
+    left_out: dict[str, str] = {}
+    listed: object = None
     for result in results:
         notes += result.notes
+        if result.left_out:
+            left_out[result.key] = result.left_out
+            continue
         files[result.key] = {
             "language": "python",
             "source": result.source,
@@ -152,8 +160,10 @@ def mutation_report(
             "staleEquivalents": dict(result.stale),
             "totalMutants": result.total,
         }
-        for home, names in result.checks.items():
-            tests[home] = {"tests": [{"id": name, "name": name} for name in names]}
+        if result.checks is not listed:  # the files of one suite share theirs
+            listed = result.checks
+            for home, names in result.checks.items():
+                tests[home] = {"tests": [{"id": name, "name": name} for name in names]}
     return finish(
         {
             "schemaVersion": "2",
@@ -163,6 +173,7 @@ def mutation_report(
             "files": dict(sorted(files.items())),
             "testFiles": dict(sorted(tests.items())),
             "score": None,
+            "leftOut": left_out,
             "notes": list(dict.fromkeys(notes)),
         }
     )
@@ -181,10 +192,13 @@ def finish(report: MutationReport) -> MutationReport:
             each.pop("subsuming", None)
             if each["id"] in hardest:
                 each["subsuming"] = True
-    statuses = [each["status"] for each in mutants(report) if not is_passed_over(each)]
+    statuses = [each["status"] for each in mutants(report) if has_verdict(each)]
     report["score"] = score(statuses)
     report["logicScore"] = score(each["status"] for each in mutants(report) if is_logic(each))
-    report["partial"] = any(map(is_partial, report["files"].values()))
+    counting = sum(status in DETECTED + UNDETECTED for status in statuses)
+    if report.get("config", {}).get("sampled") and counting < LEAST_SAMPLE:
+        report["score"] = report["logicScore"] = None
+    report["partial"] = any([report.get("leftOut"), *map(is_partial, report["files"].values())])
     report.pop("interval", None)
     if report.get("config", {}).get("sampled") and report["score"] is not None:
         total = sum(each.get("totalMutants", 0) for each in report["files"].values())
@@ -203,10 +217,14 @@ def is_passed_over(mutant: MutantEntry) -> bool:
     return mutant["status"] == "Ignored" and not mutant.get("acceptedEquivalent")
 
 
+def has_verdict(mutant: MutantEntry) -> bool:
+    return mutant["status"] != "Pending" and not is_passed_over(mutant)
+
+
 def is_partial(file: FileEntry) -> bool:
     """Whether some of its mutants were not run, so that their score is not the file's."""
     listed = file["mutants"]
-    return len(listed) < file.get("totalMutants", 0) or any(map(is_passed_over, listed))
+    return len(listed) < file.get("totalMutants", 0) or not all(map(has_verdict, listed))
 
 
 def new_survivors(report: MutationReport) -> list[MutantEntry]:
@@ -224,6 +242,8 @@ def under_threshold(report: MutationReport) -> bool:
     if "shard" in report:  # only the merged score is judged
         return False
     threshold, reached = report["config"]["failUnder"], report["score"]
+    if threshold and reached is None:  # a sample that was too small must not pass for good
+        return bool(report["config"].get("sampled"))
     return threshold is not None and reached is not None and reached < threshold
 
 
@@ -264,7 +284,7 @@ def _updated(before: FileEntry | None, file: FileEntry) -> FileEntry:
     # Copies, since `finish` marks them anew, and the report itself is still to be shown.
     merged = {each["id"]: each for each in (before["mutants"] if before else ())}
     for each in file["mutants"]:
-        if not (is_passed_over(each) and each["id"] in merged):
+        if has_verdict(each) or each["id"] not in merged:
             merged[each["id"]] = each.copy()
             merged[each["id"]].pop("new", None)
     updated: FileEntry = {**file, "mutants": list(merged.values())}

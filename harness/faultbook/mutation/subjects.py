@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from faultbook.errors import InputError
-from faultbook.execution.jobs import Program
+from faultbook.execution.jobs import BARE, Program
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.workspace.tree import project_files
 from faultbook.gate.pooling import records_by_file
+from faultbook.pytest_runner.suite import Suite
 from faultbook.records.builds import BuildError, build, read_text
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case, Limits
@@ -34,6 +35,10 @@ class Subject:
     @property
     def inline(self) -> bool:
         return self.program.source is not None
+
+    @property
+    def suite(self) -> Suite:
+        return Suite(replace(self.program, tests=self.tests), self.limits)
 
 
 def _mutant_sets(project: Project) -> dict[str, list[MutantSet]]:
@@ -101,6 +106,7 @@ def is_test_file(path: str, tests: Sequence[str]) -> bool:
         named
         or file.name == "conftest.py"
         or any(file.is_relative_to(each) and "test" in PurePosixPath(each).name for each in tests)
+        or (tuple(tests) == BARE and (file.name == "tests.py" or "tests" in file.parts))
     )
 
 

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from faultbook.authoring.amplify.layout import ImportedName, import_block
 from faultbook.authoring.amplify.rendering import Namespace
 from faultbook.errors import InputError
+from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import BuildError, file_bytes, read_text
 from faultbook.records.project import Project
@@ -23,7 +24,6 @@ the other tests let through. If a value looks wrong, it may be a bug.
 """
 '''
 _FUTURE: ImportedName = ("__future__", "annotations", "")
-_TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py")
 
 
 @dataclass(frozen=True)
@@ -100,12 +100,12 @@ def _neighbour(project: Project, stem: str, tests: Sequence[str]) -> PurePosixPa
     files = []
     for target in (each.partition("::")[0] for each in tests):
         if (project.root / target).is_dir():
-            below = project_files(project, "" if target == "." else f"{target}/")
-            files += sorted(x for x in below if _TEST_FILE.fullmatch(PurePosixPath(x).name))
+            below = project_files(project, "" if target in ("", ".") else f"{target}/")
+            files += sorted(x for x in below if is_test_module(x))
         else:
             files.append(target)
     own = (f"test_{stem}", f"{stem}_test")
-    paths = map(PurePosixPath, files or [f"{tests[0]}/test_{stem}.py"])
+    paths = map(PurePosixPath, files or [f"{tests[0] or 'tests'}/test_{stem}.py"])
     return min(paths, key=lambda x: (x.stem not in own, "_pinned" in x.stem, len(x.parts)))
 
 

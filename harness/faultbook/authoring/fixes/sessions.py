@@ -1,81 +1,64 @@
 """Whole pytest sessions, on today's code and with a bug back."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import TypedDict
 
 from faultbook.errors import BaselineError
-from faultbook.execution.jobs import Program, SessionFailure
+from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Program, SessionFailure
 from faultbook.execution.runner import Runner
-from faultbook.execution.timing import FACTOR, LOAD_FLOOR_SECONDS
-from faultbook.mutation.subjects import Subject
-from faultbook.mutation.suite import evidence, survey
+from faultbook.execution.timing import REPAIR_SECONDS
+from faultbook.execution.worker.orders import Description
+from faultbook.pytest_runner import baseline, provenance
+from faultbook.pytest_runner.suite import Change, Options, Suite
+from faultbook.records.model import Limits
 
 
 class SuiteToday(TypedDict):
     """How the suite does on today's code."""
 
     failing: list[str]
-    test_seconds: float
-    load_seconds: float
-    """The two limits for a session with a bug back."""
-    sighting: survey.Sighting
+    description: Description
+    dependencies: list[str]
 
 
-def run_today(runner: Runner, tests: tuple[str, ...], sources: tuple[str, ...] = ()) -> SuiteToday:
-    """Tests may fail. Raises `BaselineError` if none can be run."""
-    subject = Subject({}, Program(sources=sources), tests=tests)
-    session = runner.run(survey.session_job(subject, as_configured=False)).session
-    described = session.description
-    unfinished = any(each.number is None for each in session.failures)
+def run_today(
+    runner: Runner, tests: tuple[str, ...], sources: tuple[str, ...] = ()
+) -> SuiteToday | None:
+    """Tests may fail. None if there are none. Raises `BaselineError` if none can be run."""
+    suite = Suite(Program(tests=tests, sources=sources))
+    session = suite.run(runner, {}, None, Options(keep_going=True, describe=True, fork_at=None))
+    described, complaint = session.description, baseline.problem(session, suite)
+    if baseline.is_empty(session) and complaint != baseline.DJANGO:
+        return None
+    unfinished = any(failure.key is None for failure in session.failures)
     if not described or unfinished or not described["passes"]:
-        raise BaselineError(survey.problem(session, subject) or "no test passes.")
-    slowest = max(each or 0.0 for each in described["seconds"])
-    sighting = survey.sighting(runner, session)
-    # What stays is what `require_reach` asks, so that each task is sent little.
-    sighting["description"] = {
-        **described,
-        "names": [],
-        "seconds": [],
-        "direct": [],
-        "functions": [],
-        "by_test": [],
-    }
+        raise BaselineError(complaint or "no test passes.")
     return {
-        "failing": sorted({each.name for each in session.failures if each.name}),
-        "test_seconds": max(LOAD_FLOOR_SECONDS, FACTOR * slowest),
-        "load_seconds": max(2 * LOAD_FLOOR_SECONDS, FACTOR * described["load_seconds"]),
-        "sighting": sighting,
+        "failing": sorted({failure.name for failure in session.failures if failure.name}),
+        "description": described,
+        "dependencies": sorted(runner.dependencies),
     }
 
 
 def new_failures(
     runner: Runner,
-    files: Mapping[str, bytes],
+    change: Change,
     tests: tuple[str, ...],
     today: SuiteToday | None,
     *,
     first_only: bool = False,
 ) -> list[SessionFailure]:
-    """With these files replaced. Without `today`, some of them may fail on today's code too."""
-    subject = Subject({}, Program(files=files), tests=tests)
-    job = survey.session_job(subject, as_configured=False)
-    assert job.session
-    order = job.session.copy()
-    order["describe"] = False
-    if today:
-        order["other_seconds"] = today["test_seconds"]
-        order["keep_going"] = bool(today["failing"]) or not first_only
-        job = replace(job, load_seconds=today["load_seconds"])
-    failures = runner.run(replace(job, session=order, fork_at="configured")).session.failures
+    """Without `today`, some of them may fail on today's code too."""
     known = set(today["failing"]) if today else set()
-    return [each for each in failures if each.name not in known]
+    limits = Limits() if today else Limits(seconds=REPAIR_SECONDS, memory_mb=DEFAULT_MEMORY_MB)
+    suite = Suite(Program(tests=tests), limits, today["description"] if today else None)
+    options = Options(keep_going=not (today and first_only) or bool(known))
+    failures = suite.run(runner, change, None, options).failures
+    return [failure for failure in failures if failure.name not in known]
 
 
 def require_reach(runner: Runner, paths: Sequence[str], today: SuiteToday) -> None:
     """Raises `HarnessError` if the tests run another copy of one of these files."""
-    sighting = today["sighting"]
-    assert sighting["description"]
     for path in paths:
-        if f"file:{path}" not in sighting["dependencies"]:
-            evidence.refuse_twin(runner.project, path, sighting["description"])
+        if f"file:{path}" not in today["dependencies"]:
+            provenance.refuse_twin(runner.project, path, today["description"])

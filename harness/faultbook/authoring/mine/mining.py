@@ -17,9 +17,10 @@ from faultbook.authoring.mine.judging import (
     record_path,
 )
 from faultbook.authoring.report_types import MinedCommit, MineReport
+from faultbook.execution.jobs import BARE
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
-from faultbook.execution.workspace.layout import find_tests, is_product
+from faultbook.execution.workspace.layout import is_product
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.files import create_file, locked
@@ -60,7 +61,7 @@ def _code_digest(project: Project, modules: Sequence[str]) -> str:
     return digest.hexdigest()
 
 
-def _today(sources: tuple[str, ...], runner: Runner, tests: tuple[str, ...]) -> SuiteToday:
+def _today(sources: tuple[str, ...], runner: Runner, tests: tuple[str, ...]) -> SuiteToday | None:
     return run_today(runner, tests, sources)
 
 
@@ -71,19 +72,19 @@ def _judged(
     report: MineReport,
     watcher: MineWatcher,
 ) -> Iterator[tuple[LikelyFix, Judged]]:
-    project, tests = engine.project, tuple(report["tests"])
+    project, tests = engine.project, tuple(report["tests"]) or BARE
     files = (path for path in project_files(project) if path.endswith(".py"))
     modules = [path for path in files if (project.root / path).is_file()]
-    code, today = _code_digest(project, modules), None
-    if tests:
-        watcher.begin("Running the tests", 0)
-        task = partial(_today, tuple(filter(is_product, modules)))
-        [(_, today)] = engine.map(task, [tests], key=lambda _: f"mine-today {code} {tests}")
-        if failing := today["failing"]:
-            more = f" and {len(failing) - 1:,} more" if failing[1:] else ""
-            report["notes"].append(f"left out, since they fail today: {failing[0]}{more}.")
-    else:
+    code = _code_digest(project, modules)
+    watcher.begin("Running the tests", 0)
+    task = partial(_today, tuple(filter(is_product, modules)))
+    [(_, today)] = engine.map(task, [tests], key=lambda _: f"mine-today {code} {tests}")
+    if not today:
+        tests = ()
         report["notes"].append("no pytest tests were found. Name them with --tests.")
+    elif failing := today["failing"]:
+        more = f" and {len(failing) - 1:,} more" if failing[1:] else ""
+        report["notes"].append(f"left out, since they fail today: {failing[0]}{more}.")
     watcher.begin("Putting bugs back", len(fixes))
     dig = Dig(tests, today, request.budget, request.write)
     setting = f"{code} {tests} {today and today['failing']} {request.budget} {request.write}"
@@ -100,7 +101,7 @@ def mine(engine: Engine, request: MineRequest, watcher: MineWatcher) -> MineRepo
     objections, records = picking.objections(project, log), _records_by_commit(project)
     report: MineReport = {
         "format": 1,
-        "tests": list(request.tests or find_tests(project)),
+        "tests": list(request.tests or project.tests),
         "commits": [],
         "written": [],
         "notes": [_SHALLOW] if is_shallow(project) else [],

@@ -12,8 +12,8 @@ from faultbook.authoring.fixes.reviving import revive
 from faultbook.authoring.new import commits
 from faultbook.authoring.new.creating import Creation, NewCaseOptions, create, destination
 from faultbook.errors import InputError
+from faultbook.execution.jobs import BARE
 from faultbook.execution.runner import Runner
-from faultbook.execution.workspace.layout import find_tests
 from faultbook.records.files import create_file, locked
 from faultbook.vcs.lineage import Lineage
 
@@ -29,7 +29,7 @@ def create_from_fix(runner: Runner, revision: str, options: NewCaseOptions) -> C
     fix, lineage = read_fix(project, revision), Lineage(project)
     if not (changes := product_changes(fix)):
         raise InputError(f"{fix.id[:10]} changes no Python code of this project, tests aside.")
-    suite, bug = find_tests(project), None
+    suite, bug = project.tests or BARE, None
     try:
         bug = put_back(changes, lineage, fix.id)
         bench = BugBench(runner, bug)

@@ -72,5 +72,7 @@ def command(show_all: bool, show_kinds: bool, junit: str | None, **given: Any) -
         except KeyboardInterrupt:
             options.say(*commentary.partial_lines(resumable=engine.caches))
             raise
+    if options.kept("verbose"):
+        options.say(*commentary.timing.lines())
     present(report, engine.project.root, detail, junit)
     return stryker.exit_code(report)

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Protocol
 
-from faultbook.execution.jobs import Headway, Job, Outcome, Result, SessionFailure, patience_after
+from faultbook.execution.jobs import (
+    Job,
+    Outcome,
+    Progress,
+    Result,
+    SessionFailure,
+    SwapResult,
+    patience_after,
+)
 from faultbook.execution.process.processes import Garbled, Message
 from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
@@ -17,7 +25,7 @@ from faultbook.values.plain import decode
 
 Stop = Callable[[int, Outcome], bool]
 """Sees each step's outcome, and says whether the job should end there."""
-Tell = Callable[[Headway], None]
+Tell = Callable[[Progress], None]
 
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
 _KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
@@ -133,27 +141,33 @@ class SessionListener:
     def __init__(self, order: Order, result: Result, tell: Tell) -> None:
         self._order, self._session, self._tell = order, result.session, tell
         self._collected, self._begun, self._due = 0, 0, 0.0
-        self._current: int | None = None
+        self._key: str | None = None
         self._name: str | None = None
         self._seconds = order["load_seconds"]
 
     def hear(self, message: Message) -> float | Outcome | None:
         session = self._session
         match message:
-            case ("test", int() | None as number, str() | None as name, float() | int() as seconds):
-                self._current, self._name, self._seconds = number, name, seconds
+            case ("test", str() | None as key, str() | None as name, float() | int() as seconds):
+                self._key, self._name, self._seconds = key, name, seconds
                 session.collected = True
-                if self._collected and name:
+                if self._collected and self._begun <= self._collected and (name or self._begun):
                     self._count_test()
+            case ("limit", float() | int() as seconds):
+                self._seconds = seconds
             case ("collected", int(count)):
                 self._collected = count
-            case ("failed", int() | None as number, str(name), dict(fields)):
-                session.failures.append(SessionFailure(number, name, _outcome(fields, self._order)))
+            case ("failed", str() | None as key, str(name), dict(fields)):
+                session.failures.append(SessionFailure(key, name, _outcome(fields, self._order)))
+            case ("repeated",):
+                session.repeated = True
+            case ("swapped", str(verdict), float(seconds)):
+                session.swaps.append(SwapResult(verdict, session.failures, seconds))
+                session.failures, self._key, self._name = [], None, None
+            case ("described", dict()):
+                session.description = message[1]
             case ("ended", dict(ending)):
                 session.passed, session.ended = ending["passed"], True
-                session.description = ending["description"]
-                if self._collected:
-                    self._tell(Headway(self._order["trace"], self._collected, self._collected))
                 if not session.passed and not session.failures:
                     detail = portable(ending["detail"], self._order["place"])
                     outcome = Outcome("uncollected", detail=detail)
@@ -164,11 +178,11 @@ class SessionListener:
         return self._seconds
 
     def _count_test(self) -> None:
-        if time.monotonic() > self._due:
+        if time.monotonic() > self._due or self._begun == self._collected:
             self._due = time.monotonic() + _TELLING_SECONDS
-            self._tell(Headway(self._order["trace"], self._begun, self._collected))
+            self._tell(Progress(self._begun, self._collected))
         self._begun += 1
 
     def cut_short(self, outcome: Outcome) -> bool:
-        self._session.failures.append(SessionFailure(self._current, self._name, outcome))
+        self._session.failures.append(SessionFailure(self._key, self._name, outcome))
         return False

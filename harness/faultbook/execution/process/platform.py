@@ -80,6 +80,17 @@ def set_cpu_timer(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
+def peak_memory_mb() -> float:
+    """Of this process, or of the largest that it has started. 0 where that is not known."""
+    if sys.platform == "win32":
+        return 0.0
+    peak = max(
+        resource.getrusage(who).ru_maxrss
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    return peak / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
 def pauses() -> float:
     """A number that grows when this process waits of its own accord; on Windows, always."""
     if sys.platform == "win32":

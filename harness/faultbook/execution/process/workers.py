@@ -39,7 +39,6 @@ class Started:
     worker: Worker
     dependencies: frozenset[str]
     """What was read before the job's process was forked."""
-    stage: Stage | None = None
 
 
 class Workers:
@@ -117,7 +116,8 @@ class Workers:
             return None
         place = order["place"]
         paths = (place["local"], tuple(place["roots"]), tuple(place["beside"]))
-        kind = (order["tests"], order["pytest_args"], bool(order["session"]), preload, paths)
+        session = (order["tests"], order["pytest_args"], order["identity"], bool(order["session"]))
+        kind = (session, preload, paths)
         if latest == "collected":
             key = (latest, kind, order["file"], order["entry"], order["sources"])
             if started := self._forking(key, program, order, preload, latest):
@@ -170,7 +170,7 @@ class Workers:
         except BaseException:
             self._close(worker)
             raise
-        return Started(worker, read, stage)
+        return Started(worker, read)
 
     def _close(self, worker: Worker) -> None:
         worker.close()

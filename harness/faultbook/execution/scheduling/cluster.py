@@ -48,6 +48,9 @@ class ClusterPool:
         self._address, self._jobs, self._warn = address, jobs, warn
         self._run = f"faultbook-project-{uuid.uuid4().hex}"
         self._settings = {name: os.environ.get(name) for name in _FORWARDED}
+        self._numbers: dict[bytes, int] = {}
+        """That of each worker's first lane, by its address."""
+        self._next_number = 0
         self._threads: dict[str, int] = {}
         self._unset: set[str] = set()
         self._working: dict[Any, tuple[Sequence[Any], str | None]] = {}
@@ -104,6 +107,8 @@ class ClusterPool:
             elif answer[0] != cluster_worker.versions():
                 raise cluster_worker.refusal(address, answer[0], cluster_worker.versions())
             else:
+                self._numbers.setdefault(address.encode(), self._next_number)
+                self._next_number += threads[address]
                 self._unset |= os.environ.keys() - {*answer[1], *_FORWARDED, *_TERMINAL}
         self._threads, self._looked = threads, time.monotonic()
 
@@ -144,7 +149,7 @@ class ClusterPool:
             future = self._client.submit(
                 cluster_worker.perform,
                 # Text that equals a key would be replaced by that key's value.
-                *(self._run.encode(), cluster_worker.versions(), self._settings),
+                *(self._run.encode(), cluster_worker.versions(), self._settings, self._numbers),
                 *(self._files, self._task[1], pickle.dumps(items)),
                 key=f"faultbook-batch-{uuid.uuid4().hex}",
                 workers=[address],
@@ -153,9 +158,10 @@ class ClusterPool:
         self._working[future] = items, address
         future.add_done_callback(self._finished.put)
 
-    def collect(self) -> tuple[Sequence[Any], list[Done], float]:
+    def collect(self, timeout: float | None = None) -> tuple[Sequence[Any], list[Done], float]:
+        began, reply = time.monotonic(), None
         with self._guarded():
-            while True:
+            while timeout is None or time.monotonic() <= began + timeout:
                 if time.monotonic() - self._looked > _POLL_SECONDS:
                     self._await_workers(_RETURN_SECONDS)
                 try:
@@ -164,6 +170,8 @@ class ClusterPool:
                     break
                 except queue.Empty:
                     continue
+        if reply is None:
+            raise TimeoutError
         items, _ = self._working.pop(future)
         future.release()
         if isinstance(reply, Exception):

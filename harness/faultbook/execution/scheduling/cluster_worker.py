@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,8 @@ def refusal(address: str, theirs: str, ours: str) -> HarnessError:
 class _Stay:
     """One command's stay on this worker."""
 
-    def __init__(self, settings: Mapping[str, str | None]) -> None:
+    def __init__(self, settings: Mapping[str, str | None], first_number: int) -> None:
+        self._first_number = first_number
         merged = {**os.environ, **settings}
         self._environment = {name: value for name, value in merged.items() if value is not None}
         self._lock = threading.Lock()
@@ -78,8 +80,9 @@ class _Stay:
             project = self._project = self._project or self._unpack(snapshot)
             if not self._task or self._task[0] != task:
                 self._task = task, pickle.loads(task)
+            number = self._first_number + len(self._pools)
             pool = self._pools.setdefault(
-                threading.get_ident(), LocalPool(project, 1, self._environment)
+                threading.get_ident(), LocalPool(project, 1, self._environment, first_number=number)
             )
             began = time.monotonic()
             pool.submit(self._task[1], pickle.loads(items))
@@ -102,6 +105,7 @@ def perform(
     name: bytes,
     expected: str,
     settings: Mapping[str, str | None],
+    numbers: Mapping[bytes, int],
     snapshot: bytes,
     task: bytes,
     items: bytes,
@@ -111,7 +115,9 @@ def perform(
     # Dask may hand a batch to a worker that joined a moment ago.
     if versions() != expected:
         return pickle.dumps(refusal(worker.address, versions(), expected))
-    new = _Stay(settings)
+    # One that joined a moment ago has no numbers yet, and takes some that no other will get.
+    address = worker.address.encode()
+    new = _Stay(settings, numbers.get(address, zlib.crc32(address)))
     if (visit := _visits.setdefault(run, new)) is new:
         worker.loop.add_callback(_watch, worker, run)
     try:

@@ -1,17 +1,18 @@
 """The engine: spreads tasks over lanes, and remembers their results."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
 from faultbook.errors import HarnessError, InputError
-from faultbook.execution.jobs import Headway
+from faultbook.execution.jobs import Progress
 from faultbook.execution.process.listeners import Tell
 from faultbook.execution.runner import Runner
 from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.lane import Done, perform
-from faultbook.execution.scheduling.pool import LocalPool, Pool
+from faultbook.execution.scheduling.pool import LocalPool, Pool, worker_identity
 from faultbook.execution.workspace.tree import is_record
 from faultbook.records.project import Project
 
@@ -23,6 +24,10 @@ _MAX_BATCH = 32
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class OutOfTime(Exception):
+    pass
 
 
 class Engine:
@@ -44,9 +49,13 @@ class Engine:
         self.project = project
         self.jobs = jobs or project.jobs or _cores()
         self._asked, self._outputs, self._scheduler = jobs, outputs, scheduler
-        self.on_headway: Tell | None = None
+        self.on_progress: Tell | None = None
         """Hears how far the suites on this machine have come. It is called from any thread."""
-        self._runner = Runner(project, self._tell)
+        self._first_number = 0 if self.jobs > 1 else None
+        # It never works at the same time as the lanes, so it can have the first one's identity.
+        self._runner = Runner(project, self._tell, worker_identity(self._first_number))
+        self.deadline: float | None = None
+        """By `time.monotonic`. A map that is not over by then raises `OutOfTime`."""
         self.warnings = self._runner.warnings
         self.read: set[str] = set()
         """The project's files that results have depended on, records aside."""
@@ -72,6 +81,11 @@ class Engine:
         return self._runner.level
 
     @property
+    def apart(self) -> bool:
+        """Whether workers can't collide, on a port, a file or a database."""
+        return self._scheduler is None and self._runner.apart
+
+    @property
     def caches(self) -> bool:
         return self._cache is not None
 
@@ -89,7 +103,7 @@ class Engine:
 
     def _open_pool(self) -> Pool:
         if self._scheduler is None:
-            return LocalPool(self.project, self.jobs, tell=self._tell)
+            return LocalPool(self.project, self.jobs, None, self._tell, self._first_number)
         if not self._scheduler.strip():
             raise InputError("--scheduler needs an address, such as tcp://HOST:8786.")
         try:
@@ -104,9 +118,9 @@ class Engine:
         self.jobs = pool.size
         return pool
 
-    def _tell(self, headway: Headway) -> None:
-        if listener := self.on_headway:
-            listener(headway)
+    def _tell(self, progress: Progress) -> None:
+        if listener := self.on_progress:
+            listener(progress)
 
     def _note(self, dependencies: Iterable[str]) -> None:
         paths = (each.removeprefix("file:") for each in dependencies if each.startswith("file:"))
@@ -116,6 +130,10 @@ class Engine:
         pool, self._pool = self._pool, None
         if pool:
             pool.close()
+
+    def use_one_worker(self) -> None:
+        """From the next map on."""
+        self.jobs = 1
 
     def state(self, dependencies: Iterable[str]) -> str | None:
         """A digest of a runner's dependencies, for the key of a result that builds on another."""
@@ -148,7 +166,8 @@ class Engine:
         """
         cache = self._cache if key else None
         waiting: list[Item] = []
-        size, here = 1, self._scheduler is None
+        # Only a lane can be stopped from outside.
+        size, here = 1, self._scheduler is None and self.deadline is None
 
         def finish(batch: Sequence[Item], results: list[Done]) -> Iterator[tuple[Item, Value]]:
             for item, done in zip(batch, results, strict=True):
@@ -162,7 +181,11 @@ class Engine:
 
         def collect(pool: Pool) -> Iterator[tuple[Item, Value]]:
             nonlocal size
-            batch, results, seconds = pool.collect()
+            left = self.deadline and max(self.deadline - time.monotonic(), 0.0)
+            try:
+                batch, results, seconds = pool.collect(left)
+            except TimeoutError:
+                raise OutOfTime from None
             fitting = int(pool.batch_seconds * len(batch) / max(seconds, 1e-6))
             size = max(1, min(fitting, 2 * size, _MAX_BATCH))
             return finish(batch, results)
@@ -171,7 +194,7 @@ class Engine:
             while len(waiting) > keep:
                 pool = self._pool = self._pool or self._open_pool()
                 finished = []
-                while pool.full:
+                while pool.full or (self.jobs == 1 and pool.busy):
                     finished.append(collect(pool))
                 # The lane gets its next batch before its last is dealt with, so it never waits.
                 pool.submit(task, waiting[:size])

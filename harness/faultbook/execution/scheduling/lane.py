@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from faultbook.errors import FaultbookError, HarnessError
-from faultbook.execution.jobs import Headway
+from faultbook.execution.jobs import Progress
 from faultbook.execution.process import platform
 from faultbook.execution.runner import Runner
 from faultbook.execution.worker.wire import receive, send
@@ -56,9 +56,9 @@ class _Lane:
         self.requests.put(None)
         platform.interrupt_main_thread()
 
-    def tell(self, headway: Headway) -> None:
+    def tell(self, progress: Progress) -> None:
         with contextlib.suppress(OSError):  # `listen` deals with a command that has gone
-            send(self.outbox, headway)
+            send(self.outbox, progress)
 
     def interrupt(self, *_: object) -> None:
         if self.busy:
@@ -84,7 +84,8 @@ def main() -> None:
     gc.set_threshold(20_000)  # tasks make many short-lived objects, and few cycles
     lane = _Lane()
     with contextlib.suppress(EOFError):
-        runner = Runner(receive(lane.inbox), lane.tell)
+        project, identity = receive(lane.inbox)
+        runner = Runner(project, lane.tell, identity)
         signal.signal(signal.SIGINT, lane.interrupt)
         signal.signal(signal.SIGTERM, lane.interrupt)
         threading.Thread(target=lane.listen, daemon=True).start()

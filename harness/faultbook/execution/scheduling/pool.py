@@ -10,13 +10,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from faultbook.errors import HarnessError
-from faultbook.execution.jobs import Headway
+from faultbook.execution.jobs import Progress
 from faultbook.execution.process.listeners import Tell
 from faultbook.execution.scheduling.lane import Done, Task
 from faultbook.execution.worker.wire import receive, send
 from faultbook.records.project import Project
 
 _LANE = (sys.executable, "-P", "-c", "from faultbook.execution.scheduling.lane import main; main()")
+
+
+def worker_identity(number: int | None) -> str | None:
+    """As pytest-xdist names its workers."""
+    return None if number is None else f"gw{number}"
 
 
 class Pool(Protocol):
@@ -33,8 +38,11 @@ class Pool(Protocol):
 
     def submit(self, task: Task, items: Sequence[Any]) -> None: ...
 
-    def collect(self) -> tuple[Sequence[Any], list[Done], float]:
-        """Waits for any batch: its items, their results, and the seconds that it took."""
+    def collect(self, timeout: float | None = None) -> tuple[Sequence[Any], list[Done], float]:
+        """Waits for any batch: its items, their results, and the seconds that it took.
+
+        Raises `TimeoutError` if none ends in time.
+        """
 
     def close(self) -> None: ...
 
@@ -46,8 +54,9 @@ class _LaneHandle:
         replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]",
         environment: Mapping[str, str] | None,
         tell: Tell,
+        number: int | None,
     ) -> None:
-        self._tell = tell
+        self._tell, self.number = tell, number
         try:
             # In a session of its own, a lane outlives a killed command long enough to clean up.
             self.process = subprocess.Popen(
@@ -60,7 +69,7 @@ class _LaneHandle:
         except OSError as error:
             raise HarnessError(f"a worker could not start: {error}") from None
         self.task: Task | None = None
-        self.send(project)
+        self.send((project, worker_identity(number)))
         self._reader = threading.Thread(target=self._listen, args=[replies], daemon=True)
         self._reader.start()
 
@@ -69,7 +78,7 @@ class _LaneHandle:
         with self.process.stdout as pipe, contextlib.suppress(Exception):
             while True:
                 message = receive(pipe.fileno())
-                if isinstance(message, Headway):
+                if isinstance(message, Progress):
                     self._tell(message)
                 else:
                     replies.put((self, message))
@@ -100,8 +109,11 @@ class LocalPool:
         project: Project,
         size: int,
         environment: Mapping[str, str] | None = None,
-        tell: Tell = lambda headway: None,
+        tell: Tell = lambda progress: None,
+        first_number: int | None = None,
     ) -> None:
+        """Its lanes are numbered from `first_number`. None is for a lane with none beside it."""
+        self._first_number = first_number
         self._project, self._size, self._environment = project, size, environment
         self._tell, self._closed = tell, False
         self._replies: queue.SimpleQueue[tuple[_LaneHandle, Any]] = queue.SimpleQueue()
@@ -117,18 +129,23 @@ class LocalPool:
         return bool(self._working)
 
     def submit(self, task: Task, items: Sequence[Any], *, again: bool = False) -> None:
-        lane = (
-            self._idle.pop()
-            if self._idle
-            else _LaneHandle(self._project, self._replies, self._environment, self._tell)
-        )
+        lane = self._idle.pop() if self._idle else self._new_lane()
         self._working[lane] = (task, items, time.monotonic(), again)
         lane.send((None if lane.task is task else task, items))
         lane.task = task
 
-    def collect(self) -> tuple[Sequence[Any], list[Done], float]:
+    def _new_lane(self) -> _LaneHandle:
+        number = self._first_number
+        while number is not None and any(lane.number == number for lane in self._working):
+            number += 1
+        return _LaneHandle(self._project, self._replies, self._environment, self._tell, number)
+
+    def collect(self, timeout: float | None = None) -> tuple[Sequence[Any], list[Done], float]:
         while True:
-            lane, reply = self._replies.get()
+            try:
+                lane, reply = self._replies.get(timeout=timeout)
+            except queue.Empty:
+                raise TimeoutError from None
             if self._closed:
                 raise HarnessError("the run has ended.")
             if reply is not None:

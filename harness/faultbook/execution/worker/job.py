@@ -8,19 +8,30 @@ import sys
 from os import _exit
 
 from faultbook.execution.worker import loading
+from faultbook.execution.worker.counters import Counters
 from faultbook.execution.worker.drivers import DRIVERS
 from faultbook.execution.worker.limits import Clock, limit_memory
 from faultbook.execution.worker.outcomes import INLINE, raised
-from faultbook.execution.worker.watching.tracing import Tracer
+from faultbook.execution.worker.watching.looking import Lookout
 from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, NoReturn, Protocol
 
     from faultbook.execution.worker.orders import Order, OutcomeFields
-    from faultbook.execution.worker.testing.steps import StepsRun
     from faultbook.execution.worker.watching.touches import Touches
+
+    class CollectedTests(Protocol):
+        """A pytest session, as the steps of a job use it."""
+
+        items: dict[str, Any]
+        errors: dict[str, str]
+
+        def run_step(self, name: str, following: str | None) -> OutcomeFields: ...
+
+        def finish(self) -> None: ...
+
 
 LOAD = -1
 """The number under which loading is reported, as if it were a step."""
@@ -32,8 +43,9 @@ class Execution:
     def __init__(self, order: Order, channel: int, touches: Touches) -> None:
         self.order, self.channel, self.touches = order, channel, touches
         self.clock = Clock()
-        self.tracer: Tracer | None = None
-        self.tests: StepsRun | None = None
+        self.counters: Counters | None = None
+        self.lookout: Lookout | None = None
+        self.tests: CollectedTests | None = None
         self.entry: Any = None
         self._index = LOAD
         self._exhausted = False
@@ -62,12 +74,13 @@ class Execution:
 
     def _start_loading(self) -> None:
         self.clock.start(self.order["load_seconds"])
-        self.tracer = Tracer(self.order, self.touches) if self.order["trace"] else None
+        self.counters = Counters(*self.order["counters"]) if self.order["counters"] else None
+        # An audit hook can't be taken down, and pure code, whose process is kept, needs none.
+        if self.counters and not self.order["pure"]:
+            self.lookout = Lookout(self.order["place"], self.order["sources"])
 
     def _stay(self) -> None:
         """Takes the next pure job in this process, since a fork costs more than most jobs do."""
-        if self.tracer:
-            sys.settrace(None)
         sys.modules.pop(INLINE, None)
         self.entry = None
         gc.collect()
@@ -79,7 +92,7 @@ class Execution:
         self.report("started", True)
         self._start_loading()
 
-    def take_steps(self, tests: StepsRun | None = None) -> NoReturn:
+    def take_steps(self, tests: CollectedTests | None = None) -> NoReturn:
         """Never returns, so that nothing the code registered runs at exit."""
         try:
             self.tests = tests
@@ -133,10 +146,10 @@ class Execution:
     def _measure(self, outcome: OutcomeFields) -> None:
         outcome["cpu"], outcome["waited"] = self.clock.stop()
         self._exhausted |= outcome["kind"] == "memory"
-        if self.tracer:
-            outcome["work"] = self.tracer.work
-            footprint = self.tracer.take()
-            outcome["lines"] = None if footprint["spawned"] else footprint["lines"]
+        if self.counters:
+            own, others = self.counters.take()
+            outcome["counts"] = others | own
+            outcome["opaque"] = bool(self.lookout and self.lookout.take())
 
     def _step(self, index: int) -> OutcomeFields:
         self._index = index

@@ -4,7 +4,7 @@ These are plain dictionaries and tuples, so that neither side has to import a cl
 Workers import this module for type checking only.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from faultbook.execution.worker.places import Grounds, Place, Touch
@@ -13,44 +13,49 @@ Stage = Literal["configured", "started", "collected"]
 """How far a pytest session has come: it has loaded its plugins, then its first conftest.py files,
 and then its tests."""
 
-Lines = dict[str, list[int]]
-"""By path from the root, with "" for an inline source. Line 0 stands for every line of its file."""
+TestKey = str
+"""A test's id, with a number in place of its parameters, whose ids may be random."""
 
 
-class TestFunction(TypedDict):
-    """A function whose tests can be run without collecting them."""
+class Swap(TypedDict):
+    """A change within a function, to be tried in a session that goes on."""
 
-    file: str
-    """From pytest's root."""
-    classes: list[str]
-    name: str
-    numbers: list[int]
-    """Of its tests, in the order of its parameters."""
+    path: str
+    start: int
+    end: int
+    text: str
+    """What replaces that part of the source."""
+    tests: Sequence[TestKey]
+    """Those that run the function, the likeliest to fail first."""
+    count: int
+    """How many of them to try."""
+    group: str
+    """A test that fails with one change is tried first on the next of its group."""
+    in_fixtures: bool
+    """Whether fixtures that outlast a test run it too."""
 
 
 class SessionOrder(TypedDict):
-    """A pytest session to run. Tests go by their number in the order in which pytest runs them."""
+    """A pytest session to run."""
 
-    chosen: Sequence[int] | None
-    """The tests to run, in this order. None runs the session to its end."""
-    direct: Sequence[bool]
-    """For each of them, whether it is simply called. Empty if pytest is to run them all."""
-    uncollected: Sequence[TestFunction]
-    """If there are any, nothing is collected, and the chosen tests are found in these."""
-    narrow: Sequence[str]
-    """The names of the chosen tests, all of one file, if nothing else is to be collected."""
-    shape: str | None
-    """Of the collection that the numbers refer to. With any other, the whole session runs."""
-    seconds: Sequence[float]
-    """The limit for each test that runs."""
+    tests: Sequence[TestKey] | None
+    """The tests to run, by key or by id, in this order. None runs the session to its end."""
+    narrow: bool
+    """Collect no other test."""
+    swaps: Sequence[Swap]
+    """If there are any, they take the place of `tests`."""
+    seconds: Mapping[TestKey, float]
+    """The limit for each test, and for each fixture that outlasts a test."""
     other_seconds: float
     """The limit for a test that has none, and for the end of the session."""
     as_configured: bool
     """Leave coverage measurement and xdist's workers on, if the project asks for them."""
     keep_going: bool
+    forgiven: Collection[TestKey]
+    """Tests that count as passed, whatever they do."""
     describe: bool
-    canaries: str | None
-    """The folder in which each source leaves a mark when a process loads it."""
+    apart: bool
+    """Run `python -m pytest` itself, with nothing of ours in its process."""
 
 
 class Order(TypedDict):
@@ -75,9 +80,12 @@ class Order(TypedDict):
     pure: bool
     load_seconds: float
     memory_mb: float
-    trace: bool
+    counters: tuple[int, str | None] | None
+    """If the code has probes: how many, and the file in which other processes find the counters."""
+    identity: str | None
+    """What pytest-xdist would call this worker. None where no other runs beside it."""
     sources: tuple[str, ...]
-    """The files that may be traced and patched, by path from the root."""
+    """The files whose functions may be swapped, by path from the root."""
     changed: tuple[str, ...]
     """The files that the job replaces, by path from the root."""
     files: Mapping[str, bytes]
@@ -115,46 +123,56 @@ class OutcomeFields(TypedDict, total=False):
     iterators: list[str]
     cpu: float
     waited: float
-    lines: Lines | None
-    work: int
+    counts: dict[int, int]
+    opaque: bool
 
 
-class Footprint(TypedDict):
-    """What ran during one part of a session."""
+class Coverage(TypedDict):
+    """What the probes saw of a session. Tests go by their place in its description."""
 
-    lines: Lines
-    spawned: bool
-    """Whether it started a process, in which more may have run."""
+    tests: list[tuple[list[int], list[int]]]
+    """Probes, and the tests that ran exactly these."""
+    imports: dict[str, list[int]]
+    """The probes that ran as each test file was collected; under "", any others outside tests."""
+    in_fixtures: list[int]
+    """The probes that ran in fixtures which outlast a test."""
+    stateful: list[int] | None
+    """The probes that a subprocess ran, or that a test ran more or less often when it was run
+    again: what they did may have been kept, as in a cache. None if there was no second run."""
+    unrepeatable: list[int]
+    """The tests that did not pass when they were run again."""
+    opaque: list[int]
+    """The tests that may depend on code without running it: they read a source, or start a
+    process that could."""
+    opaque_start: bool
+    """Whether that happened outside the tests."""
 
 
 class Description(TypedDict):
-    """A session as it ran. The lists have one item for each test."""
+    """A session as it ran. The first three lists have one item for each test."""
 
-    shape: str
+    keys: list[TestKey]
     names: list[str]
     seconds: list[float | None]
     """None for a test that did not run in this process."""
-    direct: list[bool]
-    """Whether it passed, and can be called without pytest."""
-    functions: list[TestFunction]
-    timed: list[int]
-    """The numbers of those that look at a clock."""
-    meddler: str | None
-    """The plugin for whose sake no test may be called without pytest."""
+    fixtures: dict[str, float]
+    """What it took to set up each fixture that outlasts a test, by `fixture_key`."""
     passes: int
-    footprints: list[Footprint]
-    """Each distinct one once. The fields below give places in this list."""
-    by_test: list[int | None]
-    by_stage: dict[str, int]
-    """What ran before each stage, and under "ended" what ran after the last test."""
-    startup_seconds: float
-    """Until pytest was configured."""
+    test_modules: list[str]
+    """The files that pytest collected as modules of tests."""
+    load_tests: list[str]
+    """Those of them that have unittest's `load_tests`, which pytest does not call."""
+    lacks_django: bool
+    """Whether it is a Django project, and neither pytest-django nor anything else sets it up."""
+    coverage: Coverage | None
     load_seconds: float
     total_seconds: float
+    memory_mb: float
+    """The most that one of its processes used."""
     judged_by: list[str]
     """Plugins that can change the exit code, and are on only in a session run as configured."""
     namesakes: list[tuple[str, str]]
-    """The name and file of each loaded module whose file has the name of a source. Files of
+    """The name and file of each loaded module whose file is named after a source. Files of
     the project go by their path from the root."""
 
 
@@ -165,4 +183,3 @@ class Ending(TypedDict):
     place: str | None
     """The first file or folder that could not be collected."""
     detail: str
-    description: Description | None

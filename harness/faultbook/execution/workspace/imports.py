@@ -113,7 +113,7 @@ def _test_files(project: Project, target: str) -> Iterator[str]:
         if (project.root / folder / "conftest.py").is_file():
             yield (folder / "conftest.py").as_posix()
     if (project.root / target).is_dir():
-        below = project_files(project, "" if target == "." else f"{target}/")
+        below = project_files(project, "" if target in ("", ".") else f"{target}/")
         files = [file for file in below if file.endswith(".py") and "test" in Path(file).name]
         yield from sorted(files, key=lambda file: not file.endswith("conftest.py"))
     elif target.endswith(".py"):

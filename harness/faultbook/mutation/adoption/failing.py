@@ -8,13 +8,14 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.mutation.subjects import Subject
-from faultbook.mutation.suite.survey import session_job
+from faultbook.pytest_runner.suite import Options
 
 _PLUGIN = "faultbook.execution.worker.testing.skipping"
 _CLEAN_RUNS = 10
 _ENOUGH_SECONDS = 10.0
 """A slow suite is content with one clean run, since the baseline gives it two more."""
 _MOST_RUNS = 50
+_EVERY_FAILURE = Options(keep_going=True, fork_at=None)
 
 
 def _without(subject: Subject, names: Sequence[str]) -> Subject:
@@ -33,8 +34,7 @@ def _failing(runner: Runner, subject: Subject) -> list[str]:
     names: set[str] = set()
     clean, began = 0, time.monotonic()
     for _ in range(_MOST_RUNS):
-        job = session_job(_without(subject, sorted(names)), as_configured=False)
-        session = runner.run(job).session
+        session = _without(subject, sorted(names)).suite.run(runner, {}, None, _EVERY_FAILURE)
         found = {each.name for each in session.failures if each.name} - names
         names |= found
         if found:

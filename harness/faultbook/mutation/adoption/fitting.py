@@ -6,6 +6,9 @@ import tomllib
 from pathlib import Path
 
 from faultbook.errors import InputError
+from faultbook.execution.jobs import BARE
+from faultbook.execution.workspace.layout import is_test_module
+from faultbook.execution.workspace.tree import project_files
 from faultbook.mutation.adoption.target import Wishes, find_target, matches
 from faultbook.mutation.subjects import source_files
 from faultbook.records.files import rewrite_file, write_file
@@ -24,10 +27,12 @@ def fitting_settings(root: Path) -> str | None:
         return None
     if not target.source:  # it has records, which say what is mutated
         return None
+    if target.tests == BARE and not any(map(is_test_module, project_files(project))):
+        return None
     files = source_files(project, target.source, target.tests)
     settings = {
         "source": list(filter(target.includes, files)) if target.only else target.source,
-        "tests": target.tests,
+        "tests": () if target.tests == BARE else target.tests,
         "exclude": [glob for glob in target.exclude if any(matches(x, [glob]) for x in files)],
         "skip_operators": target.skip_operators,
         "pytest_args": shlex.join(target.pytest_args),

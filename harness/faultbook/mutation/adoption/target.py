@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from faultbook.errors import InputError
-from faultbook.execution.workspace.layout import find_source, find_tests
+from faultbook.execution.jobs import BARE
+from faultbook.execution.worker.testing.django import settings_module
+from faultbook.execution.workspace.layout import find_source
 from faultbook.mutation.adoption.mutmut_settings import read_mutmut_settings
 from faultbook.mutation.operators.names import BORROWED, OWN, covers
 from faultbook.mutation.subjects import typed_path
@@ -105,17 +107,17 @@ def find_target(project: Project, wishes: Wishes) -> Target:
         target = replace(target, source=tuple(typed_path(project, x) for x in wishes.source))
     if wishes.tests:
         target = replace(target, tests=tuple(typed_path(project, x) for x in wishes.tests))
-    if not target.source or not target.tests:
-        what, flag = ("pytest tests", "tests") if target.source else ("Python code", "source")
+    if not target.source:
         raise InputError(
-            f"there are no records in cases/, and no {what} found. Name a folder with --{flag}, "
-            f"or with `{flag}` in [tool.faultbook]."
+            "there are no records in cases/, and no Python code found. Name a folder with "
+            "--source, or with `source` in [tool.faultbook]."
         )
     if wishes.source and wishes.tests:
         return target
     source = ", ".join(target.source) + ("" if wishes.source else f" (from {source_origin})")
     source += f", without {', '.join(excluded)}" if (excluded := _named(target.exclude)) else ""
     tests = ", ".join(target.tests) + ("" if wishes.tests else f" (from {tests_origin})")
+    tests = "the tests that pytest collects" if target.tests == BARE else tests
     return replace(target, explanation=f"Mutating {source}, under {tests}.")
 
 
@@ -128,21 +130,32 @@ def _with_defaults(project: Project, target: Target, has_source: bool) -> tuple[
     source_origin = tests_origin = "[tool.faultbook]"
     source = () if has_source else _from_root(project, project.source, source_origin)
     tests = _from_root(project, project.tests, tests_origin)
-    if not has_source and not source and (theirs := read_mutmut_settings(project)):
-        source, source_origin = _from_root(project, theirs.source, theirs.origin), theirs.origin
+    if not project.source and (theirs := read_mutmut_settings(project)):
+        # Naming a source narrows what is mutated, and never changes which tests run.
+        target = replace(target, pytest_args=(*theirs.pytest_args, *target.pytest_args))
         if not tests:
             tests, tests_origin = _from_root(project, theirs.tests, theirs.origin), theirs.origin
-        target = replace(
-            target,
-            only=theirs.only,
-            exclude=(*target.exclude, *theirs.exclude),
-            exclude_lines=theirs.exclude_lines,
-            skip_operators=(*target.skip_operators, *theirs.skip_operators),
-            pytest_args=(*theirs.pytest_args, *target.pytest_args),
-        )
+        if not has_source:
+            source, source_origin = _from_root(project, theirs.source, theirs.origin), theirs.origin
+            target = replace(
+                target,
+                only=theirs.only,
+                exclude=(*target.exclude, *theirs.exclude),
+                exclude_lines=theirs.exclude_lines,
+                skip_operators=(*target.skip_operators, *theirs.skip_operators),
+            )
     if not has_source and not source:
         source, source_origin = find_source(project), "the layout"
-        target = replace(target, exclude=(*target.exclude, _GENERATED))
-    if not tests:
-        tests, tests_origin = find_tests(project), "where pytest looks"
-    return replace(target, source=source, tests=tests), source_origin, tests_origin
+        target = replace(target, exclude=(*target.exclude, _GENERATED, *_django_parts(project)))
+    return replace(target, source=source, tests=tests or BARE), source_origin, tests_origin
+
+
+def _django_parts(project: Project) -> list[str]:
+    """What Django generates, and its settings, are not what a suite is there to check."""
+    if not (module := settings_module(str(project.root))):
+        return []
+    settings = module.replace(".", "/")
+    return [
+        "*/migrations",
+        f"{settings}.py" if (project.root / f"{settings}.py").exists() else settings,
+    ]

@@ -22,6 +22,8 @@ def _outcome(mutant: stryker.MutantEntry) -> tuple[str, str] | None:
         return ("failure", "accepted as equivalent, but killed") if refuted else None
     if mutant["status"] == "Ignored":
         return "skipped", f"accepted as equivalent: {mutant.get('statusReason', '')}"
+    if mutant["status"] == "Pending":
+        return "skipped", "pending: there was no time to confirm it"
     fate = "survived" if mutant["status"] == "Survived" else "not reached"
     if not stryker.is_logic(mutant):
         return "skipped", f"{fate}, but of the kind {mutant['kind']}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from faultbook.mutation.mutants import LOGIC, position
 from faultbook.mutation.observer import Observer, Phase, Suspect
 from faultbook.reports.mutation.terminal import MAX_SURVIVORS, Detail
+from faultbook.reports.mutation.timing import Timing
 from faultbook.reports.progress import Progress
 from faultbook.reports.text import counted, printable
 
@@ -24,9 +25,14 @@ class Commentary(Observer):
         self._survivors: dict[Suspect, None] = {}
         self._unsaid: dict[Suspect, None] = {}
         self._said: set[Suspect] = set()
+        self.timing = Timing()
 
     def begin(self, phase: Phase, total: int) -> None:
         self._progress.begin(phase, total)
+        self.timing.begin(phase)
+
+    def spent(self, sort: str, status: str, seconds: float) -> None:
+        self.timing.spent(sort, status, seconds)
 
     def advance(self, steps: int) -> None:
         self._progress.advance(steps)

@@ -65,7 +65,7 @@ class Scorecard:
 
     @property
     def run(self) -> int:
-        return self.statuses.total() - self.statuses[PASSED_OVER]
+        return self.statuses.total() - self.statuses[PASSED_OVER] - self.statuses["Pending"]
 
     @property
     def partial(self) -> bool:
@@ -94,11 +94,13 @@ def estimate(low: float, high: float) -> str:
     return f"the score of all is between {percent(low)} and {top:.1f}%, at 95% confidence"
 
 
-def _score_text(card: Scorecard) -> str:
+def _score_text(report: stryker.MutationReport, card: Scorecard) -> str:
     if not card.detected + card.undetected:
         return "no score"
+    if report["score"] is None:
+        return f"no score from fewer than {stryker.LEAST_SAMPLE} verdicts"
     logic = f" (logic {card.logic_score})" if card.logic_score else ""
-    return f"{'partial ' * card.partial}score {card.score}{logic}"
+    return f"{'partial ' * (card.partial or bool(report.get('leftOut')))}score {card.score}{logic}"
 
 
 def mutation_summary(report: stryker.MutationReport) -> str:
@@ -109,7 +111,11 @@ def mutation_summary(report: stryker.MutationReport) -> str:
     text += f": {', '.join(parts)}" if parts else ""
     if counts[PASSED_OVER]:
         text += f"; {counts[PASSED_OVER]:,} left out by --focus"
-    text += f"; {_score_text(card)}"
+    if counts["Pending"]:
+        text += f"; {counts['Pending']:,} pending"
+    if report.get("leftOut"):
+        text += f"; {counted(len(report['leftOut']), 'file')} left out"
+    text += f"; {_score_text(report, card)}"
     if stryker.under_threshold(report):
         text += f", under the {report['config']['failUnder']:g}% asked for"
     if "interval" in report:

@@ -162,7 +162,7 @@ def _file_lines(report: stryker.MutationReport, key: str, detail: Detail) -> Ite
 
 def _table_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
     cards = {key: Scorecard.of(file) for key, file in report["files"].items() if file["mutants"]}
-    if len(cards) > 1:
+    if len(cards) > 1 and report["score"] is not None:
         worst = sorted(cards, key=lambda key: -cards[key].undetected)[: detail.cap(_MAX_ROWS)]
         rows = [
             [key, *(card.statuses[name] for name in STATUS_WORDS), card.logic_score, card]
@@ -175,6 +175,8 @@ def _table_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str
 
 def _report_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
     yield from (f"note: {printable(note)}" for note in report.get("notes", ()))
+    for key, cause in report.get("leftOut", {}).items():
+        yield printable(f"note: {key} is left out: {cause}")
     if not detail.each_mutant:
         yield from _survivor_lines(report, detail)
     if remarks := [row for key in report["files"] for row in _file_lines(report, key, detail)]:
@@ -185,12 +187,6 @@ def _report_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[st
         yield from _listed(skipped, "test", detail)
     yield from _table_lines(report, detail)
     yield ""
-    survivors = [each for each in stryker.mutants(report) if each["status"] == "Survived"]
-    if unconfirmed := sum(each.get("confirmed") is False for each in survivors):
-        yield (
-            f"{unconfirmed:,} of {counted(len(survivors), 'survivor')} met only the tests that "
-            "reach them. To run the whole suite on each, add --confirm."
-        )
     yield mutation_summary(report)
 
 

@@ -1,171 +1,168 @@
-"""Noting what each test of a session takes and runs, for the plan of a mutation run."""
+"""A plugin that describes a session: its tests, their times and, under probes, what they run."""
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from time import process_time
 from types import ModuleType
 
 import pytest
-from _pytest.assertion import rewrite
 
-from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Description, Footprint, Stage, TestFunction
+from faultbook.execution.process.platform import peak_memory_mb
+from faultbook.execution.worker.orders import Description, OutcomeFields, TestKey
 from faultbook.execution.worker.paths import canonical
-from faultbook.execution.worker.testing import direct
-from faultbook.execution.worker.testing.clocks import reads_a_clock
-from faultbook.execution.worker.watching.tracing import EVERY_LINE
+from faultbook.execution.worker.testing.django import settings_module
+from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_pass
+from faultbook.execution.worker.testing.measuring import Meter
 
 
-def _union(footprints: Sequence[Footprint]) -> Footprint:
-    if len(footprints) == 1:
-        return footprints[0]
-    found: dict[str, set[int]] = {}
-    for footprint in footprints:
-        for path, lines in footprint["lines"].items():
-            found.setdefault(path, set()).update(lines)
-    return {
-        "lines": {path: sorted(lines) for path, lines in found.items()},
-        "spawned": any(each["spawned"] for each in footprints),
-    }
+def fixture_key(name: str) -> str:
+    return f"fixture {name}"
 
 
 class Describer:
-    def __init__(self, execution: Execution) -> None:
-        self.passes = 0
-        self._passed: set[int | None] = set()
-        self._left_to_pytest: set[int | None] = set()
-        self._direct: list[bool] = []
-        self._functions: list[TestFunction] = []
-        self._timed: list[int] = []
-        self._meddler: str | None = None
-        self._execution = execution
-        self._shape = ""
-        self._names: list[str] = []
-        self._judged_by: list[str] = []
-        self._seconds: dict[int, float] = {}
-        self._startup_seconds = self._load_seconds = 0.0
+    def __init__(self, run: PytestRun) -> None:
+        self._run, self._execution = run, run.execution
+        counters, lookout = self._execution.counters, self._execution.lookout
+        self._meter = Meter(counters, lookout) if counters and lookout else None
+        self._numbers: dict[pytest.Item, int] = {}
         self._waited = 0.0
-        self._footprints: list[Footprint] = []
-        self._places: dict[str, int] = {}
-        self._by_test: dict[int, int] = {}
-        self._by_stage: dict[str, int] = {}
-        self._pending: list[Footprint] = []
-        self._by_fixture: dict[str, Footprint] = {}
-        if execution.tracer:  # rewriting the tests' assertions would be a third of its work
-            rewrite.rewrite_asserts = execution.tracer.untraced(rewrite.rewrite_asserts)
+        self._retesting = self._retested = False
+        self._description: Description = {
+            "keys": [],
+            "names": [],
+            "seconds": [],
+            "fixtures": {},
+            "passes": 0,
+            "test_modules": [],
+            "load_tests": [],
+            "lacks_django": False,
+            "coverage": None,
+            "load_seconds": 0.0,
+            "total_seconds": 0.0,
+            "memory_mb": 0.0,
+            "judged_by": [],
+            "namesakes": [],
+        }
 
-    def reach(self, stage: Stage) -> None:
-        self._by_stage[stage] = self._place()
-        if stage == "configured":
-            self._startup_seconds = process_time()
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        if self._meter:
+            self._meter.outside_tests()
+        yield
+        file = self._run.name(collector.nodeid).partition("::")[0]
+        if self._meter and file.endswith(".py"):
+            self._meter.outside_tests(file)
+        if _is_test_module(collector):
+            self._description["test_modules"].append(file)
+            if hasattr(vars(collector).get("_obj"), "load_tests"):
+                self._description["load_tests"].append(file)
 
-    def collected(self, session: pytest.Session, shape: str, names: list[str]) -> None:
-        config = session.config
-        self._shape, self._names = shape, names
-        self._load_seconds = sum(self._execution.clock.stop())
-        self._direct = [False] * len(names)
-        if self._execution.tracer:
-            self._direct = list(map(direct.can_be_called, session.items))
-            if any(self._direct):
-                self._meddler = direct.meddler(config, self._execution.order["place"])
-            self._functions = direct.functions(session.items, self._direct)
-            self._timed = [at for at, item in enumerate(session.items) if reads_a_clock(item)]
-        coverage = config.pluginmanager.get_plugin("_cov")
-        if getattr(getattr(coverage, "options", None), "cov_fail_under", None):
-            self._judged_by.append("pytest-cov's --cov-fail-under")
-        rounds = getattr(config, "_benchmarksession", None)
-        timed = any("benchmark" in getattr(each, "fixturenames", ()) for each in session.items)
-        if timed and rounds and not rounds.disabled:
-            self._judged_by.append("pytest-benchmark's rounds")
-        if config.pluginmanager.has_plugin("dsession"):
-            self._judged_by.append("pytest-xdist's workers")
+    def pytest_configure(self, config: pytest.Config) -> None:
+        is_set_up = config.pluginmanager.has_plugin("django") or "django.apps" in sys.modules
+        is_django = bool(settings_module(self._run.workspace))
+        self._description["lacks_django"] = is_django and not is_set_up
 
-    def left_to_pytest(self, number: int | None) -> None:
-        """No plugin has taken the running of this test over."""
-        self._left_to_pytest.add(number)
+    def collected(self, session: pytest.Session, keys: Mapping[pytest.Item, TestKey]) -> None:
+        description, items = self._description, session.items
+        self._numbers = {item: number for number, item in enumerate(items)}
+        description["keys"] = [keys[item] for item in items]
+        description["names"] = [self._run.name(item.nodeid) for item in items]
+        description["seconds"] = [None] * len(items)
+        description["load_seconds"] = sum(self._execution.clock.stop())
+        description["judged_by"] = list(_judges(session, as_configured=self._run.as_configured))
+        if self._meter:
+            self._meter.outside_tests()
+        self._execution.report("collected", len(items))
 
-    def passed(self, number: int | None) -> None:
-        self.passes += 1
-        self._passed.add(number)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        yield
+        if not self._retesting and (number := self._numbers.get(item)) is not None:
+            cpu, waited = self._execution.clock.stop()
+            self._description["seconds"][number] = cpu + waited
+            self._waited += waited
+            if self._meter:
+                self._meter.tested(number, getattr(item, "fixturenames", ()))
 
     @contextmanager
     def lasting_fixture(self, name: str) -> Iterator[None]:
-        """It runs within one test, but each test that uses it sees what it made."""
-        self._pending.append(self._take())
-        inner = len(self._pending)
-        try:
+        with self._meter.lasting_fixture(name) if self._meter else nullcontext():
             yield
-        finally:
-            self._pending.append(self._take())
-            earlier = [self._by_fixture[name]] if name in self._by_fixture else []
-            self._by_fixture[name] = _union([*earlier, *self._pending[inner:]])
-
-    def tested(self, number: int, fixtures: Iterable[str]) -> None:
         cpu, waited = self._execution.clock.stop()
-        self._seconds[number] = cpu + waited
-        self._waited += waited
-        self._pending += [self._by_fixture[name] for name in fixtures if name in self._by_fixture]
-        self._by_test[number] = self._place()
+        self._waited += 0.0 if self._retesting else waited
+        times, key = self._description["fixtures"], fixture_key(name)
+        times[key] = max(times.get(key, 0.0), cpu + waited)
 
-    def _take(self) -> Footprint:
-        tracer = self._execution.tracer
-        return tracer.take() if tracer else self._canaries()
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._description["passes"] += is_pass(report) and not self._retesting
 
-    def _place(self) -> int:
-        """Where in the list is what has run since the last call. Many tests run the same lines."""
-        footprint = _union([*self._pending, self._take()])
-        self._pending.clear()
-        place = self._places.setdefault(repr(footprint), len(self._footprints))
-        if place == len(self._footprints):
-            self._footprints.append(footprint)
-        return place
+    def retest(
+        self,
+        run_test: Callable[[pytest.Item], OutcomeFields | None],
+        tear_down: Callable[[], object],
+    ) -> None:
+        """Runs the tests again, to see which can be repeated, and what code keeps its results."""
+        if not (meter := self._meter):
+            return
+        self.report()  # in case that ends the process
+        self._retesting = True
+        for item, number in self._numbers.items():
+            if meter.has_reached(number):
+                meter.retested(number, passed=not run_test(item))
+        tear_down()
+        meter.discard()
+        self._retested = True
 
-    def _canaries(self) -> Footprint:
-        """The sources that other processes have loaded. A mark is named `SOURCE-PROCESS`."""
-        order = self._execution.order
-        folder = order["session"] and order["session"]["canaries"]
-        lines = {}
-        for mark in os.scandir(folder) if folder else ():
-            source, _, process = mark.name.removeprefix("canary-").partition("-")
-            if mark.name.startswith("canary-") and process != str(os.getpid()):
-                lines[order["sources"][int(source)]] = [EVERY_LINE]
-                os.unlink(mark.path)
-        return {"lines": lines, "spawned": False}
+    def report(self) -> None:
+        description = self._description
+        if not self._retesting:
+            others = os.times()
+            waited = max(self._waited, others.children_user + others.children_system)
+            description["total_seconds"] = process_time() + waited
+            description["memory_mb"] = peak_memory_mb()
+            description["namesakes"] = list(self._namesakes())
+        if self._meter:
+            self._meter.outside_tests()
+            description["coverage"] = self._meter.coverage(retested=self._retested)
+        self._execution.report("described", description)
 
-    def _namesakes(self) -> list[tuple[str, str]]:
-        wanted = set(map(os.path.basename, self._execution.order["sources"]))
-        found = []
+    def _namesakes(self) -> Iterator[tuple[str, str]]:
+        order = self._run.order
+        wanted = set(map(_stem, order["sources"]))
         for name, module in list(sys.modules.items()):
             # Not `getattr`, which would wake a lazy module.
             file = vars(module).get("__file__") if type(module) is ModuleType else None
-            if isinstance(file, str) and os.path.basename(file) in wanted:
-                path = canonical(self._execution.order["place"], file)
-                found.append((name, path or os.path.abspath(file)))
-        return found
+            if isinstance(file, str) and _stem(file) in wanted:
+                yield name, canonical(order["place"], file) or os.path.abspath(file)
 
-    def finish(self) -> Description:
-        self._by_stage["ended"] = self._place()
-        numbers = range(len(self._names))
-        others = os.times()
-        plainly_passed = self._passed & self._left_to_pytest
-        return {
-            "shape": self._shape,
-            "names": self._names,
-            "seconds": list(map(self._seconds.get, numbers)),
-            "direct": [self._direct[number] and number in plainly_passed for number in numbers],
-            "functions": self._functions,
-            "timed": self._timed,
-            "meddler": self._meddler,
-            "passes": self.passes,
-            "footprints": self._footprints,
-            "by_test": list(map(self._by_test.get, numbers)),
-            "by_stage": self._by_stage,
-            "startup_seconds": self._startup_seconds,
-            "load_seconds": self._load_seconds,
-            "total_seconds": process_time()
-            + max(self._waited, others.children_user + others.children_system),
-            "judged_by": self._judged_by,
-            "namesakes": self._namesakes(),
-        }
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0]
+
+
+def _is_test_module(collector: pytest.Collector) -> bool:
+    """A source whose doctests are collected is none. Nor is a package, a module in pytest 7."""
+    is_doctest = type(collector).__module__ == "_pytest.doctest"
+    is_package = isinstance(collector, pytest.Package)
+    return isinstance(collector, pytest.Module) and not is_doctest and not is_package
+
+
+def _judges(session: pytest.Session, *, as_configured: bool) -> Iterator[str]:
+    """What the project's settings turn on, and only a session run as configured leaves on."""
+    config = session.config
+    asked = config._parser.parse_known_args(
+        [*config.getini("addopts"), *os.environ.get("PYTEST_ADDOPTS", "").split(), *sys.argv[1:]]
+    )
+    coverage = config.pluginmanager.get_plugin("_cov")
+    # Coverage's own settings may hold the threshold, so only a run that measures can tell.
+    if as_configured and getattr(getattr(coverage, "options", None), "cov_fail_under", None):
+        yield "pytest-cov's --cov-fail-under"
+    elif not as_configured and getattr(asked, "cov_source", None):
+        yield "pytest-cov"
+    timed = any("benchmark" in getattr(item, "fixturenames", ()) for item in session.items)
+    if timed and not getattr(asked, "benchmark_disable", True):
+        yield "pytest-benchmark's rounds"
+    if getattr(asked, "numprocesses", None):
+        yield "pytest-xdist's workers"

@@ -1,9 +1,10 @@
 """Starting pytest as `python -m pytest` would, and following it from stage to stage."""
 
+import contextlib
 import os
 import posixpath
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from importlib.util import find_spec, module_from_spec
 from typing import Any, NoReturn
 
@@ -12,7 +13,12 @@ import pytest
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Order, OutcomeFields, Stage
 from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
-from faultbook.execution.worker.testing.parking import Parking
+from faultbook.execution.worker.testing import django
+from faultbook.execution.worker.testing.fork_server import ForkServer
+from faultbook.execution.worker.testing.patching import Patcher
+
+Wrapper = Generator[None, Any, None]
+"""A hook wrapper of the older kind, which pytest 7 takes with every release of pluggy."""
 
 _OPTIONS = (
     *("-q", "--tb=no", "-p", "no:faultbook"),
@@ -25,7 +31,7 @@ _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 class PytestRun:
     """The plugin that a job adds to a session. Its subclasses say what is done with the tests."""
 
-    def __init__(self, order: Order, owner: Execution | Parking) -> None:
+    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
         self.order = order
         """In a parked process, that of the job which the others will resemble."""
         self.workspace = order["place"]["workspace"]
@@ -35,6 +41,7 @@ class PytestRun:
         """The exception behind the latest report of a failure."""
         self._owner = owner
         self._rootdir = "."
+        self.patcher: Patcher | None = None
 
     @property
     def execution(self) -> Execution:
@@ -44,7 +51,7 @@ class PytestRun:
     @property
     def parked(self) -> bool:
         """Whether this process is still on its way to the stage at which it forks."""
-        return isinstance(self._owner, Parking)
+        return isinstance(self._owner, ForkServer)
 
     @property
     def as_configured(self) -> bool:
@@ -53,10 +60,11 @@ class PytestRun:
 
     def run(self) -> NoReturn:
         code = 1
-        named = [target.partition("::") for target in self.order["tests"]]
-        if targets := [
-            os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)
-        ]:
+        named = [target.partition("::") for target in self.order["tests"] if target]
+        targets = [os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)]
+        if identity := self.order["identity"]:
+            os.environ["PYTEST_XDIST_WORKER"] = identity
+        if targets or not named:
             arguments = [*_OPTIONS, *self.order["pytest_args"], *targets]
             _stand_in_as_main(arguments)
             try:
@@ -65,7 +73,7 @@ class PytestRun:
                 self._note_error(error)
             if code:
                 self.errors.setdefault("", f"pytest ends with exit code {int(code)}")
-        if isinstance(self._owner, Parking):
+        if isinstance(self._owner, ForkServer):
             self._owner.give_up(f"pytest stops: {self.errors.get('')}")
         self.ended(passed=not code)
 
@@ -78,7 +86,8 @@ class PytestRun:
 
     def reach(self, stage: Stage) -> None:
         """A parked process returns from here only in its forks, each with a job of its own."""
-        if isinstance(self._owner, Parking) and (execution := self._owner.reach(stage)):
+        if isinstance(self._owner, ForkServer) and (execution := self._owner.reach(stage)):
+            self.patcher = self._owner.patcher
             self._owner, self.order = execution, execution.order
 
     def name(self, nodeid: str) -> str:
@@ -99,56 +108,70 @@ class PytestRun:
             os._exit(0)
         self.errors.setdefault("", detail)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_cmdline_parse(self) -> Generator[None, pytest.Config, pytest.Config]:
-        try:
-            config = yield
-        except BaseException as error:  # pytest would only print it
-            self._note_error(error)
-            raise
-        self._rootdir = os.path.relpath(config.rootpath, self.workspace).replace(os.sep, "/")
-        return config
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_parse(self) -> Wrapper:
+        outcome = yield
+        if outcome.excinfo:  # pytest would only print it
+            self._note_error(outcome.excinfo[1])
+        else:
+            rootpath = outcome.get_result().rootpath
+            self._rootdir = os.path.relpath(rootpath, self.workspace).replace(os.sep, "/")
 
     # The innermost wrapper runs after capture has begun, and before any plugin loads the project.
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
-        if isinstance(self._owner, Parking):
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Wrapper:
+        if isinstance(self._owner, ForkServer):
             self._owner.look_around(early_config)
         self.reach("configured")
         if not self.as_configured:
             early_config.known_args_namespace.cov_source = []
-        return (yield)
+        yield
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, int, int]:
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
         option = config.option
         option.usepdb = False
         option.maxfail = 1 if self.as_configured else 0
         if hasattr(option, "numprocesses") and not self.as_configured:
             option.numprocesses, option.distload = 0, False
         if hasattr(option, "benchmark_disable") and not self.as_configured:
-            option.benchmark_disable = (
-                True  # its rounds take a second a test, and hide from tracers
-            )
+            option.benchmark_disable = True  # its rounds take a second a test
         if getattr(option, "randomly_seed", None) == "default":
             option.randomly_seed = 0  # so that every session has one order
         _keep_cache_in(self.workspace, config)
-        try:
-            return (yield)
-        except BaseException as error:
-            self._note_error(error)
-            raise
+        outcome = yield
+        if outcome.excinfo:
+            self._note_error(outcome.excinfo[1])
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+    def pytest_configure(self, config: pytest.Config) -> None:
+        django.adopt(config, self.workspace)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> Wrapper:
         self.reach("started")
         self.before_collection(session)
-        collected = yield
+        yield
         # Hypothesis's own flag would import it for suites that do not use it.
         core: Any = sys.modules.get("hypothesis.core")
         if core and core.global_force_seed is None:
             core.global_force_seed = 0
-        return collected
+
+    @contextlib.contextmanager
+    def identified(self, config: pytest.Config) -> Iterator[None]:
+        """While tests run, `worker_id` and pytest-django find what xdist's workers have.
+
+        Not earlier or later, when plugins would leave their work to a controller that is not there.
+        """
+        identity = self.order["identity"]
+        if not identity or config.pluginmanager.has_plugin("dsession"):
+            yield
+            return
+        run = os.path.basename(self.order["place"]["scratch"])
+        vars(config)["workerinput"] = {"workerid": identity, "workercount": 1, "testrunuid": run}
+        try:
+            yield
+        finally:
+            del vars(config)["workerinput"]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -158,18 +181,20 @@ class PytestRun:
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._note_error(excinfo.value)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Wrapper:
         if call.excinfo and not self.as_configured:
             # Formatting a traceback costs more than most tests.
-            item.repr_failure = _no_traceback  # type: ignore[method-assign]
-        report = yield
-        if report.failed:
+            vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
+        outcome = yield
+        if not outcome.excinfo and (report := outcome.get_result()).failed:
             error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
             self.failure = raised(error, self.workspace)
-        return report
+            if self.is_forgiven(item):
+                report.outcome = "passed"
+
+    def is_forgiven(self, item: pytest.Item) -> bool:
+        return False
 
 
 def is_failure(report: pytest.TestReport) -> bool:

@@ -4,8 +4,8 @@ from typing import NoReturn
 
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Order, Stage
+from faultbook.execution.worker.testing.fork_server import Fork, ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun
-from faultbook.execution.worker.testing.parking import Fork, Parking
 from faultbook.execution.worker.testing.session import SessionRun
 from faultbook.execution.worker.testing.steps import StepsRun
 from faultbook.execution.worker.watching.touches import Touches
@@ -20,4 +20,4 @@ def run(execution: Execution) -> NoReturn:
 
 
 def park(order: Order, stage: Stage, touches: Touches, fork: Fork) -> NoReturn:
-    _plugin(order)(order, Parking(order, stage, touches, fork)).run()
+    _plugin(order)(order, ForkServer(order, stage, touches, fork)).run()

@@ -6,7 +6,9 @@ import __future__
 import ast
 import gc
 import os
-from collections.abc import Iterator, Sequence
+import warnings
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import decode_source
 from itertools import accumulate
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
@@ -63,8 +65,9 @@ def _find(module: CodeType, line: int, name: str) -> CodeType | None:
 
 
 def _compile(text: str, file: str, flags: int, closures: Sequence[CodeType]) -> CodeType:
-    source = _keeping_free_variables(text, closures) if closures else text
-    code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
+    with warnings.catch_warnings(action="ignore"):
+        source = _keeping_free_variables(text, closures) if closures else text
+        code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
     return code
 
 
@@ -83,12 +86,26 @@ def _first_line(node: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
     return min(each.lineno for each in (node, *node.decorator_list))
 
 
+class Patch:
+    def __init__(self) -> None:
+        self.changes: list[tuple[FunctionType, CodeType, CodeType]] = []
+        """Each function, with its own code and that which replaces it."""
+
+    def apply(self) -> None:
+        for function, _, new in self.changes:
+            function.__code__ = new
+
+    def undo(self) -> None:
+        for function, old, _ in self.changes:
+            function.__code__ = old
+
+
 class _File:
     def __init__(self, path: str, spelling: str, functions: list[FunctionType]) -> None:
         text = _read(path)
         self.path, self.spelling, self.text = path, spelling, text
         self._starts = [0, *accumulate(len(row) + 1 for row in text.split("\n"))]
-        self.module = compile(text, spelling, "exec", dont_inherit=True)
+        self.module = _compile(text, spelling, 0, ())
         self.functions: dict[CodeType, list[FunctionType]] = {c: [] for c in _within(self.module)}
         # Code that is not the file's own has been rewritten, by a decorator or an import hook.
         self.intact = all(function.__code__ in self.functions for function in functions)
@@ -108,44 +125,46 @@ class _File:
                     end = self._starts[node.end_lineno or 0] - 1
                     yield _Unit(self._starts[first - 1], end, headers, code)
 
-    def recompile(self, closures: Sequence[CodeType] = ()) -> tuple[CodeType, CodeType]:
+    def _recompile(self, text: str, closures: Sequence[CodeType] = ()) -> tuple[CodeType, CodeType]:
         """The old and new code of the one function that changed, or else of the whole file."""
-        text = _read(self.path)
         flags = self.module.co_flags & __future__.annotations.compiler_flag
         grown = len(text) - len(self.text)
-        for start, end, headers, old in self.units:
-            if text.startswith(self.text[:start]) and text.endswith(self.text[end:]):
-                padding = "\n" * (old.co_firstlineno - 1 - headers.count("\n"))
-                part = headers + padding + text[start : end + grown]
-                module = _compile(part, self.spelling, flags, closures)
-                if new := _find(module, old.co_firstlineno, old.co_name):
-                    return old, new
+        before = bisect(self.units, False, key=lambda x: not text.startswith(self.text[: x.start]))
+        if before and text.endswith(self.text[self.units[before - 1].end :]):
+            start, end, headers, old = self.units[before - 1]
+            padding = "\n" * (old.co_firstlineno - 1 - headers.count("\n"))
+            part = headers + padding + text[start : end + grown]
+            module = _compile(part, self.spelling, flags, closures)
+            if new := _find(module, old.co_firstlineno, old.co_name):
+                return old, new
         return self.module, _compile(text, self.spelling, 0, closures)
 
     def _loses_a_variable(self, old: CodeType, new: CodeType | None) -> bool:
         return bool(new and set(new.co_freevars) < set(old.co_freevars) and self.functions[old])
 
-    def patch(self) -> bool:
+    def patch(self, text: str) -> Patch | None:
+        """None if the live functions can't be given exactly the code of this text."""
         if not self.intact:
-            return False
-        pairs = list(_pairs(*self.recompile()))
+            return None
+        pairs = list(_pairs(*self._recompile(text)))
         # A live closure takes only code with its own free variables, and a change may drop one.
         if closures := [old for old, new in pairs if self._loses_a_variable(old, new)]:
-            pairs = list(_pairs(*self.recompile(closures)))
+            pairs = list(_pairs(*self._recompile(text, closures)))
         # Code objects compare by value, so the twins on one line could not be told apart.
         successors: dict[CodeType, CodeType | None] = {}
         for old, new in pairs:
             successors[old] = new if successors.get(old, new) == new else None
+        patch = Patch()
         for old, new in successors.items():
             for function in self.functions[old]:
                 if not new or (new.co_freevars, new.co_flags) != (old.co_freevars, old.co_flags):
-                    return False
-                function.__code__ = new
-        return True
+                    return None
+                patch.changes.append((function, function.__code__, new))
+        return patch
 
 
 class Patcher:
-    """Built once, before forking; `apply` runs in each fork."""
+    """It knows the functions that were alive when it was made."""
 
     def __init__(self, place: Place, sources: tuple[str, ...]) -> None:
         names = SourceNames(place, sources)
@@ -164,9 +183,27 @@ class Patcher:
             path = os.path.join(place["workspace"], str(source))
             self._files[source].append(_File(path, spelling, found))
 
+    def is_loaded(self, source: str) -> bool:
+        return bool(self._files.get(source))
+
     def apply(self, source: str) -> bool:
         """Gives live functions the code now in `source`. False if that can't be done exactly."""
+        patch = self._patch(source, lambda file: _read(file.path))
+        if patch:
+            patch.apply()
+        return bool(patch)
+
+    def splice(self, source: str, start: int, end: int, text: str) -> Patch | None:
+        """For the source with this part of it replaced. The file stays as it is."""
+        return self._patch(source, lambda file: file.text[:start] + text + file.text[end:])
+
+    def _patch(self, source: str, changed: Callable[[_File], str]) -> Patch | None:
         # A suspended generator keeps running the code that it started with.
         if source not in self._files or source in self._suspended:
-            return False
-        return all(file.patch() for file in self._files[source])
+            return None
+        whole = Patch()
+        for file in self._files[source]:
+            if not (patch := file.patch(changed(file))):
+                return None
+            whole.changes += patch.changes
+        return whole

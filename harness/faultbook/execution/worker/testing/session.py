@@ -1,189 +1,211 @@
-"""A session that pytest's own loop runs, whole or cut down to some of its tests."""
+"""A session that runs all its tests, or some of them, or tries changes on them."""
 
 import atexit
-import contextlib
-import hashlib
 import os
+import subprocess
+import sys
 import threading
-from collections.abc import Generator, Iterator
+from collections import Counter
+from contextlib import nullcontext
 from typing import NoReturn
 
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Ending, Order, SessionOrder, Stage
-from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
-from faultbook.execution.worker.testing import direct
-from faultbook.execution.worker.testing.describing import Describer
-from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
+from faultbook.execution.worker.orders import (
+    Ending,
+    Order,
+    OutcomeFields,
+    SessionOrder,
+    Stage,
+    TestKey,
+)
+from faultbook.execution.worker.outcomes import MAX_DETAIL
+from faultbook.execution.worker.testing.describing import Describer, fixture_key
+from faultbook.execution.worker.testing.fork_server import ForkServer
+from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_failure
 from faultbook.execution.worker.testing.narrowing import collect_only
-from faultbook.execution.worker.testing.parking import Parking
-
-
-def _shape(items: list[pytest.Item]) -> str:
-    """Stands for which tests there are. Parameters are left out: their ids may be random."""
-    names = "\n".join(item.nodeid.partition("[")[0] for item in items)
-    return hashlib.sha256(names.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+from faultbook.execution.worker.testing.patching import Patcher
+from faultbook.execution.worker.testing.rerunning import Rerunner
+from faultbook.execution.worker.testing.swapping import Swapper
 
 
 class SessionRun(PytestRun):
     """Reports each test as it begins, each failure, and then how the session ended."""
 
-    def __init__(self, order: Order, owner: Execution | Parking) -> None:
+    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
         super().__init__(order, owner)
-        self._collected: list[pytest.Item] = []
-        self._numbers: dict[pytest.Item, int] = {}
-        self._seconds: dict[pytest.Item, float] = {}
-        self._current: int | None = None
-        self._whole = True
+        self._keys: dict[pytest.Item, TestKey] = {}
+        self._siblings: Counter[str] = Counter()
+        self._items: dict[str, pytest.Item] = {}
+        """By key and by id."""
+        self._current: TestKey | None = None
         self._describer: Describer | None = None
+        self._rerunner: Rerunner
+        self._rerunning = False
+        self._first_failure: OutcomeFields | None = None
+        self._set_up_failed = False
 
     @property
     def _plan(self) -> SessionOrder:
         assert self.order["session"]
         return self.order["session"]
 
+    def run(self) -> NoReturn:
+        if self._plan["apart"]:
+            self._allow(None, self._plan["other_seconds"])
+            targets = filter(None, self.order["tests"])
+            command = [sys.executable, "-m", "pytest", *self.order["pytest_args"], *targets]
+            self._end(passed=not subprocess.call(command))
+        super().run()
+
     def reach(self, stage: Stage) -> None:
         super().reach(stage)
-        if not self.parked and self._plan["describe"]:
-            self._describer = self._describer or Describer(self.execution)
-            self._describer.reach(stage)
+        if not self.parked and self._plan["describe"] and not self._describer:
+            self._describer = Describer(self)
 
     def before_collection(self, session: pytest.Session) -> None:
+        if self._describer:
+            session.config.pluginmanager.register(self._describer)
         if not self.parked and self._plan["narrow"]:
-            collect_only(session.config, self.workspace, self._plan["narrow"])
-        if not self.parked and self._plan["uncollected"]:
-            self._call_uncollected(session)
+            collect_only(session.config, self.workspace, self._plan["tests"] or ())
 
-    def _call_uncollected(self, session: pytest.Session) -> NoReturn:
-        limits = dict(zip(self._plan["chosen"] or (), self._plan["seconds"], strict=True))
-        for function in self._plan["uncollected"]:
-            first = next(number for number in function["numbers"] if number in limits)
-            self._allow(first, self.order["load_seconds"])
-            with self._directly():
-                for number, call in direct.uncollected_callers(session, function):
-                    if number in limits:
-                        self._allow(number, limits[number])
-                        with self._directly():
-                            call()
-        self._end(passed=True)
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        """Keys are given before any plugin has reordered the tests."""
+        function = self.name(item.nodeid).partition("[")[0]
+        place = self._siblings[function]
+        self._siblings[function] += 1
+        self._keys[item] = f"{function}#{place}" if place or "[" in item.nodeid else function
 
-    @contextlib.contextmanager
-    def _directly(self) -> Iterator[None]:
-        try:
-            yield
-        except direct.NO_FAILURE:
-            pass
-        except BaseException as error:
-            self.execution.report("failed", self._current, "", raised(error, self.workspace))
-            self._end(passed=False)
+    def is_forgiven(self, item: pytest.Item) -> bool:
+        return not self._rerunning and self._keys.get(item) in self._plan["forgiven"]
 
-    def _run_mixed(self, session: pytest.Session) -> NoReturn:
-        """Calls the tests that allow it, and has pytest run the others."""
-        direct_by_number = dict(zip(self._plan["chosen"] or (), self._plan["direct"], strict=True))
-        called = {item: direct_by_number[number] for item, number in self._numbers.items()}
-        others = [item for item in session.items if not called[item]]
-        successors = dict(zip(others, [*others[1:], None], strict=False))
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
         for item in session.items:
-            if called[item]:
-                self._allow(self._numbers[item], self._seconds[item])
-                with self._directly():
-                    direct.caller(item)()
-            else:
-                item.ihook.pytest_runtest_protocol(item=item, nextitem=successors[item])
-                if session.testsfailed:
-                    break
-        self._end(passed=not session.testsfailed)
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        self._collected, shape = session.items, _shape(session.items)
-        if self.parked:
-            for item in session.items:
+            if item not in self._keys:  # a plugin has added it
+                self.pytest_itemcollected(item)
+            self._items[self._keys[item]] = self._items[self.name(item.nodeid)] = item
+            if self.parked:
                 item.location  # noqa: B018 - cached, so that no fork searches a source for it
+        self._rerunner = Rerunner(session, self.workspace, self._take_failure)
         self.reach("collected")
         if self._describer:
-            names = [self.name(item.nodeid) for item in session.items]
-            self._describer.collected(session, shape, names)
-            self.execution.report("collected", len(names))
+            self._describer.collected(session, self._keys)
         session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
-        if self._plan["narrow"]:
-            self._choose_by_name(session)
-        elif self._plan["shape"] in (None, shape):  # or the numbers refer to another collection
-            self._choose(session)
-        if not self._whole and any(self._plan["direct"]) and not session.testsfailed:
-            self._run_mixed(session)
         self._allow(None, self._plan["other_seconds"])
-        try:
-            result = yield
-        except session.Failed:
-            if not self._whole:
-                self._end(passed=False)
-            raise
-        finally:
+        with self.identified(session.config):
+            if self._plan["swaps"] or self._plan["tests"] is not None:
+                self._run_instead(session)
+            outcome = yield
+            if self._describer and not outcome.excinfo:
+                failed, session.config.option.maxfail = session.testsfailed, 0
+                self._rerunning = True
+                self._describer.retest(self._rerunner.run, self._rerunner.tear_down)
+                session.testsfailed = failed
+        self._allow(None, self._plan["other_seconds"])
+
+    def _run_instead(self, session: pytest.Session) -> NoReturn:
+        """In place of pytest's loop, and of all that follows it."""
+        if session.testsfailed and not session.config.option.continue_on_collection_errors:
+            self._end(passed=False)
+        self._rerunning, session.config.option.maxfail = True, 0
+        # Its books on each run of a test cost about as much as a quick test does.
+        if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
+            _deafen(session.config, reporter)
+        passed = self._swap() if self._plan["swaps"] else self._run_chosen()
+        self._allow(None, self._plan["other_seconds"])
+        self._rerunner.tear_down()
+        self._end(passed=passed)
+
+    def _run_chosen(self) -> bool:
+        passed = True
+        for test in self._plan["tests"] or ():
+            failure = self._run_test(test)
+            if failure and test not in self._plan["forgiven"]:
+                passed = False
+                self._report_failure(test, failure)
+                if not self._plan["keep_going"]:
+                    if self._run_test(test):
+                        self.execution.report("repeated")
+                    break
+        return passed
+
+    def _swap(self) -> bool:
+        def make_patcher() -> Patcher:
             self._allow(None, self._plan["other_seconds"])
-        if not self._whole:
-            self._end(passed=not session.testsfailed)
-        return result
+            return Patcher(self.order["place"], self.order["sources"])
 
-    def _choose_by_name(self, session: pytest.Session) -> None:
-        plan = self._plan
-        items = {self.name(item.nodeid): item for item in session.items}
-        chosen = zip(plan["narrow"], plan["chosen"] or (), plan["seconds"], strict=True)
-        for name, number, seconds in chosen:
-            if item := items.get(name):
-                self._numbers[item], self._seconds[item] = number, seconds
-        session.items, self._whole = list(self._numbers), False
+        swapper = Swapper(self._run_test, self._rerunner.tear_down, make_patcher, self.patcher)
+        results = swapper.results(self._plan["swaps"], keep_going=self._plan["keep_going"])
+        for verdict, failures, seconds in results:
+            for test, failure in failures.items():
+                self._report_failure(test, failure)
+            self.execution.report("swapped", verdict, seconds)
+            self.execution.clock.start(self._plan["other_seconds"])
+        return True
 
-    def _choose(self, session: pytest.Session) -> None:
-        numbers = self._plan["chosen"]
-        if numbers is None:
-            numbers = range(len(session.items))
-        else:
-            session.items = [self._collected[number] for number in numbers]
-            self._whole = False
-        self._numbers = dict(zip(session.items, numbers, strict=True))
-        self._seconds = dict(zip(session.items, self._plan["seconds"], strict=False))
+    def _run_test(self, test: TestKey) -> OutcomeFields | None:
+        """One that the changed code does not have can't fail."""
+        if not (item := self._items.get(test)):
+            return None
+        self._set_up_failed = False
+        failure = self._rerunner.run(item)
+        if self._set_up_failed:
+            self._rerunner.tear_down()
+        return failure
 
-    def _allow(self, number: int | None, seconds: float, name: str | None = None) -> None:
-        self._current = number
-        self.execution.report("test", number, name, seconds)
+    def _report_failure(self, test: TestKey, failure: OutcomeFields) -> None:
+        item = self._items[test]
+        self.execution.report("failed", self._keys[item], self.name(item.nodeid), failure)
+
+    def _take_failure(self) -> OutcomeFields | None:
+        failure, self._first_failure = self._first_failure, None
+        return failure
+
+    def _allow(self, key: TestKey | None, seconds: float, name: str | None = None) -> None:
+        self._current = key
+        self.execution.report("test", key, name, seconds)
         self.execution.clock.start(seconds)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        seconds = self._seconds.get(item, self._plan["other_seconds"])
-        self._allow(self._numbers.get(item), seconds, self.name(item.nodeid))
-        result = yield
-        if self._describer and self._current is not None:
-            self._describer.tested(self._current, getattr(item, "fixturenames", ()))
-        return result
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        key = self._keys.get(item)
+        self._allow(key, self._limit(key), self.name(item.nodeid))
+        yield
 
-    @pytest.hookimpl(specname="pytest_runtest_protocol")
-    def pytest_runtest_protocol_left_to_pytest(self) -> None:
-        """This plugin is older than all but pytest's own, so it is asked after them."""
-        if self._describer:
-            self._describer.left_to_pytest(self._current)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_fixture_setup(self, fixturedef: "pytest.FixtureDef[object]") -> Wrapper:
+        """One that outlasts a test has its own limit, since any test may be first to need it."""
+        if fixturedef.scope == "function":
+            yield
+            return
+        name = fixturedef.argname
+        self._extend(self._limit(fixture_key(name)))
+        with self._describer.lasting_fixture(name) if self._describer else nullcontext():
+            yield
+        self._extend(self._limit(self._current))
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_fixture_setup(
-        self, fixturedef: "pytest.FixtureDef[object]"
-    ) -> Generator[None, object, object]:
-        if not self._describer or fixturedef.scope == "function":
-            return (yield)
-        with self._describer.lasting_fixture(fixturedef.argname):
-            return (yield)
+    def _limit(self, key: str | None) -> float:
+        return self._plan["seconds"].get(key or "", self._plan["other_seconds"])
+
+    def _extend(self, seconds: float) -> None:
+        self.execution.report("limit", seconds)
+        self.execution.clock.start(seconds)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "node"):  # one of xdist's workers has got further
             self._allow(None, self._plan["other_seconds"])
-        if is_failure(report):
-            # Under xdist the exception was raised in another process, which sends only text.
-            text = report.longreprtext.strip()[-MAX_DETAIL:]
-            failure = self.failure or {"kind": "raised", "detail": text}
+        if not is_failure(report):
+            return
+        # Under xdist the exception was raised in another process, which sends only text.
+        text = report.longreprtext.strip()[-MAX_DETAIL:]
+        failure = self.failure or {"kind": "raised", "detail": text}
+        if self._rerunning:
+            self._first_failure = self._first_failure or failure
+            self._set_up_failed |= report.when == "setup"
+        else:
             self.execution.report("failed", self._current, self.name(report.nodeid), failure)
-        elif self._describer and is_pass(report):
-            self._describer.passed(self._current)
 
     def ended(self, *, passed: bool) -> NoReturn:
         if passed:
@@ -194,12 +216,21 @@ class SessionRun(PytestRun):
 
     def _end(self, *, passed: bool) -> NoReturn:
         self.execution.clock.stop()
+        if self._describer:
+            self._describer.report()
         place, detail = next(iter(self.errors.items()), ("", ""))
-        ending: Ending = {
-            "passed": passed,
-            "place": place or None,
-            "detail": detail,
-            "description": self._describer.finish() if self._describer else None,
-        }
+        ending: Ending = {"passed": passed, "place": place or None, "detail": detail}
         self.execution.report("ended", ending)
         os._exit(0)
+
+
+def _deafen(config: pytest.Config, plugin: object) -> None:
+    """It stays registered, since others look it up by its name."""
+    hook = config.hook
+    for caller in (
+        hook.pytest_runtest_logstart,
+        hook.pytest_runtest_logreport,
+        hook.pytest_runtest_logfinish,
+    ):
+        if any(implementation.plugin is plugin for implementation in caller.get_hookimpls()):
+            caller._remove_plugin(plugin)

@@ -8,12 +8,12 @@ import pytest
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Order, OutcomeFields
 from faultbook.execution.worker.outcomes import raised
+from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
-from faultbook.execution.worker.testing.parking import Parking
 
 
 class StepsRun(PytestRun):
-    def __init__(self, order: Order, owner: Execution | Parking) -> None:
+    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
         super().__init__(order, owner)
         self.items: dict[str, pytest.Item] = {}
         self._session: pytest.Session | None = None
@@ -33,7 +33,8 @@ class StepsRun(PytestRun):
                 name += "'"
             self.items[name] = item
         self.reach("collected")
-        self.execution.take_steps(self)
+        with self.identified(session.config):
+            self.execution.take_steps(self)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if is_failure(report) and not self._first_failure:

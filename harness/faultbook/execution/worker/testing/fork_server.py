@@ -25,13 +25,14 @@ _CACHES = (".hypothesis", ".pytest_cache", "pytest-cache-files-")
 _SMALL_BYTES = 2**16
 
 
-class Parking:
+class ForkServer:
     """A fork is as good as a new process only if the forks share nothing that one can change."""
 
     def __init__(self, order: Order, stage: Stage, touches: Touches, fork: Fork) -> None:
         self._order, self._stage, self._touches, self._fork = order, stage, touches, fork
         self._shared: dict[object, str] = {}
         self._capture: Any = None
+        self.patcher: Patcher | None = None
         self._written: dict[Path, bytes | None] = {}
         """The contents of each file, and None for each folder."""
 
@@ -47,7 +48,7 @@ class Parking:
     def reach(self, stage: Stage) -> Execution | None:
         if stage != self._stage:
             return None
-        patcher = self._prepare_patching() if stage == "collected" else None
+        patcher = self.patcher = self._prepare_patching() if stage == "collected" else None
         seed = random.getstate()
         obstacle = self._obstacle() or self._keep_written()
         execution = self._fork(obstacle)

@@ -1,99 +1,39 @@
-"""One mutant against its checks."""
+"""One mutant against the checks of its cases."""
 
-import time
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from faultbook.execution.jobs import Job, Program, patience_after
 from faultbook.execution.observations import Observation, Run, observe
 from faultbook.execution.runner import Runner
 from faultbook.gate.pooling import Variant
-from faultbook.mutation.findings import Basis, Finding, detection
-from faultbook.mutation.limits import TIMEOUTS_IN_FULL
-from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.mutant_result import MutantResult, Trial, detection, joined
 from faultbook.mutation.plan import Plan, Route
-from faultbook.mutation.results import DETECTED
 from faultbook.mutation.subjects import Subject
-from faultbook.mutation.suite.ladder import Ladder
 from faultbook.records.builds import file_bytes
 
-
-class Trial(NamedTuple):
-    plan: int
-    key: str
-    mutant: Mutant
+_TIMEOUTS_IN_FULL = 3
+"""Under the matrix, how often a mutant gets the whole allowance before it is taken as endless."""
 
 
-Party = tuple[Trial, ...]
-"""Mutants of one plan that are put in place together."""
-
-
-def mutant_program(subject: Subject, party: Party) -> Program:
+def _program(subject: Subject, trial: Trial) -> Program:
     """Without an entry, which each variant brings."""
-    texts: dict[str, str] = {}
-    for trial in sorted(party, key=lambda each: -each.mutant.start):
-        texts[trial.key] = trial.mutant.apply(texts.get(trial.key, subject.sources[trial.key]))
+    text = trial.mutant.apply(subject.sources[trial.key])
     if subject.inline:
-        return replace(subject.program, source=texts[party[0].key])
-    files = {key: file_bytes(key, text, b"") for key, text in texts.items()}
-    return replace(subject.program, files=files)
+        return replace(subject.program, source=text)
+    return replace(subject.program, files={trial.key: file_bytes(trial.key, text, b"")})
 
 
-class Assignment(NamedTuple):
-    party: Party
-    basis: Basis
-    """The least that a survivor's finding is to rest on. Only "whole" takes several mutants."""
-
-
-class Examiner:
-    """The engine's task. Each lane keeps its copy, and with it what its ladders have learnt."""
-
-    def __init__(self, plans: Sequence[Plan], matrix: bool) -> None:
-        self._plans, self._matrix = plans, matrix
-        self._ladders = [plan.suite and Ladder(plan.suite, matrix) for plan in plans]
-
-    def __call__(self, runner: Runner, work: Assignment) -> list[Finding]:
-        if work.basis == "whole":
-            return self._confirm(runner, work.party)
-        began, (trial,) = time.monotonic(), work.party
-        plan, ladder = self._plans[trial.plan], self._ladders[trial.plan]
-        finding = _meet_cases(runner, plan, trial, self._matrix)
-        if ladder and (self._matrix or finding.status not in DETECTED):
-            program, calling = mutant_program(plan.subject, work.party), work.basis == "calls"
-            later = ladder.climb(runner, program, trial.key, trial.mutant, calling=calling)
-            finding = _joined(finding, later)
-        obstacles = sorted(set(runner.obstacles.values()))
-        return [finding._replace(seconds=time.monotonic() - began, obstacles=obstacles)]
-
-    def _confirm(self, runner: Runner, party: Party) -> list[Finding]:
-        """A party that fails is halved, until each failure is that of a mutant alone."""
-        plan, ladder = self._plans[party[0].plan], self._ladders[party[0].plan]
-        assert plan.suite and ladder
-        reaches = [plan.suite.reach(trial.key, trial.mutant) for trial in party]
-        finding = ladder.confirm(runner, mutant_program(plan.subject, party), reaches)
-        if len(party) == 1 or finding.status not in DETECTED:
-            return [finding] * len(party)
-        half = len(party) // 2
-        return self._confirm(runner, party[:half]) + self._confirm(runner, party[half:])
-
-
-def _joined(first: Finding, later: Finding) -> Finding:
-    if first.status not in DETECTED:
-        return later
-    return first._replace(killed_by=list(dict.fromkeys([*first.killed_by, *later.killed_by])))
-
-
-def _meet_cases(runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> Finding:
-    finding = Finding("Survived")
+def meet_cases(runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> MutantResult:
+    result = MutantResult("Survived")
     visits = plan.visits(trial.key, trial.mutant)
     if not visits:
-        return finding
+        return result
     if plan.pure:
         source = plan.subject.sources[trial.key]
         program = Program(source=trial.mutant.apply(source), like=source)
     else:
-        program = mutant_program(plan.subject, (trial,))
+        program = _program(plan.subject, trial)
     passed, row = set(), _MatrixRow(runner) if matrix and plan.shortcuts else None
     for visit in visits:
         route = visit.route
@@ -105,12 +45,12 @@ def _meet_cases(runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> Findi
         if run is None:
             continue
         if found := _detection(route.variant, run, matrix):
-            finding = _joined(finding, found)
+            result = joined(result, found)
             if not matrix:
                 break
         elif len(run.observations) == len(checks):
             passed.add(route.meaning)
-    return finding
+    return result
 
 
 class _MatrixRow:
@@ -122,7 +62,7 @@ class _MatrixRow:
         self._endless: set[str] = set()
         """The checks that timed out from fresh state."""
         self._unloadable: dict[Hashable, Run] = {}
-        self._patience: int | None = TIMEOUTS_IN_FULL
+        self._patience: int | None = _TIMEOUTS_IN_FULL
 
     def observe(self, route: Route, job: Job) -> Run | None:
         """Runs the part of the variant that may name a further killer. None if no part may."""
@@ -155,7 +95,7 @@ class _MatrixRow:
         return slice(first, last + 1)
 
 
-def _detection(variant: Variant, run: Run, matrix: bool) -> Finding | None:
+def _detection(variant: Variant, run: Run, matrix: bool) -> MutantResult | None:
     if not run.loaded:
         killers = list(map(variant.name, variant.checks)) if matrix else []
         return detection(run.load, f"on import: {run.load.detail}", killers)

@@ -1,0 +1,62 @@
+"""Sharing runs of the whole suite between the mutants that their own tests did not kill.
+
+Each has passed its likeliest killers by itself, so nearly all of them survive, and one run that
+passes confirms many. Two changes can hide each other, though, so those that might are kept apart.
+"""
+
+from collections.abc import Hashable, Iterator
+
+from faultbook.mutation.mutant_result import Trial
+from faultbook.mutation.mutants import position
+from faultbook.mutation.suite_plan import SuitePlan
+
+_ALONE_SECONDS = 4.0
+"""Where all can be run alone in this much of one core's time, none shares a run."""
+
+
+class Pools:
+    """Of one suite."""
+
+    def __init__(self, plan: SuitePlan, *, alone: bool) -> None:
+        self._plan, self._alone = plan, alone
+        self._pools: list[tuple[list[Trial], set[Hashable], bool]] = []
+        """Each one's mutants, their claims, and whether any test was seen to reach them."""
+        self._count = 0
+
+    def add(self, trial: Trial) -> None:
+        reached = self._plan.reach(trial.key, trial.mutant).is_reached
+        claims = set(self._claims(trial))
+        self._count += 1
+        for members, taken, of_reached in self._pools:
+            if of_reached == reached and taken.isdisjoint(claims):
+                members.append(trial)
+                taken |= claims
+                return
+        self._pools.append(([trial], claims, reached))
+
+    def _claims(self, trial: Trial) -> Iterator[Hashable]:
+        """No two mutants of a pool have one in common."""
+        mutant, source = trial.mutant, self._plan.sources[trial.key]
+        reach = self._plan.reach(trial.key, mutant)
+        if mutant.in_function and reach.is_reached:
+            first, last = mutant.function  # as when one counts up, and the other down
+        else:
+            first, last = (position(source, offset)[0] for offset in (mutant.start, mutant.end))
+        yield from ((trial.key, line) for line in range(first, last + 1))
+        if reach.is_reached and not reach.is_swappable:
+            # No test may have seen it alone, and a name that is changed alike twice is no change.
+            yield source[mutant.start : mutant.end], mutant.replacement
+
+    @property
+    def _run_seconds(self) -> float:
+        return self._plan.description["total_seconds"]
+
+    def pools(self) -> list[tuple[Trial, ...]]:
+        if self._alone or self._count * self._run_seconds <= _ALONE_SECONDS:
+            return [(trial,) for members, _, _ in self._pools for trial in members]
+        return [tuple(members) for members, _, _ in self._pools]
+
+    def seconds(self) -> float:
+        """Of one core, if all of them pass."""
+        runs = self._count if self._alone else sum(reached for _, _, reached in self._pools)
+        return runs * self._run_seconds

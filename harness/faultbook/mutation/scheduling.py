@@ -1,0 +1,292 @@
+"""The order of work: screening in batches, confirming in pools, and dealing with doubts."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from faultbook.errors import BaselineError
+from faultbook.execution.scheduling.engine import Engine, OutOfTime
+from faultbook.mutation.auditing import kills_to_audit
+from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
+from faultbook.mutation.mutant_runner import Batch, MutantRunner
+from faultbook.mutation.observer import Observer, Suspect
+from faultbook.mutation.plan import Plan
+from faultbook.mutation.pooling import Pools
+from faultbook.mutation.suite_testing import SCREENING_SECONDS
+from faultbook.pytest_runner.stability import diagnose
+
+_BATCH_SECONDS = 1.0
+"""Results are shown and cached as each batch ends, so it is short unless starting one is slow."""
+_START_SHARE = 0.1
+_CASE_SECONDS = 0.1
+_POOL_FACTOR = 1.7
+"""About two pools in three hold a mutant that is killed late, and then run in part again."""
+
+
+class Scheduler:
+    def __init__(
+        self,
+        engine: Engine,
+        plans: Sequence[Plan],
+        observer: Observer,
+        *,
+        matrix: bool,
+        alone: bool,
+    ) -> None:
+        """With `alone`, no two survivors share a run."""
+        self._engine, self._plans, self._observer = engine, plans, observer
+        self._matrix, self._alone = matrix, alone
+        self._task = MutantRunner(plans, matrix)
+        self.results: dict[Trial, MutantResult] = {}
+        self.obstacles: set[str] = set()
+        self.collisions = False
+        """Whether workers disturbed each other, so that the run went on with one."""
+        self._pools: dict[int, Pools] = {}
+        self._cleared: set[tuple[int, str]] = set()
+
+    def run(self, trials: Sequence[Trial], end: float | None = None) -> None:
+        """Takes them in order, as far as can be confirmed by the `end`, a `time.monotonic`."""
+        waiting = deque(trials)
+        for plan in self._plans:
+            if plan.suite and plan.suite.suite.program.anonymous and not self._engine.apart:
+                self._engine.use_one_worker()
+        try:
+            while waiting:
+                self._observer.begin("mutants", 0 if end else len(waiting))
+                self._pools = {}
+                self._work(self._batches(waiting, end))
+                doubted = self._doubted()
+                if not doubted:
+                    self._confirm()
+                    doubted = self._doubted()
+                if not doubted and not waiting:
+                    doubted = self._audit()
+                waiting.extendleft(reversed(doubted))
+                if end and not doubted and time.monotonic() + self._wave_seconds() > end:
+                    break
+        except OutOfTime:
+            self._withdraw_doubtful()
+
+    def _batches(self, waiting: deque[Trial], end: float | None) -> Iterator[Batch]:
+        began = time.monotonic()
+        batch: list[Trial] = []
+        seconds = 0.0
+        while waiting:
+            # Even where the survivors can't all be confirmed in time, some mutants are tried.
+            if end and not batch and self.results:
+                reserve = min(self._confirming_seconds(), 0.6 * (end - began)) + _BATCH_SECONDS
+                if time.monotonic() + reserve > end:
+                    return
+            trial = waiting.popleft()
+            plan = self._plans[trial.plan]
+            if known := self._recalled(trial):
+                self._take(trial, known)
+                self._observer.advance(1)
+                continue
+            size = self._batch_seconds(plan, len(waiting), end)
+            if batch and (batch[0].plan != trial.plan or seconds > size):
+                yield self._batch(batch)
+                batch, seconds = [], 0.0
+                if end:
+                    waiting.appendleft(trial)
+                    continue
+            batch.append(trial)
+            seconds += self._estimate(plan, trial)
+        if batch:
+            yield self._batch(batch)
+
+    def _batch(self, trials: list[Trial]) -> Batch:
+        # A function's mutants side by side can use each other's killers.
+        trials.sort(key=lambda trial: (trial.key, trial.mutant.start))
+        if not self._plans[trials[0].plan].suite:
+            return Batch(trials, "screen", {})
+        hints = {trial: self._engine.recall(_hint_key(trial)) for trial in trials}
+        return Batch(trials, "screen", {trial: test for trial, test in hints.items() if test})
+
+    def _estimate(self, plan: Plan, trial: Trial) -> float:
+        if not plan.suite:
+            return _CASE_SECONDS
+        if not plan.suite.coverage:
+            return plan.suite.description["total_seconds"]
+        tests = plan.suite.reach(trial.key, trial.mutant).tests
+        quickest = min(map(plan.suite.cost, tests[:8]), default=0.0)
+        return max(SCREENING_SECONDS / 3, 3 * quickest)
+
+    def _batch_seconds(self, plan: Plan, waiting: int, end: float | None) -> float:
+        seconds = _BATCH_SECONDS
+        if plan.suite:
+            start = sum(plan.suite.description["fixtures"].values())
+            if self.obstacles or self._engine.project.start_method == "spawn":
+                start += plan.suite.description["load_seconds"]
+            seconds = max(seconds, start / _START_SHARE)
+        if end:
+            seconds = min(seconds, (end - time.monotonic()) / 8)
+        # Near the end, smaller batches keep every worker busy.
+        left = max(waiting, 8) * SCREENING_SECONDS / 3
+        return min(seconds, max(left / self._engine.jobs, _START_SHARE * seconds))
+
+    def _confirming_seconds(self) -> float:
+        seconds = sum(pools.seconds() for pools in self._pools.values())
+        return _POOL_FACTOR * seconds / self._engine.jobs
+
+    def _wave_seconds(self) -> float:
+        """The least that it takes to try and confirm any further mutants."""
+        suites = (plan.suite.description["total_seconds"] for plan in self._plans if plan.suite)
+        return 2 * _BATCH_SECONDS + _POOL_FACTOR * max(suites, default=0.0)
+
+    def _confirm(self) -> None:
+        pools = [pool for own in self._pools.values() for pool in own.pools()]
+        if pools:
+            self._observer.begin("confirmation", sum(map(len, pools)))
+            self._work(Batch(pool, "confirm", {}) for pool in pools)
+
+    def _audit(self) -> list[Trial]:
+        """Gives the mutants to be tried again."""
+        chosen = [
+            trial
+            for place, results in self._of_suites().items()
+            if (suite := self._plans[place].suite) and suite.coverage
+            for trial in kills_to_audit(results, suite.description["total_seconds"])
+        ]
+        if not chosen:
+            return []
+        self._observer.begin("audit", len(chosen))
+        lenient: set[tuple[int, str]] = set()
+        for batch, done in self._engine.map(self._task, (Batch([x], "audit", {}) for x in chosen)):
+            (trial,), (audit,) = batch.trials, done.results
+            if audit.status in DETECTED:
+                self._keep(trial, self.results[trial]._replace(in_order=True), done.dependencies)
+            else:
+                lenient.add((trial.plan, self.results[trial].killers[0].partition("#")[0]))
+            self._observer.advance(1)
+        doubted = []
+        for place, results in self._of_suites().items() if lenient else ():
+            suite = self._plans[place].suite
+            assert suite
+            suite.dependent |= {x for x in suite.names if (place, x.partition("#")[0]) in lenient}
+            doubted += [
+                trial
+                for trial, result in results.items()
+                if not result.in_order and not suite.dependent.isdisjoint(result.killers)
+            ]
+            self._task = MutantRunner(self._plans, self._matrix)
+        return doubted
+
+    def _of_suites(self) -> dict[int, dict[Trial, MutantResult]]:
+        """The results, by each plan that has a suite."""
+        found: dict[int, dict[Trial, MutantResult]] = {}
+        for trial, result in self.results.items():
+            if self._plans[trial.plan].suite:
+                found.setdefault(trial.plan, {})[trial] = result
+        return found
+
+    def _work(self, batches: Iterable[Batch]) -> None:
+        for batch, done in self._engine.map(self._task, batches):
+            self.obstacles.update(done.obstacles)
+            plan = self._plans[batch.trials[0].plan]
+            for trial, found in zip(batch.trials, done.results, strict=True):
+                self._observer.spent(plan.sort_of(trial), found.status, found.seconds)
+                result = found
+                if batch.step == "confirm":
+                    before = self.results[trial]
+                    unsteady, seconds = [*before.unsteady, *found.unsteady], before.seconds
+                    result = found._replace(unsteady=unsteady, seconds=seconds + found.seconds)
+                self._take(trial, result, pooling=batch.step == "screen")
+                self._keep(trial, result, done.dependencies)
+            self._observer.advance(len(batch.trials))
+
+    def _keep(self, trial: Trial, result: MutantResult, dependencies: Sequence[str] | None) -> None:
+        self.results[trial] = result
+        if self._plans[trial.plan].state and dependencies is not None and not result.broken:
+            self._engine.remember(self._key(trial), result, dependencies)
+        if result.killers:
+            self._engine.remember(_hint_key(trial), result.killers[0], ())
+
+    def _take(self, trial: Trial, result: MutantResult, *, pooling: bool = True) -> None:
+        self.results[trial] = result
+        plan, key, mutant = self._plans[trial.plan], trial.key, trial.mutant
+        if result.status == "Pending" and plan.suite and pooling and not result.broken:
+            if trial.plan not in self._pools:
+                self._pools[trial.plan] = Pools(plan.suite, alone=self._alone)
+            self._pools[trial.plan].add(trial)
+        suspect = Suspect(key, plan.subject.sources[key], mutant)
+        if result.status in DETECTED:
+            self._observer.detected(suspect)
+        elif mutant.id not in plan.subject.equivalent.get(key, {}) and plan.is_reached(key, mutant):
+            self._observer.survived(suspect)
+
+    def _key(self, trial: Trial) -> str:
+        plan = self._plans[trial.plan]
+        how = (self._matrix, plan.shortcuts, self._alone and bool(plan.suite))
+        return f"mutant {plan.state} {how} {trial.key!a} {trial.mutant.id}"
+
+    def _recalled(self, trial: Trial) -> MutantResult | None:
+        plan = self._plans[trial.plan]
+        if not plan.is_reached(trial.key, trial.mutant):
+            result = plan.unreached(trial)
+            if result.status != "Pending":
+                return result
+        if before := self.results.get(trial):  # it is tried again, in doubt
+            return before if before.status == "Pending" and not before.broken else None
+        fields = plan.state and self._engine.recall(self._key(trial))
+        self._engine.reused += bool(fields)
+        return MutantResult(*fields) if fields else None
+
+    def _doubted(self) -> list[Trial]:
+        """Looks into failures that should not have been. Gives the mutants to be tried again."""
+        doubted: list[Trial] = []
+        for place, own in self._of_suites().items():
+            plan = self._plans[place]
+            if plan.suite and self._has_learnt(place, plan, own.values()):
+                self._task = MutantRunner(self._plans, self._matrix)
+                flaky = plan.suite.suite.forgiven
+                doubted += [
+                    trial
+                    for trial, result in own.items()
+                    if result.status == "Pending"
+                    or not flaky.isdisjoint(result.killers)
+                    or (self.collisions and result.status in DETECTED)
+                ]
+        return doubted
+
+    def _has_learnt(self, place: int, plan: Plan, results: Iterable[MutantResult]) -> bool:
+        assert plan.suite
+        suite, unsteady, broken = plan.suite.suite, set[str](), set[str | None]()
+        for result in results:
+            unsteady.update(test for test in result.unsteady if (place, test) not in self._cleared)
+            broken.update(result.broken)
+        self._cleared.update((place, test) for test in unsteady)
+        unsteady -= plan.suite.seen.unrepeatable if plan.suite.seen else set()
+        if not unsteady and not broken:
+            return False
+        self._observer.begin("flaky tests", 0)
+        diagnosis = diagnose(self._engine, suite, sorted(unsteady), broken)
+        plan.suite.forgive(diagnosis.flaky)
+        if plan.suite.names.keys() <= plan.suite.suite.forgiven:
+            name = next(iter(plan.suite.names.values()))
+            raise BaselineError(
+                f'"{name}" is flaky: it fails at times on the unchanged code. No other test is '
+                "left, so there is no score."
+            )
+        if diagnosis.collisions:
+            self.collisions = True
+            self._engine.use_one_worker()
+        return diagnosis.collisions or not diagnosis.flaky <= suite.forgiven
+
+    def _withdraw_doubtful(self) -> None:
+        """With no time to look into a test that was unsteady, its kills are not known to be any."""
+        unsteady = {
+            (trial.plan, test)
+            for trial, result in self.results.items()
+            for test in (*result.unsteady, *result.broken)
+        } - self._cleared
+        for trial, result in self.results.items():
+            suite = self._plans[trial.plan].suite
+            flaky = suite.suite.forgiven if suite else ()
+            if any((trial.plan, test) in unsteady or test in flaky for test in result.killers):
+                self.results[trial] = MutantResult("Pending")
+
+
+def _hint_key(trial: Trial) -> str:
+    """A mutant's id outlasts edits elsewhere, and so mostly does its killer."""
+    return f"killer {trial.key!a} {trial.mutant.id}"

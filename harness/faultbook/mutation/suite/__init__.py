@@ -1,1 +1,0 @@
-"""Setting mutants against a pytest suite, with the verdicts that plain pytest would give."""

@@ -1,0 +1,1 @@
+"""Running a project's pytest suite on changed code. Its agent is `execution/worker/testing`."""

@@ -1,0 +1,105 @@
+"""Making sure that a fresh session failed because of its change.
+
+It may as well have failed by chance, for want of a test that was left out, or for what another
+worker or an earlier change did to a database. So the same session must pass without the change,
+and the failure must come again with it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from faultbook.execution.jobs import SessionFailure, SessionResult
+from faultbook.execution.runner import Runner
+from faultbook.execution.worker.orders import TestKey
+from faultbook.pytest_runner.suite import Change, Options, Suite
+
+_TIMEOUT_MARGIN = 3
+"""A control must end this far within a limit, or a timeout could be mere noise around it."""
+
+
+class Attempt(NamedTuple):
+    """With all three empty, the tests pass with the change."""
+
+    kills: Sequence[SessionFailure] = ()
+    unsteady: Sequence[SessionFailure] = ()
+    """Failures that did not come again. The tests have then passed with the change."""
+    broken: Sequence[SessionFailure] = ()
+    """Failures of the control. Nothing is then known of the change."""
+
+
+class Controls:
+    """One worker's, for one suite."""
+
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
+        self._passed: set[object] = set()
+
+    def attempt(
+        self,
+        runner: Runner,
+        change: Change,
+        tests: Sequence[TestKey] | None,
+        options: Options,
+        *,
+        seen_live: bool = False,
+    ) -> Attempt:
+        """`seen_live`: the one test has just failed, passed its control and failed, by swapping."""
+        session = self.suite.run(runner, change, tests, options)
+        if session.passed:
+            return Attempt()
+        failures = session.failures
+        timed_out = any(failure.outcome.kind == "timeout" for failure in failures)
+        needed = tests
+        if tests and failures[-1].key in tests:
+            needed = tests[: tests.index(str(failures[-1].key)) + 1]
+        strict = replace(options, margin=_TIMEOUT_MARGIN) if timed_out else options
+        if broken := self.failures(runner, change, needed, strict, fresh=not seen_live):
+            return Attempt(broken=broken)
+        if seen_live or timed_out or self._is_repeated(session):
+            return Attempt(failures)
+        again = self.suite.run(runner, change, tests, options)
+        if again.passed:
+            return Attempt(unsteady=failures)
+        names = {(failure.key or failure.name) for failure in again.failures}
+        kills = [failure for failure in failures if (failure.key or failure.name) in names]
+        return Attempt(kills) if kills else Attempt(broken=failures)
+
+    def _is_repeated(self, session: SessionResult) -> bool:
+        """A second failure in one process says nothing of a test that can't run twice in any."""
+        coverage = self.suite.measured and self.suite.measured["coverage"]
+        if not session.collected:  # no test has run, so none can have failed by chance
+            return session.ended
+        if not self.suite.measured or not coverage or not session.repeated:
+            return False
+        keys = self.suite.measured["keys"]
+        return all(keys[test] != session.failures[0].key for test in coverage["unrepeatable"])
+
+    def failures(
+        self,
+        runner: Runner,
+        change: Change,
+        tests: Sequence[TestKey] | None,
+        options: Options,
+        *,
+        fresh: bool = True,
+    ) -> Sequence[SessionFailure]:
+        """Of the session without the change. Unless `fresh`, an earlier pass of it will do."""
+        session_key = (tests and tuple(tests), options)
+        # Where a sandbox gives each job the same world, an earlier pass is as good as a new one.
+        if session_key in self._passed and (runner.apart or not fresh):
+            return ()
+        # The files are written back rather than left alone, so that the job starts the same way.
+        unchanged = {path: self._original(runner, path) for path in change}
+        session = self.suite.run(runner, unchanged, tests, options)
+        if not session.passed:
+            return session.failures
+        self._passed.add(session_key)
+        return ()
+
+    def _original(self, runner: Runner, path: str) -> bytes:
+        return self.suite.program.files.get(path) or runner.read(path)
+
+    def forget(self) -> None:
+        """Even in a sandbox time passes, and tests can depend on it."""
+        self._passed = set()

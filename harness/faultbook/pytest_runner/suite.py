@@ -1,0 +1,149 @@
+"""The one way to run a pytest suite: `Suite.run(runner, change, tests)`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from faultbook.execution.jobs import (
+    DEFAULT_MEMORY_MB,
+    Job,
+    Program,
+    SessionFailure,
+    SessionResult,
+    SwapResult,
+)
+from faultbook.execution.runner import Runner
+from faultbook.execution.timing import FACTOR, FLOOR_SECONDS, LOAD_FLOOR_SECONDS, allowance
+from faultbook.execution.worker.orders import Description, SessionOrder, Stage, Swap, TestKey
+from faultbook.records.model import Limits
+
+Change = Mapping[str, bytes]
+"""Contents that replace the project's files, by path from the root."""
+
+TEST_FLOOR_SECONDS = 0.2
+# Limits are for runaway changes. Until the unchanged code has shown what it needs, these only
+# keep a run from lasting for ever.
+_UNMEASURED_SECONDS = 3600.0
+_UNMEASURED_MB = 2.0**20
+_MEMORY_FACTOR = 2
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a session is run. The defaults give what plain pytest would."""
+
+    narrow: bool = False
+    """Collect only the chosen tests."""
+    keep_going: bool = False
+    as_configured: bool = False
+    """Leave coverage measurement and xdist's workers on, if the project asks for them."""
+    describe: bool = False
+    floor: float = FLOOR_SECONDS
+    """The least time that a test is allowed."""
+    margin: float = 1.0
+    """Its limits are divided by this."""
+    fork_at: Stage | None = "started"
+    """The latest stage that the change can't have affected; see `Job`."""
+
+
+DEFAULT = Options()
+
+
+@dataclass(frozen=True)
+class Suite:
+    program: Program
+    """Its tests, pytest's arguments, and the sources that may be changed."""
+    limits: Limits = field(default_factory=Limits)
+    measured: Description | None = None
+    """A session on the unchanged code, from which the limits follow."""
+    forgiven: frozenset[TestKey] = frozenset()
+    """Tests that run, since others may need them, but whose failures don't count."""
+
+    def run(
+        self,
+        runner: Runner,
+        change: Change,
+        tests: Sequence[TestKey] | None = None,
+        options: Options = DEFAULT,
+    ) -> SessionResult:
+        """In a fresh process: these tests in this order, or else the whole session."""
+        return runner.run(self.job(change, tests, options)).session
+
+    def swap(
+        self, runner: Runner, swaps: Sequence[Swap], *, keep_going: bool = False
+    ) -> list[SwapResult]:
+        """Tries each change in a live process, which is replaced whenever one spoils it."""
+        results: list[SwapResult] = []
+        options = Options(keep_going=keep_going, floor=TEST_FLOOR_SECONDS / 2, fork_at="collected")
+        job = self.job({}, None, options)
+        assert job.session
+        while waiting := swaps[len(results) :]:
+            session = runner.run(replace(job, session={**job.session, "swaps": waiting})).session
+            results += session.swaps
+            if not session.collected:
+                results += [SwapResult("unswappable", (), 0.0)] * len(waiting)
+            elif len(session.swaps) < len(waiting) and not (session.ended and session.swaps):
+                results.append(_ended_by(session.failures))
+        return results
+
+    def passes_apart(self, runner: Runner) -> bool:
+        """Whether `python -m pytest` passes, with nothing of ours in its process."""
+        job = self.job({}, None, Options(fork_at=None))
+        assert job.session
+        return runner.run(replace(job, session={**job.session, "apart": True})).session.passed
+
+    def job(self, change: Change, tests: Sequence[TestKey] | None, options: Options) -> Job:
+        measured, least = self.measured, max(LOAD_FLOOR_SECONDS, self.limits.seconds or 0)
+        load_seconds, memory_mb = _UNMEASURED_SECONDS, _UNMEASURED_MB
+        other_seconds = self.limits.seconds or _UNMEASURED_SECONDS
+        if measured:
+            load_seconds = max(least, FACTOR * measured["load_seconds"])
+            other_seconds = max(least, FACTOR * measured["total_seconds"])
+            memory_mb = max(DEFAULT_MEMORY_MB, _MEMORY_FACTOR * measured["memory_mb"])
+        session = SessionOrder(
+            tests=tests,
+            narrow=options.narrow,
+            swaps=(),
+            seconds=self._allowances(tests, options),
+            other_seconds=other_seconds,
+            as_configured=options.as_configured,
+            keep_going=options.keep_going,
+            forgiven=self.forgiven,
+            describe=options.describe,
+            apart=False,
+        )
+        return Job(
+            replace(self.program, files={**self.program.files, **change}),
+            (),
+            load_seconds=load_seconds,
+            memory_mb=self.limits.memory_mb or memory_mb,
+            session=session,
+            fork_at=None if options.as_configured else options.fork_at,
+        )
+
+    @cached_property
+    def seconds(self) -> dict[TestKey, float]:
+        """What each test takes, less the fixtures that outlast it."""
+        if not self.measured:
+            return {}
+        pairs = zip(self.measured["keys"], self.measured["seconds"], strict=True)
+        return {test: seconds or 0.0 for test, seconds in pairs}
+
+    def _allowances(self, tests: Sequence[TestKey] | None, options: Options) -> dict[str, float]:
+        if not self.measured:
+            return {}
+        costs = self.seconds if tests is None else {x: self.seconds.get(x, 0.0) for x in tests}
+        allowed, slowest = {}, 0.0
+        for test, cost in costs.items():
+            allowed[test] = allowance(cost, cost, slowest, options.floor) / options.margin
+            # Only in the suite's own order can a test rely on what a slow one has worked out.
+            slowest = (
+                max(slowest, cost) if tests is None and not options.floor < FLOOR_SECONDS else 0
+            )
+        for fixture, cost in self.measured["fixtures"].items():
+            allowed[fixture] = max(FLOOR_SECONDS, FACTOR * cost)
+        return dict.fromkeys(allowed, self.limits.seconds) if self.limits.seconds else allowed
+
+
+def _ended_by(failures: Sequence[SessionFailure]) -> SwapResult:
+    return SwapResult("spoilt", failures[-1:], failures[-1].outcome.cpu if failures else 0.0)
