@@ -27,6 +27,7 @@ from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import DETECTED, FileResult, score
 from faultbook.mutation.subjects import source_files
 from faultbook.records.files import create_file, locked, rewrite_file
+from faultbook.secrets.masking import mask
 
 SECONDS_A_SOURCE = 60.0
 _RECORDING_SHARE = 0.25
@@ -62,7 +63,8 @@ def amplify(
         "seed": request.seed,
         "files": [],
         "written": [],
-        "notes": remarks.notes + [f"left out {x}, which fails." for x in remarks.skipped_tests],
+        "notes": remarks.notes
+        + [f"left out {mask(x)}, which fails." for x in remarks.skipped_tests],
     }
     found: dict[str, Amplified] = {}
     if needy:
@@ -159,5 +161,5 @@ def _file_json(result: FileResult, part: Amplified) -> StrengthenedFile:
         "tests": tests,
         "findings": [],
         "problems": [],
-        "notes": part.notes,
+        "notes": list(map(mask, part.notes)),
     }

@@ -25,6 +25,7 @@ from faultbook.execution.workspace.tree import project_files
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.files import create_file, locked
 from faultbook.records.project import Project
+from faultbook.secrets.masking import mask
 from faultbook.vcs.history import is_shallow, read_log
 
 _SHALLOW = "this clone is shallow, so older fixes are missing. `git fetch --unshallow` brings them."
@@ -84,7 +85,7 @@ def _judged(
         report["notes"].append("no pytest tests were found. Name them with --tests.")
     elif failing := today["failing"]:
         more = f" and {len(failing) - 1:,} more" if failing[1:] else ""
-        report["notes"].append(f"left out, since they fail today: {failing[0]}{more}.")
+        report["notes"].append(f"left out, since they fail today: {mask(failing[0])}{more}.")
     watcher.begin("Putting bugs back", len(fixes))
     dig = Dig(tests, today, request.budget, request.write)
     setting = f"{code} {tests} {today and today['failing']} {request.budget} {request.write}"

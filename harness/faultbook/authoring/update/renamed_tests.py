@@ -20,6 +20,7 @@ from faultbook.records.checks.expectations import ExpectedPass
 from faultbook.records.checks.pytest_test import PytestAction
 from faultbook.records.model import Case, Check
 from faultbook.records.parts import clean_path
+from faultbook.secrets.masking import holds_secret
 
 _MOST_CANDIDATES = 400
 
@@ -99,6 +100,7 @@ class SuccessorSearch:
         for group in self._proposals(case, label, renamed=renamed):
             # A check that caught a bug may share its successor, as when two tests are merged.
             group = [each for each in dict.fromkeys(group) if due or each not in taken]
+            group = [name for name in group if not holds_secret(name)]
             group.sort(key=lambda each: (each in taken, -SequenceMatcher(None, test, each).ratio()))
             found = self._try(case, group[:_MOST_CANDIDATES])
             fitting = [each for each in group if each in found and due <= found[each]]

@@ -16,6 +16,7 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.project import CACHE
 from faultbook.reports.terminal import entry_lines, summary
 from faultbook.reports.text import counted, printable
+from faultbook.secrets.masking import mask
 
 if TYPE_CHECKING:
     from faultbook.reports.site.mutation_data import MutationResults
@@ -63,7 +64,7 @@ def _mutate(engine: Engine, cases: Sequence[str]) -> tuple["MutationResults", Ex
             result = mutate(engine, Request(cases, matrix=True), TrialCounter(advance))
         except (BaselineError, InputError) as error:
             _note(f"the mutation was not run: {error}")
-            return MutationResults(failure=str(error)), error.exit_code
+            return MutationResults(failure=mask(str(error))), error.exit_code
     for text in result["notes"]:
         _note(text)
     text, code = mutation_summary(result), stryker.exit_code(result)

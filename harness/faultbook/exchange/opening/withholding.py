@@ -16,8 +16,7 @@ from faultbook.records.model import Case, Reader
 from faultbook.records.parts import clean_path
 
 LEAKY = (
-    "its repair would show, or it would show that of a case which is published. "
-    "--no-leak-free publishes it all the same."
+    "its repair would show, or it would show that of a case which is published. See --no-leak-free."
 )
 _PROGRAMS = "programs/"
 
