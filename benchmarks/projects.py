@@ -1,0 +1,57 @@
+"""The mid-sized public projects on which Faultbook is judged. `libraries.prepare` sets one up.
+
+Most benchmarks take each as it comes, with no argument. `source` is the share of its modules on
+which tools are raced, where the whole would take mutmut too long: of the package's own modules in
+alphabetical order, every fourth.
+"""
+
+from libraries import Library
+
+
+def _modules(package, names):
+    return tuple(f"{package}/{name}.py" for name in names.split())
+
+
+_TABLE = [
+    Library(
+        name="marshmallow",
+        owner="marshmallow-code",
+        commit="341b927f219205704728c05cd61f04d7e9727523",
+        source=_modules("src/marshmallow", "decorators orderedset validate"),
+        tests=("tests",),
+        needs=("simplejson", "tzdata"),
+    ),
+    Library(
+        name="jinja",
+        owner="pallets",
+        commit="5ef70112a1ff19c05324ff889dd30405b1002044",
+        source=_modules("src/jinja2", "bccache defaults filters meta parser utils"),
+        tests=("tests",),
+        needs=("trio",),
+    ),
+    Library(
+        name="attrs",
+        owner="python-attrs",
+        commit="c1dc5dcba16ed827aa6dcad896b41a3afedb4e32",
+        source=_modules("src/attr", "_config _version_info setters"),
+        tests=("tests",),
+        needs=("cloudpickle", "hypothesis", "pympler", "pytest-xdist"),
+    ),
+    Library(
+        name="starlette",
+        owner="encode",
+        commit="cb8f84f5284dc301ca7a31eb732b9e140769dd48",
+        source=_modules("starlette", "applications config exceptions routing templating"),
+        tests=("tests",),
+        needs=("httpx<0.29", "itsdangerous", "jinja2", "python-multipart", "pyyaml", "trio"),
+    ),
+    Library(
+        name="django-filter",
+        owner="carltongibson",
+        commit="ec717ea11378a4dc003cbe2f77b5211d8815a0b6",
+        source=_modules("django_filters", "constants filterset"),
+        tests=("tests",),
+        needs=("djangorestframework", "pytest-django"),
+    ),
+]
+PROJECTS = {project.name: project for project in _TABLE}
