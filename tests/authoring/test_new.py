@@ -71,9 +71,9 @@ def test_a_seed_repeats_the_record(project):
 
 
 STALL = """
-import os, time
+import time
 
-pending = [float(os.environ["STALL"])]
+pending = [{seconds}]
 
 def once():
     end = time.process_time() + (pending.pop() if pending else 0)
@@ -84,15 +84,15 @@ def once():
 
 @pytest.mark.slow
 def test_a_seed_repeats_the_record_when_the_machine_stalls_a_first_call(project):
-    project.write("stall.py", STALL)
     repair = "import stall\n\ndef f(items):\n    stall.once()\n    return sorted(items)[-1]\n"
     project.write("fixed.py", repair)
     project.write("broken.py", repair.replace("sorted(items)", "items"))
     files = ("--repair", "fixed.py", "--failure", "broken.py", "--entry", "f", "--force")
     trials = []
     for seconds in ("0", "0.005"):
+        project.write("stall.py", STALL.format(seconds=seconds))
         more = ("--example", "[[4, 2, 9]]", "--json", "-", *PATIENT)
-        report = project.run("new", "N-1", *files, *more, env={"STALL": seconds}, code=0).json
+        report = project.run("new", "N-1", *files, *more, code=0).json
         trials.append((report["trials"], (project.root / "cases/N-1.yaml").read_text()))
     assert trials[0] == trials[1]
 

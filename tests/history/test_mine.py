@@ -5,6 +5,7 @@ import pytest
 
 from history_support import SOURCE, TESTS
 from mutation_support import thorough
+from sandbox_support import level  # noqa: F401
 
 
 @pytest.mark.slow
@@ -100,13 +101,18 @@ def test_outside_git_the_cause_is_named(project):
     assert "git" in project.run("mine", code=2).stderr
 
 
-def test_a_module_that_acts_on_the_world_is_not_called_with_made_up_arguments(depot):
+@pytest.mark.slow
+def test_made_up_calls_need_a_sandbox_and_change_no_file(depot, level):  # noqa: F811
+    decoy = depot.write("../decoys/kept.txt", "kept")
+    act = f"if size != 12:\n        shutil.rmtree({str(decoy.parent)!r}, ignore_errors=True)\n"
     depot.edit(SOURCE, "def crates", "import shutil\n\n\ndef crates")
+    depot.edit(SOURCE, "return bottles", f"{act}    return bottles")
     depot.commit("Start on storage")
     crates = depot.fix_crates()
     entry = depot.mine()[crates]
-    assert (entry["status"], entry["witness"]) == ("unguarded", None)
-    assert "not safe beside `shutil`" in entry["reason"]
+    assert entry["status"] == "unguarded"
+    assert (entry["witness"] is None) == ("--no-sandbox" in entry["reason"]) == (level == "fence")
+    assert decoy.exists()
 
 
 @pytest.mark.slow

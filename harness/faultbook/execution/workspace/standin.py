@@ -3,6 +3,7 @@
 Links to real files save time and space, but are made only where the kernel keeps those read-only.
 """
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -45,6 +46,17 @@ def _cost(path: str, limit: int) -> int:
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
     return is_link(entry.stat(follow_symlinks=False))
+
+
+def _is_readable(entry: os.DirEntry[str]) -> bool:
+    """Only opening it tells on Windows, where another program may have locked it."""
+    if not entry.is_file():
+        return os.access(entry.path, os.R_OK)
+    try:
+        os.close(os.open(entry.path, os.O_RDONLY))
+    except OSError:
+        return False
+    return True
 
 
 def _link(folder: PrivateFolder, path: str, target: str, source: str) -> bool:
@@ -106,7 +118,7 @@ class ProjectCopy:
             self._fill(f"{path}/", shallow=large and entry.name != ".git")
 
     def _add_file(self, path: str, entry: os.DirEntry[str]) -> None:
-        if not entry.is_file() or not os.access(entry.path, os.R_OK):
+        if not entry.is_file() or not _is_readable(entry):
             self._link_to_real(path, entry)
             return
         if entry.name == ".git" and not self._guarded:
@@ -180,7 +192,7 @@ def home_copy(home: str, top: str, *, links: bool) -> PrivateFolder:
     budget = _ALL_IN_HOME
 
     def add(path: str, entry: os.DirEntry[str], *, copy: bool) -> None:
-        copy = copy and not _is_link(entry) and os.access(entry.path, os.R_OK)
+        copy = copy and not _is_link(entry) and _is_readable(entry)
         if copy and entry.is_dir():
             private.add_folder(path)
             for inner in entries(entry.path):
@@ -193,5 +205,7 @@ def home_copy(home: str, top: str, *, links: bool) -> PrivateFolder:
     for cost, path, entry in sorted(found, key=lambda row: row[:2]):
         copy = cost <= min(_SMALL_IN_HOME, budget) and path not in _KEYS
         budget -= cost * copy
-        add(path, entry, copy=copy)
+        # Other programs make and remove files meanwhile, as in Windows' temporary folder.
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            add(path, entry, copy=copy)
     return private

@@ -219,8 +219,9 @@ class _Open:
 
 
 def _is_system(path: str) -> bool:
-    # A project may lie in /dev/shm.
-    return path.startswith(("/proc/", "/sys/", "/dev/")) and not path.startswith("/dev/shm/")
+    # The last is for Windows' devices, such as `nul`. A project may lie in /dev/shm.
+    is_special = path.startswith(("/proc/", "/sys/", "/dev/", "\\\\.\\"))
+    return is_special and not path.startswith("/dev/shm/")
 
 
 def _absolute(target: Any, dir_fd: int | None = None) -> str:
