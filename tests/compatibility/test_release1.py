@@ -38,6 +38,16 @@ def losses(old, new, place=""):
         yield f"{place} was {old!r}, and is {new!r}"
 
 
+def in_any_order(report):
+    """Which killer a mutant meets first is not promised. With `--matrix`, who they are is."""
+    for file in report["files"].values():
+        for mutant in file["mutants"]:
+            if killers := mutant["killedBy"]:
+                assert mutant.pop("statusReason").startswith(killers[0])
+                mutant["killedBy"] = sorted(killers) if file["matrix"] else len(killers)
+    return report
+
+
 def assert_kept(old, new):
     assert not list(losses(old, new))
 
@@ -73,7 +83,12 @@ def test_the_comparison_allows_only_new_fields():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_a_command_gives_the_same_report(catalogue, name):
-    assert_kept(saved(name), rerun(catalogue, name).json)
+    old, new = saved(name), rerun(catalogue, name).json
+    if name.startswith("mutate"):
+        old, new = in_any_order(old), in_any_order(new)
+    if name == "grade":
+        old["sandbox"] = True  # it is now the default
+    assert_kept(old, new)
 
 
 @pytest.mark.parametrize("name", SHARDED)

@@ -179,18 +179,18 @@ def test_the_site_needs_no_record_and_leads_with_logic_survivors(site):
 
 @pytest.mark.parametrize("cause", ["sample", "focus"])
 def test_no_output_gives_a_partial_score_as_the_files(cause, github, site):
-    mutants = [mutant("f:op:1", 1), mutant("f:op:2", 2, "Killed")]
+    mutants = [mutant(f"f:op:{n}", n, "Killed" if n % 2 else "Survived") for n in range(1, 11)]
     if cause == "sample":
-        report = report_of(mutants, total=3, sampled=True)
+        report = report_of(mutants, total=11, sampled=True)
     else:
-        report = report_of([*mutants, mutant("f:op:3", 3, "Ignored", kind="message")])
+        report = report_of([*mutants, mutant("f:op:11", 11, "Ignored", kind="message")])
     shown, (_, summary), (front, page) = text(report), github(report), site(report)
     for output in (shown, summary, front, page):
-        assert "partial score" in output and "2 of 3 mutants" in output
+        assert "partial score" in output and "10 of 11 mutants" in output
         assert not re.search("1 equivalent|accepted as equivalent|mutation score", output)
     for output in (shown, summary, front):
         assert ("95% confidence" in output) == (cause == "sample")
-    assert "| lib.py | 50.0% (partial: 2 of 3 mutants) |" in summary
+    assert "| lib.py | 50.0% (partial: 10 of 11 mutants) |" in summary
     assert "partial" in junit(report).find(".//property[@name='score']").get("value")
 
 

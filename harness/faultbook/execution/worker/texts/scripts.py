@@ -27,17 +27,19 @@ _RESTORED = ("stdin", "stdout", "stderr", "__stdin__", "__stdout__", "argv")
 
 def run_script(stdin: str, job: Order) -> OutcomeFields:
     """The value is what it printed."""
+    import tempfile
     import threading
 
-    path = os.path.join(os.environ["TMPDIR"], "standard-input")
-    with open(path, "wb") as stream:
-        stream.write(stdin.encode("utf-8", "surrogatepass"))
     code, printed = compiled(job), bytearray()
+    with tempfile.TemporaryFile() as stream:
+        stream.write(stdin.encode("utf-8", "surrogatepass"))
+        stream.seek(0)
+        given = os.dup(stream.fileno())
     saved = os.dup(0), os.dup(1)
     reading, writing = os.pipe()
     listener = threading.Thread(target=_listen, args=[reading, printed], daemon=True)
     listener.start()
-    _attach(os.open(path, os.O_RDONLY), writing)
+    _attach(given, writing)
     try:
         failure = _as_main(code, job["place"]["workspace"])
     finally:
