@@ -10,7 +10,9 @@ from support import shared
 
 
 @thorough
-@pytest.mark.parametrize("folder", ["verdicts", "records", "adoption", "search", "exchange"])
+@pytest.mark.parametrize(
+    "folder", ["verdicts", "records", "adoption", "search", "exchange", "suites"]
+)
 def test_all_hold(folder):
     projects = sorted(shared(f"faults/{folder}").glob("*.txt"))
     command = [sys.executable, shared("faults/run.py"), *projects]

@@ -60,7 +60,8 @@ class Describer:
                 self._description["load_tests"].append(file)
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        is_set_up = config.pluginmanager.has_plugin("django") or "django.apps" in sys.modules
+        conf = sys.modules.get("django.conf")  # the worker may have imported it in advance
+        is_set_up = config.pluginmanager.has_plugin("django") or (conf and conf.settings.configured)
         is_django = bool(settings_module(self._run.workspace))
         self._description["lacks_django"] = is_django and not is_set_up
 
