@@ -43,7 +43,12 @@ _TABLE = [
         commit="cb8f84f5284dc301ca7a31eb732b9e140769dd48",
         source=_modules("starlette", "applications config exceptions routing templating"),
         tests=("tests",),
-        needs=("httpx<0.29", "itsdangerous", "jinja2", "python-multipart", "pyyaml", "trio"),
+        needs=(
+            *("anyio<4.12", "httpx<0.29", "itsdangerous", "jinja2", "python-multipart"),
+            *("pyyaml", "trio"),
+        ),
+        # It takes a folder's permissions away, which does not stop root.
+        deselected=("tests/test_staticfiles.py::test_staticfiles_with_invalid_dir_permissions",),
     ),
     Library(
         name="django-filter",
@@ -51,7 +56,7 @@ _TABLE = [
         commit="ec717ea11378a4dc003cbe2f77b5211d8815a0b6",
         source=_modules("django_filters", "constants filterset"),
         tests=("tests",),
-        needs=("djangorestframework", "pytest-django"),
+        needs=("djangorestframework", "pytest-django", "pytz"),
     ),
 ]
 PROJECTS = {project.name: project for project in _TABLE}

@@ -9,7 +9,7 @@ import pytest
 from mutation_support import NO_PLUGINS, statuses
 
 SUITE = ("--source", "lib.py", "--tests", "tests", "--operators", "mutmut", "--json", "-")
-SURVIVOR = re.compile(r"^lib\.py:\d+: survived  (\S+)  `.*` -> `.*`$", re.MULTILINE)
+SURVIVOR = re.compile(r"^lib\.py:\d+: survives so far  (\S+)  `.*` -> `.*`$", re.MULTILINE)
 
 
 def read_until(stream, pattern):
@@ -62,7 +62,7 @@ def test_survivors_come_as_they_are_found_and_outlast_an_interrupt(project, tmp_
         )
     arguments = ("mutate", "--operators", "mutmut", "--jobs", "1", "--json", "-")
     with project.start(*arguments) as run:
-        early = read_until(run.stderr, r"(?s)survived.*survived.*\n")
+        early = read_until(run.stderr, r"(?s)survives.*survives.*\n")
         run.send_signal(signal.SIGINT)
         late, stdout = run.stderr.read(), run.stdout.read()
     assert (run.returncode, stdout) == (130, "")

@@ -162,6 +162,7 @@ class SessionResult:
     """False if its process died, or had to be ended."""
     failures: list[SessionFailure] = field(default_factory=list)
     """One that did not pass has at least one."""
+    passes: int = 0
     repeated: bool = False
     """Whether the test that ended a run of chosen tests failed a second time, straight after."""
     swaps: list[SwapResult] = field(default_factory=list)

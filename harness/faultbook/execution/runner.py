@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.errors import HarnessError
+from faultbook.execution.bytecode import bytecode_files
 from faultbook.execution.jobs import Job, Outcome, Program, Result
 from faultbook.execution.probes import Instrumented, instrument
 from faultbook.execution.process.listeners import (
@@ -265,6 +266,13 @@ class Runner:
         program = Program(entry, source, path, tests=tests, sources=sources, modules=modules)
         return plan_imports(self.project, program, self._roots)
 
+    def _files(self, job: Job) -> dict[str, bytes]:
+        files = dict(job.program.files)
+        imports_them = job.program.tests and job.fork_at not in (None, "collected")
+        if imports_them and self._scratch.interpreter.magic == MAGIC_NUMBER.hex():
+            files |= bytecode_files(files, self.project.read)
+        return files
+
     def _order(self, job: Job, imports: Imports, fail_fast: bool) -> Order:
         program = job.program
         inline, scratch = program.source is not None, self._scratch
@@ -295,7 +303,7 @@ class Runner:
             "identity": None if program.anonymous else self._identity,
             "sources": (program.path, *program.sources) if program.path else program.sources,
             "changed": tuple(program.files),
-            "files": dict(program.files) if scratch.layered else {},
+            "files": self._files(job) if scratch.layered else {},
             "may_serve": own_loopback or self._takes_ports,
         }
 

@@ -32,6 +32,8 @@ class MutantResult(NamedTuple):
     seconds: float = 0.0
     in_order: bool = False
     """Whether the whole suite, in its own order, has killed it."""
+    met_its_tests: bool = False
+    """Whether it has passed, by itself, every test that runs it."""
 
 
 def detection(outcome: Outcome, reason: str, killed_by: Sequence[str]) -> MutantResult:

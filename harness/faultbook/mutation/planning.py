@@ -180,7 +180,7 @@ def _prepared(
     left_out: dict[str, str] = {}
     unloaded: frozenset[str] = frozenset()
     if subject.tests:
-        suite = _suite_plan(subject, values[-1], shortcuts)
+        suite = _suite_plan(engine.project, subject, values[-1], shortcuts)
         test_modules = set(suite.description["test_modules"])
         if not subject.cases and not (keys := [key for key in keys if key not in test_modules]):
             raise InputError("pytest collects these Python files as tests, so none is mutated.")
@@ -206,14 +206,21 @@ def _prepared(
     return Prepared(plan, mutants, left_out, frozenset(key for key in unloaded if mutants[key]))
 
 
-def _suite_plan(subject: Subject, baseline: suite_baseline.Baseline, shortcuts: bool) -> SuitePlan:
+def _suite_plan(
+    project: Project, subject: Subject, baseline: suite_baseline.Baseline, shortcuts: bool
+) -> SuitePlan:
     suite = replace(
         subject.suite,
         program=replace(subject.suite.program, anonymous=baseline["anonymous"]),
         measured=baseline["description"],
         forgiven=frozenset(baseline["flaky"]),
     )
-    return SuitePlan(subject, suite, baseline, shortcuts)
+    texts = {
+        path: project.read(path).decode(errors="replace")
+        for path in baseline["description"]["test_modules"]
+        if (project.root / path).is_file()
+    }
+    return SuitePlan(subject, suite, baseline, texts, shortcuts)
 
 
 def _unloaded(

@@ -4,6 +4,7 @@ Each has passed its likeliest killers by itself, so nearly all of them survive, 
 passes confirms many. Two changes can hide each other, though, so those that might are kept apart.
 """
 
+import math
 from collections.abc import Hashable, Iterator
 
 from faultbook.mutation.mutant_result import Trial
@@ -12,6 +13,8 @@ from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
+_FINDING_SECONDS = 0.15
+"""For each member that can't be swapped: finding one that is to blame takes new processes."""
 
 
 class Pools:
@@ -21,12 +24,13 @@ class Pools:
         self._plan, self._alone = plan, alone
         self._pools: list[tuple[list[Trial], set[Hashable], bool]] = []
         """Each one's mutants, their claims, and whether any test was seen to reach them."""
-        self._count = 0
+        self._count = self._unseen = 0
 
-    def add(self, trial: Trial) -> None:
+    def add(self, trial: Trial, *, met_its_tests: bool) -> None:
         reached = self._plan.reach(trial.key, trial.mutant).is_reached
-        claims = set(self._claims(trial))
+        claims = set(self._claims(trial, met_its_tests))
         self._count += 1
+        self._unseen += reached and not self._plan.reach(trial.key, trial.mutant).is_swappable
         for members, taken, of_reached in self._pools:
             if of_reached == reached and taken.isdisjoint(claims):
                 members.append(trial)
@@ -34,11 +38,11 @@ class Pools:
                 return
         self._pools.append(([trial], claims, reached))
 
-    def _claims(self, trial: Trial) -> Iterator[Hashable]:
+    def _claims(self, trial: Trial, met_its_tests: bool) -> Iterator[Hashable]:
         """No two mutants of a pool have one in common."""
         mutant, source = trial.mutant, self._plan.sources[trial.key]
         reach = self._plan.reach(trial.key, mutant)
-        if mutant.in_function and reach.is_reached:
+        if mutant.in_function and reach.is_reached and not met_its_tests:
             first, last = mutant.function  # as when one counts up, and the other down
         else:
             first, last = (position(source, offset)[0] for offset in (mutant.start, mutant.end))
@@ -56,7 +60,10 @@ class Pools:
             return [(trial,) for members, _, _ in self._pools for trial in members]
         return [tuple(members) for members, _, _ in self._pools]
 
-    def seconds(self) -> float:
-        """Of one core, if all of them pass."""
-        runs = self._count if self._alone else sum(reached for _, _, reached in self._pools)
-        return runs * self._run_seconds
+    def seconds(self, jobs: int) -> float:
+        """About how long so many workers will take over them."""
+        runs = len(self.pools()) if self._alone else sum(reached for _, _, reached in self._pools)
+        wall = max(self._run_seconds, self._plan.description["wall_seconds"])
+        # A pool is one worker's, and the first has most of the mutants that need finding.
+        finding = self._unseen * _FINDING_SECONDS * wall / self._run_seconds
+        return max(math.ceil(runs / jobs) * wall + finding / jobs, bool(runs) * wall + finding)

@@ -19,8 +19,9 @@ _BATCH_SECONDS = 1.0
 """Results are shown and cached as each batch ends, so it is short unless starting one is slow."""
 _START_SHARE = 0.1
 _CASE_SECONDS = 0.1
-_POOL_FACTOR = 1.7
-"""About two pools in three hold a mutant that is killed late, and then run in part again."""
+_CONFIRMING_SHARE = 0.7
+"""Of a budget, at most. So some mutants are tried even if few can be confirmed."""
+_SPARE_SHARE = 0.3
 
 
 class Scheduler:
@@ -54,7 +55,7 @@ class Scheduler:
             while waiting:
                 self._observer.begin("mutants", 0 if end else len(waiting))
                 self._pools = {}
-                self._work(self._batches(waiting, end))
+                self._work(self._batches(waiting, end and self._wave_end(end)))
                 doubted = self._doubted()
                 if not doubted:
                     self._confirm()
@@ -72,9 +73,9 @@ class Scheduler:
         batch: list[Trial] = []
         seconds = 0.0
         while waiting:
-            # Even where the survivors can't all be confirmed in time, some mutants are tried.
             if end and not batch and self.results:
-                reserve = min(self._confirming_seconds(), 0.6 * (end - began)) + _BATCH_SECONDS
+                most = _CONFIRMING_SHARE * (end - began)
+                reserve = min(self._confirming_seconds(), most) + 2 * _BATCH_SECONDS
                 if time.monotonic() + reserve > end:
                     return
             trial = waiting.popleft()
@@ -126,13 +127,17 @@ class Scheduler:
         return min(seconds, max(left / self._engine.jobs, _START_SHARE * seconds))
 
     def _confirming_seconds(self) -> float:
-        seconds = sum(pools.seconds() for pools in self._pools.values())
-        return _POOL_FACTOR * seconds / self._engine.jobs
+        return sum(pools.seconds(self._engine.jobs) for pools in self._pools.values())
+
+    def _wave_end(self, end: float) -> float:
+        """A wave that is cut off adds nothing to the sample, so one leaves room for another."""
+        spare = _SPARE_SHARE * (end - time.monotonic())
+        return end - spare if spare > self._wave_seconds() else end
 
     def _wave_seconds(self) -> float:
         """The least that it takes to try and confirm any further mutants."""
-        suites = (plan.suite.description["total_seconds"] for plan in self._plans if plan.suite)
-        return 2 * _BATCH_SECONDS + _POOL_FACTOR * max(suites, default=0.0)
+        suites = (plan.suite.description["wall_seconds"] for plan in self._plans if plan.suite)
+        return 3 * _BATCH_SECONDS + max(suites, default=0.0)
 
     def _confirm(self) -> None:
         pools = [pool for own in self._pools.values() for pool in own.pools()]
@@ -208,7 +213,7 @@ class Scheduler:
         if result.status == "Pending" and plan.suite and pooling and not result.broken:
             if trial.plan not in self._pools:
                 self._pools[trial.plan] = Pools(plan.suite, alone=self._alone)
-            self._pools[trial.plan].add(trial)
+            self._pools[trial.plan].add(trial, met_its_tests=result.met_its_tests)
         suspect = Suspect(key, plan.subject.sources[key], mutant)
         if result.status in DETECTED:
             self._observer.detected(suspect)

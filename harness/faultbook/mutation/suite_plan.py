@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
 from faultbook.execution.worker.orders import TestKey
-from faultbook.mutation.mutants import Mutant
+from faultbook.mutation.mentions import Mentions
+from faultbook.mutation.mutants import Mutant, position
 from faultbook.mutation.subjects import Subject
 from faultbook.pytest_runner.baseline import Baseline
 from faultbook.pytest_runner.coverage import CoverageMap, Reach
@@ -16,6 +17,10 @@ from faultbook.pytest_runner.suite import Suite
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _ASSIGNMENT = re.compile(r"\s*(?:def |class )?(\w+)")
+_STRING = re.compile(r"""(["'])(.+?)\1""")
+_PLACEHOLDER = re.compile(r"{[^}]*}|%[(\w)]+|\\.")
+_TELLING_MENTIONS, _TRIED_MENTIONS = 30, 2
+"""A text that more tests have says little about which one checks it."""
 _LEAST_SECONDS = 0.0005
 """What pytest itself spends on a test."""
 
@@ -29,7 +34,14 @@ def _file(test: TestKey) -> str:
 
 
 class SuitePlan:
-    def __init__(self, subject: Subject, suite: Suite, baseline: Baseline, shortcuts: bool) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        suite: Suite,
+        baseline: Baseline,
+        test_texts: Mapping[str, str],
+        shortcuts: bool,
+    ) -> None:
         self.sources, self.suite = subject.sources, suite
         self.description = description = baseline["description"]
         seen = description["coverage"]
@@ -40,6 +52,8 @@ class SuitePlan:
         """The tests that were found to be more lenient in the suite's order than alone."""
         self.is_measured = not baseline["unmeasured"]
         self.names = dict(zip(description["keys"], description["names"], strict=True))
+        self._mentions = Mentions(test_texts, self.names)
+        self._rows = {key: text.split("\n") for key, text in self.sources.items()}
         self._ranked: dict[tuple[str, tuple[TestKey, ...]], tuple[TestKey, ...]] = {}
         self._likely: dict[tuple[str, int], tuple[TestKey, ...]] = {}
 
@@ -98,15 +112,31 @@ class SuitePlan:
         """The tests that run it, those likeliest to kill it soon first."""
         scope, tests = mutant.id.partition(":")[0], self.reach(key, mutant).tests
         if (scope, tests) not in self._ranked:
-            self._ranked[scope, tests] = self._rank(tests, _words(scope))
-        return self._ranked[scope, tests]
+            self._ranked[scope, tests] = self._rank(tests, scope.split("."))
+        ranked = self._ranked[scope, tests]
+        quoting = [test for test in self._quoting(key, mutant) if test in ranked][:_TRIED_MENTIONS]
+        return tuple(dict.fromkeys([*quoting, *ranked])) if quoting else ranked
 
-    def _rank(self, tests: Sequence[TestKey], words: frozenset[str]) -> tuple[TestKey, ...]:
-        """A test that is named after the code mostly checks it. A further case of one test, and
-        a further test of one file, are less likely to show something new."""
-        assert self.coverage
+    def _quoting(self, key: str, mutant: Mutant) -> list[TestKey]:
+        """The tests that have a text from the changed line, such as a message, the rarest first."""
+        row = self._rows[key][position(self.sources[key], mutant.start)[0] - 1]
+        pieces = (max(_PLACEHOLDER.split(text), key=len) for _, text in _STRING.findall(row))
+        groups = [self._mentions.of(piece.strip()) for piece in pieces if piece.strip()]
+        names = mutant.id.partition(":")[0].split(".")
+        return [
+            test
+            for tests in sorted(groups, key=len)
+            if 0 < len({test.partition("#")[0] for test in tests}) <= _TELLING_MENTIONS
+            for test in self._rank(tests, names)[:_TRIED_MENTIONS]
+        ]
+
+    def _rank(self, tests: Sequence[TestKey], names: Sequence[str]) -> tuple[TestKey, ...]:
+        """A test that is named after the code, or names it, mostly checks it. A further case of
+        one test, and a further test of one file, are less likely to show something new."""
         cases, neighbours, price = Counter[str](), Counter[str](), {}
-        worth = {test: 4 ** len(words & self._test_words[test]) for test in tests}
+        words = _words(" ".join(names))
+        naming = Counter(test for name in names if name for test in self._mentions.of(name))
+        worth = {x: 4 ** (len(words & self._test_words[x]) + naming[x]) for x in tests}
         for test in sorted(tests, key=lambda test: self.cost(test) / worth[test]):
             function, file = test.partition("#")[0], _file(test)
             cases[function] += 1
@@ -119,19 +149,20 @@ class SuitePlan:
         """For a change that no test runs: some tests of one file, since each costs an import."""
         if (key, mutant.first_line) not in self._likely:
             tests = next(filter(None, self._candidates(key, mutant)), ())
-            statement = self.sources[key].split("\n")[mutant.first_line - 1]
+            statement = self._rows[key][mutant.first_line - 1]
             name = found[1] if (found := _ASSIGNMENT.match(statement)) else ""
-            ranked = self._rank(tests, _words(f"{mutant.id.partition(':')[0]} {name}"))
+            ranked = self._rank(tests, [*mutant.id.partition(":")[0].split("."), name])
             near = tuple(test for test in ranked if _file(test) == _file(ranked[0]))
             self._likely[key, mutant.first_line] = near
-        return self._likely[key, mutant.first_line]
+        likely = self._likely[key, mutant.first_line]
+        return tuple(dict.fromkeys([*self._quoting(key, mutant), *likely]))
 
     def _candidates(self, key: str, mutant: Mutant) -> Iterator[Sequence[TestKey]]:
         """The tests of its function, of lines with its name, of its importers, of its file."""
         assert self.coverage
         first, last = mutant.function
         yield self.coverage.reach(key, range(first, last + 1)).tests
-        rows = self.sources[key].split("\n")
+        rows = self._rows[key]
         if named := _ASSIGNMENT.match(rows[first - 1]):
             name = re.compile(rf"\b{named[1]}\b")
             lines = (number for number, row in enumerate(rows, 1) if name.search(row))

@@ -5,13 +5,14 @@ that shows all that the mutant does, and else in a fresh one. What passes is pen
 whole suite has passed it in a fresh process, which mutants share (see `pooling.py`).
 """
 
+import math
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from faultbook.execution.jobs import SessionFailure, SessionResult, SwapResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.orders import Swap, TestKey
+from faultbook.execution.worker.orders import Stage, Swap, TestKey
 from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial, detection
 from faultbook.mutation.suite_plan import SuitePlan
 from faultbook.pytest_runner.control import Attempt, Controls
@@ -20,6 +21,9 @@ from faultbook.records.builds import file_bytes
 
 SCREENING_SECONDS = 0.06
 """Of tests, for one mutant. The few that later tests would kill are cheaper to find in a pool."""
+_THOROUGH_SHARE = 0.1
+"""Of the suite's time. A mutant whose tests take no longer meets them all, and so can share a pool
+with others of its function. The function with most survivors would else set the number of pools."""
 _MOST_CLUES = 24
 """Of the tests that a pool fails, so many serve to find the mutants that are to blame."""
 _NARROW = Options(narrow=True, floor=TEST_FLOOR_SECONDS)
@@ -83,36 +87,49 @@ class SuiteTester:
         swaps = [self._swap(trial, tests[trial], capped) for trial in trials]
         swapped = self._suite.swap(runner, swaps, keep_going=self._matrix)
         results: Results = {}
-        for trial, outcome in zip(trials, swapped, strict=True):
-            began = time.monotonic()
+        for trial, swap, outcome in zip(trials, swaps, swapped, strict=True):
+            began, reach = time.monotonic(), self._plan.reach(trial.key, trial.mutant)
             if result := self._settled(runner, trial, outcome):
-                seconds = outcome.seconds + time.monotonic() - began
-                results[trial] = result._replace(seconds=seconds)
+                met = reach.is_swappable and len({*swap["tests"][: swap["count"]]}) == len(
+                    reach.tests
+                )
+                results[trial] = result._replace(
+                    seconds=outcome.seconds + time.monotonic() - began,
+                    met_its_tests=met and outcome.verdict == "passed",
+                )
         return results
 
     def _swap(self, trial: Trial, tests: Sequence[TestKey], capped: bool) -> Swap:
-        _, key, mutant = trial
+        plan, (_, key, mutant) = self._plan, trial
+        reach, count = plan.reach(key, mutant), len(tests)
+        thorough = _THOROUGH_SHARE * plan.description["total_seconds"] * reach.is_swappable
+        if capped and plan.fitting(tests, thorough) < count:
+            count = plan.fitting(tests, SCREENING_SECONDS)
         return {
             "path": key,
             "start": mutant.start,
             "end": mutant.end,
             "text": mutant.replacement,
             "tests": tests,
-            "count": self._plan.fitting(tests, SCREENING_SECONDS) if capped else len(tests),
+            "count": count,
             "group": f"{key}:{mutant.function[0]}",
-            "in_fixtures": self._plan.reach(key, mutant).in_fixtures,
+            "in_fixtures": reach.in_fixtures,
         }
 
     def _settled(self, runner: Runner, trial: Trial, outcome: SwapResult) -> MutantResult | None:
         """None if the swap has shown nothing."""
         if outcome.verdict == "passed":
             return _PENDING
+        assert self._plan.coverage
         killed = outcome.verdict == "killed"
-        if killed and self._plan.reach(trial.key, trial.mutant).is_swappable:
+        is_known = self._matrix or self._plan.coverage.untried.isdisjoint(_keys(outcome.failures))
+        if killed and is_known and self._plan.reach(trial.key, trial.mutant).is_swappable:
             return self._detection(trial, outcome.failures)
         if self._matrix or not outcome.failures or not (test := outcome.failures[0].key):
             return None
-        attempt = self._attempt(runner, [trial], [test], seen_live=killed)
+        attempt = self._attempt(
+            runner, [trial], [test], seen_live=outcome.failures[0] if killed else None
+        )
         if attempt.kills:
             return self._detection(trial, attempt.kills)
         if attempt.broken:
@@ -145,10 +162,11 @@ class SuiteTester:
         trials: Sequence[Trial],
         tests: Sequence[TestKey],
         *,
-        seen_live: bool = False,
+        seen_live: SessionFailure | None = None,
     ) -> Attempt:
         change = change_of(self._plan.sources, trials)
-        attempt = self._controls.attempt(runner, change, tests, _NARROW, seen_live=seen_live)
+        options = replace(_NARROW, fork_at=self._fork_point(trials))
+        attempt = self._controls.attempt(runner, change, tests, options, seen_live=seen_live)
         if attempt.broken:
             self._dependent.update(_keys(attempt.broken) or tests)
         return attempt
@@ -175,40 +193,66 @@ class SuiteTester:
         session = self._suite.run(runner, change, owed, replace(options, keep_going=True))
         if session.passed:
             return {trial: self._survival(trial) for trial in pool}
+        failing = _keys(session.failures)
+        is_narrowed = self._can_narrow(runner, pool, owed, session)
         if culprits := self._culprits(runner, pool, session):
             rest = [trial for trial in pool if trial not in culprits]
-            owed = _keys(session.failures) if self._explain(culprits, session) else owed
-            return culprits | self._confirm(runner, rest, owed)
+            return culprits | self._confirm(runner, rest, failing if is_narrowed else owed)
+        short = self._options(pool, failing)
+        if is_narrowed and pool[1:] and not self._controls.failures(runner, change, failing, short):
+            return self._in_halves(runner, pool, failing)  # two mutants fail only together
         if owed is not None:
             return self._confirm(runner, pool, None)
         if broken := self._controls.failures(runner, change, None, options):
             return dict.fromkeys(pool, _PENDING._replace(broken=[x.key for x in broken]))
-        # The failure needs the tests before it, or two mutants together, or it came by chance.
-        half = len(pool) // 2
-        results = self._confirm(runner, pool[:half], None) | self._confirm(
-            runner, pool[half:], None
-        )
+        # The failure needs the tests before it, or it came by chance.
+        results = self._in_halves(runner, pool, None)
         if not any(result.status in DETECTED for result in results.values()):
-            results[pool[0]] = results[pool[0]]._replace(unsteady=_keys(session.failures)[:1])
+            results[pool[0]] = results[pool[0]]._replace(unsteady=failing[:1])
         return results
 
-    def _options(self, pool: Sequence[Trial], owed: Sequence[TestKey] | None) -> Options:
-        if owed is not None:
-            return Options(narrow=True)
-        reaches = (self._plan.reach(key, mutant) for _, key, mutant in pool)
-        in_bodies = all(trial.mutant.in_function for trial in pool)
-        if in_bodies and all(reach.tests and not reach.imports for reach in reaches):
-            # Collection runs none of them, so it can be shared, unless it reads their files.
-            is_read = not self._plan.coverage or self._plan.coverage.opaque_start
-            return replace(self._whole, fork_at="started" if is_read else "collected")
-        return self._whole
+    def _in_halves(
+        self, runner: Runner, pool: Sequence[Trial], owed: Sequence[TestKey] | None
+    ) -> Results:
+        half = len(pool) // 2
+        return self._confirm(runner, pool[:half], owed) | self._confirm(runner, pool[half:], owed)
 
-    def _explain(self, culprits: Collection[Trial], session: SessionResult) -> bool:
-        """Whether they account for each failure, and left the other tests undisturbed."""
-        reaches = [self._plan.reach(key, mutant) for _, key, mutant in culprits]
-        tests = {test for reach in reaches for test in reach.tests}
-        failing = {failure.key for failure in session.failures}
-        return session.ended and failing <= tests and all(x.is_swappable for x in reaches)
+    def _options(self, pool: Sequence[Trial], owed: Sequence[TestKey] | None) -> Options:
+        options = self._whole if owed is None else Options(narrow=True)
+        return replace(options, fork_at=self._fork_point(pool))
+
+    def _fork_point(self, trials: Sequence[Trial]) -> Stage:
+        """Collection is shared if it runs none of them, and does not read their files either."""
+        reaches = (self._plan.reach(key, mutant) for _, key, mutant in trials)
+        in_bodies = all(trial.mutant.in_function for trial in trials)
+        is_read = not self._plan.coverage or self._plan.coverage.opaque_start
+        only_in_tests = all(reach.tests and not reach.imports for reach in reaches)
+        return "collected" if in_bodies and only_in_tests and not is_read else "started"
+
+    def _can_narrow(
+        self,
+        runner: Runner,
+        pool: Sequence[Trial],
+        owed: Sequence[TestKey] | None,
+        session: SessionResult,
+    ) -> bool:
+        """Whether the pool's failed tests are all that is left to ask about it.
+
+        The others must have passed, and these must fail without them too. A hook that judges the
+        session at its end has not been heard, since the session had failed already.
+        """
+        description, failing = self._plan.description, _keys(session.failures)
+        expected = description["passes"] if owed is None else len(owed)
+        is_whole = session.ended and session.passes + len(failing) >= expected
+        if not is_whole or not all(failure.key for failure in session.failures):
+            return False
+        if owed is None and (description["judged_by"] or description["judged_at_end"]):
+            return False
+        if owed is not None and len(failing) == len(owed):
+            return True
+        options = replace(self._options(pool, failing), keep_going=True)
+        again = self._suite.run(runner, change_of(self._plan.sources, pool), failing, options)
+        return set(_keys(again.failures)) == set(failing)
 
     def _culprits(self, runner: Runner, pool: Sequence[Trial], session: SessionResult) -> Results:
         """The mutants that fail one of the pool's failed tests by themselves."""
@@ -218,38 +262,47 @@ class SuiteTester:
         tests = {trial: [x for x in self._tests(trial, None) if x in failing] for trial in pool}
         swapped = self._by_swapping(runner, tests, capped=False)
         culprits = {trial: x for trial, x in swapped.items() if x.status in DETECTED}
-        if culprits and self._explain(culprits, session):
-            return culprits
-        return culprits | self._bisect(
-            runner, [trial for trial in pool if trial not in culprits], self._clues(session)
-        )
+        reaches = {trial: self._plan.reach(trial.key, trial.mutant) for trial in pool}
+        explained = {test for trial in culprits for test in reaches[trial].tests}
+        suspects = [
+            trial
+            for trial, reach in reaches.items()
+            if trial not in culprits
+            and not (reach.is_swappable and (trial in swapped or failing.isdisjoint(reach.tests)))
+        ]
+        clues = self._clues([x for x in session.failures if x.key not in explained])
+        return culprits | self._search(runner, suspects, clues)
 
-    def _clues(self, session: SessionResult) -> list[TestKey]:
+    def _clues(self, failures: Sequence[SessionFailure]) -> list[TestKey]:
         """One case of each failed test; for a file that can't be collected, any test of it."""
         by_function: dict[str, TestKey] = {}
-        for failure in session.failures:
+        for failure in failures:
             in_file = self._plan.tests_by_file.get(failure.name or "", self._plan.names)
             test = failure.key or next(iter(in_file))
             if test not in self._dependent:
                 by_function.setdefault(test.partition("#")[0], test)
         return sorted(by_function.values(), key=self._plan.cost)[:_MOST_CLUES]
 
-    def _bisect(self, runner: Runner, pool: Sequence[Trial], clues: Sequence[TestKey]) -> Results:
-        if not pool or not clues:
-            return {}
-        if len(pool) == 1:
-            kills = self._attempt(runner, pool, clues).kills
-            return {pool[0]: self._detection(pool[0], kills)} if kills else {}
-        change = change_of(self._plan.sources, pool)
-        session = self._suite.run(runner, change, clues, replace(_NARROW, keep_going=True))
-        if session.passed:
-            return {}
-        if session.ended and session.collected:
-            clues = self._clues(session)
-        half = len(pool) // 2
-        found = self._bisect(runner, pool[:half], clues)
-        clues = [test for test in clues if test not in self._dependent]
-        return found | self._bisect(runner, pool[half:], clues)
+    def _search(self, runner: Runner, pool: Sequence[Trial], clues: Sequence[TestKey]) -> Results:
+        """Tries parts of a pool that is known to fail: about one for each mutant to be found."""
+        found: Results = {}
+        size = math.ceil(len(pool) / max(2, len(clues)))
+        for start in range(0, len(pool), size or 1):
+            part = pool[start : start + size]
+            if not (tests := [test for test in clues if test not in self._dependent]):
+                break
+            if len(part) == 1:
+                if kills := self._attempt(runner, part, tests).kills:
+                    found[part[0]] = self._detection(part[0], kills)
+                continue
+            options = replace(_NARROW, keep_going=True, fork_at=self._fork_point(part))
+            session = self._suite.run(runner, change_of(self._plan.sources, part), tests, options)
+            if not session.passed:
+                is_whole = session.ended and session.collected
+                found |= self._search(
+                    runner, part, self._clues(session.failures) if is_whole else tests
+                )
+        return found
 
     def _alone(self, runner: Runner, trial: Trial) -> MutantResult:
         """The plain way: the whole suite in a fresh process."""

@@ -28,12 +28,19 @@ class Attempt(NamedTuple):
     """Failures of the control. Nothing is then known of the change."""
 
 
+def _is_same(one: SessionFailure, other: SessionFailure) -> bool:
+    """The detail has the exception, its message and its place."""
+    is_alike = (one.key, one.outcome.detail) == (other.key, other.outcome.detail)
+    return is_alike and one.outcome.kind == other.outcome.kind == "raised"
+
+
 class Controls:
     """One worker's, for one suite."""
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
         self._passed: set[object] = set()
+        self._passed_lately: set[object] = set()
 
     def attempt(
         self,
@@ -42,19 +49,26 @@ class Controls:
         tests: Sequence[TestKey] | None,
         options: Options,
         *,
-        seen_live: bool = False,
+        seen_live: SessionFailure | None = None,
     ) -> Attempt:
-        """`seen_live`: the one test has just failed, passed its control and failed, by swapping."""
+        """`seen_live`: how the one test has just failed by swapping, around its control."""
         session = self.suite.run(runner, change, tests, options)
         if session.passed:
             return Attempt()
         failures = session.failures
+        if seen_live and _is_same(failures[0], seen_live):
+            return Attempt(failures)  # that control has shown this very failure to be the change's
         timed_out = any(failure.outcome.kind == "timeout" for failure in failures)
         needed = tests
         if tests and failures[-1].key in tests:
             needed = tests[: tests.index(str(failures[-1].key)) + 1]
+        elif tests and not session.collected:  # one test of each file has all the same collected
+            needed = list({test.partition("::")[0]: test for test in reversed(tests)}.values())[
+                ::-1
+            ]
         strict = replace(options, margin=_TIMEOUT_MARGIN) if timed_out else options
-        if broken := self.failures(runner, change, needed, strict, fresh=not seen_live):
+        needs_fresh = session.collected and not seen_live
+        if broken := self.failures(runner, change, needed, strict, fresh=needs_fresh):
             return Attempt(broken=broken)
         if seen_live or timed_out or self._is_repeated(session):
             return Attempt(failures)
@@ -73,7 +87,8 @@ class Controls:
         if not self.suite.measured or not coverage or not session.repeated:
             return False
         keys = self.suite.measured["keys"]
-        return all(keys[test] != session.failures[0].key for test in coverage["unrepeatable"])
+        doubtful = (*coverage["unrepeatable"], *coverage["untried"])
+        return all(keys[test] != session.failures[0].key for test in doubtful)
 
     def failures(
         self,
@@ -87,7 +102,8 @@ class Controls:
         """Of the session without the change. Unless `fresh`, an earlier pass of it will do."""
         session_key = (tests and tuple(tests), options)
         # Where a sandbox gives each job the same world, an earlier pass is as good as a new one.
-        if session_key in self._passed and (runner.apart or not fresh):
+        lately = runner.apart and session_key in self._passed_lately
+        if lately or (not fresh and session_key in self._passed):
             return ()
         # The files are written back rather than left alone, so that the job starts the same way.
         unchanged = {path: self._original(runner, path) for path in change}
@@ -95,6 +111,7 @@ class Controls:
         if not session.passed:
             return session.failures
         self._passed.add(session_key)
+        self._passed_lately.add(session_key)
         return ()
 
     def _original(self, runner: Runner, path: str) -> bytes:
@@ -102,4 +119,4 @@ class Controls:
 
     def forget(self) -> None:
         """Even in a sandbox time passes, and tests can depend on it."""
-        self._passed = set()
+        self._passed_lately = set()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from faultbook.execution.worker.orders import Coverage, TestKey
+from faultbook.execution.worker.orders import Coverage, Scope, TestKey
 from faultbook.pytest_runner.baseline import Baseline
 
 
@@ -16,7 +16,7 @@ class Reach(NamedTuple):
     """In the suite's order."""
     imports: tuple[str, ...] = ()
     """The test files in whose collection they run, and "" for anywhere else outside the tests."""
-    in_fixtures: bool = False
+    in_fixtures: Scope | None = None
     stateful: bool = False
     """What they did in one test may be kept for another."""
 
@@ -35,13 +35,15 @@ class CoverageMap:
         self._baseline, self._coverage = baseline, coverage
         self._keys = keys = baseline["description"]["keys"]
         self.unrepeatable = frozenset(keys[test] for test in coverage["unrepeatable"])
+        self.untried = frozenset(keys[test] for test in coverage["untried"])
+        """It is not known whether these can be repeated, or keep what they work out."""
         unseen = {*baseline["unmeasured"], *(keys[test] for test in coverage["opaque"])}
         self.opaque = tuple(test for test in keys if test in unseen)
         """The tests that may notice a change to code which they were not seen to run."""
         self.opaque_start = coverage["opaque_start"]
-        self._in_fixtures = frozenset(coverage["in_fixtures"])
+        self._in_fixtures = {scope: frozenset(x) for scope, x in coverage["in_fixtures"].items()}
         self._stateful = None if coverage["stateful"] is None else frozenset(coverage["stateful"])
-        self._reaches: dict[tuple[frozenset[int], tuple[str, ...], bool, bool], Reach] = {}
+        self._reaches: dict[tuple[frozenset[int], tuple[str, ...], Scope | None, bool], Reach] = {}
 
     @cached_property
     def _probes(self) -> dict[str, dict[int, list[int]]]:
@@ -73,7 +75,8 @@ class CoverageMap:
         probes = {probe for line in lines for probe in by_line.get(line, ())}
         groups = frozenset(self._groups[probe] for probe in probes if probe in self._groups)
         imports = tuple(sorted({file for probe in probes for file in self._imports.get(probe, ())}))
-        in_fixtures = not self._in_fixtures.isdisjoint(probes)
+        scopes: tuple[Scope, ...] = ("session", "package")
+        in_fixtures = next((x for x in scopes if not self._in_fixtures[x].isdisjoint(probes)), None)
         stateful = self._stateful is None or not self._stateful.isdisjoint(probes)
         key = (groups, imports, in_fixtures, stateful)
         if key not in self._reaches:  # most lines share theirs with others

@@ -168,6 +168,7 @@ class SessionListener:
                 session.description = message[1]
             case ("ended", dict(ending)):
                 session.passed, session.ended = ending["passed"], True
+                session.passes = ending["passes"]
                 if not session.passed and not session.failures:
                     detail = portable(ending["detail"], self._order["place"])
                     outcome = Outcome("uncollected", detail=detail)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from faultbook.execution.worker.places import Grounds, Place
 
-_LONG_AGO = 400_000_000
+LONG_AGO = 400_000_000
 
 
 def enter(place: Place) -> None:
@@ -58,7 +58,7 @@ def write_files(files: Mapping[str, bytes], workspace: str) -> None:
         with open(target, "wb") as stream:
             stream.write(data)
         # Bytecode is reused when a source's size and second match. None is kept for this second.
-        os.utime(target, (_LONG_AGO, _LONG_AGO))
+        os.utime(target, (LONG_AGO, LONG_AGO))
 
 
 def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:

@@ -13,6 +13,9 @@ Stage = Literal["configured", "started", "collected"]
 """How far a pytest session has come: it has loaded its plugins, then its first conftest.py files,
 and then its tests."""
 
+Scope = Literal["package", "session"]
+"""Of fixtures that outlast a test. The first stands for classes and modules too."""
+
 TestKey = str
 """A test's id, with a number in place of its parameters, whose ids may be random."""
 
@@ -31,8 +34,8 @@ class Swap(TypedDict):
     """How many of them to try."""
     group: str
     """A test that fails with one change is tried first on the next of its group."""
-    in_fixtures: bool
-    """Whether fixtures that outlast a test run it too."""
+    in_fixtures: Scope | None
+    """The widest fixtures that run it too, of those that outlast a test."""
 
 
 class SessionOrder(TypedDict):
@@ -134,11 +137,13 @@ class Coverage(TypedDict):
     """Probes, and the tests that ran exactly these."""
     imports: dict[str, list[int]]
     """The probes that ran as each test file was collected; under "", any others outside tests."""
-    in_fixtures: list[int]
+    in_fixtures: dict[Scope, list[int]]
     """The probes that ran in fixtures which outlast a test."""
     stateful: list[int] | None
     """The probes that a subprocess ran, or that a test ran more or less often when it was run
     again: what they did may have been kept, as in a cache. None if there was no second run."""
+    untried: list[int]
+    """The tests that were too slow to be run again."""
     unrepeatable: list[int]
     """The tests that did not pass when they were run again."""
     opaque: list[int]
@@ -167,10 +172,14 @@ class Description(TypedDict):
     coverage: Coverage | None
     load_seconds: float
     total_seconds: float
+    """On a core, or waiting of its own accord. Unlike the next, it hardly depends on the load."""
+    wall_seconds: float
     memory_mb: float
     """The most that one of its processes used."""
     judged_by: list[str]
     """Plugins that can change the exit code, and are on only in a session run as configured."""
+    judged_at_end: bool
+    """Whether a hook runs as the session ends, which could fail it."""
     namesakes: list[tuple[str, str]]
     """The name and file of each loaded module whose file is named after a source. Files of
     the project go by their path from the root."""
@@ -180,6 +189,8 @@ class Ending(TypedDict):
     """How a session ended."""
 
     passed: bool
+    passes: int
+    """How many tests passed."""
     place: str | None
     """The first file or folder that could not be collected."""
     detail: str

@@ -12,6 +12,7 @@ from faultbook.reports.text import counted, printable
 
 _QUIET_SECONDS = 3
 """A shorter run's report comes soon enough."""
+_SO_FAR = "survives so far"
 _MAX_LIVE = 10
 _MAX_SNIPPET = 40
 
@@ -39,7 +40,7 @@ class Commentary(Observer):
         if self._unsaid and time.monotonic() > self._quiet_until:
             room = self._detail.cap(_MAX_LIVE - len(self._said))
             if chosen := self._worth_naming(self._unsaid)[:room]:
-                self._progress.echo(*(_line(each, "survived") for each in chosen), err=True)
+                self._progress.echo(*(_line(each, _SO_FAR) for each in chosen), err=True)
             self._said.update(chosen)
             self._unsaid.clear()
 
@@ -60,7 +61,7 @@ class Commentary(Observer):
     def partial_lines(self, *, resumable: bool) -> Iterator[str]:
         """What an interrupted run has to show."""
         shown = self._worth_naming(self._survivors)[: self._detail.cap(MAX_SURVIVORS)]
-        yield from (_line(each, "survived") for each in shown)
+        yield from (_line(each, _SO_FAR) for each in shown)
         found = f"{counted(len(self._survivors), 'survivor')} so far"
         found += f" ({len(shown):,} shown)" if len(shown) < len(self._survivors) else ""
         doubt = ", which a full run may yet withdraw" if self._survivors else ""

@@ -2,19 +2,25 @@
 
 import os
 import sys
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from time import process_time
+from itertools import accumulate
+from time import perf_counter, process_time
 from types import ModuleType
 
 import pytest
 
 from faultbook.execution.process.platform import peak_memory_mb
-from faultbook.execution.worker.orders import Description, OutcomeFields, TestKey
+from faultbook.execution.worker.orders import Description, OutcomeFields, Scope, TestKey
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing.django import settings_module
 from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_pass
 from faultbook.execution.worker.testing.measuring import Meter
+
+_IMPARTIAL = {"_pytest", "_hypothesis_pytestplugin", "xdist", "pytest_benchmark", "faultbook"}
+"""These do something as a session ends, but never fail it."""
+_RETEST_SECONDS, _RETEST_SHARE = 3.0, 0.25
 
 
 def fixture_key(name: str) -> str:
@@ -27,7 +33,7 @@ class Describer:
         counters, lookout = self._execution.counters, self._execution.lookout
         self._meter = Meter(counters, lookout) if counters and lookout else None
         self._numbers: dict[pytest.Item, int] = {}
-        self._waited = 0.0
+        self._waited, self._began = 0.0, perf_counter()
         self._retesting = self._retested = False
         self._description: Description = {
             "keys": [],
@@ -41,8 +47,10 @@ class Describer:
             "coverage": None,
             "load_seconds": 0.0,
             "total_seconds": 0.0,
+            "wall_seconds": 0.0,
             "memory_mb": 0.0,
             "judged_by": [],
+            "judged_at_end": False,
             "namesakes": [],
         }
 
@@ -73,6 +81,9 @@ class Describer:
         description["seconds"] = [None] * len(items)
         description["load_seconds"] = sum(self._execution.clock.stop())
         description["judged_by"] = list(_judges(session, as_configured=self._run.as_configured))
+        last_words = session.config.hook.pytest_sessionfinish.get_hookimpls()
+        owners = {str(hook.function.__module__).partition(".")[0] for hook in last_words}
+        description["judged_at_end"] = not owners <= _IMPARTIAL
         if self._meter:
             self._meter.outside_tests()
         self._execution.report("collected", len(items))
@@ -88,8 +99,8 @@ class Describer:
                 self._meter.tested(number, getattr(item, "fixturenames", ()))
 
     @contextmanager
-    def lasting_fixture(self, name: str) -> Iterator[None]:
-        with self._meter.lasting_fixture(name) if self._meter else nullcontext():
+    def lasting_fixture(self, name: str, scope: Scope) -> Iterator[None]:
+        with self._meter.lasting_fixture(name, scope) if self._meter else nullcontext():
             yield
         cpu, waited = self._execution.clock.stop()
         self._waited += 0.0 if self._retesting else waited
@@ -102,17 +113,20 @@ class Describer:
     def retest(
         self,
         run_test: Callable[[pytest.Item], OutcomeFields | None],
-        tear_down: Callable[[], object],
+        tear_down: Callable[[Scope], object],
     ) -> None:
         """Runs the tests again, to see which can be repeated, and what code keeps its results."""
         if not (meter := self._meter):
             return
         self.report()  # in case that ends the process
         self._retesting = True
+        slowest = _slowest_to_retest([x or 0.0 for x in self._description["seconds"]])
         for item, number in self._numbers.items():
-            if meter.has_reached(number):
+            if (self._description["seconds"][number] or 0.0) > slowest:
+                meter.not_retested(number)
+            elif meter.has_reached(number):
                 meter.retested(number, passed=not run_test(item))
-        tear_down()
+        tear_down("package")
         meter.discard()
         self._retested = True
 
@@ -122,6 +136,7 @@ class Describer:
             others = os.times()
             waited = max(self._waited, others.children_user + others.children_system)
             description["total_seconds"] = process_time() + waited
+            description["wall_seconds"] = perf_counter() - self._began
             description["memory_mb"] = peak_memory_mb()
             description["namesakes"] = list(self._namesakes())
         if self._meter:
@@ -137,6 +152,13 @@ class Describer:
             file = vars(module).get("__file__") if type(module) is ModuleType else None
             if isinstance(file, str) and _stem(file) in wanted:
                 yield name, canonical(order["place"], file) or os.path.abspath(file)
+
+
+def _slowest_to_retest(times: list[float]) -> float:
+    """The quickest tests are run again. Beside a slow one, proof by a new process costs little."""
+    ordered, allowed = sorted(times), max(_RETEST_SECONDS, _RETEST_SHARE * sum(times))
+    fitting = bisect(list(accumulate(ordered)), allowed)
+    return ordered[fitting - 1] if fitting else 0.0
 
 
 def _stem(path: str) -> str:

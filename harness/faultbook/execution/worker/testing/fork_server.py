@@ -1,6 +1,7 @@
 """A warm process that stops partway through a pytest session, which each fork carries on."""
 
 import contextlib
+import gc
 import os
 import random
 import stat
@@ -49,6 +50,8 @@ class ForkServer:
         if stage != self._stage:
             return None
         patcher = self.patcher = self._prepare_patching() if stage == "collected" else None
+        if gc.isenabled():
+            gc.collect()  # or one that is nearly due would be paid for in every fork
         seed = random.getstate()
         obstacle = self._obstacle() or self._keep_written()
         execution = self._fork(obstacle)

@@ -21,7 +21,7 @@ Wrapper = Generator[None, Any, None]
 """A hook wrapper of the older kind, which pytest 7 takes with every release of pluggy."""
 
 _OPTIONS = (
-    *("-q", "--tb=no", "-p", "no:faultbook"),
+    *("-q", "--no-header", "--tb=no", "-p", "no:faultbook"),
     # A library that is also a plugin may have been imported ahead.
     *("-W", "ignore::pytest.PytestAssertRewriteWarning"),
 )

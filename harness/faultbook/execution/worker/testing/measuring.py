@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from faultbook.execution.worker.counters import Counters
-from faultbook.execution.worker.orders import Coverage
+from faultbook.execution.worker.orders import Coverage, Scope
 from faultbook.execution.worker.watching.looking import Lookout
 
 
@@ -18,10 +18,12 @@ class Meter:
         self._reached: dict[int, set[int]] = {}
         self._imports: dict[str, set[int]] = {}
         self._by_fixture: dict[str, set[int]] = {}
+        self._by_scope: dict[Scope, set[int]] = {"package": set(), "session": set()}
         self._held: dict[int, int] = {}
         """What the running test has run before a lasting fixture."""
         self._stateful: set[int] = set()
         self._unrepeatable: list[int] = []
+        self._untried: list[int] = []
         self._opaque: set[int | None] = set()
 
     def _take(self) -> dict[int, int]:
@@ -38,13 +40,15 @@ class Meter:
         self._note_looking(None)
 
     @contextmanager
-    def lasting_fixture(self, name: str) -> Iterator[None]:
+    def lasting_fixture(self, name: str, scope: Scope) -> Iterator[None]:
         """It runs within one test, but each test that uses it sees what it made."""
         self._held = self._with_held(self._take())
         try:
             yield
         finally:
-            self._by_fixture.setdefault(name, set()).update(self._take())
+            probes = self._take()
+            self._by_fixture.setdefault(name, set()).update(probes)
+            self._by_scope[scope].update(probes)
 
     def _with_held(self, counts: dict[int, int]) -> dict[int, int]:
         held, self._held = self._held, {}
@@ -69,6 +73,18 @@ class Meter:
             self._stateful.update(probe for probe, _ in counts.items() ^ first.items())
             self._reached[test].update(counts)
 
+    def not_retested(self, test: int) -> None:
+        self._untried.append(test)
+
+    def _first_run_by_untried(self) -> set[int]:
+        """A cache would have been filled then, and no second run has shown whether one was."""
+        untried, seen, found = set(self._untried), set[int](), set[int]()
+        for test, counts in self._counts.items():
+            if test in untried:
+                found.update(counts.keys() - seen)
+            seen.update(counts)
+        return found
+
     def discard(self) -> None:
         self._take()
         self._lookout.take()
@@ -81,11 +97,13 @@ class Meter:
         probes_by_tests: dict[tuple[int, ...], list[int]] = {}
         for probe, tests in tests_by_probe.items():
             probes_by_tests.setdefault(tuple(tests), []).append(probe)
+        stateful = self._stateful | self._first_run_by_untried()
         return {
             "tests": [(probes, list(tests)) for tests, probes in probes_by_tests.items()],
             "imports": {file: sorted(probes) for file, probes in self._imports.items() if probes},
-            "in_fixtures": sorted(set[int]().union(*self._by_fixture.values())),
-            "stateful": sorted(self._stateful) if retested else None,
+            "in_fixtures": {scope: sorted(probes) for scope, probes in self._by_scope.items()},
+            "stateful": sorted(stateful) if retested else None,
+            "untried": self._untried,
             "unrepeatable": self._unrepeatable,
             "opaque": sorted(test for test in self._opaque if test is not None),
             "opaque_start": None in self._opaque,

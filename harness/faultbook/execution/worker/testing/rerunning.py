@@ -1,12 +1,13 @@
 """Running collected tests in any order, and any number of times."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pytest
 
-from faultbook.execution.worker.orders import OutcomeFields
+from faultbook.execution.worker.orders import OutcomeFields, Scope
 from faultbook.execution.worker.outcomes import raised
 
 
@@ -50,10 +51,22 @@ class Rerunner:
         for name in ("last_type", "last_value", "last_traceback", "last_exc"):
             vars(sys).pop(name, None)
 
-    def tear_down(self) -> OutcomeFields | None:
-        """Ends every fixture. One that failed would otherwise fail again without being run."""
+    def tear_down(self, scope: Scope = "session") -> OutcomeFields | None:
+        """Ends fixtures up to this scope. One that failed would else fail again without a run."""
+        kept: Any = None if scope == "session" else self._session
         try:
-            self._session._setupstate.teardown_exact(None)
+            self._session._setupstate.teardown_exact(kept)
         except BaseException as error:
             return raised(error, self._workspace)
         return None
+
+    @contextmanager
+    def keeping_session_fixtures(self) -> Iterator[None]:
+        """Past the last test. They are slow to set up, and a database may not take that twice."""
+        state: Any = self._session._setupstate
+        tear_down = state.teardown_exact
+        state.teardown_exact = lambda nextitem: tear_down(nextitem or self._session)
+        try:
+            yield
+        finally:
+            del state.teardown_exact

@@ -16,6 +16,7 @@ from faultbook.execution.worker.orders import (
     Ending,
     Order,
     OutcomeFields,
+    Scope,
     SessionOrder,
     Stage,
     TestKey,
@@ -23,7 +24,7 @@ from faultbook.execution.worker.orders import (
 from faultbook.execution.worker.outcomes import MAX_DETAIL
 from faultbook.execution.worker.testing.describing import Describer, fixture_key
 from faultbook.execution.worker.testing.fork_server import ForkServer
-from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_failure
+from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_failure, is_pass
 from faultbook.execution.worker.testing.narrowing import collect_only
 from faultbook.execution.worker.testing.patching import Patcher
 from faultbook.execution.worker.testing.rerunning import Rerunner
@@ -44,7 +45,8 @@ class SessionRun(PytestRun):
         self._rerunner: Rerunner
         self._rerunning = False
         self._first_failure: OutcomeFields | None = None
-        self._set_up_failed = False
+        self._failed_set_up: Scope | None = None
+        self._passes = 0
 
     @property
     def _plan(self) -> SessionOrder:
@@ -97,13 +99,20 @@ class SessionRun(PytestRun):
         with self.identified(session.config):
             if self._plan["swaps"] or self._plan["tests"] is not None:
                 self._run_instead(session)
-            outcome = yield
-            if self._describer and not outcome.excinfo:
-                failed, session.config.option.maxfail = session.testsfailed, 0
-                self._rerunning = True
-                self._describer.retest(self._rerunner.run, self._rerunner.tear_down)
-                session.testsfailed = failed
+            retests = self._describer and self.execution.counters
+            with self._rerunner.keeping_session_fixtures() if retests else nullcontext():
+                outcome = yield
+            if retests and not outcome.excinfo:
+                self._retest(session)
         self._allow(None, self._plan["other_seconds"])
+
+    def _retest(self, session: pytest.Session) -> None:
+        assert self._describer
+        failed, session.config.option.maxfail = session.testsfailed, 0
+        self._rerunning = True
+        self._describer.retest(self._rerunner.run, self._rerunner.tear_down)
+        self._allow(None, self._plan["other_seconds"])
+        session.testsfailed = failed + bool(self._rerunner.tear_down())
 
     def _run_instead(self, session: pytest.Session) -> NoReturn:
         """In place of pytest's loop, and of all that follows it."""
@@ -149,10 +158,10 @@ class SessionRun(PytestRun):
         """One that the changed code does not have can't fail."""
         if not (item := self._items.get(test)):
             return None
-        self._set_up_failed = False
         failure = self._rerunner.run(item)
-        if self._set_up_failed:
-            self._rerunner.tear_down()
+        if scope := self._failed_set_up:
+            self._failed_set_up = None
+            self._rerunner.tear_down(scope)
         return failure
 
     def _report_failure(self, test: TestKey, failure: OutcomeFields) -> None:
@@ -182,8 +191,11 @@ class SessionRun(PytestRun):
             return
         name = fixturedef.argname
         self._extend(self._limit(fixture_key(name)))
-        with self._describer.lasting_fixture(name) if self._describer else nullcontext():
-            yield
+        scope: Scope = "session" if fixturedef.scope == "session" else "package"
+        with self._describer.lasting_fixture(name, scope) if self._describer else nullcontext():
+            outcome = yield
+        if outcome.excinfo and scope == "session":
+            self._failed_set_up = scope
         self._extend(self._limit(self._current))
 
     def _limit(self, key: str | None) -> float:
@@ -196,6 +208,7 @@ class SessionRun(PytestRun):
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "node"):  # one of xdist's workers has got further
             self._allow(None, self._plan["other_seconds"])
+        self._passes += is_pass(report)
         if not is_failure(report):
             return
         # Under xdist the exception was raised in another process, which sends only text.
@@ -203,7 +216,8 @@ class SessionRun(PytestRun):
         failure = self.failure or {"kind": "raised", "detail": text}
         if self._rerunning:
             self._first_failure = self._first_failure or failure
-            self._set_up_failed |= report.when == "setup"
+            if report.when == "setup":
+                self._failed_set_up = self._failed_set_up or "package"
         else:
             self.execution.report("failed", self._current, self.name(report.nodeid), failure)
 
@@ -219,7 +233,12 @@ class SessionRun(PytestRun):
         if self._describer:
             self._describer.report()
         place, detail = next(iter(self.errors.items()), ("", ""))
-        ending: Ending = {"passed": passed, "place": place or None, "detail": detail}
+        ending: Ending = {
+            "passed": passed,
+            "passes": self._passes,
+            "place": place or None,
+            "detail": detail,
+        }
         self.execution.report("ended", ending)
         os._exit(0)
 

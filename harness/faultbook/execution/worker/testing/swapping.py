@@ -8,7 +8,7 @@ from chance or from what an earlier run left behind, and is for a fresh process 
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
 
-from faultbook.execution.worker.orders import OutcomeFields, Swap, TestKey
+from faultbook.execution.worker.orders import OutcomeFields, Scope, Swap, TestKey
 from faultbook.execution.worker.testing.patching import Patch, Patcher
 
 _REMEMBERED = 4
@@ -19,7 +19,7 @@ class Swapper:
     def __init__(
         self,
         run_test: Callable[[TestKey], OutcomeFields | None],
-        tear_down: Callable[[], object],
+        tear_down: Callable[[Scope], object],
         make_patcher: Callable[[], Patcher],
         patcher: Patcher | None,
     ) -> None:
@@ -54,8 +54,8 @@ class Swapper:
         self, swap: Swap, patch: Patch, failures: dict[TestKey, OutcomeFields], keep_going: bool
     ) -> str:
         def switch(action: Callable[[], None]) -> None:
-            if swap["in_fixtures"]:
-                self._tear_down()
+            if scope := swap["in_fixtures"]:
+                self._tear_down(scope)
             action()
 
         killers = self._killers.setdefault(swap["group"], [])
