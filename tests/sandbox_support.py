@@ -6,12 +6,10 @@ from faultbook.errors import HarnessError
 from faultbook.execution.sandbox.levels import VARIABLE, level_of
 from faultbook.records.project import Project
 
-NAMES = {"namespaces": "mount", "fence": "none"}
-
 
 def force(level, monkeypatch, root):
     """Also in the commands that the test runs."""
-    monkeypatch.setenv(VARIABLE, NAMES.get(level, level))
+    monkeypatch.setenv(VARIABLE, level)
     try:
         return level_of(Project(root))
     except HarnessError as error:

@@ -29,10 +29,10 @@ jobs:
             3.13
             3.14
             3.15
-      # The sandbox's tests would skip without bubblewrap and the user namespaces that Ubuntu restricts.
+      # The sandbox's tests would skip without the user namespaces that Ubuntu restricts.
       - run: |
           sudo apt-get update
-          sudo apt-get install --yes bubblewrap postgresql
+          sudo apt-get install --yes postgresql
           echo /usr/lib/postgresql/*/bin >> "$GITHUB_PATH"
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: python -m pip install tox tox-uv

@@ -140,6 +140,7 @@ def test_what_cannot_be_graded_as_asked_is_refused(tasks):
 
 
 def test_candidates_that_share_a_process_get_the_verdicts_of_their_own(project, monkeypatch):
+    project.leave_sandbox()  # in it, no candidate shares a process
     project.case(limits={"seconds": 0.1})
     floor = "import math\ndef f(x):\n    return math.floor(2 * x)\n"
     sources = [

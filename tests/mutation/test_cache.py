@@ -59,11 +59,10 @@ def test_a_change_of_the_same_size_and_time_is_noticed(live, path, old, new):
 def test_the_environment_limits_and_installed_packages_are_part_of_the_key(live, tmp_path):
     assert not cached(live, env={"OFFSET": "1"}, code=1)
     live.case(repair={"file": "lib.py"}, contract="contract.yaml", limits={"seconds": 5})
-    user = {"PYTHONUSERBASE": str(tmp_path)}
+    user = {"PYTHONPATH": str(tmp_path)}
     assert not cached(live, env=user)
     assert cached(live, env=user)
-    version = "python{}.{}".format(*sys.version_info)
-    (tmp_path / "lib" / version / "site-packages/new-1.0.dist-info").mkdir(parents=True)
+    (tmp_path / "new-1.0.dist-info").mkdir()
     assert not cached(live, env=user)
 
 
@@ -159,6 +158,7 @@ def test_two_runs_at_once_share_the_cache(project):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_killed_run_leaves_nothing_behind_and_the_next_resumes(project, tmp_path, name):
     log = tmp_path / "log"
+    project.leave_sandbox()
     terms = " + ".join(f"x * {n}" for n in range(2, 9))
     source = f"def f(x):\n    import probe\n    return {terms}\n"
     project.write("lib.py", source)

@@ -131,6 +131,7 @@ def held(project, tmp_path):
     """Four cases whose repairs leave their process ids in a folder, and wait there for `go`."""
     signals = tmp_path / "signals"
     signals.mkdir()
+    project.leave_sandbox()
     source = f"""
 import os, time
 def f(x):

@@ -161,6 +161,7 @@ def test_merge_and_diff_hold_one_case_at_a_time(shop, checked, tmp_path):
     case["runs"][0]["observations"][0]["actual"] = "x" * 50_000
     with CheckReport() as large, file.open("wb") as stream:
         large.shard = report["shard"] | {"count": 1, "total": 200}
+        large.sandbox = report["sandbox"]
         for number in range(200):
             large.add(case | {"id": str(number), "path": str(number)})
         large.write(stream)

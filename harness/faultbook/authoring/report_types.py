@@ -2,6 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from faultbook.execution.sandbox.policy import Level
+
 
 class ReportedFault(TypedDict):
     call: str
@@ -35,6 +37,7 @@ class NewReport(TypedDict):
     witnesses: list[FailureWitness]
     findings: list[ReportedFault]
     notes: list[str]
+    sandbox: NotRequired[Level]
 
 
 MinedStatus = Literal["unguarded", "guarded", "gone", "skipped"]
@@ -64,6 +67,7 @@ class MineReport(TypedDict):
     commits: list[MinedCommit]
     written: list[str]
     notes: list[str]
+    sandbox: NotRequired[Level]
 
 
 class AttemptWitness(WitnessedCall):
@@ -95,6 +99,7 @@ class AttemptsReport(TypedDict):
     attempts: list[ProposedAttempt]
     findings: list[ReportedFault]
     notes: list[str]
+    sandbox: NotRequired[Level]
 
 
 class MutantWitness(TypedDict):
@@ -159,6 +164,7 @@ class StrengthenReport(TypedDict):
     files: list[StrengthenedFile]
     written: list[str]
     notes: list[str]
+    sandbox: NotRequired[Level]
 
 
 class FlaggedCheck(TypedDict):
@@ -190,6 +196,7 @@ class AuditReport(TypedDict):
     format: Literal[1]
     cases: list[AuditedCase]
     notes: list[str]
+    sandbox: NotRequired[Level]
 
 
 class AcceptedMutant(TypedDict):

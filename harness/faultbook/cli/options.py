@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -169,10 +169,12 @@ def output_stream(target: str) -> Iterator[BinaryIO]:
             yield stream
 
 
-def write_json(data: object) -> None:
-    """Does nothing without `--json`."""
+def write_json(data: Mapping[str, object], *, with_level: bool = True) -> None:
+    """Does nothing without `--json`. If code was run, it adds the level of the sandbox."""
     from faultbook.gate.report import json_bytes
 
     if target := kept("json"):
+        if with_level and (engine := kept("engine")):
+            data = {**data, "sandbox": data.get("sandbox", engine.level)}
         with output_stream(target) as stream:
             stream.write(json_bytes(data) + b"\n")

@@ -13,6 +13,7 @@ from faultbook.records.model import Case
 from faultbook.records.parts import clean_path, escapes_root
 
 _NEVER_DATA = (".py", ".pyi", ".md", ".rst")
+_OF_FILES = ("file:", "list:", "native:", "spawn:", "network:")
 
 
 class NotPortable(Exception):
@@ -42,7 +43,7 @@ def _touched(runner: Runner, case: Case) -> set[str]:
     # The record's own texts travel inside each program, so reading them is no need.
     stand_ins = {clean_path(bad.file) for bad in case.bad if bad.file}
     carried = {f"file:{path}" for path in (case.path, case.contract.path, *stand_ins) if path}
-    return {each for each in runner.dependencies - carried if not each.startswith("env:")}
+    return {name for name in runner.dependencies - carried if name.startswith(_OF_FILES)}
 
 
 def opened_files(runner: Runner, case: Case) -> set[str]:

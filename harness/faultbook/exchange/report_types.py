@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.shards import ShardStamp
 
 PLANTED = "its bug was planted, and the record is verified and sealed."
@@ -29,6 +30,7 @@ class ImportReport(TypedDict):
     format: Literal[1]
     imported: list[ImportedFile]
     skipped: list[SkippedPart]
+    sandbox: NotRequired[Level]
 
 
 class ExportedProgram(TypedDict):
@@ -63,6 +65,7 @@ class ExportReport(TypedDict):
     cases: list[ExportedCase]
     skipped: list[SkippedCase]
     warnings: NotRequired[list[str]]
+    sandbox: NotRequired[Level]
 
 
 class ExportRow(TypedDict):
@@ -162,6 +165,7 @@ class GradeReport(GradeSummary):
     python: str
     recorded_at: str
     sandbox: bool
+    sandbox_level: NotRequired[Level]
     results: list[GradedSample]
     skipped: NotRequired[dict[str, int]]
     shard: NotRequired[ShardStamp]

@@ -69,6 +69,7 @@ def check_catalogue(
     for entry in _gate_named(engine, selection, (shard or WHOLE).take(named)):
         report.add_mutant(entry)
         yield entry
+    report.python, report.sandbox = engine.python_version, engine.level
     if stamp:
         chosen = (selection.whole, selection.mutant_sets)
         report.shard = stamp.finish(chosen, len(selection.whole) + len(named))

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict, final
 
 from faultbook.execution.observations import ObservationEntry
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.shards import ShardStamp
 
 GateVerdict = Literal["verified", "unproven", "violated", "invalid", "error"]
@@ -78,6 +79,7 @@ class CheckHeader(TypedDict):
     passed: bool
     locked: bool
     shard: NotRequired[ShardStamp]
+    sandbox: NotRequired[Level]
 
 
 class CheckDocument(CheckHeader):
@@ -100,3 +102,4 @@ class SealDocument(TypedDict):
 
     format: int
     cases: list[SealEntry]
+    sandbox: NotRequired[Level]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple, Self
 
 from faultbook.errors import ExitCode, InputError
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.entries import CaseEntry, CheckDocument, CheckHeader, GateEntry, NamedEntry
 from faultbook.gate.verdicts import exit_code
@@ -44,6 +45,7 @@ class CheckReport:
         self.locked = locked
         self.python = platform.python_version()
         self.recorded_at = recorded_at()
+        self.sandbox: Level | None = None
         self.shard: ShardStamp | None = None
         self.verdicts: Counter[str] = Counter()
         self.mutants: list[NamedEntry] = []
@@ -112,6 +114,8 @@ class CheckReport:
             "passed": self.exit_code == ExitCode.OK,
             "locked": self.locked,
         }
+        if self.sandbox:
+            header["sandbox"] = self.sandbox
         if self.shard:
             header["shard"] = self.shard
         return header

@@ -123,6 +123,7 @@ def mutate(
     finally:
         engine.deadline = None
     report = stryker.mutation_report(results, request.fail_under)
+    report["sandbox"] = engine.level
     _complete(report, request, remarks)
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:

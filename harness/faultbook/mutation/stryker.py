@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from faultbook import __version__
 from faultbook.errors import ExitCode
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.shards import ShardStamp
 from faultbook.gate.report import json_bytes
 from faultbook.mutation.mutant_result import Status
@@ -106,6 +107,7 @@ class MutationReport(TypedDict):
     leftOut: NotRequired[dict[str, str]]
     notes: list[str]
     shard: NotRequired[ShardStamp]
+    sandbox: NotRequired[Level]
 
 
 def _position(source: str, offset: int) -> Position:

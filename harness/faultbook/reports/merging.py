@@ -11,6 +11,7 @@ from faultbook import __version__
 from faultbook.errors import InputError
 from faultbook.exchange.grading.summary import summarise
 from faultbook.exchange.report_types import GradeReport
+from faultbook.execution.sandbox.policy import weakest
 from faultbook.execution.scheduling.shards import ShardStamp, gather
 from faultbook.gate.entries import CheckDocument
 from faultbook.gate.report import CheckReport
@@ -129,6 +130,7 @@ def merge_check(shards: Sequence[ShardFile], whole: CheckReport) -> None:
     _require(whole.size + len(whole.mutants) == shards[0].stamp["total"])
     _require(whole.size == whole.verdicts.total())  # no record came twice
     whole.locked, whole.python = reports[0]["locked"], reports[0]["python"]
+    whole.sandbox = weakest(report["sandbox"] for report in reports)
     whole.recorded_at = min(report["recorded_at"] for report in reports)
 
 
@@ -140,6 +142,7 @@ def merge_mutate(shards: Sequence[ShardFile]) -> stryker.MutationReport:
         hands = [report["files"][key]["mutants"] for report in reports]
         file["mutants"] = gather(hands, first_shard(key))
     _require(len(list(stryker.mutants(whole))) == shards[0].stamp["total"])
+    whole["sandbox"] = weakest(report["sandbox"] for report in reports)
     return stryker.finish(whole)
 
 
@@ -154,4 +157,11 @@ def merge_grade(shards: Sequence[ShardFile]) -> GradeReport:
     for name in sorted(notes):
         summary["notes"] += notes[name]
     began = min(report["recorded_at"] for report in reports)
-    return {**reports[0], **summary, "recorded_at": began, "results": results}
+    level = weakest(report["sandbox_level"] for report in reports)
+    return {
+        **reports[0],
+        **summary,
+        "recorded_at": began,
+        "sandbox_level": level,
+        "results": results,
+    }

@@ -1,8 +1,9 @@
 """What `update` reports. `schemas/update.schema.json` says what each field means."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from faultbook.errors import ExitCode
+from faultbook.execution.sandbox.policy import Level
 from faultbook.gate import verdicts
 from faultbook.gate.entries import GateVerdict, ProblemEntry
 from faultbook.gate.rules import Problem
@@ -24,6 +25,7 @@ class UpdateReport(TypedDict):
     format: int
     written: bool
     cases: list[UpdateEntry]
+    sandbox: NotRequired[Level]
 
 
 def exit_code(report: UpdateReport) -> ExitCode:

@@ -27,7 +27,7 @@ def command(case: str, impl: str, variant: int) -> ExitCode:
     with options.open_engine(project, cache=False) as engine:
         run = run_implementation(engine.runner, record, impl, variant)
     result = run.to_json()
-    options.write_json(result)
+    options.write_json(result, with_level=False)  # it is what an exported program prints
     if options.kept("json") != "-":
         click.echo(json_bytes(result))
     if run.passed:

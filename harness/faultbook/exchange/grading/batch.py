@@ -1,7 +1,6 @@
 """Grading a whole file of samples, or one shard of it."""
 
 import json
-import platform
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -93,9 +92,10 @@ def grade(
         summary["notes"] += chain.from_iterable(notes.values())
     report: GradeReport = {
         "format": 1,
-        "python": platform.python_version(),
+        "python": engine.python_version,
         "recorded_at": began,
         "sandbox": project.sandbox,
+        "sandbox_level": engine.level,
         **summary,  # type: ignore[typeddict-item]  # mypy wants the optional keys too
         "results": results,
     }

@@ -165,12 +165,12 @@ class Worker:
         level, note = policy["level"], self.addresses.append
         if level not in ("namespaces", "landlock"):
             return launch()
-        from faultbook.execution.sandbox import connections  # it loads Linux's C library
+        from faultbook.execution.sandbox import seccomp  # it loads Linux's C library
 
-        if level == "landlock" and not policy["network"]:
-            return connections.start(launch, note, sockets=policy["readable"] is None)
+        if level == "landlock":
+            return seccomp.start(launch, policy, note)
         with contextlib.suppress(OSError):  # only one can listen, and it may be a Faultbook outside
-            return connections.start(launch, note, enforce=False)
+            return seccomp.start(launch, policy, note)
         return launch()
 
     def _await_ready(self, channel: Channel) -> None:

@@ -14,6 +14,7 @@ from faultbook.execution.worker.orders import Order, Setup, Stage
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Import
+from faultbook.execution.workspace.interpreter import require_pytest
 from faultbook.execution.workspace.scratch import Scratch
 
 _MAX_WARM = 6
@@ -90,6 +91,8 @@ class Workers:
         return [python, "-P", "-B", "-c", _FIND_FAULTBOOK + _MAIN, folder], environment
 
     def _setup(self, order: Order, preload: tuple[Import, ...]) -> Setup:
+        if order["tests"] and self._project.python:
+            require_pytest(self._project.python)
         return {
             "grounds": self._scratch.grounds(),
             "preload": preload,

@@ -27,8 +27,9 @@ class Confinement:
             return
         from faultbook.execution.sandbox import landlock
 
-        self._keep_signals_in = landlock.keep_signals_in
-        if policy["level"] == "landlock":
+        restricted = policy["level"] == "landlock"
+        self._keep_signals_in = lambda: landlock.keep_signals_in(restricted=restricted)
+        if restricted:
             landlock.restrict(policy)
             return
         from faultbook.execution.sandbox import namespaces

@@ -10,7 +10,7 @@ _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE, _READ, _LIST, _TRUNCATE = 1 << 0, 1 << 1, 1 << 2, 1 << 3, 1 << 14
 _MAKE_AND_REMOVE = 0b11_1111_1111 << 4
 _FOR_FILES = _EXECUTE | _WRITE | _READ | _TRUNCATE
-_SIGNALS = 1 << 1
+_REFER, _SIGNALS = 1 << 13, 1 << 1
 # The versions of Landlock that first guard truncation (Linux 6.2), and signals (6.12).
 _WITH_TRUNCATE, _WITH_SIGNALS = 3, 6
 _DEVICES = ("null", "zero", "full", "random", "urandom")
@@ -57,10 +57,16 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
     os.close(descriptor)
 
 
-def keep_signals_in() -> None:
+def keep_signals_in(*, restricted: bool) -> None:
     """This process can then signal only itself and what it starts."""
-    if _VERSION >= _WITH_SIGNALS:
-        _enforce(call("syscall", _CREATE_RULESET, packed(8, 0, 0, _SIGNALS), 24, 0))
+    if _VERSION < _WITH_SIGNALS:
+        return
+    # On top of rules for files, a ruleset that is silent on moves between folders forbids them.
+    moves = _REFER if restricted else 0
+    ruleset = call("syscall", _CREATE_RULESET, packed(8, moves, 0, _SIGNALS), 24, 0)
+    if moves:
+        _allow(ruleset, "/", moves)
+    _enforce(ruleset)
 
 
 def _enforce(ruleset: int) -> None:

@@ -18,9 +18,11 @@ from faultbook.records.project import Project
 
 VARIABLE = "FAULTBOOK_ISOLATION"
 _BY_NAME: dict[str, Level] = {
-    "mount": "namespaces",
+    "namespaces": "namespaces",
     "landlock": "landlock",
     "sandbox-exec": "sandbox-exec",
+    "fence": "fence",
+    "mount": "namespaces",
     "none": "fence",
 }
 _SYSTEMS = {"namespaces": "linux", "landlock": "linux", "sandbox-exec": "darwin"}
@@ -110,9 +112,9 @@ def _try(level: Level, root: str, folder: str) -> str | None:
         stderr=subprocess.PIPE,
     )
     if level == "landlock":
-        from faultbook.execution.sandbox import connections  # it loads Linux's C library
+        from faultbook.execution.sandbox import seccomp  # it loads Linux's C library
 
-        trial = connections.start(launch, lambda address: None)
+        trial = seccomp.start(launch, policy, lambda address: None)
     else:
         trial = launch()
     said = trial.communicate()[1].decode(errors="replace").strip().splitlines()

@@ -1,8 +1,10 @@
 """What a worker is told about its sandbox."""
 
-from typing import Literal, TypedDict
+from collections.abc import Iterable
+from typing import Literal, TypedDict, get_args
 
 Level = Literal["namespaces", "landlock", "sandbox-exec", "fence", "off"]
+"""The strongest first."""
 
 Trust = Literal["project", "made-up", "graded"]
 """Whose a job is: the project's own tests and checks, calls with arguments that a search made up,
@@ -30,3 +32,7 @@ class Policy(TypedDict):
     """Files and folders that are left out of the layers."""
     services: list[int]
     """Where the worker shares the machine's loopback, the ports on which others listen."""
+
+
+def weakest(levels: Iterable[Level]) -> Level:
+    return max(levels, key=get_args(Level).index)

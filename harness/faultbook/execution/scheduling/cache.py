@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from faultbook.execution.scheduling.dependencies import Dependencies, digest, environment
+from faultbook.execution.scheduling.dependencies import Dependencies, digest
 from faultbook.records.project import Project
 
 _KEEP_DAYS = 30
@@ -29,7 +29,6 @@ class Cache:
         self, project: Project, outputs: Sequence[str], warn: Callable[[str], None]
     ) -> None:
         self._project, self._warn = project, warn
-        self._environment = environment(project)
         self._pending: dict[str, bytes] = {}
         self._flushed = time.monotonic()
         self._database: sqlite3.Connection | None = None
@@ -41,7 +40,8 @@ class Cache:
                 with database:
                     database.executemany("INSERT OR IGNORE INTO outputs VALUES (?)", zip(known))
                 known |= {str(path) for (path,) in database.execute("SELECT path FROM outputs")}
-        self.dependencies = Dependencies(project, known)
+        self.dependencies = Dependencies(project, known, self._memo)
+        self._environment = self.dependencies.environment()
         self._state = lru_cache(maxsize=256)(self._state_of)
 
     def _open(self) -> None:
@@ -87,6 +87,11 @@ class Cache:
 
     def _store(self, key: str, value: object) -> None:
         self._pending[key] = zlib.compress(json.dumps([key, value]).encode(), 1)
+
+    def _memo(self, key: str, work_out: Callable[[], str]) -> str:
+        if (value := self._load(key)) is None:
+            self._store(key, value := work_out())
+        return str(value)
 
     def _state_of(self, group: str) -> tuple[str | None, Sequence[str]]:
         names = self._load(group)

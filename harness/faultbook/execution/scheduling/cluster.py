@@ -16,6 +16,7 @@ from typing import Any
 import distributed
 
 from faultbook.errors import FaultbookError, HarnessError, InputError
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling import cluster_worker
 from faultbook.execution.scheduling.cluster_snapshot import Snapshot
 from faultbook.execution.scheduling.dependencies import SETTINGS
@@ -46,6 +47,9 @@ class ClusterPool:
         warn: Callable[[str], None],
     ) -> None:
         self._address, self._jobs, self._warn = address, jobs, warn
+        self._sandbox = project.sandbox
+        self.levels: set[Level] = set()
+        """Those of the workers' sandboxes."""
         self._run = f"faultbook-project-{uuid.uuid4().hex}"
         self._settings = {name: os.environ.get(name) for name in _FORWARDED}
         self._numbers: dict[bytes, int] = {}
@@ -95,7 +99,7 @@ class ClusterPool:
         """Notes which workers have gone, and vets those that have come."""
         threads = self._client.nthreads(callback_timeout=_ANSWER_SECONDS)
         new = [address for address in threads if address not in self._threads]
-        answers = self._ask(cluster_worker.describe, workers=new) if new else {}
+        answers = self._ask(cluster_worker.describe, self._sandbox, workers=new) if new else {}
         for address, answer in answers.items():
             if isinstance(answer, OSError):  # it has gone again
                 del threads[address]
@@ -108,6 +112,7 @@ class ClusterPool:
                 raise cluster_worker.refusal(address, answer[0], cluster_worker.versions())
             else:
                 self._numbers.setdefault(address.encode(), self._next_number)
+                self.levels.add(answer[2])
                 self._next_number += threads[address]
                 self._unset |= os.environ.keys() - {*answer[1], *_FORWARDED, *_TERMINAL}
         self._threads, self._looked = threads, time.monotonic()

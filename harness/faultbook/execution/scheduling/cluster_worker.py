@@ -22,6 +22,8 @@ from distributed import get_worker
 
 from faultbook import __version__
 from faultbook.errors import FaultbookError, HarnessError
+from faultbook.execution.sandbox.levels import level_of
+from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.cluster_snapshot import unpack
 from faultbook.execution.scheduling.lane import Task
 from faultbook.execution.scheduling.pool import LocalPool
@@ -38,9 +40,11 @@ def versions() -> str:
     return f"Python {platform.python_version()} and Faultbook {__version__}"
 
 
-def describe() -> tuple[str, list[str]]:
-    """This worker's versions, and the names of its environment variables."""
-    return versions(), list(os.environ)
+def describe(sandbox: bool) -> tuple[str, list[str], Level]:
+    """This worker's versions, the names of its environment variables, and its sandbox."""
+    with tempfile.TemporaryDirectory(prefix="faultbook-") as folder:
+        level = level_of(Project(Path(folder).resolve(), sandbox=sandbox))
+    return versions(), list(os.environ), level
 
 
 def refusal(address: str, theirs: str, ours: str) -> HarnessError:

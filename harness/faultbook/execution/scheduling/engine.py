@@ -10,9 +10,10 @@ from faultbook.errors import HarnessError, InputError
 from faultbook.execution.jobs import Progress
 from faultbook.execution.process.listeners import Tell
 from faultbook.execution.runner import Runner
-from faultbook.execution.sandbox.policy import Level
+from faultbook.execution.sandbox.policy import Level, weakest
 from faultbook.execution.scheduling.lane import Done, perform
 from faultbook.execution.scheduling.pool import LocalPool, Pool, worker_identity
+from faultbook.execution.workspace.interpreter import interpreter
 from faultbook.execution.workspace.tree import is_record
 from faultbook.records.project import Project
 
@@ -62,6 +63,7 @@ class Engine:
         self.reused = 0
         """How many results have come from the cache."""
         self._pool: Pool | None = None
+        self._cluster_levels: set[Level] = set()
         self._cache = None
         if cache and scheduler is None:
             from faultbook.execution.scheduling.cache import Cache
@@ -77,8 +79,13 @@ class Engine:
 
     @property
     def level(self) -> Level:
-        """That of the sandbox on this machine."""
-        return self._runner.level
+        """That of the sandbox. On a cluster, the weakest that a worker has."""
+        return weakest(self._cluster_levels or [self._runner.level])
+
+    @property
+    def python_version(self) -> str:
+        """That of the Python that runs the code."""
+        return interpreter(self.project.python).version
 
     @property
     def apart(self) -> bool:
@@ -115,7 +122,7 @@ class Engine:
         pool = ClusterPool(
             self.project, self._scheduler, self._asked, self._outputs, self.warnings.add
         )
-        self.jobs = pool.size
+        self.jobs, self._cluster_levels = pool.size, pool.levels
         return pool
 
     def _tell(self, progress: Progress) -> None:

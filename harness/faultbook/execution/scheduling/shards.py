@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import platform
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict, TypeVar
@@ -91,7 +90,7 @@ class Stamp:
             "index": shard.index,
             "count": shard.count,
             "faultbook": __version__,
-            "python": platform.python_version(),
+            "python": engine.python_version,
             "options": options,
             "records": _contents(project, records),
             "code": _contents(project, filter(_is_code, files)),

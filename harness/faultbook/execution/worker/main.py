@@ -25,7 +25,7 @@ ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
     | {"itertools", "math", "operator", "os", "sys", "time", "types"}
 )
-_LASTING = ("native", "opaque", "env", "read")
+_LASTING = ("native", "opaque", "env", "read", "package", "exists", "stat")
 """Kinds of touch that hold for every job that is forked afterwards."""
 
 
@@ -57,7 +57,7 @@ def main() -> None:
     entering.leave_project(grounds, touches.installed)
     if setup["pytest"]:
         privacy.hide_worker()
-    touches.seen.clear()
+    touches.seen = {touch for touch in touches.seen if touch[0] == "package"}
     _preload(setup["preload"])
     # An editable install can give the project's code a name that looks like a library's.
     tops = {grounds["root"], grounds["workspace"]}

@@ -86,6 +86,19 @@ def _other(python: str) -> Interpreter:
     raise InputError(f"the project's code needs Python 3.11 or later, but {cause}.", python)
 
 
+@cache
+def require_pytest(python: str) -> None:
+    """Raises `HarnessError`."""
+    from importlib import metadata
+
+    from faultbook.errors import HarnessError
+
+    found = next(iter(metadata.distributions(name="pytest", path=_other(python).path)), None)
+    if not found or int(found.version.partition(".")[0]) < 7:
+        has = f"pytest {found.version}" if found else "none"
+        raise HarnessError(f"tests need pytest 7 or later, but {python} has {has}.", machine=True)
+
+
 if __name__ == "__main__":
     import json
 

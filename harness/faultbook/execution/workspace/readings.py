@@ -1,6 +1,7 @@
 """What a job touched, as the dependencies of its result; see `scheduling/dependencies.py`."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -10,8 +11,9 @@ from faultbook.execution.sandbox.files import is_within
 from faultbook.execution.worker.places import Place, Touch
 from faultbook.execution.workspace.tree import PRIVATE_HOME, TOOL_STATE
 
-_KINDS = {"read": "file", "list": "list"}
-_OF_TOOLS = (*TOOL_STATE, "pytest-cache-files-")
+_KINDS = {"read": "file", "list": "list", "exists": "exists", "stat": "stat"}
+_OF_TOOLS = (*TOOL_STATE, "pytest-cache-files-", "__pycache__")
+_PYTEST_SESSION = re.compile(r".*?[/\\]pytest-of-[^/\\]*([/\\][^/\\]+)?")
 
 
 def dependencies(touches: Iterable[Touch], program: Program, place: Place) -> Iterator[str]:
@@ -28,8 +30,12 @@ def dependencies(touches: Iterable[Touch], program: Program, place: Place) -> It
                     f"the code opens {path} by its absolute path, so a change to that file can't "
                     "reach it. Find the file from __file__ or the working directory."
                 )
+            if kind in ("exists", "stat") and is_within(place["root"], path):
+                continue  # the folders above the project are there, wherever it is
             yield f"{_KINDS[kind]}:{path}"
-        elif kind in ("env", "native", "spawn"):
+            if kind in ("read", "list") and _is_nearby(path, place["root"]):
+                yield "root:"
+        elif kind in ("env", "native", "spawn", "package"):
             yield f"{kind}:{subject}"
 
 
@@ -47,15 +53,18 @@ def _name(path: str, root: str, workspace: str, scratch: str) -> tuple[str | Non
         path = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
     own, is_real = _below(workspace, path), False
     if own is None:
-        path = os.path.realpath(path)
-        own = _below(workspace, path)
+        real = os.path.realpath(path)
+        own = _below(workspace, real)
+        # Any other link may come to lead elsewhere, so it keeps its name.
+        if PRIVATE_HOME in path or _below(scratch, real) or _below(root, real) is not None:
+            path = real
     if own is None:
-        if f"{os.sep}pytest-of-" in path and _is_pytests(path):
-            return None, False
         home, mark, rest = path.partition(os.sep + PRIVATE_HOME)
         if mark:  # it is a copy of the file in the real home folder
             path = os.path.join(home, *rest.split(os.sep)[2:])
-        if _below(scratch, path) is not None:
+        elif (neighbour := _below(os.path.dirname(workspace), path)) and workspace != root:
+            path = os.path.join(os.path.dirname(root), neighbour)
+        if _below(scratch, path) is not None or _is_pytests(path, root):
             return None, False
         own = _below(root, path)
         is_real = own is not None
@@ -65,9 +74,15 @@ def _name(path: str, root: str, workspace: str, scratch: str) -> tuple[str | Non
     return path, is_real
 
 
-def _is_pytests(path: str) -> bool:
-    """Its folder of temporary folders, or one in that which only the job had."""
-    return os.path.basename(path).startswith("pytest-of-") or not os.path.lexists(path)
+def _is_pytests(path: str, root: str) -> bool:
+    """Whether it is among pytest's temporary folders, but not in one that holds the project."""
+    session = _PYTEST_SESSION.match(path)
+    return bool(session and not (session[1] and is_within(root, session[0])))
+
+
+def _is_nearby(path: str, root: str) -> bool:
+    """Whether the code may have reached a file outside the project by `..`."""
+    return os.path.isabs(path) and path.split(os.sep)[:2] == root.split(os.sep)[:2]
 
 
 def _is_made(path: str, written: set[str]) -> bool:

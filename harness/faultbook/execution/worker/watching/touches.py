@@ -9,7 +9,7 @@ import sys
 from os.path import abspath, realpath
 
 from faultbook.execution.sandbox.fence import is_local
-from faultbook.execution.worker.watching import variables
+from faultbook.execution.worker.watching import lookups, variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +29,9 @@ _CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
     "os.link": [(0, 2, True), (1, 3, False)],
     "os.symlink": [(1, 2, False)],
     "os.chmod": [(0, 2, True)],
-    "os.chown": [(0, 3, True)],
-    "os.utime": [(0, 3, True)],
+    # These two events don't say, and `copytree` sets the times of a link itself.
+    "os.chown": [(0, 3, False)],
+    "os.utime": [(0, 3, False)],
     "os.truncate": [(0, None, True)],
 }
 _KINDS = {
@@ -71,6 +72,7 @@ class Touches:
             os.open = _Open(self)
             os.supports_dir_fd.add(os.open)
         variables.watch(self.note)
+        lookups.watch(self._look_up)
         # multiprocessing starts processes through this, which raises no audit event.
         with contextlib.suppress(ImportError):
             import _posixsubprocess
@@ -98,9 +100,11 @@ class Touches:
             file = args[1] if event == "import" else args[0]
             if file and ("-packages" in str(file) or not str(file).startswith(self._library)):
                 self.note("native", "")
+                self._package(str(file))
                 if f"{os.sep}numpy{os.sep}" not in str(file):  # it opens files through Python
                     self.note("opaque", "")
         elif kind == "opaque":
+            self.note("native", "")
             self.note(kind, "")
         elif kind == "spawn":
             self.spawns += 1
@@ -193,8 +197,25 @@ class Touches:
             self.note("write", path)
 
     def _read(self, path: str) -> None:
+        self._package(path)
         if not self._is_ignored(path):
             self.note("read", path)
+
+    def _package(self, path: str) -> None:
+        """Installed files count by the package, which keeps the lists short."""
+        name = path.partition(f"-packages{os.sep}")[2].partition(os.sep)[0]
+        # Modules at the top, and what says which packages there are, count for every result.
+        if name and name != "__pycache__" and not name.endswith(("-info", ".py")):
+            self.note("package", name)
+
+    def _look_up(self, kind: str, target: Any, dir_fd: int | None) -> None:
+        if self.sink and not isinstance(target, int):
+            try:
+                path = _absolute(target, dir_fd)
+            except (OSError, TypeError, ValueError):
+                return  # the call itself will reject what is no path
+            if not self._is_ignored(path):
+                self.note(kind, path)
 
 
 class _Refused(Exception):

@@ -1,0 +1,1 @@
+from sandbox_support import level  # noqa: F401
