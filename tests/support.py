@@ -88,6 +88,8 @@ class Project:
                 "stdout": subprocess.PIPE,
                 "stderr": subprocess.PIPE,
                 "encoding": "utf-8",
+                # On Windows, text that is piped is in the system's code page. JSON never is.
+                "errors": "replace" if sys.platform == "win32" else "strict",
                 **options,
             },
         )

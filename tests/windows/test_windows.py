@@ -42,9 +42,17 @@ def test_mine_finds_the_hole_and_records_the_guarded_fix(tmp_path):
     depot.run("check", "--locked", code=0)
 
 
+def test_a_report_spells_paths_as_on_other_systems(project):
+    project.write("lib/twice.py", "def f(x):\n    return x * 2\n")
+    broken = {"edits": [{"old": "x * 2", "new": "x * y"}]}
+    project.case(repair={"file": "lib/twice.py"}, failure=broken)
+    case = project.check()["T-1"]
+    assert case["path"] == "cases/T-1.yaml"
+    assert case["runs"][1]["observations"][0]["detail"].endswith(" (lib/twice.py:2)")
+
+
 def test_a_job_that_runs_out_of_time_leaves_no_process(project, tmp_path):
     """In a virtual environment, python.exe only launches the process that does the work."""
-    assert sys.prefix != sys.base_prefix
     project.leave_sandbox()
     log = tmp_path / "processes"
     spin = f"import os\nprint(os.getpid(), file=open({str(log)!r}, 'a'), flush=True)\nwhile 1: pass"

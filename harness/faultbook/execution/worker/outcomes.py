@@ -34,7 +34,8 @@ def raised(error: BaseException, workspace: str) -> OutcomeFields:
         if file == f"{INLINE}.py":
             place = f" (line {trace.tb_lineno})"
         elif file.startswith(workspace + os.sep):
-            place = f" ({file}:{trace.tb_lineno})"
+            path = file[len(workspace) + 1 :].replace(os.sep, "/")  # the same on every system
+            place = f" ({workspace}{os.sep}{path}:{trace.tb_lineno})"
         trace = trace.tb_next
     return {
         "kind": "raised",
