@@ -55,7 +55,7 @@ jobs:
           python-version: "3.14"
       - run: python -m pip install --editable ".[reference]"
       - run: >-
-          pytest tests/core tests/execution/test_systems.py tests/mutation/test_operators.py
+          pytest tests/core tests/windows tests/execution/test_systems.py tests/mutation/test_operators.py
           tests/mutation/test_tables.py tests/mutation/test_git.py tests/mutation/test_variables.py
       - run: faultbook check --locked
 
