@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -32,6 +33,8 @@ class Library:
     """Slow tests, which every tool and plain pytest alike leave out through PYTEST_ADDOPTS."""
     peer_options: tuple[str, ...] = ()
     """The options for pytest without which mutmut and irradiate cannot run the suite."""
+    django_settings: str | None = None
+    """Faultbook finds them by itself. Plain pytest and the other tools are told."""
 
     @property
     def package(self) -> str:
@@ -153,6 +156,11 @@ class Checkout:
             "PYTEST_ADDOPTS": " ".join(f"--deselect={test}" for test in self.library.deselected),
         }
 
+    @property
+    def plain_variables(self) -> dict[str, str]:
+        settings = self.library.django_settings
+        return self.variables | ({"DJANGO_SETTINGS_MODULE": settings} if settings else {})
+
 
 def _run(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdin=subprocess.DEVNULL)
@@ -169,7 +177,7 @@ def prepare(
     """Makes `work/NAME` and `work/NAME.env`, or whichever part of them is missing.
 
     `clones/NAME` is only read, and is cloned from GitHub if it is absent. `faultbook` is the
-    checkout to install, and `packages` are installed as well.
+    checkout whose wheel is installed, and `packages` are installed as well.
     """
     clone, root = clones / library.name, work.resolve() / library.name
     checkout = Checkout(library, root, root.with_name(f"{library.name}.env"))
@@ -179,15 +187,17 @@ def prepare(
         _run("git", "clone", "--quiet", "--no-checkout", clone, root)
     _run("git", "-C", root, "checkout", "--quiet", "--detach", library.commit)
 
-    editable = [f"--editable={root}", f"--editable={faultbook.resolve()}"]
-    requirements = [*editable, "pytest", *library.needs, *packages]
-    wanted = "\n".join([*requirements, (faultbook / "pyproject.toml").read_text(encoding="utf-8")])
+    requirements = [f"--editable={root}", str(faultbook.resolve()), "pytest", *library.needs]
+    requirements += packages
+    code = [faultbook / "pyproject.toml", *sorted(faultbook.glob("harness/**/*.py"))]
+    wanted = "\n".join([*requirements, sha256(b"".join(map(Path.read_bytes, code))).hexdigest()])
     stamp = checkout.environment / "installed"
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:
         _run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, checkout.environment)
         python = checkout.program("python")
         # As pip does, so that no tool's first run is timed compiling its dependencies.
         options = ["--quiet", "--compile-bytecode", "--python", python]
+        options += ["--reinstall-package", "faultbook"]
         _run("uv", "pip", "install", *options, *requirements)
         stamp.write_text(wanted, encoding="utf-8")
     return checkout

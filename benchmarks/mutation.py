@@ -1,9 +1,11 @@
 """The speed of `faultbook mutate`: whole commands, in turn, cold, with 2 workers.
 
-python benchmarks/mutation.py [PART ...] [--clones DIR --work DIR] [--library NAME] [--plugins]
+python benchmarks/mutation.py [PART ...] [--clones DIR --work DIR] [--library NAME]
 
-libraries   against mutmut and irradiate on public libraries, and a rerun after one edit
+libraries   against mutmut, on the mid-sized projects and the small libraries
 baseline    500, 5,000 and 20,000 quick tests, against plain pytest
+modules     80 modules with a test each, and 800
+heavy       `mutate` against `check`, on a record whose check is heavy
 tables      making the mutants of a table of 1,000 rows, and of 10,000
 solver, algorithms, marginal   on records, and against mutmut on the same checks as tests
 release     on records, against the `faultbook` command that --release names
@@ -23,7 +25,9 @@ import mutation_tools as tools
 from common import FAULTBOOK, machine, measure, medians
 from libraries import LIBRARIES, prepare
 from mutation_verdicts import compare
+from projects import PROJECTS
 
+SUBJECTS = PROJECTS | LIBRARIES
 MUTMUT = [str(Path(sys.executable).with_name("mutmut")), "run", "--max-children", "2"]
 PLUGINS = ["pytest-benchmark", "pytest-cov", "pytest-randomly", "pytest-xdist"]
 PEERS = {"mutmut": (tools.mutmut, []), "irradiate": (tools.irradiate, [tools.IRRADIATE])}
@@ -118,6 +122,27 @@ def baseline(folder, options):
         print(f"baseline of {count} tests: {cost.wall:.1f} s{stopped}, {ratio}")
 
 
+def modules(folder, options):
+    costs = []
+    for count in (80, 800):
+        projects.many_modules(folder / str(count), count)
+        costs.append(measure([*FAULTBOOK, "mutate", "--jobs=2"], folder / str(count)))
+        print(f"{count} modules: {costs[-1]}")
+    time, memory = costs[1].wall / costs[0].wall, costs[1].peak_mb / costs[0].peak_mb
+    print(f"ten times the modules take {time:.1f} times the time, and {memory:.1f} the memory")
+
+
+def heavy(folder, options):
+    projects.heavy_check(folder)
+    programs = {"now": FAULTBOOK} | ({"the release": [options.release]} if options.release else {})
+    for name, program in programs.items():
+        check, mutate = (
+            measure([*program, command, "--no-cache"], folder, memory=False)
+            for command in ("check", "mutate")
+        )
+        print(f"{name}: mutate {mutate}: {mutate.cpu / check.cpu:.1f} times the CPU of check")
+
+
 def tables(folder, options):
     each = []
     for rows in (1_000, 10_000):
@@ -158,11 +183,18 @@ def race_on(library, work, options):
     if not ours:
         sys.exit(f"Faultbook gave no result on {library.name}, so no mean would be fair.")
 
-    source = own.root / library.source[0]
-    function = projects.edit_a_function(source / "__init__.py" if source.is_dir() else source)
-    rerun = partial(tools.faultbook, own, options.cap, cold=False)
-    lap = attempt(f"after an edit to {function}", rerun)
-    ratios = {"time of a rerun, over the cold run's": lap and lap.seconds / ours.seconds}
+    ratios = {}
+    if options.rerun:
+        rerun = partial(tools.faultbook, own, options.cap, cold=False)
+        lap = attempt("unchanged", rerun)
+        ratios["seconds of a rerun with no edit"] = lap and lap.seconds
+        source = own.root / library.source[-1]
+        function = projects.edit_a_function(source / "__init__.py" if source.is_dir() else source)
+        lap = attempt(f"after an edit to {function}", rerun)
+        ratios["time of a rerun, over the cold run's"] = lap and lap.seconds / ours.seconds
+    if options.spawn:
+        lap = attempt("with spawn", partial(tools.faultbook, own, options.cap, spawn=True))
+        ratios["time with spawn, over fork"] = lap and lap.seconds / ours.seconds
     if options.plugins:
         run = partial(tools.faultbook, checkout("plugins", PLUGINS), options.cap)
         lap = attempt("with the plugins", run)
@@ -175,8 +207,8 @@ def race_on(library, work, options):
 
 
 def libraries(folder, options):
-    names = options.library or LIBRARIES
-    results = {name: race_on(LIBRARIES[name], options.work or folder, options) for name in names}
+    names = options.library or SUBJECTS
+    results = {name: race_on(SUBJECTS[name], options.work or folder, options) for name in names}
     for heading in next(iter(results.values())):
         print(heading)
         ratios = {name: result[heading] for name, result in results.items()}
@@ -188,15 +220,17 @@ def libraries(folder, options):
 
 
 def main():
-    functions = (libraries, baseline, tables, solver, marginal, algorithms, release)
+    functions = (libraries, baseline, modules, heavy, tables, solver, marginal, algorithms, release)
     parts = {function.__name__: function for function in functions}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--clones", type=Path, help="the folder of the libraries' clones")
     parser.add_argument("--work", type=Path, help="keep checkouts and environments here")
-    parser.add_argument("--library", action="append", choices=LIBRARIES, help="only this one")
-    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS, help="only these")
+    parser.add_argument("--library", action="append", choices=SUBJECTS, help="only this one")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=["mutmut"])
     parser.add_argument("--plugins", action="store_true", help=f"also with {', '.join(PLUGINS)}")
+    parser.add_argument("--rerun", action="store_true", help="also unchanged, and after an edit")
+    parser.add_argument("--spawn", action="store_true", help="also with that start method")
     parser.add_argument("--cap", type=int, default=600, help="seconds before a run is stopped")
     parser.add_argument("--release", type=Path, help="the `faultbook` command of a release")
     options = parser.parse_args()

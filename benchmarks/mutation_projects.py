@@ -92,6 +92,20 @@ def quick_tests(root, count):
     _configure(root, "subject", "tests")
 
 
+def many_modules(root, count):
+    _write(root / "subject/__init__.py", "")
+    for n in range(count):
+        _write(root / f"subject/m{n}.py", f"def f(x):\n    return x + {n + 1}\n")
+        test = f"from subject.m{n} import f\n\n\ndef test_f():\n    assert f(2) == {n + 3}\n"
+        _write(root / f"tests/test_m{n}.py", test)
+    _configure(root, "subject", "tests")
+
+
+def heavy_check(root):
+    source = "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)\n"
+    _module(root, "fib", source, "fib", [[([3], 2), ([29], 514229)]])
+
+
 def table(rows):
     return "TABLE = [\n" + "".join(f'    ("row {n}", {n}),\n' for n in range(rows)) + "]\n"
 

@@ -48,7 +48,7 @@ def _seconds(checkout, program, arguments, cap):
     command = [*limits, checkout.program(program), *arguments]
     try:
         cost = measure(
-            command, checkout.root, codes=(0, *_STOPPED), env=checkout.variables, memory=False
+            command, checkout.root, codes=(0, *_STOPPED), env=checkout.plain_variables, memory=False
         )
     except RuntimeError as error:
         raise NoResult(f"failed: {error}") from None
@@ -74,9 +74,12 @@ def _lap_of_report(seconds, path):
     return _lap(seconds, detected, sum(status in _UNDETECTED for status in statuses))
 
 
-def faultbook(checkout, cap, *, cold=True):
+def faultbook(checkout, cap, *, cold=True, spawn=False):
     if cold:
         _clean(checkout)
+    if spawn:
+        with (checkout.root / "pyproject.toml").open("a", encoding="utf-8") as file:
+            file.write('\n[tool.faultbook]\nstart_method = "spawn"\n')
     report = checkout.environment / "report.json"
     options = ["--operators", "mutmut", "--jobs", "2", "--json", report]
     arguments = ["mutate", *checkout.library.arguments, *options]

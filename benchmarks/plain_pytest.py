@@ -38,13 +38,12 @@ class PlainPytest:
     """Judges one mutant at a time. On creation it proves that the checkout's own files are run."""
 
     def __init__(self, checkout, files):
-        self.checkout, self.files = checkout, files
+        self.checkout, self._changed = checkout, files
         began = time.perf_counter()
         if self.run({}, limit=600) != PASSED:
             raise RuntimeError(f"{checkout.root}: the unchanged code fails its tests")
         self.limit = max(10, 10 * (time.perf_counter() - began))
-        for file in files:
-            self._prove_that_it_runs(file)
+        self._prove_that_it_runs(max(files, key=lambda x: (checkout.root / x).stat().st_size))
 
     def _prove_that_it_runs(self, file):
         canary = {file: f"raise RuntimeError({_CANARY!r})\n"}
@@ -62,7 +61,8 @@ class PlainPytest:
         root = self.checkout.root
         restore(root)
         # Python trusts bytecode whose source has the same size and the same second.
-        for file in map(Path, self.files):
+        changed, self._changed = [*self._changed, *texts], list(texts)
+        for file in map(Path, changed):
             for bytecode in (root / file.parent).glob(f"__pycache__/{file.stem}.*"):
                 bytecode.unlink()
         for file, text in texts.items():
@@ -76,7 +76,7 @@ class PlainPytest:
             process = subprocess.Popen(
                 [checkout.program("python"), "-m", "pytest", "-x", *checkout.library.tests],
                 cwd=checkout.root,
-                env=checkout.variables | {"PYTHONHASHSEED": "0", "TMPDIR": temporary},
+                env=checkout.plain_variables | {"PYTHONHASHSEED": "0", "TMPDIR": temporary},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -57,6 +57,37 @@ _TABLE = [
         source=_modules("django_filters", "constants filterset"),
         tests=("tests",),
         needs=("djangorestframework", "pytest-django", "pytz"),
+        django_settings="tests.settings",
     ),
 ]
 PROJECTS = {project.name: project for project in _TABLE}
+
+_UNSEEN = [
+    Library(
+        name="parse",
+        owner="r1chardj0n3s",
+        commit="738447715c76f8ebc460b33320307faccafbc599",
+        source=(),
+        tests=(),
+        needs=("pytest-cov",),
+    ),
+    Library(
+        name="django-cors-headers",
+        owner="adamchainz",
+        commit="d6a75e42e24b367c07d16df25359c6e14552a93f",
+        source=(),
+        tests=(),
+        needs=("pytest-django", "pytest-randomly"),
+    ),
+    Library(
+        name="django-taggit",
+        owner="jazzband",
+        commit="e7a53796c9ea5bf83dd29e6d13c8de3c7161b2f2",
+        source=(),
+        tests=(),
+        needs=("djangorestframework", "pytest-django", "unidecode"),
+        django_settings="tests.settings",
+    ),
+]
+UNSEEN = {project.name: project for project in _UNSEEN}
+"""Nothing was tuned on these."""

@@ -37,7 +37,6 @@ class Verdict:
     id: str
     line: int
     status: str
-    confirmed: bool
     text: str
     """The whole file, mutated."""
 
@@ -83,7 +82,7 @@ def mutate(library, options):
     return json.loads(kept.read_bytes())
 
 
-def draw(report, quota, seed):
+def draw(report, quota, seed, shares=SHARES):
     """Up to `quota` verdicts: each status's share first, and then any others."""
     mutants = [
         (name, mutant)
@@ -96,7 +95,7 @@ def draw(report, quota, seed):
     for name, mutant in mutants:
         status = mutant["status"]
         seen[status] += 1
-        group = within_share if seen[status] <= SHARES[status] * quota else others
+        group = within_share if seen[status] <= shares[status] * quota else others
         group.append((name, mutant))
     return [
         Verdict(
@@ -104,7 +103,6 @@ def draw(report, quota, seed):
             id=mutant["id"],
             line=mutant["location"]["start"]["line"],
             status=mutant["status"],
-            confirmed=mutant.get("confirmed", False),
             text=mutated(report["files"][name]["source"], mutant),
         )
         for name, mutant in (within_share + others)[:quota]
@@ -157,8 +155,8 @@ def examine(library, options, table):
     print(f"{library.name}: comparing {len(verdicts)} of {statuses.total()} verdicts", flush=True)
     outcomes = plain_outcomes(library, list(report["files"]), verdicts, options)
     differences = [
-        f"{verdict.file}:{verdict.line} {verdict.id} is {verdict.status}"
-        f"{', confirmed' if verdict.confirmed else ''}, but plain pytest {outcome}"
+        f"{verdict.file}:{verdict.line} {verdict.id} is {verdict.status}, "
+        f"but plain pytest {outcome}"
         for verdict, outcome in zip(verdicts, outcomes, strict=True)
         if not verdict.agrees_with(outcome)
     ]
@@ -168,7 +166,6 @@ def examine(library, options, table):
         f"{seconds:.0f} s",
         f"{len(verdicts)}/{statuses.total()}",
         *(f"{drawn[status]}/{statuses[status]}" for status in SHARES),
-        str(sum(each.status == "Survived" and not each.confirmed for each in verdicts)),
         str(len(differences)),
         str(len(changed)),
     )
@@ -196,7 +193,7 @@ def arguments():
 def main():
     options = arguments()
     (options.work / "results").mkdir(parents=True, exist_ok=True)
-    headings = ["project", "mutate", "compared", *SHARES, "unconfirmed", "differ", "files changed"]
+    headings = ["project", "mutate", "compared", *SHARES, "differ", "files changed"]
     table = Table(*headings, box=None)
     total, problems = 0, []
     for name in options.names or [name for name, each in LIBRARIES.items() if each.quota]:

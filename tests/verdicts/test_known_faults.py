@@ -11,7 +11,7 @@ from support import shared
 
 @thorough
 @pytest.mark.parametrize(
-    "folder", ["verdicts", "records", "adoption", "search", "exchange", "suites"]
+    "folder", ["verdicts", "records", "adoption", "search", "exchange", "suites", "runner"]
 )
 def test_all_hold(folder):
     projects = sorted(shared(f"faults/{folder}").glob("*.txt"))

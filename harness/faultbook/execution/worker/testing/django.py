@@ -6,10 +6,16 @@ import re
 import sys
 from typing import Any
 
-_SCRIPTS = ("manage.py", "runtests.py")
+_SCRIPTS = (
+    *("manage.py", "runtests.py", "tests/manage.py", "tests/runtests.py"),
+    *("tox.ini", "noxfile.py", "Makefile"),
+)
 """Where a project, or an app that is published by itself, names its settings."""
 _VARIABLE = "DJANGO_SETTINGS_MODULE"
-_NAMING = re.compile(rb"""DJANGO_SETTINGS_MODULE["']\s*(?:,|\]\s*=)\s*["']([\w.]+)["']""")
+_NAMING = re.compile(
+    rb"""(?:DJANGO_SETTINGS_MODULE["']?\]?\s*[,=]\s*["']?|\btest\b.* --settings[= ])"""
+    rb"""(?!os\.)(\w[\w.]*)(?=["'\s]|$)"""
+)
 _PYTEST_FILES = ["test_*.py", "*_test.py"]
 
 

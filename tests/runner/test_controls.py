@@ -1,0 +1,131 @@
+"""A failure that the change did not cause is no kill."""
+
+from mutation_support import DETECTED, KENNEL, NO_PLUGINS, mutants, mutate, status_of
+
+SOURCE = ("--source", "kennel.py", "--operators", "mutmut")
+
+
+def write(project, tests, source=KENNEL):
+    project.write("kennel.py", source)
+    project.write("test_kennel.py", tests)
+    return project
+
+
+def test_a_flaky_test_is_named_and_kills_nothing(project, tmp_path):
+    project.leave_sandbox()
+    tests = f"""
+        import os, kennel
+
+        def test_barks():
+            assert kennel.barks()
+
+        def test_moody():
+            kennel.legs(2)
+            with open({str(tmp_path / "runs")!r}, "ab") as runs:
+                runs.write(b".")
+                assert runs.tell() % 3
+        """
+    report = mutate(write(project, tests), *SOURCE, "--jobs", "1", env=NO_PLUGINS)
+    assert [x["id"].partition(":")[0] for x in mutants(report) if x["status"] in DETECTED] == [
+        "barks"
+    ]
+    assert any("test_moody is flaky" in note for note in report["notes"])
+
+
+def test_what_a_mutant_leaves_outside_ends_the_run_without_a_score(project, tmp_path):
+    project.leave_sandbox()
+    source = "import os\n\ndef leave(key, tidy=1):\n    if tidy == 1:\n        os.remove(key)\n"
+    tests = f"""
+        import kennel
+
+        def test_gate():
+            open({str(tmp_path / "key")!r}, "x").close()
+            kennel.leave({str(tmp_path / "key")!r})
+        """
+    done = write(project, tests, source).run("mutate", *SOURCE, "--jobs", "1", env=NO_PLUGINS)
+    assert done.returncode == 1
+    assert "passed at first, but now fails" in done.output
+    assert "%" not in done.stdout
+
+
+def test_a_suite_that_fails_only_under_faultbook_is_a_harness_fault(project):
+    tests = """
+        import builtins, sys, kennel
+
+        def test_legs():
+            assert kennel.legs(1) == 4
+            assert "--tb=no" not in sys.argv
+        """
+    done = write(project, tests).run("mutate", *SOURCE, env=NO_PLUGINS, code=3)
+    assert "passes under plain pytest" in done.stderr
+    assert "--failing-tests" not in done.output
+
+
+def test_survivors_that_fail_only_together_both_survive(project):
+    source = """
+        def front(dog):
+            return dog == "Rex"
+
+        def back(dog):
+            return dog == "Rex"
+        """
+    tests = """
+        import time, kennel
+
+        def test_some_gate_opens():
+            assert kennel.front("Rex") or kennel.back("Rex")
+            assert kennel.back("Rex") or kennel.front("Rex")
+
+        def test_slow_enough_for_survivors_to_share_a_run():
+            time.sleep(0.6)
+        """
+    report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
+    assert len(mutants(report)) == 8
+    assert {mutant["status"] for mutant in mutants(report)} == {"Survived"}
+
+
+def test_a_failure_that_needs_earlier_tests_is_not_lost_beside_another(project):
+    """One run holds both: a mutant that a late test kills, and one that spoils a later test."""
+    source = """
+        SEEN = []
+        PRICE = 7
+
+        def note():
+            SEEN.append(1)
+
+        def idle(a, b, c):
+            return a + 1 if a else [b + 2, c + 3]
+        """
+    project.write("test_a.py", "import kennel\n\ndef test_notes():\n    kennel.note()\n")
+    project.write(
+        "test_z.py", "import kennel\n\ndef test_z():\n    assert vars(kennel)['PRI' 'CE'] == 7\n"
+    )
+    tests = """
+        import time, kennel
+
+        def test_idles():
+            kennel.idle(0, 1, 2)
+
+        def test_waits():
+            time.sleep(0.6)
+
+        def test_reads():
+            assert kennel.SEEN in ([], [1])
+        """
+    report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
+    assert status_of(report, "append(2)") == status_of(report, "PRICE = 8") == "Killed"
+    assert status_of(report, "b + 3") == "Survived"
+
+
+def test_a_budget_holds_and_scores_only_what_is_confirmed(project):
+    source = "".join(f"def f{n}(x):\n    return x + {n}\n\n" for n in range(3))
+    tests = """
+        import time, kennel
+
+        def test_slowly():
+            time.sleep(4)
+            kennel.f0(1), kennel.f1(1), kennel.f2(1)
+        """
+    report = mutate(write(project, tests, source), *SOURCE, "--budget", "8", env=NO_PLUGINS)
+    assert report["partial"] and report["score"] is None
+    assert not [x for x in mutants(report) if x["status"] == "Survived" and not x["confirmed"]]
