@@ -70,6 +70,7 @@ def test_holes_come_first_and_one_without_a_difference_says_so(depot):
 
 @thorough
 def test_a_cached_status_is_the_plain_one_and_goes_when_a_test_does(depot, tmp_path):
+    depot.leave_sandbox()
     log = tmp_path / "sessions"
     depot.write("tests/conftest.py", f"open({str(log)!r}, 'a').write('.')\n")
     shelf = depot.fix_shelf()
