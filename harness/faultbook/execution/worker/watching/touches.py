@@ -185,7 +185,7 @@ class Touches:
         self._read(f"{path}-wal")  # the newest rows may be only there
 
     def _is_ignored(self, path: str) -> bool:
-        return path.startswith(self.installed) or _is_system(path)
+        return (path + os.sep).startswith(self.installed) or _is_system(path)
 
     def _write(self, path: str, *, follow: bool = True) -> None:
         if _is_system(path):
