@@ -161,6 +161,7 @@ def test_pytests_arguments_and_a_tests_name_narrow_every_session(small):
 
 @pytest.mark.slow
 def test_failing_and_flaky_tests_are_left_out_on_request(small, tmp_path):
+    small.leave_sandbox()
     small.write("tests/test_absent.py", "import no_such_module\n")
     small.write(
         "tests/test_twice.py",

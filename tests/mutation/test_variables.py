@@ -73,6 +73,7 @@ def test_no_value_is_stored(project):
 @pytest.mark.slow
 def test_pytest_and_a_patched_environment_depend_on_no_unrelated_variable(project, tmp_path):
     log = tmp_path / "log"
+    project.leave_sandbox()
     project.write("lib.py", "import os\ndef f(x):\n    return x * 2 + len(os.environ['A'])\n")
     test = f"""
         import os

@@ -228,7 +228,8 @@ def _unloaded(
 ) -> tuple[frozenset[str], dict[str, str]]:
     """The sources that no test loads, and why some never can be. Raises `HarnessError`."""
     description, seen = suite.description, suite.seen
-    files = {name.removeprefix("file:") for name in read if name.startswith("file:")}
+    sought = (name.removeprefix("file:") for name in read if name.startswith("file:"))
+    files = {path for path in sought if (project.root / path).exists()}
     opened = {provenance.real_path(project, path) for path in files if path.endswith(".py")}
     unrun = [key for key in keys if not seen or not seen.file_reach(key).is_reached]
     shadowed = {}
