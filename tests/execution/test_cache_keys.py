@@ -116,3 +116,12 @@ def test_a_suite_s_results_outlast_a_fresh_checkout_in_another_ci_job(project, t
     assert not cached(project, "--json", "report.json", env={"CI_JOB_ID": "1"})
     shutil.copytree(project.root.rename(tmp_path / "old"), project.root, copy_function=shutil.copy)
     assert cached(project, "--json", "report.json", env={"CI_JOB_ID": "2"})
+
+
+def test_what_the_standard_library_does_on_the_side_costs_no_result(project):
+    source = "import ctypes.util, wsgiref.handlers\nctypes.util.find_library('m')\n"
+    project.case(repair={"source": source + DOUBLE})
+    assert [cached(project, env={"CI_JOB_ID": number}) for number in "12"] == [False, True]
+    project.case(repair={"source": source + repair("int(dict(os.environ)['CI_JOB_ID'])")["source"]})
+    assert not cached(project, env={"CI_JOB_ID": "2"})
+    assert not cached(project, env={"CI_JOB_ID": "3"}, code=1)

@@ -29,7 +29,7 @@ import faultbook
 from faultbook.execution.process import platform
 from faultbook.execution.process.processes import without_repository
 from faultbook.execution.sandbox.files import is_within
-from faultbook.execution.worker.watching.variables import BOOKKEEPING, LISTING
+from faultbook.execution.worker.watching.variables import BOOKKEEPING, LISTING, OF_CI
 from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.interpreter import interpreter
 from faultbook.execution.workspace.tree import entries, is_bulk, is_record, project_files
@@ -44,11 +44,6 @@ SETTINGS = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_
 """Environment variables that change what Python does, though no code asks for them."""
 _INTERPRETER_PREFIXES = ("PYTHON", "LC_", "LD_", "DYLD_", "TZ", "SSL_CERT_", "OPENSSL_")
 """More that the interpreter's own C code reads. Unlike `SETTINGS`, they suit only this machine."""
-_OF_CI = (
-    *("GITHUB_", "RUNNER_", "ACTIONS_", "CI_", "BUILDKITE_", "CIRCLE_"),
-    *("HOSTNAME", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"),
-)
-"""Variables that differ in each job of a CI service, and that no compiled library asks for."""
 # The rest of a distribution's folder tells how and when it was installed.
 _METADATA = ("METADATA", "PKG-INFO", "entry_points.txt")
 _IMPORTABLE = ("", ".py", ".so", ".pyd", ".dist-info", ".egg-info")
@@ -183,7 +178,7 @@ class Dependencies:
             case "native":
                 paths = list(self._data_files())
                 data = self.state(f"file:{path}" for path in paths)
-                variables = [pair for pair in self._variables if not pair[0].startswith(_OF_CI)]
+                variables = [pair for pair in self._variables if not pair[0].startswith(OF_CI)]
                 return data and digest(paths, data, variables)
             case "exists" | "stat" if self._is_output(subject):
                 return "output"

@@ -10,6 +10,7 @@ from os.path import abspath, realpath
 
 from faultbook.execution.sandbox.fence import is_local
 from faultbook.execution.worker.watching import lookups, variables
+from faultbook.execution.worker.watching.callers import is_called_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,7 +109,12 @@ class Touches:
             self.note(kind, "")
         elif kind == "spawn":
             self.spawns += 1
-            self.note(kind, "")
+            # `find_library` asks the system's linker, so here we do know what is read.
+            if is_called_from("ctypes.util"):
+                self.note("read", "/etc/ld.so.cache")
+                self._audit("ctypes.dlsym", ())
+            else:
+                self.note(kind, "")
         else:
             caller = sys._getframe().f_back
             importer = bool(caller and "importlib._bootstrap" in caller.f_code.co_filename)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from faultbook.execution.worker.watching.callers import is_called_from
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -19,6 +21,12 @@ BOOKKEEPING = frozenset(
     | {"WINDOWID", "TERM_SESSION_ID", "ITERM_SESSION_ID", "WT_SESSION", "XDG_SESSION_ID"}
 )
 """Shells, terminals and git set these anew each time. They count only when asked for by name."""
+
+OF_CI = (
+    *("GITHUB_", "RUNNER_", "ACTIONS_", "CI_", "BUILDKITE_", "CIRCLE_"),
+    *("HOSTNAME", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"),
+)
+"""Variables that differ in each job of a CI service, and that no library asks for."""
 
 
 def watch(note: Callable[[str, str], None]) -> None:
@@ -44,9 +52,14 @@ def watch(note: Callable[[str, str], None]) -> None:
 
         def __iter__(self) -> Iterator[Any]:
             note("env", LISTING)
+            # It copies them all as it loads, and so in every suite of a web application.
+            unused = OF_CI if is_called_from("wsgiref.handlers") else ()
             for name in super().__iter__():
-                if os.fsdecode(name) in BOOKKEEPING:
-                    listed[os.fsdecode(name)] = name
+                text = os.fsdecode(name)
+                if text in BOOKKEEPING or text.startswith(unused):
+                    listed[text] = name
+                else:
+                    listed.pop(text, None)
                 yield name
 
         def __len__(self) -> int:
