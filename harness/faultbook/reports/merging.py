@@ -11,7 +11,7 @@ from faultbook import __version__
 from faultbook.errors import InputError
 from faultbook.exchange.grading.summary import summarise
 from faultbook.exchange.report_types import GradeReport
-from faultbook.execution.sandbox.policy import weakest
+from faultbook.execution.sandbox.policy import Level, weakest
 from faultbook.execution.scheduling.shards import ShardStamp, gather
 from faultbook.gate.entries import CheckDocument
 from faultbook.gate.report import CheckReport
@@ -121,6 +121,13 @@ def _adding_up() -> Iterator[None]:
         ) from None
 
 
+def _level(reports: Sequence[Any], field: str) -> Level | None:
+    """The weakest of the sandbox. None for the reports of earlier releases, which name none."""
+    if not any(field in report for report in reports):
+        return None
+    return weakest(report[field] for report in reports)
+
+
 @_adding_up()
 def merge_check(shards: Sequence[ShardFile], whole: CheckReport) -> None:
     """Completes `whole`, which `read_shards` has given the cases."""
@@ -130,7 +137,7 @@ def merge_check(shards: Sequence[ShardFile], whole: CheckReport) -> None:
     _require(whole.size + len(whole.mutants) == shards[0].stamp["total"])
     _require(whole.size == whole.verdicts.total())  # no record came twice
     whole.locked, whole.python = reports[0]["locked"], reports[0]["python"]
-    whole.sandbox = weakest(report["sandbox"] for report in reports)
+    whole.sandbox = _level(reports, "sandbox")
     whole.recorded_at = min(report["recorded_at"] for report in reports)
 
 
@@ -142,7 +149,8 @@ def merge_mutate(shards: Sequence[ShardFile]) -> stryker.MutationReport:
         hands = [report["files"][key]["mutants"] for report in reports]
         file["mutants"] = gather(hands, first_shard(key))
     _require(len(list(stryker.mutants(whole))) == shards[0].stamp["total"])
-    whole["sandbox"] = weakest(report["sandbox"] for report in reports)
+    if level := _level(reports, "sandbox"):
+        whole["sandbox"] = level
     return stryker.finish(whole)
 
 
@@ -157,11 +165,7 @@ def merge_grade(shards: Sequence[ShardFile]) -> GradeReport:
     for name in sorted(notes):
         summary["notes"] += notes[name]
     began = min(report["recorded_at"] for report in reports)
-    level = weakest(report["sandbox_level"] for report in reports)
-    return {
-        **reports[0],
-        **summary,
-        "recorded_at": began,
-        "sandbox_level": level,
-        "results": results,
-    }
+    whole: GradeReport = {**reports[0], **summary, "recorded_at": began, "results": results}
+    if level := _level(reports, "sandbox_level"):
+        whole["sandbox_level"] = level
+    return whole
