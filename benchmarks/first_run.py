@@ -38,8 +38,9 @@ def first_report(checkout, options):
     if not (options.reuse and saved.exists()):
         restore(checkout.root)
         limit = ["--sample", str(options.sample)] if options.sample else ["--budget", "60"]
-        command = [checkout.program("faultbook"), "mutate", *limit, "--json", saved]
+        command = [checkout.program("faultbook"), "mutate", *limit, "--verbose", "--json", saved]
         cost = measure(command, checkout.root, env=checkout.variables, memory=False)
+        saved.with_suffix(".log").write_text(cost.output, encoding="utf-8")
         print(f"  {cost.wall:.0f} s: {cost.output.strip().splitlines()[-1]}", flush=True)
     return json.loads(saved.read_bytes())
 
@@ -60,7 +61,7 @@ def problems(library, options):
     if options.mine:
         command = [checkout.program("faultbook"), "mine", "--limit", "100"]
         cost = measure(command, checkout.root, env=checkout.variables, memory=False)
-        print(f"  mine, {cost.wall:.0f} s: {cost.output.strip().splitlines()[-1]}", flush=True)
+        print(f"  mine, {cost.wall:.0f} s: {cost.output.strip().splitlines()[-2]}", flush=True)
 
 
 def main():

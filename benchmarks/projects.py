@@ -79,15 +79,6 @@ _UNSEEN = [
         tests=(),
         needs=("pytest-django", "pytest-randomly"),
     ),
-    Library(
-        name="django-taggit",
-        owner="jazzband",
-        commit="e7a53796c9ea5bf83dd29e6d13c8de3c7161b2f2",
-        source=(),
-        tests=(),
-        needs=("djangorestframework", "pytest-django", "unidecode"),
-        django_settings="tests.settings",
-    ),
 ]
 UNSEEN = {project.name: project for project in _UNSEEN}
 """Nothing was tuned on these."""
