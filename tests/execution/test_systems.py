@@ -107,16 +107,20 @@ def windows_times(monkeypatch):
 
 
 def test_on_windows_a_file_written_during_the_run_vouches_for_nothing(project, windows_times):
-    run = dependencies.Dependencies(Project(project.root), ())
+    run = dependencies.Dependencies(Project(project.root), (), lambda key, read: read())
     time.sleep(0.05)
     project.write("data.txt", "1")
     assert run.state(["file:data.txt"]) is None
 
 
 def test_on_windows_a_large_file_is_known_by_its_contents(project, windows_times, monkeypatch):
-    monkeypatch.setattr(dependencies, "_MAX_HASHED", 0)
+    monkeypatch.setattr(dependencies, "_LARGE_FILE", 0)
     states = set()
     for text in "121":
         os.utime(project.write("data.txt", text), (1000, 1000))
-        states.add(dependencies.Dependencies(Project(project.root), ()).state(["file:data.txt"]))
+        states.add(
+            dependencies.Dependencies(Project(project.root), (), lambda key, read: read()).state(
+                ["file:data.txt"]
+            )
+        )
     assert len(states) == 2 and None not in states
