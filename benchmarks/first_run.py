@@ -10,6 +10,7 @@ import argparse
 import json
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def collected(checkout):
     return {line for line in done.stdout.splitlines() if "::" in line and not line[0].isspace()}
 
 
+def functions(tests):
+    """Without their parameters, whose ids may hold the time."""
+    return Counter(test.partition("[")[0] for test in tests)
+
+
 def first_report(checkout, options):
     """Kept in WORK, so that verdicts can be compared later, when the machine need not be quiet."""
     saved = checkout.root.with_name(f"{checkout.library.name}.json")
@@ -49,7 +55,8 @@ def problems(library, options):
     checkout = prepare(library, options.clones, options.work / "mutate")
     report = first_report(checkout, options)
     ours = {test["name"] for file in report["testFiles"].values() for test in file["tests"]}
-    if different := ours ^ collected(checkout):
+    mine, theirs = functions(ours), functions(collected(checkout))
+    if different := (mine - theirs) + (theirs - mine):
         yield f"{len(different)} tests are not pytest's, or are missing, such as {min(different)}"
     verdicts = draw(report, options.compare, 0, SHARES)
     whole = replace(library, tests=())

@@ -6,21 +6,27 @@ from typing import Literal, NamedTuple
 
 from faultbook.execution.runner import Runner
 from faultbook.mutation.case_testing import meet_cases
+from faultbook.mutation.confirming import Confirmer
 from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial, joined
 from faultbook.mutation.plan import Plan
+from faultbook.mutation.pooling import Pool
 from faultbook.mutation.suite_testing import SuiteTester
 
 
 class Batch(NamedTuple):
     trials: Sequence[Trial]
     """Of one plan."""
-    step: Literal["screen", "confirm", "audit"]
-    hints: Mapping[Trial, str]
+    step: Pool | Literal["screen", "audit"]
+    hints: Mapping[Trial, str] = {}
     """The test that killed each in an earlier run."""
+    read: Sequence[str] | None = ()
+    """The dependencies of the steps that led to this one."""
 
 
 class BatchResult(NamedTuple):
     results: Sequence[MutantResult]
+    following: Sequence[Pool]
+    """The pools in which those that are still pending are to be confirmed."""
     dependencies: Sequence[str] | None
     """Beyond the baseline's. None if the results must not be cached."""
     obstacles: Sequence[str]
@@ -36,8 +42,15 @@ class MutantRunner:
 
     def __call__(self, runner: Runner, batch: Batch) -> BatchResult:
         plan, tester = self._plans[batch.trials[0].plan], self._testers[batch.trials[0].plan]
-        if tester and batch.step == "confirm":
-            results = tester.confirm(runner, batch.trials)
+        following: Sequence[Pool] = ()
+        if tester and isinstance(batch.step, Pool):
+            began = time.monotonic()
+            found, following = Confirmer(tester).step(runner, batch.step)
+            seconds, pending = (
+                (time.monotonic() - began) / len(batch.trials),
+                MutantResult("Pending"),
+            )
+            results = {x: found.get(x, pending)._replace(seconds=seconds) for x in batch.trials}
         elif tester and batch.step == "audit":
             results = {trial: tester.audit(runner, trial) for trial in batch.trials}
         else:
@@ -50,9 +63,11 @@ class MutantRunner:
                     results[trial] = joined(
                         results[trial], later.get(trial) or plan.unreached(trial)
                     )
+        read = runner.dependencies - plan.dependencies
         return BatchResult(
             [results[trial] for trial in batch.trials],
-            None if runner.faulted else sorted(runner.dependencies - plan.dependencies),
+            following,
+            None if runner.faulted or batch.read is None else sorted(read.union(batch.read)),
             sorted(set(runner.obstacles.values())),
         )
 

@@ -5,16 +5,26 @@ passes confirms many. Two changes can hide each other, though, so those that mig
 """
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
+from faultbook.execution.worker.orders import TestKey
 from faultbook.mutation.mutant_result import Trial
 from faultbook.mutation.mutants import position
 from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
-_FINDING_SECONDS = 0.15
-"""For each member that can't be swapped: finding one that is to blame takes new processes."""
+_START_SECONDS = 0.25
+"""Of a new process with a few tests. A member that can't be swapped mostly needs one of its own."""
+
+
+class Pool(NamedTuple):
+    trials: tuple[Trial, ...]
+    owed: Sequence[TestKey] | None
+    """The tests that they have still to pass. None is the whole suite."""
+    was_swapped: bool = False
+    """Whether those are left over from a larger pool, and each has met them in a live process."""
 
 
 class Pools:
@@ -55,15 +65,21 @@ class Pools:
     def _run_seconds(self) -> float:
         return self._plan.description["total_seconds"]
 
-    def pools(self) -> list[tuple[Trial, ...]]:
-        if self._alone or self._count * self._run_seconds <= _ALONE_SECONDS:
-            return [(trial,) for members, _, _ in self._pools for trial in members]
-        return [tuple(members) for members, _, _ in self._pools]
+    def pools(self) -> list[Pool]:
+        coverage = self._plan.coverage
+        # What no test was seen to run can be noticed only by the tests that probes can't follow.
+        unseeing = coverage.opaque if coverage and not coverage.opaque_start else None
+        alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
+        return [
+            Pool(part, None if reached else unseeing)
+            for members, _, reached in self._pools
+            for part in ([(trial,) for trial in members] if alone else [tuple(members)])
+        ]
 
     def seconds(self, jobs: int) -> float:
         """About how long so many workers will take over them."""
-        runs = len(self.pools()) if self._alone else sum(reached for _, _, reached in self._pools)
-        wall = max(self._run_seconds, self._plan.description["wall_seconds"])
-        # A pool is one worker's, and the first has most of the mutants that need finding.
-        finding = self._unseen * _FINDING_SECONDS * wall / self._run_seconds
-        return max(math.ceil(runs / jobs) * wall + finding / jobs, bool(runs) * wall + finding)
+        description = self._plan.description
+        runs = self._count if self._alone else sum(reached for _, _, reached in self._pools)
+        wall = max(self._run_seconds, description["wall_seconds"])
+        start = _START_SECONDS + max(description["fixtures"].values(), default=0.0)
+        return math.ceil(runs / jobs) * wall + self._unseen * start / jobs

@@ -21,7 +21,6 @@ _START_SHARE = 0.1
 _CASE_SECONDS = 0.1
 _CONFIRMING_SHARE = 0.7
 """Of a budget, at most. So some mutants are tried even if few can be confirmed."""
-_SPARE_SHARE = 0.3
 
 
 class Scheduler:
@@ -43,6 +42,7 @@ class Scheduler:
         self.collisions = False
         """Whether workers disturbed each other, so that the run went on with one."""
         self._pools: dict[int, Pools] = {}
+        self._confirming: deque[Batch] = deque()
         self._cleared: set[tuple[int, str]] = set()
 
     def run(self, trials: Sequence[Trial], end: float | None = None) -> None:
@@ -55,7 +55,7 @@ class Scheduler:
             while waiting:
                 self._observer.begin("mutants", 0 if end else len(waiting))
                 self._pools = {}
-                self._work(self._batches(waiting, end and self._wave_end(end)))
+                self._work(self._batches(waiting, end))
                 doubted = self._doubted()
                 if not doubted:
                     self._confirm()
@@ -100,7 +100,7 @@ class Scheduler:
         # A function's mutants side by side can use each other's killers.
         trials.sort(key=lambda trial: (trial.key, trial.mutant.start))
         if not self._plans[trials[0].plan].suite:
-            return Batch(trials, "screen", {})
+            return Batch(trials, "screen")
         hints = {trial: self._engine.recall(_hint_key(trial)) for trial in trials}
         return Batch(trials, "screen", {trial: test for trial, test in hints.items() if test})
 
@@ -129,11 +129,6 @@ class Scheduler:
     def _confirming_seconds(self) -> float:
         return sum(pools.seconds(self._engine.jobs) for pools in self._pools.values())
 
-    def _wave_end(self, end: float) -> float:
-        """A wave that is cut off adds nothing to the sample, so one leaves room for another."""
-        spare = _SPARE_SHARE * (end - time.monotonic())
-        return end - spare if spare > self._wave_seconds() else end
-
     def _wave_seconds(self) -> float:
         """The least that it takes to try and confirm any further mutants."""
         suites = (plan.suite.description["wall_seconds"] for plan in self._plans if plan.suite)
@@ -142,8 +137,10 @@ class Scheduler:
     def _confirm(self) -> None:
         pools = [pool for own in self._pools.values() for pool in own.pools()]
         if pools:
-            self._observer.begin("confirmation", sum(map(len, pools)))
-            self._work(Batch(pool, "confirm", {}) for pool in pools)
+            self._observer.begin("confirmation", sum(len(pool.trials) for pool in pools))
+        self._confirming = deque(Batch(pool.trials, pool) for pool in pools)
+        while self._confirming:  # it grows as the workers report
+            self._work(iter(lambda: self._confirming.popleft() if self._confirming else None, None))
 
     def _audit(self) -> list[Trial]:
         """Gives the mutants to be tried again."""
@@ -157,7 +154,7 @@ class Scheduler:
             return []
         self._observer.begin("audit", len(chosen))
         lenient: set[tuple[int, str]] = set()
-        for batch, done in self._engine.map(self._task, (Batch([x], "audit", {}) for x in chosen)):
+        for batch, done in self._engine.map(self._task, (Batch([x], "audit") for x in chosen)):
             (trial,), (audit,) = batch.trials, done.results
             if audit.status in DETECTED:
                 self._keep(trial, self.results[trial]._replace(in_order=True), done.dependencies)
@@ -190,15 +187,18 @@ class Scheduler:
             self.obstacles.update(done.obstacles)
             plan = self._plans[batch.trials[0].plan]
             for trial, found in zip(batch.trials, done.results, strict=True):
-                self._observer.spent(plan.sort_of(trial), found.status, found.seconds)
                 result = found
-                if batch.step == "confirm":
+                if batch.step != "screen":
                     before = self.results[trial]
                     unsteady, seconds = [*before.unsteady, *found.unsteady], before.seconds
                     result = found._replace(unsteady=unsteady, seconds=seconds + found.seconds)
+                self._observer.spent(plan.sort_of(trial), found.status, found.seconds)
                 self._take(trial, result, pooling=batch.step == "screen")
                 self._keep(trial, result, done.dependencies)
-            self._observer.advance(len(batch.trials))
+            # They go first, since a sample is fair only up to its first mutant without a verdict.
+            following = [Batch(x.trials, x, read=done.dependencies) for x in done.following]
+            self._confirming.extendleft(reversed(following))
+            self._observer.advance(len(batch.trials) - sum(len(x.trials) for x in following))
 
     def _keep(self, trial: Trial, result: MutantResult, dependencies: Sequence[str] | None) -> None:
         self.results[trial] = result

@@ -13,7 +13,7 @@ import pytest
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.orders import Order, OutcomeFields, Stage
 from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
-from faultbook.execution.worker.testing import django
+from faultbook.execution.worker.testing import django, hypothesis
 from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.patching import Patcher
 
@@ -151,10 +151,7 @@ class PytestRun:
         self.reach("started")
         self.before_collection(session)
         yield
-        # Hypothesis's own flag would import it for suites that do not use it.
-        core: Any = sys.modules.get("hypothesis.core")
-        if core and core.global_force_seed is None:
-            core.global_force_seed = 0
+        hypothesis.steady_and_quick(getattr(session, "items", ()))
 
     @contextlib.contextmanager
     def identified(self, config: pytest.Config) -> Iterator[None]:

@@ -1,0 +1,168 @@
+"""Confirming the mutants that passed their screening: the whole suite must pass them, afresh.
+
+A pool of them shares that run (see `pooling.py`). When it fails, its failed tests are mostly all
+that is left to ask, and the pool is split until each failure is one mutant's. Each step gives back
+the pools that follow from it, so that every worker can take some, and a budget loses little.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from faultbook.execution.jobs import SessionFailure, SessionResult
+from faultbook.execution.runner import Runner
+from faultbook.execution.worker.orders import TestKey
+from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
+from faultbook.mutation.pooling import Pool
+from faultbook.mutation.suite_testing import Results, SuiteTester, change_of, keys_of
+from faultbook.pytest_runner.suite import Options
+
+_MOST_CLUES = 24
+"""Of the tests that a pool fails, so many serve to find the mutants that are to blame."""
+_DENSE = 3
+"""Where one mutant in so many is to blame, trying each takes fewer runs than trying groups."""
+
+
+class Step(NamedTuple):
+    results: Results
+    following: Sequence[Pool] = ()
+
+
+class Confirmer:
+    def __init__(self, tester: SuiteTester) -> None:
+        self._tester, self._plan, self._suite = tester, tester.plan, tester.plan.suite
+
+    def step(self, runner: Runner, pool: Pool) -> Step:
+        tester, (trials, owed, _) = self._tester, pool
+        tester.controls.forget()
+        if len(trials) == 1:
+            return Step({trials[0]: self._single(runner, trials[0], owed)})
+        session = self._run(runner, trials, owed)
+        if session.passed:
+            return Step({trial: tester.survival(trial) for trial in trials})
+        failing = keys_of(session.failures)
+        culprits, suspects = self._by_swapping(runner, pool, failing)
+        if self._is_told_by_failures(runner, pool, session):
+            rest = tuple(trial for trial in trials if trial not in culprits)
+            parts = [rest] if culprits else self._parts(trials, suspects, session.failures)
+            return Step(culprits, [Pool(part, failing, was_swapped=True) for part in parts if part])
+        explained = {x for _, key, mutant in culprits for x in self._plan.reach(key, mutant).tests}
+        clues = self._clues([x for x in session.failures if x.key not in explained])
+        if culprits := culprits | self._search(runner, suspects, clues):
+            rest = tuple(trial for trial in trials if trial not in culprits)
+            return Step(culprits, [Pool(rest, owed)] if rest else ())
+        if owed is not None:
+            return Step({}, [Pool(trials, None)])
+        change, options = change_of(self._plan.sources, trials), tester.options(trials, None)
+        if broken := tester.controls.failures(runner, change, None, options):
+            pending = MutantResult("Pending", broken=[failure.key for failure in broken])
+            return Step(dict.fromkeys(trials, pending))
+        # The failure needs the tests before it, or it came by chance.
+        doubt = {trials[0]: MutantResult("Pending", unsteady=failing[:1])}
+        return Step(doubt, [Pool(half, None) for half in _chunks(trials, 2)])
+
+    def _single(self, runner: Runner, trial: Trial, owed: Sequence[TestKey] | None) -> MutantResult:
+        tester = self._tester
+        if owed is not None and not tester.matrix:
+            attempt = tester.attempt(runner, [trial], owed, tester.options([trial], owed))
+            if attempt.kills:
+                return tester.detection(trial, attempt.kills)
+            if not attempt.broken:
+                return tester.survival(trial)._replace(unsteady=keys_of(attempt.unsteady))
+        elif owed is not None and self._run(runner, [trial], owed).passed:
+            return tester.survival(trial)
+        return tester.alone(runner, trial)
+
+    def _run(
+        self, runner: Runner, trials: Sequence[Trial], tests: Sequence[TestKey] | None
+    ) -> SessionResult:
+        options: Options = replace(self._tester.options(trials, tests), keep_going=True)
+        return self._suite.run(runner, change_of(self._plan.sources, trials), tests, options)
+
+    def _is_told_by_failures(self, runner: Runner, pool: Pool, session: SessionResult) -> bool:
+        """Whether the failed tests are all that is left to ask about the pool.
+
+        The others must have passed. These must fail without them too, and pass with no mutant. A
+        hook that judges the session at its end has not been heard, since that had failed already.
+        """
+        description, failing = self._plan.description, keys_of(session.failures)
+        expected = description["passes"] if pool.owed is None else len(pool.owed)
+        is_whole = session.ended and session.passes + len(failing) >= expected
+        if not is_whole or not all(failure.key for failure in session.failures):
+            return False
+        if pool.was_swapped:  # these tests are among those that the step before has checked
+            return True
+        if pool.owed is None and (description["judged_by"] or description["judged_at_end"]):
+            return False
+        again = self._run(runner, pool.trials, failing)
+        return set(keys_of(again.failures)) == set(failing) and not self._tester.controls.failures(
+            runner,
+            change_of(self._plan.sources, pool.trials),
+            failing,
+            self._tester.options(pool.trials, failing),
+        )
+
+    def _by_swapping(
+        self, runner: Runner, pool: Pool, failing: Sequence[TestKey]
+    ) -> tuple[Results, list[Trial]]:
+        """The mutants that fail one of these tests live, and the others that swaps can't clear."""
+        tester, failed = self._tester, frozenset(failing)
+        if tester.matrix:
+            return {}, list(pool.trials)
+        reaches = {trial: self._plan.reach(trial.key, trial.mutant) for trial in pool.trials}
+        if pool.was_swapped:
+            return {}, [trial for trial, reach in reaches.items() if not reach.is_swappable]
+        tests = {x: [test for test in tester.live_tests(x) if test in failed] for x in pool.trials}
+        swapped = tester.by_swapping(runner, tests, capped=False)
+        culprits = {trial: x for trial, x in swapped.items() if x.status in DETECTED}
+        return culprits, [
+            trial
+            for trial, reach in reaches.items()
+            if trial not in culprits
+            and not (reach.is_swappable and (trial in swapped or failed.isdisjoint(reach.tests)))
+        ]
+
+    def _parts(
+        self, trials: Sequence[Trial], suspects: Sequence[Trial], failures: Sequence[SessionFailure]
+    ) -> list[tuple[Trial, ...]]:
+        """About one for each mutant that is to blame. Without suspects, two fail only together."""
+        others = tuple(trial for trial in trials if trial not in suspects)
+        if not suspects:
+            return _chunks(trials, 2)
+        return [others, *_chunks(suspects, _count_of_parts(suspects, self._clues(failures)))]
+
+    def _clues(self, failures: Sequence[SessionFailure]) -> list[TestKey]:
+        """One case of each failed test; for a file that can't be collected, any test of it."""
+        by_function: dict[str, TestKey] = {}
+        for failure in failures:
+            in_file = self._plan.tests_by_file.get(failure.name or "", self._plan.names)
+            test = failure.key or next(iter(in_file))
+            if test not in self._tester.dependent:
+                by_function.setdefault(test.partition("#")[0], test)
+        return sorted(by_function.values(), key=self._plan.cost)[:_MOST_CLUES]
+
+    def _search(self, runner: Runner, pool: Sequence[Trial], clues: Sequence[TestKey]) -> Results:
+        """For the mutants that fail one of these tests by themselves."""
+        tester, found = self._tester, Results()
+        for part in () if tester.matrix else _chunks(pool, _count_of_parts(pool, clues)):
+            if not (tests := [test for test in clues if test not in tester.dependent]):
+                break
+            if len(part) == 1:
+                if kills := tester.attempt(runner, part, tests).kills:
+                    found[part[0]] = tester.detection(part[0], kills)
+            elif not (session := self._run(runner, part, tests)).passed:
+                is_whole = session.ended and session.collected
+                found |= self._search(
+                    runner, part, self._clues(session.failures) if is_whole else tests
+                )
+        return found
+
+
+def _count_of_parts(trials: Sequence[Trial], clues: Sequence[TestKey]) -> int:
+    return len(trials) if len(trials) <= _DENSE * len(clues) else max(2, len(clues))
+
+
+def _chunks(trials: Sequence[Trial], count: int) -> list[tuple[Trial, ...]]:
+    size = math.ceil(len(trials) / count) if trials else 1
+    return [tuple(trials[start : start + size]) for start in range(0, len(trials), size)]
