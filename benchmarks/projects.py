@@ -2,7 +2,7 @@
 
 Most benchmarks take each as it comes, with no argument. `source` is the share of its modules on
 which tools are raced, where the whole would take mutmut too long: of the package's own modules in
-alphabetical order, every fourth.
+alphabetical order, every fourth, if it has under 1,000 lines.
 """
 
 from libraries import Library
@@ -25,7 +25,7 @@ _TABLE = [
         name="jinja",
         owner="pallets",
         commit="5ef70112a1ff19c05324ff889dd30405b1002044",
-        source=_modules("src/jinja2", "bccache defaults filters meta parser utils"),
+        source=_modules("src/jinja2", "bccache defaults meta utils"),
         tests=("tests",),
         needs=("trio",),
     ),

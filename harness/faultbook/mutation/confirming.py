@@ -72,7 +72,18 @@ class Confirmer:
                 return tester.survival(trial)._replace(unsteady=keys_of(attempt.unsteady))
         elif owed is not None and self._run(runner, [trial], owed).passed:
             return tester.survival(trial)
-        return tester.alone(runner, trial)
+        if tester.matrix:
+            return tester.alone(runner, trial)
+        change = change_of(self._plan.sources, [trial])
+        session = self._suite.run(runner, change, None, tester.options([trial], None))
+        if session.passed:
+            return tester.survival(trial)
+        # The control of one test is far quicker than that of all which came before it.
+        tests = keys_of(session.failures)
+        if tests and (kills := tester.attempt(runner, [trial], tests).kills):
+            return tester.detection(trial, kills)._replace(in_order=True)
+        result = tester.alone(runner, trial)
+        return result if result.status in DETECTED else result._replace(unsteady=tests)
 
     def _run(
         self, runner: Runner, trials: Sequence[Trial], tests: Sequence[TestKey] | None

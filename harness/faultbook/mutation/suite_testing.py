@@ -116,7 +116,8 @@ class SuiteTester:
     def _settled(self, runner: Runner, trial: Trial, outcome: SwapResult) -> MutantResult | None:
         """None if the swap has shown nothing."""
         if outcome.verdict == "passed":
-            return _PENDING
+            # Else its tests may have seen only what the unchanged code had left behind.
+            return _PENDING if self.plan.reach(trial.key, trial.mutant).is_swappable else None
         assert self.plan.coverage
         killed = outcome.verdict == "killed"
         is_known = self.matrix or self.plan.coverage.untried.isdisjoint(keys_of(outcome.failures))

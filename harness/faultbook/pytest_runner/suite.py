@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, repeat
 
 from faultbook.execution.jobs import (
     DEFAULT_MEMORY_MB,
@@ -26,6 +27,8 @@ TEST_FLOOR_SECONDS = 0.2
 _UNMEASURED_SECONDS = 3600.0
 _UNMEASURED_MB = 2.0**20
 _MEMORY_FACTOR = 2
+_NARROW_FACTOR = 3
+"""Of the time to collect the whole suite, cold and with probes. A few tests take a small part."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,9 @@ class Suite:
         other_seconds = self.limits.seconds or _UNMEASURED_SECONDS
         if measured:
             load_seconds = max(least, FACTOR * measured["load_seconds"])
+            if options.narrow and not self.limits.seconds:
+                narrow = max(FLOOR_SECONDS, _NARROW_FACTOR * measured["load_seconds"])
+                load_seconds = narrow / options.margin
             other_seconds = max(least, FACTOR * measured["total_seconds"])
             memory_mb = max(DEFAULT_MEMORY_MB, _MEMORY_FACTOR * measured["memory_mb"])
         session = SessionOrder(
@@ -133,13 +139,13 @@ class Suite:
         if not self.measured:
             return {}
         costs = self.seconds if tests is None else {x: self.seconds.get(x, 0.0) for x in tests}
-        allowed, slowest = {}, 0.0
-        for test, cost in costs.items():
-            allowed[test] = allowance(cost, cost, slowest, options.floor) / options.margin
-            # Only in the suite's own order can a test rely on what a slow one has worked out.
-            slowest = (
-                max(slowest, cost) if tests is None and not options.floor < FLOOR_SECONDS else 0
-            )
+        # Only in the suite's own order can a test rely on what a slow one has worked out.
+        in_order = tests is None and options.floor == FLOOR_SECONDS
+        slowest = accumulate(costs.values(), max, initial=0.0) if in_order else repeat(0.0)
+        allowed = {
+            test: allowance(cost, cost, before, options.floor) / options.margin
+            for (test, cost), before in zip(costs.items(), slowest, strict=False)
+        }
         for fixture, cost in self.measured["fixtures"].items():
             allowed[fixture] = max(FLOOR_SECONDS, FACTOR * cost)
         return dict.fromkeys(allowed, self.limits.seconds) if self.limits.seconds else allowed

@@ -17,12 +17,14 @@ def steady_and_quick(items: Iterable[pytest.Item]) -> None:
     core: Any = sys.modules.get("hypothesis.core")
     if not core:
         return
-    if core.global_force_seed is None:
-        core.global_force_seed = 0
     # An expected failure may be expected of one class of exception, which shrinking could change.
-    tests = (item for item in items if not item.get_closest_marker("xfail"))
-    for function in {getattr(item, "function", None) for item in tests}:
+    functions = {getattr(x, "function", None): x.get_closest_marker("xfail") for x in items}
+    is_seeded = core.global_force_seed is not None or core.Settings.default.derandomize
+    for function, may_fail in functions.items():
         if settings := getattr(function, _SETTINGS, None):
+            is_seeded |= settings.derandomize  # a seed beside that raises a warning
             phases = [phase for phase in settings.phases if phase.name not in ("shrink", "explain")]
-            quick = type(settings)(settings, phases=phases, report_multiple_bugs=False)
-            setattr(function, _SETTINGS, quick)
+            quick = core.Settings(settings, phases=phases, report_multiple_bugs=False)
+            setattr(function, _SETTINGS, settings if may_fail else quick)
+    if not is_seeded:
+        core.global_force_seed = 0
