@@ -33,10 +33,10 @@ def compare(checkout: Checkout, options: argparse.Namespace) -> tuple[float, int
     def mutate(flag: str) -> Cost:
         shutil.rmtree(checkout.root / ".faultbook", ignore_errors=True)
         command = [checkout.program("faultbook"), "mutate", flag, f"--json={report}"]
-        command += [f"--sample={options.sample}", f"--seed={options.seed}", "--failing-tests=skip"]
+        command += [f"--sample={options.sample}", f"--seed={options.seed}"]
         cost = measure(command, checkout.root, env=checkout.variables, memory=False)
         found = json.loads(report.read_bytes())
-        levels[flag] = found["sandbox"], found["skippedTests"]
+        levels[flag] = found["sandbox"]
         for path, file in found["files"].items():
             for mutant in file["mutants"]:
                 status = _VERDICTS.get(mutant["status"], mutant["status"])
@@ -45,15 +45,11 @@ def compare(checkout: Checkout, options: argparse.Namespace) -> tuple[float, int
 
     flags = ("--sandbox", "--no-sandbox")
     inside, outside = medians(options.repeats, *(partial(mutate, flag) for flag in flags))
-    (level, failing_inside), (_, failing_outside) = map(levels.get, flags)
+    level = levels[flags[0]]
     differences = [
         f"{path} {name}, with and without in turn: {', '.join(statuses)}"
         for (path, name), statuses in verdicts.items()
         if statuses != statuses[:1] * (2 * options.repeats)
-    ]
-    differences += [
-        f"{test} fails on the unchanged code in only one of them"
-        for test in sorted(set(failing_inside) ^ set(failing_outside))
     ]
     ratio = inside.wall / outside.wall
     print(
