@@ -20,6 +20,8 @@ _TABLE = [
         source=_modules("src/marshmallow", "decorators orderedset validate"),
         tests=("tests",),
         needs=("simplejson", "tzdata"),
+        # mutmut runs the suite twice in one process, which these do not pass.
+        peer_options=("--deselect=tests/test_registry.py",),
     ),
     Library(
         name="jinja",

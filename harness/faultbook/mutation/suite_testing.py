@@ -23,6 +23,9 @@ SCREENING_SECONDS = 0.06
 _THOROUGH_SHARE = 0.1
 """Of the suite's time. A mutant whose tests take no longer meets them all, and so can share a pool
 with others of its function. The function with most survivors would else set the number of pools."""
+_FRESH_THOROUGH_SECONDS = 0.3
+"""In a fresh process, likely tests that take no longer all run. A late kill would cost as much."""
+_REMEMBERED = 3
 _NARROW = Options(narrow=True, floor=TEST_FLOOR_SECONDS)
 _PENDING = MutantResult("Pending")
 
@@ -44,8 +47,8 @@ class SuiteTester:
         self.controls = Controls(plan.suite)
         self.dependent = set(plan.dependent)
         """The tests that judge otherwise when those before them are left out."""
-        self._killers: dict[tuple[str, tuple[int, int]], TestKey] = {}
-        """The test that killed the latest mutant of a function, or of a statement outside any."""
+        self._killers: dict[tuple[str, tuple[int, int]], list[TestKey]] = {}
+        """The tests that killed the latest mutants of a function, or of a statement outside any."""
         self._whole = Options(as_configured=bool(plan.description["judged_by"]))
 
     def screen(
@@ -141,10 +144,12 @@ class SuiteTester:
             return self.alone(runner, trial)
         plan, (_, key, mutant) = self.plan, trial
         likely = plan.ranked(key, mutant) or plan.likely(key, mutant)
-        known = [hint, self._killers.get((key, mutant.function))]
+        known = [hint, *self._killers.get((key, mutant.function), ())]
+        if plan.fitting(likely, _FRESH_THOROUGH_SECONDS) < len(likely):
+            likely = likely[: plan.fitting(likely, SCREENING_SECONDS)]
         tests = [
             test
-            for test in dict.fromkeys([*known, *likely[: plan.fitting(likely, SCREENING_SECONDS)]])
+            for test in dict.fromkeys([*known, *likely])
             if test and test in plan.names and test not in self.dependent
         ]
         if not tests:
@@ -226,7 +231,8 @@ class SuiteTester:
         else:
             result = detection(first.outcome, f"outside the tests: {first.outcome.detail}", ())
         if first.key:
-            self._killers[trial.key, trial.mutant.function] = first.key
+            killers = self._killers.setdefault((trial.key, trial.mutant.function), [])
+            killers[:] = list(dict.fromkeys([first.key, *killers]))[:_REMEMBERED]
         return result._replace(killers=keys_of(failures))
 
 

@@ -28,6 +28,11 @@ class Attempt(NamedTuple):
     """Failures of the control. Nothing is then known of the change."""
 
 
+def _has_run_tests(failed: SessionResult) -> bool:
+    first = failed.failures[0]
+    return failed.collected and not (first.name and first.outcome.kind == "uncollected")
+
+
 def _is_same(one: SessionFailure, other: SessionFailure) -> bool:
     """The detail has the exception, its message and its place."""
     is_alike = (one.key, one.outcome.detail) == (other.key, other.outcome.detail)
@@ -62,12 +67,14 @@ class Controls:
         needed = tests
         if tests and failures[-1].key in tests:
             needed = tests[: tests.index(str(failures[-1].key)) + 1]
-        elif tests and not session.collected:  # one test of each file has all the same collected
+        elif tests and not _has_run_tests(
+            session
+        ):  # one test of each file has all the same collected
             needed = list({test.partition("::")[0]: test for test in reversed(tests)}.values())[
                 ::-1
             ]
         strict = replace(options, margin=_TIMEOUT_MARGIN) if timed_out else options
-        needs_fresh = session.collected and not seen_live
+        needs_fresh = _has_run_tests(session) and not seen_live
         if broken := self.failures(runner, change, needed, strict, fresh=needs_fresh):
             return Attempt(broken=broken)
         if seen_live or timed_out or self._is_repeated(session):
@@ -82,7 +89,7 @@ class Controls:
     def _is_repeated(self, session: SessionResult) -> bool:
         """A second failure in one process says nothing of a test that can't run twice in any."""
         coverage = self.suite.measured and self.suite.measured["coverage"]
-        if not session.collected:  # no test has run, so none can have failed by chance
+        if not _has_run_tests(session):  # so none can have failed by chance
             return session.ended
         if not self.suite.measured or not coverage or not session.repeated:
             return False
