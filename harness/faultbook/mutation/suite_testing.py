@@ -23,7 +23,7 @@ SCREENING_SECONDS = 0.06
 _THOROUGH_SHARE = 0.1
 """Of the suite's time. A mutant whose tests take no longer meets them all, and so can share a pool
 with others of its function. The function with most survivors would else set the number of pools."""
-_FRESH_THOROUGH_SECONDS = 0.3
+_FRESH_THOROUGH_SECONDS = 0.5
 """In a fresh process, likely tests that take no longer all run. A late kill would cost as much."""
 _REMEMBERED = 3
 _NARROW = Options(narrow=True, floor=TEST_FLOOR_SECONDS)
