@@ -21,8 +21,8 @@ from projects import PROJECTS, UNSEEN
 
 from verdicts import draw, plain_outcomes
 
-# Survivors are over-sampled: they are the rarer, and the likelier wrong.
-SHARES = {"Survived": 0.3, "NoCoverage": 0.05, "Timeout": 0.03, "Killed": 0.62}
+# About the shares of a real run, made sure of.
+SHARES = {"Survived": 0.2, "NoCoverage": 0.03, "Timeout": 0.01, "Killed": 0.76}
 
 
 def collected(checkout):

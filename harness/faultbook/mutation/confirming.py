@@ -18,8 +18,8 @@ from faultbook.mutation.pooling import Pool
 from faultbook.mutation.suite_testing import Results, SuiteTester, change_of, keys_of
 from faultbook.pytest_runner.suite import Options
 
-_MOST_CLUES = 24
-"""Of the tests that a pool fails, so many serve to find the mutants that are to blame."""
+_MOST_CLUES, _CLUE_SECONDS = 24, 0.4
+"""Of the tests that a pool fails, the quickest serve to find the mutants that are to blame."""
 _DENSE = 3
 """Where one mutant in so many is to blame, trying each takes fewer runs than trying groups."""
 
@@ -34,7 +34,7 @@ class Confirmer:
         self._tester, self._plan, self._suite = tester, tester.plan, tester.plan.suite
 
     def step(self, runner: Runner, pool: Pool) -> Step:
-        tester, (trials, owed, _) = self._tester, pool
+        tester, trials, owed = self._tester, pool.trials, pool.owed
         tester.controls.forget()
         if len(trials) == 1:
             return Step({trials[0]: self._single(runner, trials[0], owed)})
@@ -42,20 +42,27 @@ class Confirmer:
         if session.passed:
             return Step({trial: tester.survival(trial) for trial in trials})
         failing = keys_of(session.failures)
-        culprits, suspects = self._by_swapping(runner, pool, failing)
-        if self._is_told_by_failures(runner, pool, session):
+        is_told = self._is_told_by_failures(runner, pool, session)
+        are_quick = is_told and sum(map(self._plan.cost, failing)) <= _CLUE_SECONDS
+        tests = failing if are_quick else self._clues(session.failures)
+        culprits, suspects = self._by_swapping(runner, pool, tests)
+        if not are_quick:
+            reaches = (self._plan.reach(key, mutant) for _, key, mutant in culprits)
+            explained = {test for reach in reaches for test in reach.tests}
+            culprits |= self._search(runner, suspects, [x for x in tests if x not in explained])
+        if culprits:
             rest = tuple(trial for trial in trials if trial not in culprits)
-            parts = [rest] if culprits else self._parts(trials, suspects, session.failures)
-            return Step(culprits, [Pool(part, failing, was_swapped=True) for part in parts if part])
-        explained = {x for _, key, mutant in culprits for x in self._plan.reach(key, mutant).tests}
-        clues = self._clues([x for x in session.failures if x.key not in explained])
-        if culprits := culprits | self._search(runner, suspects, clues):
-            rest = tuple(trial for trial in trials if trial not in culprits)
-            return Step(culprits, [Pool(rest, owed)] if rest else ())
+            following = Pool(rest, failing, is_narrowed=True, was_swapped=are_quick)
+            return Step(culprits, [following if is_told else Pool(rest, owed)] if rest else ())
+        change = change_of(self._plan.sources, trials)
+        if is_told and not tester.controls.failures(
+            runner, change, failing, tester.options(trials, failing)
+        ):
+            parts = self._parts(trials, suspects if are_quick else (), session.failures)
+            return Step({}, [Pool(part, failing, True, are_quick) for part in parts if part])
         if owed is not None:
             return Step({}, [Pool(trials, None)])
-        change, options = change_of(self._plan.sources, trials), tester.options(trials, None)
-        if broken := tester.controls.failures(runner, change, None, options):
+        if broken := tester.controls.failures(runner, change, None, tester.options(trials, None)):
             pending = MutantResult("Pending", broken=[failure.key for failure in broken])
             return Step(dict.fromkeys(trials, pending))
         # The failure needs the tests before it, or it came by chance.
@@ -94,25 +101,20 @@ class Confirmer:
     def _is_told_by_failures(self, runner: Runner, pool: Pool, session: SessionResult) -> bool:
         """Whether the failed tests are all that is left to ask about the pool.
 
-        The others must have passed. These must fail without them too, and pass with no mutant. A
-        hook that judges the session at its end has not been heard, since that had failed already.
+        The others must have passed. These must fail without them too. A hook
+        that judges the session at its end has not been heard, since that had failed already.
         """
         description, failing = self._plan.description, keys_of(session.failures)
         expected = description["passes"] if pool.owed is None else len(pool.owed)
         is_whole = session.ended and session.passes + len(failing) >= expected
         if not is_whole or not all(failure.key for failure in session.failures):
             return False
-        if pool.was_swapped:  # these tests are among those that the step before has checked
+        if pool.is_narrowed:  # these tests are among those that the step before has checked
             return True
         if pool.owed is None and (description["judged_by"] or description["judged_at_end"]):
             return False
         again = self._run(runner, pool.trials, failing)
-        return set(keys_of(again.failures)) == set(failing) and not self._tester.controls.failures(
-            runner,
-            change_of(self._plan.sources, pool.trials),
-            failing,
-            self._tester.options(pool.trials, failing),
-        )
+        return set(keys_of(again.failures)) == set(failing)
 
     def _by_swapping(
         self, runner: Runner, pool: Pool, failing: Sequence[TestKey]
@@ -137,7 +139,7 @@ class Confirmer:
     def _parts(
         self, trials: Sequence[Trial], suspects: Sequence[Trial], failures: Sequence[SessionFailure]
     ) -> list[tuple[Trial, ...]]:
-        """About one for each mutant that is to blame. Without suspects, two fail only together."""
+        """About one for each mutant that is to blame. Without suspects, all are alike."""
         others = tuple(trial for trial in trials if trial not in suspects)
         if not suspects:
             return _chunks(trials, 2)
@@ -151,7 +153,8 @@ class Confirmer:
             test = failure.key or next(iter(in_file))
             if test not in self._tester.dependent:
                 by_function.setdefault(test.partition("#")[0], test)
-        return sorted(by_function.values(), key=self._plan.cost)[:_MOST_CLUES]
+        clues = sorted(by_function.values(), key=self._plan.cost)[:_MOST_CLUES]
+        return clues[: self._plan.fitting(clues, _CLUE_SECONDS)]
 
     def _search(self, runner: Runner, pool: Sequence[Trial], clues: Sequence[TestKey]) -> Results:
         """For the mutants that fail one of these tests by themselves."""

@@ -15,16 +15,16 @@ from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
-_START_SECONDS = 0.25
-"""Of a new process with a few tests. A member that can't be swapped mostly needs one of its own."""
 
 
 class Pool(NamedTuple):
     trials: tuple[Trial, ...]
     owed: Sequence[TestKey] | None
     """The tests that they have still to pass. None is the whole suite."""
+    is_narrowed: bool = False
+    """Whether those are the tests that a larger pool failed."""
     was_swapped: bool = False
-    """Whether those are left over from a larger pool, and each has met them in a live process."""
+    """Whether each mutant has met them in a live process."""
 
 
 class Pools:
@@ -81,5 +81,5 @@ class Pools:
         description = self._plan.description
         runs = self._count if self._alone else sum(reached for _, _, reached in self._pools)
         wall = max(self._run_seconds, description["wall_seconds"])
-        start = _START_SECONDS + max(description["fixtures"].values(), default=0.0)
-        return math.ceil(runs / jobs) * wall + self._unseen * start / jobs
+        # A member that can't be swapped mostly needs a process of its own.
+        return math.ceil(runs / jobs) * wall + self._unseen * self._plan.start_seconds / jobs

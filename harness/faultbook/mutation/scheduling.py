@@ -21,6 +21,8 @@ _START_SHARE = 0.1
 _CASE_SECONDS = 0.1
 _CONFIRMING_SHARE = 0.7
 """Of a budget, at most. So some mutants are tried even if few can be confirmed."""
+_LATE_SHARE = 0.3
+"""Finding the mutants that fail only in a pool takes about this share of the screening's time."""
 
 
 class Scheduler:
@@ -75,7 +77,8 @@ class Scheduler:
         while waiting:
             if end and not batch and self.results:
                 most = _CONFIRMING_SHARE * (end - began)
-                reserve = min(self._confirming_seconds(), most) + 2 * _BATCH_SECONDS
+                late_kills = _LATE_SHARE * (time.monotonic() - began)
+                reserve = min(self._confirming_seconds() + late_kills, most) + 2 * _BATCH_SECONDS
                 if time.monotonic() + reserve > end:
                     return
             trial = waiting.popleft()
@@ -109,9 +112,10 @@ class Scheduler:
             return _CASE_SECONDS
         if not plan.suite.coverage:
             return plan.suite.description["total_seconds"]
-        tests = plan.suite.reach(trial.key, trial.mutant).tests
-        quickest = min(map(plan.suite.cost, tests[:8]), default=0.0)
-        return max(SCREENING_SECONDS / 3, 3 * quickest)
+        reach = plan.suite.reach(trial.key, trial.mutant)
+        quickest = min(map(plan.suite.cost, reach.tests[:8]), default=0.0)
+        start = 0.0 if reach.is_swappable else plan.suite.start_seconds
+        return start + max(SCREENING_SECONDS / 3, 3 * quickest)
 
     def _batch_seconds(self, plan: Plan, waiting: int, end: float | None) -> float:
         seconds = _BATCH_SECONDS
@@ -121,7 +125,7 @@ class Scheduler:
                 start += plan.suite.description["load_seconds"]
             seconds = max(seconds, start / _START_SHARE)
         if end:
-            seconds = min(seconds, (end - time.monotonic()) / 8)
+            seconds = min(seconds, (end - time.monotonic()) / 12)
         # Near the end, smaller batches keep every worker busy.
         left = max(waiting, 8) * SCREENING_SECONDS / 3
         return min(seconds, max(left / self._engine.jobs, _START_SHARE * seconds))

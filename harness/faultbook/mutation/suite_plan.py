@@ -21,6 +21,7 @@ _STRING = re.compile(r"""(["'])(.+?)\1""")
 _PLACEHOLDER = re.compile(r"{[^}]*}|%[(\w)]+|\\.")
 _TELLING_MENTIONS, _TRIED_MENTIONS = 30, 2
 """A text that more tests have says little about which one checks it."""
+_START_SECONDS = 0.15
 _LEAST_SECONDS = 0.0005
 """What pytest itself spends on a test."""
 
@@ -99,6 +100,11 @@ class SuitePlan:
 
     def cost(self, test: TestKey) -> float:
         return max(self.suite.seconds.get(test, 0.0), _LEAST_SECONDS)
+
+    @cached_property
+    def start_seconds(self) -> float:
+        """About what a fresh process takes before its first test."""
+        return _START_SECONDS + max(self.description["fixtures"].values(), default=0.0)
 
     def fitting(self, tests: Iterable[TestKey], seconds: float) -> int:
         """How many of them, from the first on, run in this time. At least one does."""

@@ -157,7 +157,9 @@ class SuiteTester:
         attempt = self.attempt(runner, [trial], tests)
         if attempt.kills:
             return self.detection(trial, attempt.kills)
-        return _PENDING._replace(unsteady=keys_of(attempt.unsteady))
+        reach = plan.reach(key, mutant)
+        met = not attempt.broken and not reach.imports and set(reach.tests) <= set(tests)
+        return _PENDING._replace(unsteady=keys_of(attempt.unsteady), met_its_tests=met)
 
     def attempt(
         self,

@@ -217,6 +217,11 @@ class Engine:
                     yield item, hit[0]
                 elif self.jobs == 1 and here:
                     yield from finish([item], perform(self.runner, task, [item]))
+                elif self.deadline:  # the next item is asked for late, when most is known
+                    waiting.append(item)
+                    yield from dispatch(keep=0)
+                    while self._pool and self._pool.full:
+                        yield from collect(self._pool)
                 else:
                     waiting.append(item)
                     if len(waiting) > size:
