@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 from common import measure
 from plain_pytest import restore
@@ -37,6 +38,7 @@ class Lap:
 
 
 def _clean(checkout):
+    shutil.rmtree(checkout.root / "mutants", ignore_errors=True)
     restore(checkout.root)
     for folder in list(checkout.root.rglob("__pycache__")):
         shutil.rmtree(folder)
@@ -93,7 +95,7 @@ def mutmut(checkout, cap):
     settings = {
         "source_paths": [library.package],
         "only_mutate": [path if path.endswith(".py") else f"{path}/*" for path in library.source],
-        "also_copy": [path.name for path in root.iterdir() if _beside_the_source(path, library)],
+        "also_copy": list(_beside_the_source(root, Path(library.package))),
         "pytest_add_cli_args_test_selection": library.tests,
         "pytest_add_cli_args": library.peer_options,
     }
@@ -111,8 +113,10 @@ def mutmut(checkout, cap):
     return _lap(seconds, len(codes) - undetected, undetected)
 
 
-def _beside_the_source(path, library):
-    return path.name not in (".git", library.package.partition("/")[0])
+def _beside_the_source(root, package):
+    for folder in package.parents:
+        paths = (path.relative_to(root) for path in (root / folder).iterdir())
+        yield from (str(x) for x in paths if x.name != ".git" and not package.is_relative_to(x))
 
 
 def irradiate(checkout, cap):
