@@ -123,11 +123,9 @@ def test_only_a_live_record_whose_bug_is_not_back_is_pointed_to_update():
     assert run_problems(INLINE, found)[0].message == "the failure: gone"
     found.relapse = Relapse("failure")
     assert run_problems(LIVE, found)[0].message == "the failure: gone"
-    now = replace(SEALED, implementations={"repair": "x"})
-    assert seal_problems(replace(LIVE, digests=SEALED), now, locked=False, relapsed=True) == (
-        [],
-        ["arm.py has changed since the record was sealed."],
-    )
+    now = replace(SEALED, case="x")
+    [problem], _ = seal_problems(replace(LIVE, digests=SEALED), now, locked=False, relapsed=True)
+    assert problem.message == "the record has changed since it was sealed."
 
 
 def test_each_check_that_the_repair_skips_is_reported_once():
@@ -230,15 +228,12 @@ def test_a_changed_record_or_seal_is_always_a_problem():
     assert sealing(LIVE, failure="x") == mismatch("the failure does not match its digest")
 
 
-def test_a_changed_live_file_is_a_note_unless_locked():
-    note = f"arm.py has changed since the record was sealed. {AGAIN}"
+def test_a_changed_live_file_is_only_a_note():
+    note = "arm.py has changed since the record was sealed."
     assert sealing(LIVE, repair="x") == sealing(LIVE, repair="x", failure="y") == ([], [note])
     wrong = Problem("digest-mismatch", f'the attempt "near" does not match its digest. {AGAIN}', 50)
     assert sealing(LIVE, repair="x", near="y") == ([wrong], [note])
-    assert sealing(LIVE, repair="x", near="y", locked=True) == (
-        [wrong, Problem("digest-mismatch", note, 50)],
-        [],
-    )
+    assert sealing(LIVE, repair="x", near="y", locked=True) == ([wrong], [note])
 
 
 def test_the_note_names_each_file_that_may_have_changed():
@@ -247,7 +242,7 @@ def test_the_note_names_each_file_that_may_have_changed():
         failure=replace(FAILURE, edits=(Edit("1", "2", "arm.xml"),)),
         attempts={"near": Implementation("near", file="old.py")},
     )
-    rest = f"has changed since the record was sealed. {AGAIN}"
+    rest = "has changed since the record was sealed."
     assert sealing(case, failure="x") == ([], [f"arm.xml {rest}"])
     assert sealing(case, repair="x", failure="y", near="z") == (
         [],

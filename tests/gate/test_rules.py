@@ -137,7 +137,7 @@ def test_a_withheld_repair_is_unproven_and_passes_only_unlocked(project):
 
 
 @pytest.mark.slow
-def test_a_seal_binds_the_record_and_under_locked_the_live_files(project):
+def test_a_seal_binds_the_record_and_not_the_live_files(project):
     contract = project.write("cases/_shared.yaml", {"statement": "Double.", "entry": "f"})
     live = project.write("double.py", DOUBLE)
     names = ("untouched", "comment", "expected", "digest")
@@ -161,6 +161,5 @@ def test_a_seal_binds_the_record_and_under_locked_the_live_files(project):
     assert "double.py has changed" in cases["live"]["notes"][0]
     locked = project.check("--locked", code=1)
     assert {name: codes(case) for name, case in locked.items() if codes(case)} == always | {
-        "live": ["digest-mismatch"],
         "unsealed": ["unsealed"],
     }

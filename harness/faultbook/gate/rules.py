@@ -148,7 +148,7 @@ def current_digests(case: Case, evidence: Evidence) -> Digests:
 def seal_problems(
     case: Case, now: Digests, *, locked: bool, relapsed: bool = False
 ) -> tuple[list[Problem], list[str]]:
-    """Rule 5: problems, and notes on what only `locked` makes a problem."""
+    """Rule 5: problems, and notes. A live file may change, since rules 1 to 4 are run on it."""
     sealed = case.digests
     if sealed is None:
         note = "the record is unsealed. `faultbook seal` adds its digests."
@@ -175,10 +175,8 @@ def seal_problems(
                 problems.append(Problem("digest-mismatch", message, sealed.line))
     if not moved:
         return problems, []
-    note = f"{' or '.join(sorted(map(str, moved)))} has changed since the record was sealed.{again}"
-    if locked:
-        return [*problems, Problem("digest-mismatch", note, sealed.line)], []
-    return problems, [note]
+    files_named = " or ".join(sorted(map(str, moved)))
+    return problems, [f"{files_named} has changed since the record was sealed."]
 
 
 def _live_files(case: Case, implementation: Implementation) -> set[str | None]:

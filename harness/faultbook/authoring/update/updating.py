@@ -103,7 +103,9 @@ def _mend(runner: Runner, mended: Mended, *, expected: bool) -> None:
     case = record.case(runner.read)
     entry["id"], entry["title"] = case.id, case.title
     evidence = examine(runner, case)
-    if judge(case, evidence, locked=True)["problems"]:
+    sealed = case.digests and case.digests.implementations
+    moved = sealed != current_digests(case, evidence).implementations
+    if moved or judge(case, evidence, locked=True)["problems"]:
         proof = Mender(runner, case, evidence, expected=expected).mend()
         entry["changes"] += [*changes_between(case, proof.case), _sealing(case)]
         _revise(runner, mended, record, case, proof)

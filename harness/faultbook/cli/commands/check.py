@@ -17,9 +17,7 @@ from faultbook.reports.terminal import entry_lines, relapse_lines, summary
 
 @click.command("check")
 @options.cases_argument
-@click.option(
-    "--locked", is_flag=True, help="Also fail on unsealed records and changed live files."
-)
+@click.option("--locked", is_flag=True, help="Also fail on unsealed and unproven records.")
 @click.option("--junit", type=options.OutputFile(), help="Write the result as JUnit XML to FILE.")
 @options.shard_option
 @options.json_option
