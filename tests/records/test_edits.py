@@ -41,6 +41,13 @@ LOOP = "def f(xs):\n    for x in xs:\n        print(x)\n    return 1\n"
         ("y = a * 2", "a * 2", "a * 3  # wrong\n", "y = a * 3  # wrong"),
         ("y = f'{a} eur'", " eur", "eur", "y = f'{a}eur'"),
         ("y = 'no. 1' + b", "no.", " #", "y = ' # 1' + b"),
+        ('y = f("a", b)', "f('a', b)", "f('c', b)", "y = f('c', b)"),
+        ('y = "it\'s"', r"y = u'it\'s'", "y = ''", "y = ''"),
+        ("y = f(\n    a,\n    b,\n)\nz = 1", "f(a, b)", "f(a)", "y = f(a)\nz = 1"),
+        ("y = f(a, b)", "f(\n    a,\n    b,\n)", "f(a)", "y = f(a)"),
+        ("y = (\n    a\n    + b\n)\nz = 1", "y = a + b", "y = a", "y = a\nz = 1"),
+        ("if (\n    a\n    and b\n):\n    c", "if a and b:", "if a:", "if a:\n    c"),
+        ("y = a + b", "y = (a + b)", "y = (a)", "y = (a)"),
         ('y = {1: """a b"""}', "a b", "a c", 'y = {1: """a c"""}'),
     ],
 )
@@ -52,6 +59,21 @@ def test_code_that_is_left_only_in_a_docstring_is_stale():
     text = '"""Gives a * 2."""\ndef f(a):\n    """Gives a * 2."""\n    return a + a\n'
     with pytest.raises(StaleEdit, match="matches nothing"):
         apply_edit(text, Edit("a * 2", "a * 3"), python=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "old"),
+    [
+        ("y = a + b * c", "y = (a + b) * c"),
+        ("y = (a + b + c)", "y = a + b"),
+        ("y = f", "y = f()"),
+        ("y = b'a'", 'y = "a"'),
+        ("y = [a]", "y = (a)"),
+    ],
+)
+def test_other_code_is_no_reformat(text, old):
+    with pytest.raises(StaleEdit, match="matches nothing"):
+        apply_edit(text, Edit(old, "y = 0"), python=True)
 
 
 def test_other_files_are_matched_as_text():

@@ -3,14 +3,18 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 
 from faultbook.execution.observations import Observation, Run, observe, program, variant_checks
 from faultbook.execution.purity import is_pure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import Timing
 from faultbook.gate.relapses import FailingRepair, Relapse
-from faultbook.records.builds import Build, BuildError, build
+from faultbook.records.builds import Build, BuildError, build, placements
+from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Check, Implementation
+
+_MOST_PLACEMENTS = 8
 
 
 @dataclass
@@ -89,9 +93,35 @@ def examine(runner: Runner, case: Case, variants: Collection[int] | None = None)
         for name, built in evidence.builds.items():
             if built != repair:
                 evidence.runs[name] = evidence.runs.get(name) or bench.run(built, repair)
+    if repair and evidence.errors and all(run.passed for run in runs.values()):
+        _settle_ambiguous_edits(bench, repair, evidence)
     if repair:
         evidence.relapse = _relapse(bench, repair, evidence)
     return evidence
+
+
+def _guards_live_code_as_sealed(case: Case) -> bool:
+    return bool(case.repair.file and case.digests and case.digests.case == case_digest(case))
+
+
+def _settle_ambiguous_edits(bench: Bench, repair: Build, evidence: Evidence) -> None:
+    """Code that is added elsewhere may repeat an `old`. The checks tell which place is meant."""
+    if not _guards_live_code_as_sealed(bench.case):
+        return
+    for name in list(evidence.errors):
+        bad = bench.case.implementations[name]
+        try:
+            found = placements(bad.edits, repair, bench.runner.read) if bad.edits else ()
+            builds = list(islice(found, _MOST_PLACEMENTS + 1))
+        except BuildError:
+            continue
+        if len(builds) > _MOST_PLACEMENTS:
+            continue
+        trials = ((built, bench.run(built, repair)) for built in builds)
+        caught = [(x, runs) for x, runs in trials if not all(run.passed for run in runs.values())]
+        if len(caught) == 1:
+            evidence.builds[name], evidence.runs[name] = caught[0]
+            del evidence.errors[name]
 
 
 def _presumed_iterators(bench: Bench, evidence: Evidence) -> dict[str, frozenset[str]]:
@@ -112,13 +142,18 @@ def _presumed_iterators(bench: Bench, evidence: Evidence) -> dict[str, frozenset
 
 def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> Relapse | None:
     runs = evidence.runs["repair"]
+    case, bad_versions = bench.case, list(bench.case.bad)
     if not any(each.caught for run in runs.values() for each in run.observations):
-        return None
+        # Tests are not sealed, so they may have been changed to suit a bug that is back.
+        sealed = case.digests.implementations if case.digests else {}
+        bad_versions = [bad for bad in bad_versions if sealed.get(bad.name) == repair.digest]
+        if not (bad_versions and _guards_live_code_as_sealed(case)):
+            return None
     failing = FailingRepair(
         bench.case, repair, runs, bench.runner.read, partial(bench.run, repair=repair)
     )
     found = (
         failing.relapse(bad, evidence.builds.get(bad.name), evidence.runs.get(bad.name, {}))
-        for bad in bench.case.bad
+        for bad in bad_versions
     )
     return next(filter(None, found), None)

@@ -64,6 +64,8 @@ def _repair(case: Case, evidence: Evidence) -> Iterator[Problem]:
         idle += [(number, each) for each in run.observations if not (each.passed or each.caught)]
     if failed:
         yield _repair_fails(case, failed, evidence.relapse)
+    elif evidence.relapse:
+        yield relapse_problem(case, evidence.relapse, "No check fails on it any more.")
     reported = set()
     for number, each in idle:
         if each.check.label not in reported:

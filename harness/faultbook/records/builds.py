@@ -3,13 +3,14 @@
 import codecs
 import io
 import tokenize
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.util import decode_source
+from itertools import islice
 
 from faultbook.records.digests import files_digest, text_digest
-from faultbook.records.edits import StaleEdit, apply_edit
-from faultbook.records.model import Implementation, Reader
+from faultbook.records.edits import StaleEdit, apply_edit, each_application
+from faultbook.records.model import Edit, Implementation, Reader
 from faultbook.records.parts import clean_path
 
 
@@ -96,3 +97,20 @@ def build(implementation: Implementation, repair: Implementation, read: Reader) 
             raise BuildError("stale-edit", message, edit.line) from None
     others = {name: texts[name] for name, text in originals.items() if texts[name] != text}
     return Build(texts[path], path, others)
+
+
+def placements(edits: Sequence[Edit], live: Build, read: Reader) -> Iterator[Build]:
+    """A build for each choice of places, where an `old` matches several. Raises `BuildError`."""
+    if not edits:
+        yield live
+        return
+    edit, path = edits[0], clean_path(edits[0].file or live.path or "")
+    python = is_python(path)
+    text = live.source if path == live.path else live.others.get(path)
+    text = read_text(path, read, python=python) if text is None else text
+    for edited in islice(each_application(text, edit, python=python), 1 if edit.all else None):
+        if path == live.path:
+            built = Build(edited, path, live.others)
+        else:
+            built = Build(live.source, live.path, {**live.others, path: edited})
+        yield from placements(edits[1:], built, read)

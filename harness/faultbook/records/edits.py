@@ -1,10 +1,12 @@
 """Applying `old` → `new` to a text. Python is matched as tokens, anything else as it stands."""
 
 import difflib
+import keyword
 import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from faultbook.records.model import Edit
 from faultbook.values.display import one_line
@@ -19,6 +21,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _QUOTED = 120
+_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
+_STRING = re.compile(r"""[uU]?([a-zA-Z]*)('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
 
 Span = tuple[int, int]
 
@@ -57,7 +61,59 @@ def _token_matches(text: str, old: str) -> list[Span]:
         [span for span in _text_matches(text, part) if _cuts(strings, *span)]
         for part in (old.strip("\n"), old.strip())
     )
-    return exact or stripped
+    return exact or stripped or _reformatted_matches(text, old)
+
+
+@lru_cache(maxsize=16)
+def _unstyled(text: str) -> list[tuple[int, str]]:
+    """The tokens with their indexes, less what a formatter chooses.
+
+    That is the kind of quotes, a comma before a closing bracket, and brackets around a whole value.
+    """
+    words, spans = _tokens(text)
+    dropped, opened = set(), []
+    for at, word in enumerate(words):
+        if word in _OPENERS:
+            opened.append(at)
+        elif word in _CLOSERS:
+            if at and words[at - 1] == ",":
+                dropped.add(at - 1)
+            start = opened.pop() if opened else 0
+            before = words[start - 1] if start else ""
+            starts_value = keyword.iskeyword(before) or before in (",", ":") or before[-1:] == "="
+            ends_value = (
+                at + 1 == len(words)
+                or words[at + 1] in (",", ":", *_CLOSERS)
+                or "\n" in text[spans[at][1] : spans[at + 1][0]]
+            )
+            if word == ")" and starts_value and ends_value and at > start + 1:
+                dropped |= {start, at}
+    return [(at, _unquoted(word)) for at, word in enumerate(words) if at not in dropped]
+
+
+def _unquoted(word: str) -> str:
+    string = _STRING.fullmatch(word)
+    return string[1].lower() + re.sub(r"""\\?['"]""", "'", f"'{string[3]}'") if string else word
+
+
+def _depth(words: list[str]) -> int:
+    return sum((word in _OPENERS) - (word in _CLOSERS) for word in words)
+
+
+def _reformatted_matches(text: str, old: str) -> list[Span]:
+    (words, spans), kept = _tokens(text), _unstyled(text)
+    plain, indexes = [word for _, word in kept], [at for at, _ in kept] + [len(words)]
+    wanted, depth = [word for _, word in _unstyled(old)], _depth(_tokens(old)[0])
+    found = []
+    for at, word in enumerate(plain):
+        if [word] != wanted[:1] or plain[at : at + len(wanted)] != wanted:
+            continue
+        # The match takes in the dropped brackets that follow it, until `new` fits in its place.
+        first, last = indexes[at], indexes[at + len(wanted) - 1]
+        ends = range(last, indexes[at + len(wanted)])
+        fitting = (end for end in ends if _depth(words[first : end + 1]) == depth)
+        found += [(spans[first][0], spans[end][1]) for end in islice(fitting, 1)]
+    return found
 
 
 def _strings(text: str, *, docstrings: bool = True) -> list[Span]:

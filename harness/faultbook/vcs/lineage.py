@@ -2,6 +2,9 @@
 
 import contextlib
 import difflib
+import os
+import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +17,18 @@ from faultbook.vcs.repository import Repository
 
 _MOVED_SHARE = 0.5
 """A new file with this share of a lost file's lines is that file, as it is for git."""
+_DEFINITION = re.compile(r"^(?:async def|def|class) (\w+)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from|import)\b(?:\([^)]*\)|\\\n|[^\n#])*", re.MULTILINE)
+
+
+def module_word(path: str) -> str:
+    """The last part of the name by which a Python file is imported."""
+    return posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
+
+
+def imports(source: str, word: str) -> bool:
+    """Whether an import statement has that word."""
+    return any(word in re.findall(r"\w+", statement) for statement in _IMPORT.findall(source))
 
 
 @dataclass(frozen=True)
@@ -32,6 +47,7 @@ class Lineage:
         self.project = project
         self._repository = Repository.around(project.root)
         self._rewrites = lru_cache(maxsize=8)(self._read_rewrites)
+        self._in_use = lru_cache(maxsize=256)(self._copy_in_use)
         self._text = lru_cache(maxsize=1024)(self._read_text)
 
     def today(self, path: str, since: str) -> str | None:
@@ -40,7 +56,8 @@ class Lineage:
             return path
         for rewrite in self._follow(path, since):
             path = rewrite.path
-        return path if (self.project.root / path).is_file() else self._uncommitted_move(path)
+        moved = path if (self.project.root / path).is_file() else self._uncommitted_move(path)
+        return self._in_use(moved, since) if moved and moved.endswith(".py") else moved
 
     def versions(self, path: str, since: str) -> Iterator[str]:
         """Its committed texts after `since`, oldest first."""
@@ -50,11 +67,36 @@ class Lineage:
 
     def had_words(self, words: str, commit: str) -> bool:
         """Whether a Python file held them in that commit."""
+        return bool(self.files_with(words, commit))
+
+    def files_with(self, words: str, commit: str | None = None) -> list[str]:
+        """The Python files that held them in that commit, or that hold them now."""
+        options = ("-lzwF", "--no-full-name", "--no-color", "-e", words, commit or "--untracked")
         try:
-            self._repository.ask("grep", "--quiet", "-wF", "-e", words, commit, "--", "*.py")
-        except InputError:  # git's way to say no
-            return False
-        return True
+            output = self._repository.ask("grep", *options, "--", "*.py")
+        except InputError:  # git's way to say none
+            return []
+        paths = (os.fsdecode(path) for path in output.split(b"\0") if path)
+        return [path.removeprefix(f"{commit}:") for path in paths]
+
+    def _is_imported(self, path: str) -> bool:
+        word = module_word(path)
+        others = (other for other in self.files_with(word) if other != path)
+        return any(imports(text_or_empty(other, self.project.read), word) for other in others)
+
+    def _copy_in_use(self, moved: str, since: str) -> str:
+        """Git follows the closest copy of a module. That may be a spare, which nothing imports."""
+        if self._is_imported(moved):
+            return moved
+        text = text_or_empty(moved, self.project.read)
+        alike = self._alike(text, [path for path in self._added(since) if path.endswith(".py")])
+        # Small files share many lines by chance, so a copy must also have one of its definitions.
+        own = set(_DEFINITION.findall(text))
+        for path in alike:
+            theirs = _DEFINITION.findall(text_or_empty(path, self.project.read))
+            if own.intersection(theirs) and self._is_imported(path):
+                return path
+        return moved
 
     def _follow(self, path: str, since: str) -> Iterator[_Rewrite]:
         for rewrite in self._rewrites(since):
@@ -87,15 +129,21 @@ class Lineage:
         return rewrites
 
     def _uncommitted_move(self, path: str) -> str | None:
-        repository = self._repository
-        lines = text_or_empty(path, repository.revision("HEAD").read).splitlines()
+        text = text_or_empty(path, self._repository.revision("HEAD").read)
+        kind = path.rpartition(".")[2]
+        added = [other for other in self._added("HEAD") if other.rpartition(".")[2] == kind]
+        return next(iter(self._alike(text, added)), None)
+
+    def _added(self, since: str) -> list[str]:
         options = ("--name-only", "--no-renames", "--relative", "--diff-filter=A")
-        added = repository.listing("diff", *options, "HEAD")
-        added += repository.listing("ls-files", "--others", "--exclude-standard")
-        shares = {}
-        for other in added:
-            if lines and other.rpartition(".")[2] == path.rpartition(".")[2]:
-                theirs = text_or_empty(other, self.project.read).splitlines()
-                shares[other] = difflib.SequenceMatcher(None, lines, theirs).quick_ratio()
-        best = max(shares, key=shares.__getitem__, default=None)
-        return best if best and shares[best] >= _MOVED_SHARE else None
+        untracked = self._repository.listing("ls-files", "--others", "--exclude-standard")
+        return self._repository.listing("diff", *options, since) + untracked
+
+    def _alike(self, text: str, paths: list[str]) -> list[str]:
+        """Those that could be a later form of the text, the closest first."""
+        lines, shares = text.splitlines(), {}
+        for path in paths if lines else ():
+            theirs = text_or_empty(path, self.project.read).splitlines()
+            shares[path] = difflib.SequenceMatcher(None, lines, theirs).quick_ratio()
+        close = (path for path, share in shares.items() if share >= _MOVED_SHARE)
+        return sorted(close, key=lambda path: -shares[path])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from faultbook.authoring.update.anchoring import Anchored, anchor
+from faultbook.authoring.update.copies import dead_copy
 from faultbook.authoring.update.expected import known_wrong_results, with_new_results
 from faultbook.authoring.update.moves import follow, follow_by_digest, with_bad
 from faultbook.authoring.update.past import at_seal
@@ -84,6 +85,7 @@ class Mender:
             or list(proof.drift(self.before, forced))
             or list(known_wrong_results(case, self.then))
             or self._caught_for_age(case, anchored.controls)
+            or dead_copy(self.sealed, case, self.runner.project, self.past)
         )
         if problems:
             raise Unmendable(*problems)

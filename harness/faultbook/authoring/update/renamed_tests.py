@@ -1,7 +1,7 @@
 """Finding the tests that a record's checks name, after a rename, a move or a change of ids.
 
 Names and likeness only propose a successor. It is taken if it passes on the repair and catches
-the bad versions that the check caught.
+the bad versions that the check caught. If one fails on the repair, nothing is mended.
 """
 
 import contextlib
@@ -9,18 +9,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from faultbook.authoring.carrying.units import units_of
 from faultbook.authoring.update.past import Past
 from faultbook.authoring.update.proof import Catches, catches
+from faultbook.authoring.update.results import Unmendable
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import Program
 from faultbook.execution.runner import Runner
+from faultbook.execution.workspace.layout import is_test_module
 from faultbook.gate.evidence import Evidence, examine
 from faultbook.gate.pooling import suite_variant
+from faultbook.gate.rules import Problem
 from faultbook.records.checks.expectations import ExpectedPass
 from faultbook.records.checks.pytest_test import PytestAction
 from faultbook.records.model import Case, Check
 from faultbook.records.parts import clean_path
-from faultbook.secrets.masking import holds_secret
+from faultbook.secrets.masking import holds_secret, mask
+from faultbook.vcs.changes import text_or_empty
 
 _MOST_CANDIDATES = 400
 
@@ -97,22 +102,26 @@ class SuccessorSearch:
         due, test = self._due(label), case.checks[label].pytest or ""
         taken = {check.pytest for name, check in case.checks.items() if name != label}
         namesake = None
-        for group in self._proposals(case, label, renamed=renamed):
+        for group, likely in self._proposals(case, label, renamed=renamed):
             # A check that caught a bug may share its successor, as when two tests are merged.
             group = [each for each in dict.fromkeys(group) if due or each not in taken]
             group = [name for name in group if not holds_secret(name)]
             group.sort(key=lambda each: (each in taken, -SequenceMatcher(None, test, each).ratio()))
-            found = self._try(case, group[:_MOST_CANDIDATES])
+            found = self._try(case, label, group[:_MOST_CANDIDATES], must_pass=likely)
             fitting = [each for each in group if each in found and due <= found[each]]
             exact = [each for each in fitting if label not in self.before or found[each] == due]
             if fitting:
                 return (exact or fitting)[0]
             namesake = namesake or next((x for x in found if _own_name(x) == _own_name(test)), None)
-        # The proof then says that it has stopped catching, and not that it is missing.
+            if likely and group and not found:
+                namesake = namesake or group[0]
+        # The proof then says that it has stopped catching, or is skipped, and not that it is missing.
         return namesake if renamed else None
 
-    def _proposals(self, case: Case, label: str, *, renamed: bool) -> Iterator[list[str]]:
-        """Groups of today's tests, from the likeliest."""
+    def _proposals(
+        self, case: Case, label: str, *, renamed: bool
+    ) -> Iterator[tuple[list[str], bool]]:
+        """Groups of today's tests, from the likeliest, and whether anything points to them."""
         test = case.checks[label].pytest or ""
         file, *names = _function(test).split("::")
 
@@ -120,21 +129,37 @@ class SuccessorSearch:
             listed = self._tests(case, path)
             return listed if "[" in test else [_function(each) for each in listed]
 
-        yield [each for each in ids(file) if _function(each) == _function(test)]
+        yield [each for each in ids(file) if _function(each) == _function(test)], True
         if not (renamed and names):
             return
         then = self.sealed.checks[label].action.test_file() or ""
         if found := self.past.successor(then, ".".join(names)):
             function = "::".join([found[0], *found[1].split(".")])
             inside = [each for each in ids(found[0]) if _stands_for(function, each)]
-            yield inside if "[" in test else [function][: len(inside)]
+            yield inside if "[" in test else [function][: len(inside)], True
         # An inherited test has no definition of its own to follow.
         namesakes = [each for each in ids(file) if _own_name(each) == names[-1]]
-        yield namesakes
+        yield namesakes, True
+        # It may have been written anew, beyond recognition, or into another test.
+        self._try(case, label, self._written_since(case, then, file), must_pass=True)
         # It may have been merged into another. But if it is still there and has stopped catching
         # the bad version, whatever catches that now is likely to see a different bug.
         if self._due(label) and not namesakes:
-            yield self._tests(case, file)
+            yield self._tests(case, file), False
+
+    def _written_since(self, case: Case, then: str, file: str) -> list[str]:
+        """The new and edited tests of its file, or if that is gone, those of the new files."""
+        project, older = self.runner.project, self.past.text(then)
+        files = [file]
+        if not (project.root / file).exists():
+            changed = filter(is_test_module, self.past.changed_modules)
+            files = [path for path in changed if not self.past.text(path)]
+        tests = []
+        for path in files:
+            units = units_of(path, text_or_empty(path, project.read))
+            names = {unit.own_name for unit in units if unit.text not in older}
+            tests += [test for test in self._tests(case, path) if _own_name(test) in names]
+        return list(dict.fromkeys(map(_function, tests)))[:_MOST_CANDIDATES]
 
     def _tests(self, case: Case, file: str) -> list[str]:
         if file not in self._listed:
@@ -145,12 +170,21 @@ class SuccessorSearch:
                 self._listed[file] = [check.label for check in suite.checks]
         return self._listed[file]
 
-    def _try(self, case: Case, tests: list[str]) -> Catches:
+    def _try(self, case: Case, label: str, tests: list[str], *, must_pass: bool) -> Catches:
+        """Raises `Unmendable`."""
         if not tests:
             return {}
         checks = {test: Check(test, PytestAction(test), ExpectedPass()) for test in tests}
         trial = replace(case, checks=checks, written_variants=None)
-        return catches(trial, examine(self.runner, trial))
+        evidence = examine(self.runner, trial)
+        observed = (seen for run in evidence.runs["repair"].values() for seen in run.observations)
+        if must_pass and (failed := next((seen for seen in observed if seen.caught), None)):
+            message = (
+                f"the repair fails {mask(failed.check.label)}, which may have taken the place of "
+                f'"{label}": {failed.reason()}'
+            )
+            raise Unmendable(Problem("repair-fails", message, case.checks[label].line))
+        return catches(trial, evidence)
 
 
 def _stands_for(name: str, test: str) -> bool:
