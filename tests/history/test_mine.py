@@ -123,3 +123,28 @@ def test_a_fixs_own_test_that_fails_today_guards_nothing_from_outside_the_suite(
     entry = depot.mine("--tests", "tests", "--budget", "0.2")[crates]
     assert entry["status"] == "unguarded"
     assert entry["reason"].endswith("Left out, as failing or skipped today: test_more")
+
+
+def test_a_commit_that_is_named_is_never_skipped(depot):
+    depot.edit(SOURCE, "bottles // size", "max(0, bottles) // size")
+    silent = depot.commit("No crates for a debt")
+    depot.write("README", "Crates.\n")
+    words = depot.commit("Say what it is")
+
+    def status(commit, *arguments, code=0):
+        return depot.mine(*arguments, "--budget", "0", code=code)[commit]["status"]
+
+    assert status(silent, "all") == "skipped"
+    assert status(silent, "HEAD~2..HEAD~1", "--fail-on-unguarded", code=1) == "unguarded"
+    assert status(silent, silent[:8]) == "unguarded"
+    assert status(words, "HEAD^!") == "gone"
+
+
+def test_a_fix_for_another_python_is_said_to_be_and_comes_last(depot):
+    crates = depot.fix_crates()
+    depot.append(SOURCE, "\n\nimport sys\n\nif sys.version_info < (3, 8):\n    LIMIT = 1\n")
+    depot.commit("Add a limit")
+    depot.edit(SOURCE, "LIMIT = 1", "LIMIT = 2")
+    limit = depot.commit("Fix the limit")
+    shown = depot.run("mine", "--budget", "0", code=0).stdout
+    assert shown.index(crates[:7]) < shown.index(limit[:7]) < shown.index("only another Python")

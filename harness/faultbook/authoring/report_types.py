@@ -59,6 +59,7 @@ class MinedCommit(TypedDict):
     caught_by: list[str]
     diff: str | None
     witness: MinedWitness | None
+    elsewhere: NotRequired[bool]
 
 
 class MineReport(TypedDict):

@@ -13,17 +13,19 @@ seed_option = click.option(
 )
 
 
-def _finite(
-    context: click.Context, parameter: click.Parameter, value: float | None
-) -> float | None:
-    if value is not None and not 0 < value < math.inf:
-        raise click.BadParameter(f"give a number of seconds above 0, not {value:g}.")
-    return value
+def budget_option(
+    default: float | None, purpose: str, *, zero: bool = False
+) -> Callable[[Function], Function]:
+    """With `zero`, the search can be turned off."""
 
+    def finite(_: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+        if value is not None and not (0 < value < math.inf or (zero and value == 0)):
+            least = "from 0 up" if zero else "above 0"
+            raise click.BadParameter(f"give a number of seconds {least}, not {value:g}.")
+        return value
 
-def budget_option(default: float | None, purpose: str) -> Callable[[Function], Function]:
     return click.option(
-        "--budget", type=float, default=default, callback=_finite, metavar="SECONDS", help=purpose
+        "--budget", type=float, default=default, callback=finite, metavar="SECONDS", help=purpose
     )
 
 

@@ -69,7 +69,7 @@ def mine_lines(report: MineReport, *, write: bool, verbose: bool) -> Iterator[st
     def having(*statuses: str) -> list[MinedCommit]:
         return [x for status in statuses for x in report["commits"] if x["status"] == status]
 
-    holes = sorted(having("unguarded"), key=lambda each: not each["witness"])
+    holes = sorted(having("unguarded"), key=lambda each: ("elsewhere" in each, not each["witness"]))
     for entry in holes:
         yield from _hole_lines(entry)
     others = having("guarded", "gone", "skipped") if verbose else having("guarded", "gone")

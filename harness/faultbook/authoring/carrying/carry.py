@@ -2,12 +2,13 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from faultbook.authoring.carrying import scopes, trees
 from faultbook.authoring.carrying.changes import RunChange, changes
+from faultbook.authoring.carrying.imports import rebindings
 from faultbook.authoring.carrying.merging import Lost, Merged, merge
 from faultbook.authoring.carrying.rendering import rendered
 from faultbook.authoring.carrying.splitting import UnitChange, unit_changes, with_body_of
@@ -57,18 +58,11 @@ def carry(file_changes: Sequence[FileChange], lineage: Lineage, since: str) -> C
     """Each `base` is a file's text in the commit `since`. Raises `Lost` if nothing is left."""
     carrier = _Carrier(lineage, since)
     losses = []
-    for each in file_changes:
-        if not is_python(each.path):
-            try:
-                carrier.carry_data(each)
-            except Lost as loss:
-                losses.append(loss)
-            continue
-        for change in unit_changes(each.path, each.base, each.changed):
-            try:
-                carrier.carry_unit(change)
-            except Lost as loss:
-                losses.append(loss)
+    for step in [step for change in file_changes for step in carrier.steps(change)]:
+        try:
+            step()
+        except Lost as loss:
+            losses.append(loss)
     if not carrier.done.texts:
         raise losses[0] if losses else NothingToCarry("it changes no code that was there before")
     carrier.done.forced |= bool(losses)
@@ -115,6 +109,40 @@ class _Carrier:
     def _units_mentioning(self, word: str) -> list[Unit]:
         paths = (path for path in self._modules if word in self._text(path))
         return [unit for path in paths for unit in units_of(path, self._text(path))]
+
+    def steps(self, change: FileChange) -> Iterator[Callable[[], None]]:
+        """Together they make the whole change. Each may raise `Lost`."""
+        if not is_python(change.path):
+            yield partial(self.carry_data, change)
+            return
+        yield partial(_require_syntax, change)
+        base, changed = trees.tree_of(change.base), trees.tree_of(change.changed)
+        for unit_change in unit_changes(change.path, change.base, change.changed):
+            yield partial(self.carry_unit, unit_change)
+        for name, statements in rebindings(base, changed).items():
+            yield partial(self._rebind, change, name, statements)
+        yield partial(self._require_names, change)
+
+    def _rebind(self, change: FileChange, name: str, statements: list[ast.stmt]) -> None:
+        path = self._lineage.today(change.path, self._since)
+        body = trees.tree_of(self._text(path)).body if path else []
+        owners = [statement for statement in body if name in scopes.bound(statement)]
+        if not (path and owners):
+            raise Lost(f"`{name}` is gone")
+        text, origin = self._text(path), trees.tree_of(change.changed)
+        needs = scopes.definitions_for(ast.Module(statements, []), units_of(path, text)[0], origin)
+        added = [ast.unparse(scopes.without_hints(statement)) for statement in statements]
+        rows, end = text.split("\n"), owners[-1].end_lineno
+        self.done.texts[path] = "\n".join([*rows[:end], *needs, *added, *rows[end:]])
+
+    def _require_names(self, change: FileChange) -> None:
+        """A statement that the change takes away may define a name that later code uses."""
+        path = self._lineage.today(change.path, self._since)
+        if path in self.done.texts:
+            texts = (self._text(path), text_or_empty(path, self._lineage.project.read), change.changed)
+            needed, *anyway = (scopes.needed(trees.tree_of(text)) for text in texts)
+            if missing := sorted(needed.difference(*anyway)):
+                raise Lost(f"later code needs `{missing[0]}`")
 
     def carry_data(self, change: FileChange) -> None:
         path = self._lineage.today(change.path, self._since)
@@ -242,6 +270,13 @@ class _Carrier:
         if text is None:
             raise Lost("it does not fit today's code")
         return _with_definitions(text, unit, definitions) if definitions else text
+
+
+def _require_syntax(change: FileChange) -> None:
+    for text in (change.base, change.changed):
+        has_code = any(line.strip()[:1] not in ("", "#") for line in text.split("\n"))
+        if has_code and not trees.tree_of(text).body:
+            raise Lost(f"this Python can't parse {change.path} as it was")
 
 
 def _own_statements(unit: Unit) -> Sequence[ast.AST]:

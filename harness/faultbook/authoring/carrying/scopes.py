@@ -34,6 +34,26 @@ def needed(node: ast.AST) -> set[str]:
     return read - bound(node, inside=True) - _GIVEN
 
 
+def is_definition(statement: ast.AST) -> bool:
+    """Whether all that it does is to give names a meaning, if only under a condition."""
+    match statement:
+        case ast.Assign() | ast.AnnAssign():
+            targets = trees.fields(statement)["targets"]
+            parts = (node for target in targets for node in ast.walk(target))
+            return not any(isinstance(part, ast.Attribute | ast.Subscript) for part in parts)
+        case ast.If() | ast.Try() | ast.ExceptHandler():
+            fields = trees.fields(statement).items()
+            blocks = (value for name, value in fields if trees.is_block(name, value))
+            return all(is_definition(inner) for block in blocks for inner in block)
+    return isinstance(statement, trees.Function | ast.ClassDef | trees.Import)
+
+
+def is_for_typing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If) and not statement.orelse:
+        return ast.unparse(statement.test).rpartition(".")[2] == "TYPE_CHECKING"
+    return False
+
+
 def definitions_for(merged: ast.AST, unit: Unit, origin: ast.Module) -> list[str]:
     """The statements of `origin` that the unit's module would lack for `merged`. Raises `Lost`."""
     present = bound(trees.tree_of(unit.source)) | needed(unit.node)
@@ -57,10 +77,10 @@ def _binding(module: ast.Module, name: str) -> Iterator[ast.stmt]:
             aliases = [each for each in statement.names if name in bound(each)]
             yield from [trees.changed(statement, names=aliases)] if aliases else []
         elif name in bound(statement):
-            yield _without_hints(statement)
+            yield without_hints(statement)
 
 
-def _without_hints(statement: ast.stmt) -> ast.stmt:
+def without_hints(statement: ast.stmt) -> ast.stmt:
     """Hints would need names of their own."""
     copy = ast.parse(ast.unparse(statement)).body[0]
     for node in ast.walk(copy):

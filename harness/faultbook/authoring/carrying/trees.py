@@ -9,6 +9,7 @@ from typing import Any
 from faultbook.search.inputs.clues import parse
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Import = ast.Import | ast.ImportFrom
 Shape = tuple[Any, ...]
 """Equal for two nodes exactly when they are the same code."""
 

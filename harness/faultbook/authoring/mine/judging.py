@@ -6,22 +6,28 @@ from typing import TypedDict
 
 from faultbook.authoring.carrying.carry import Lost, NothingToCarry
 from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
-from faultbook.authoring.fixes.fix import Fix, product_changes, put_back, read_fix
+from faultbook.authoring.fixes.fix import Fix, PutBack, product_changes, put_back, read_fix
 from faultbook.authoring.fixes.recording import sealed_record
 from faultbook.authoring.fixes.regressions import RegressionTests, function_of
 from faultbook.authoring.fixes.reviving import revive
 from faultbook.authoring.fixes.sessions import SuiteToday, require_reach
-from faultbook.authoring.mine import holes
+from faultbook.authoring.mine import holes, portability
 from faultbook.authoring.report_types import MinedCommit, MinedStatus
 from faultbook.execution.runner import Runner
+from faultbook.execution.workspace.interpreter import interpreter
+from faultbook.execution.workspace.layout import is_product
+from faultbook.execution.workspace.tree import project_files
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import run_problems
+from faultbook.records.builds import build, is_python
 from faultbook.records.reader import load_case
 from faultbook.secrets.masking import mask
+from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.history import CommitHeading
 from faultbook.vcs.lineage import Lineage
 
 _lineage = lru_cache(maxsize=1)(Lineage)
+_NOT_SOUGHT = holes.Hole("no difference was sought, as the budget is 0")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class LikelyFix:
     heading: CommitHeading
     record: str | None
     """The path of the record that has this commit as its origin."""
+    named: bool = False
+    """The user has asked for this very commit, so it is never skipped."""
 
 
 class Judged(TypedDict):
@@ -78,7 +86,9 @@ def judge_fix(dig: Dig, runner: Runner, likely: LikelyFix) -> Judged:
         return _judge(dig, runner, fix, write)
     except NothingToCarry:
         reason = "it only adds definitions, or changes what has no effect, such as type hints"
-        return {"entry": plain_entry(heading, "skipped", reason), "record": None}
+        reason = reason if product_changes(fix) else "it changes no code, tests and tooling aside"
+        status: MinedStatus = "gone" if likely.named else "skipped"
+        return {"entry": plain_entry(heading, status, reason), "record": None}
     except Lost as loss:
         if revival := revive(runner, fix, _lineage(runner.project), dig.tests, dig.today):
             return _guarded(revival.bench, heading, revival.catch, write)
@@ -106,13 +116,24 @@ def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
         return _guarded(bench, heading, catch, write)
     if dig.today:
         require_reach(runner, list(bench.program(bug.failure).files), dig.today)
-    hole = holes.look_into(runner, fix, bug, dig.budget)
+    hole = holes.look_into(runner, fix, bug, dig.budget) if dig.budget else _NOT_SOUGHT
     entry = plain_entry(heading, "unguarded", hole.reason)
     if bench.unusable:
         names = ", ".join(map(function_of, bench.unusable))
         entry["reason"] = f"{hole.reason}. Left out, as failing or skipped today: {names}"
     entry["diff"], entry["witness"] = holes.diff(runner, bug), hole.witness
+    if not hole.witness and (elsewhere := _elsewhere(runner, heading, bug)):
+        entry["reason"], entry["elsewhere"] = f"{entry['reason']}. But {elsewhere}", True
     return {"entry": entry, "record": None}
+
+
+def _elsewhere(runner: Runner, heading: CommitHeading, bug: PutBack) -> str | None:
+    project, built = runner.project, build(bug.failure, bug.repair, runner.read)
+    changed = {bug.path: built.source, **built.others}
+    texts = [(text_or_empty(path, project.read), text) for path, text in changed.items()]
+    paths = (path for path in project_files(project) if is_python(path) and is_product(path))
+    modules = (text_or_empty(path, project.read) for path in paths)
+    return portability.concerns(heading.title, texts, modules, interpreter(project.python).version)
 
 
 def _guarded(bench: BugBench, heading: CommitHeading, catch: Catch, write: bool) -> Judged:

@@ -26,14 +26,14 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.files import create_file, locked
 from faultbook.records.project import Project
 from faultbook.secrets.masking import mask
-from faultbook.vcs.history import is_shallow, read_log
+from faultbook.vcs.history import LogEntry, is_shallow, read_log
 
 _SHALLOW = "this clone is shallow, so older fixes are missing. `git fetch --unshallow` brings them."
 
 
 @dataclass(frozen=True)
 class MineRequest:
-    span: str = "HEAD"
+    span: str = "all"
     limit: int | None = None
     tests: tuple[str, ...] = ()
     budget: float = 3.0
@@ -91,14 +91,27 @@ def _judged(
     setting = f"{code} {tests} {today and today['failing']} {request.budget} {request.write}"
 
     def key(fix: LikelyFix) -> str:
-        return f"mine {fix.heading.id} {fix.record} {setting}"
+        return f"mine {fix.heading.id} {fix.record} {fix.named} {setting}"
 
     yield from engine.map(partial(judge_fix, dig), fixes, key=key)
 
 
+def _named(span: str, log: Sequence[LogEntry]) -> str | None:
+    """The commit that the user has singled out. A branch or a tag stands for a whole history."""
+    if span == "all" or not log:
+        return None
+    newest, (start, dots, end) = log[0].heading.id, span.partition("..")
+    if dots:  # `A~1..A` holds more than one commit if A is a merge
+        is_single = len(log) == 1 or start in (f"{end}~1", f"{end}~", f"{end}^")
+    else:
+        is_single = len(log) == 1 or newest.startswith(span) or "~" in span or "^" in span
+    return newest if is_single else None
+
+
 def mine(engine: Engine, request: MineRequest, watcher: MineWatcher) -> MineReport:
     project = engine.project
-    log = read_log(project, request.span, request.limit)
+    log = read_log(project, "HEAD" if request.span == "all" else request.span, request.limit)
+    named = _named(request.span, log)
     objections, records = picking.objections(project, log), _records_by_commit(project)
     report: MineReport = {
         "format": 1,
@@ -110,10 +123,12 @@ def mine(engine: Engine, request: MineRequest, watcher: MineWatcher) -> MineRepo
     headings = [entry.heading for entry in log]
     entries = {each.id: plain_entry(each, "skipped", objections[each.id]) for each in headings}
     fixes = [
-        LikelyFix(each, records.get(each.id))
+        LikelyFix(each, records.get(each.id), each.id == named)
         for each in headings
-        if objections[each.id] is None or each.id in records
+        if objections[each.id] is None or each.id in records or (each.id == named and each.parents)
     ]
+    if named:  # until it is judged, which takes a parent
+        entries[named]["status"] = "gone"
     for fix, judged in _judged(engine, request, fixes, report, watcher) if fixes else ():
         entry = entries[fix.heading.id] = judged["entry"]
         if judged["record"]:

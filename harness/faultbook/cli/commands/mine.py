@@ -9,14 +9,14 @@ from faultbook.errors import ExitCode
 
 
 @click.command("mine")
-@click.argument("span", metavar="[RANGE]", default="HEAD")
+@click.argument("span", metavar="[RANGE]", default="all")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the newest N commits.")
 @click.option(
     "--tests", multiple=True, metavar="PATH", help="The tests, if pytest would not find them."
 )
 @click.option("--write", is_flag=True, help="Make a record of each guarded bug.")
 @click.option("--fail-on-unguarded", is_flag=True, help="Exit 1 if the tests miss a past bug.")
-@searching.budget_option(3, "Search this long for a call that shows each unguarded bug.")
+@searching.budget_option(3, "Search this long for a call that shows each unguarded bug.", zero=True)
 @options.json_option
 @options.local_engine_options
 @options.root_option

@@ -26,6 +26,7 @@ class ShownCommit:
     caught_by: list[str]
     diff: str
     witness: MinedWitness | None
+    elsewhere: bool = False
 
     def changes(self) -> Iterator[tuple[str, list[Row]]]:
         """Each file of the diff, with its rows."""
@@ -55,7 +56,7 @@ class MinedHistory:
     def having(self, status: str) -> list[ShownCommit]:
         """Those with a call that shows the bug come first."""
         chosen = (each for each in self.commits if each.status == status)
-        return sorted(chosen, key=lambda each: not each.witness)
+        return sorted(chosen, key=lambda each: (each.elsewhere, not each.witness))
 
 
 def _witness(data: JsonPart) -> MinedWitness:
@@ -77,6 +78,7 @@ def _commit(data: JsonPart) -> ShownCommit:
         data.get("caught_by", []).texts(),
         data.get("diff", "").to(str),
         None if witness.absent else _witness(witness),
+        data.get("elsewhere", False).to(bool),
     )
 
 
