@@ -54,3 +54,32 @@ def test_a_shallow_clone_is_told_what_to_fetch(depot, tmp_path):
 
 def test_it_needs_a_revision(depot):
     assert "--since" in depot.run("mutate", "--fail-on-new", code=2).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("revision", ["HEAD", "main"])
+def test_while_a_conflict_is_resolved_only_what_neither_side_has_is_new(depot, revision):
+    depot.git("checkout", "-qb", "topic")
+    depot.edit(SOURCE, "How many crates", "The number of crates that")
+    depot.commit("Reword")
+    depot.git("checkout", "-q", "main")
+    depot.edit(SOURCE, "How many crates", "The crates that")
+    depot.append(SOURCE, "\n\ndef tax(net):\n    return net / 5\n")
+    depot.commit("Add an untested tax")
+    depot.git("checkout", "-q", "topic")
+    with pytest.raises(subprocess.CalledProcessError):
+        depot.git("merge", "main")
+    depot.git("checkout", "--theirs", SOURCE)
+    depot.git("add", SOURCE)
+    status = depot.git("status", "--porcelain", "-uno")
+    assert gate(depot, 0, revision) == []
+    assert depot.git("status", "--porcelain", "-uno") == status
+    depot.edit(SOURCE, "net / 5", "net / 4")
+    assert gate(depot, 1, revision)
+
+
+def test_all_of_a_first_commit_is_new(project):
+    project.write("post.py", "def fee(weight):\n    return weight * 2\n")
+    project.write("test_post.py", "from post import fee\ndef test(): assert fee(3) == 6\n")
+    subprocess.run(["git", "init", "-q"], cwd=project.root, check=True)
+    assert {each["status"] for each in gate(project, 0, "HEAD")} == {"Killed"}

@@ -4,7 +4,9 @@ import pytest
 
 from faultbook.authoring.mine.portability import concerns
 
-COMPAT = "import sys\nOLD = sys.version_info[:2] < (3, 9)\nNEW: bool = not sys.version_info < (3, 11)\n"
+COMPAT = (
+    "import sys\nOLD = sys.version_info[:2] < (3, 9)\nNEW: bool = not sys.version_info < (3, 11)\n"
+)
 
 
 def said(code, title="Fix it"):

@@ -16,11 +16,17 @@ def _(x): return 1
 def _(x): return 2
 def f(): return kind(1), kind("a"), kind([])
 """
-LABEL = "class A:\n    def label(self): return 1\nclass B(A):\n    def show(self): return self.label()\n"
+LABEL = """\
+class A:
+    def label(self): return 1
+class B(A):
+    def show(self): return self.label()
+"""
 # The code before the fix, and the fix. `f()` shows the bug.
 FIXES = {
     "a condition around an import": (
-        "import math\nif math.floor(0.5):\n    import json\ndel math\ndef f(): return 'json' in globals()\n",
+        "import math\nif math.floor(0.5):\n    import json\ndel math\n"
+        "def f(): return 'json' in globals()\n",
         [("math", "operator"), ("floor", "truth")],
     ),
     "where a name is imported from": (

@@ -40,9 +40,8 @@ def test_a_reformat_and_a_second_copy_of_the_fixed_line_need_no_update(repo):
     repo.write("src/arm.py", f"{twin}\n\n{ARM}".replace(GOOD, wrapped))
     repo.run("check", "--locked", code=0)
     # Once the checks reach both, nothing says which is meant.
-    repo.write("src/arm.py", f"{twin}\n\n{ARM}".replace("def clamp", "def inner"))
-    both = "\n\ndef clamp(command, limit):\n    return min(brake(command, limit), inner(command, limit))\n"
-    repo.write("src/arm.py", (repo.root / "src/arm.py").read_text() + both)
+    both = "def clamp(command, limit):\n    return min(brake(command, limit), stop(command, limit))"
+    repo.write("src/arm.py", "\n\n".join([twin, ARM.replace("clamp", "stop"), both]))
     assert "matches 2 times" in repo.run("check", "--locked", code=1).stdout
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from faultbook.errors import InputError
 from faultbook.records.project import Project
+from faultbook.vcs.pending import pending_base, resolve
 from faultbook.vcs.repository import Repository, Revision
 
 _FORMAT = "--format=%H%n%P%n%s%n%b"
@@ -96,10 +97,13 @@ def is_shallow(project: Project) -> bool:
 
 
 def merge_base(project: Project, name: str) -> str:
-    """The last commit that HEAD shares with a revision."""
+    """The last commit that HEAD, with any merge that is under way, shares with a revision."""
     repository = Repository.around(project.root)
+    if name == "HEAD":
+        return pending_base(repository)
     try:
-        return repository.ask("merge-base", repository.revision(name).id, "HEAD").decode().strip()
+        merging = filter(None, [resolve(repository, "MERGE_HEAD")])
+        return repository.line("merge-base", repository.revision(name).id, "HEAD", *merging)
     except InputError as error:
         cause = str(error) or f'HEAD and "{name}" share no commit.'
         if is_shallow(project):

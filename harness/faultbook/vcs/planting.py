@@ -1,6 +1,5 @@
 """Making commits that hold a bug, with no change to the user's files, index or branches."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
@@ -11,7 +10,7 @@ from faultbook.vcs.repository import Repository
 
 _PATHS_AT_ONCE = 200
 # Fixed, so that the same files give the same commit.
-_SIGNATURE = {
+SIGNATURE = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
     for key, value in {"NAME": "Faultbook", "EMAIL": "", "DATE": "@0 +0000"}.items()
@@ -27,19 +26,19 @@ class Nursery:
     def __init__(self, root: Path, scratch: Path) -> None:
         self._root, self._project = root, Repository.around(root)
         try:
-            objects = _line(self._project, "rev-parse", "--git-path", "objects")
+            objects = self._project.line("rev-parse", "--git-path", "objects")
         except InputError as error:
             raise InputError(f"commits need a git repository: {error}") from None
         store, self._changed = scratch / "store", scratch / "changed"
         self._changed.mkdir()
-        hashing = _line(self._project, "rev-parse", "--show-object-format")
+        hashing = self._project.line("rev-parse", "--show-object-format")
         Repository(scratch).ask("init", "-q", "--bare", f"--object-format={hashing}", str(store))
-        shared = {"GIT_DIR": str(store), "GIT_OBJECT_DIRECTORY": str(root / objects), **_SIGNATURE}
+        shared = {"GIT_DIR": str(store), "GIT_OBJECT_DIRECTORY": str(root / objects), **SIGNATURE}
         self._real, self._own = (
             Repository(folder, {**shared, "GIT_WORK_TREE": str(folder)})
             for folder in (root, self._changed)
         )
-        url = _line(self._project, "config", "--default", "", "remote.origin.url")
+        url = self._project.line("config", "--default", "", "remote.origin.url")
         hosted = re.search(r"[@/].*[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", url)
         self.name = hosted[1] if hosted and ":" in url else root.name
         """`owner/name` as its origin has it, or else the folder's name."""
@@ -62,7 +61,7 @@ class Nursery:
             copy.write_bytes(data)
             shutil.copymode(self._root / path, copy)
         planted = _with_files(self._own, list(files))
-        commit = _line(self._own, "commit-tree", "--no-gpg-sign", "-m", "The project", planted)
+        commit = self._own.line("commit-tree", "--no-gpg-sign", "-m", "The project", planted)
         self._own.ask("update-ref", f"refs/heads/bug-{commit[:12]}", commit)
         return commit
 
@@ -74,11 +73,7 @@ class Nursery:
         self._own.ask("-c", "pack.threads=1", "bundle", "create", "-q", str(file), "--branches")
 
 
-def _line(repository: Repository, *arguments: str) -> str:
-    return os.fsdecode(repository.ask(*arguments)).rstrip("\n")
-
-
 def _with_files(repository: Repository, paths: list[str]) -> str:
     for at in range(0, len(paths), _PATHS_AT_ONCE):
         repository.ask("update-index", "--add", "--", *paths[at : at + _PATHS_AT_ONCE])
-    return _line(repository, "write-tree")
+    return repository.line("write-tree")

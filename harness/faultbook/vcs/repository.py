@@ -45,8 +45,8 @@ class Repository:
         folder = self.folder / path
         return Repository(folder) if (folder / ".git").exists() else None
 
-    def ask(self, *arguments: str) -> bytes:
-        """Standard output. Raises `InputError` with git's own complaint."""
+    def ask(self, *arguments: str, also_fine: int = 0) -> bytes:
+        """Standard output. Raises `InputError` with git's own complaint, for another exit code."""
         inherited = {name: text for name, text in os.environ.items() if name not in _HOOK_VARIABLES}
         try:
             done = subprocess.run(
@@ -57,9 +57,12 @@ class Repository:
             )
         except OSError as error:
             raise HarnessError(f"git could not be run: {error}") from None
-        if done.returncode:
+        if done.returncode not in (0, also_fine):
             raise InputError(done.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
         return done.stdout
+
+    def line(self, *arguments: str) -> str:
+        return os.fsdecode(self.ask(*arguments)).rstrip("\n")
 
     def listing(self, command: str, *arguments: str) -> list[str]:
         """The fields that a command prints with `-z`."""

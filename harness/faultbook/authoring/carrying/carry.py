@@ -139,7 +139,11 @@ class _Carrier:
         """A statement that the change takes away may define a name that later code uses."""
         path = self._lineage.today(change.path, self._since)
         if path in self.done.texts:
-            texts = (self._text(path), text_or_empty(path, self._lineage.project.read), change.changed)
+            texts = (
+                self._text(path),
+                text_or_empty(path, self._lineage.project.read),
+                change.changed,
+            )
             needed, *anyway = (scopes.needed(trees.tree_of(text)) for text in texts)
             if missing := sorted(needed.difference(*anyway)):
                 raise Lost(f"later code needs `{missing[0]}`")

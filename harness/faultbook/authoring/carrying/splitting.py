@@ -76,7 +76,9 @@ def _with_defaults(parameters: ast.arguments, old: ast.arguments) -> ast.argumen
     def optional(found: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]]:
         ordered = [*found.posonlyargs, *found.args]
         last = ordered[len(ordered) - len(found.defaults) :]
-        return list(zip([*last, *found.kwonlyargs], found.defaults + found.kw_defaults, strict=True))
+        return list(
+            zip([*last, *found.kwonlyargs], found.defaults + found.kw_defaults, strict=True)
+        )
 
     then = {parameter.arg: default for parameter, default in optional(old)}
     values = [then.get(parameter.arg) or default for parameter, default in optional(parameters)]
@@ -115,7 +117,7 @@ def _is_overload(statement: ast.stmt) -> bool:
 
 
 def _kinds(scope: Scope) -> dict[str, list[type[ast.stmt]]]:
-    """By name, the kind of each `def` or `class` that has it. Other statements only add the name."""
+    """By name, the kind of each `def` or `class` that has it. Other statements add no kind."""
     found: dict[str, list[type[ast.stmt]]] = {}
     for statement in scope.body:
         is_unit = isinstance(statement, Function | ast.ClassDef) and not _is_overload(statement)
@@ -127,7 +129,7 @@ def _kinds(scope: Scope) -> dict[str, list[type[ast.stmt]]]:
 def _unpaired(base: Scope, changed: Scope) -> set[str]:
     """The definitions that can't be paired by their names, and so are compared with their scope.
 
-    Such a name is defined twice, as `_` is for `singledispatch`, or has become another kind of thing.
+    Such a name is defined twice, as `_` is for `singledispatch`, or has changed its kind.
     """
     ours, theirs = _kinds(base), _kinds(changed)
     repeated = {name for side in (ours, theirs) for name, kinds in side.items() if kinds[1:]}

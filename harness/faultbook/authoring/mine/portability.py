@@ -28,9 +28,7 @@ Texts = Sequence[tuple[str, str]]
 """The changed files, today and with the bug."""
 
 
-def concerns(
-    title: str, texts: Texts, modules: Iterable[str], version: str
-) -> str | None:
+def concerns(title: str, texts: Texts, modules: Iterable[str], version: str) -> str | None:
     """A sentence that says so. `version` is that of the project's Python."""
     numbers = tuple(map(int, re.findall(r"\d+", version)[:3]))
     here = f"Python {numbers[0]}.{numbers[1]} on {sys.platform}"
@@ -41,11 +39,16 @@ def concerns(
     plain = _Folder({})  # code that is dead everywhere concerns no platform
     if folder.is_same(texts) and not plain.is_same(texts):
         return f"it concerns only another Python or platform: for {here}, the code is the same"
-    others = (rule for name, rule in _PLATFORMS.items() if name not in (sys.platform, sys.implementation.name))
+    others = (
+        rule
+        for name, rule in _PLATFORMS.items()
+        if name not in (sys.platform, sys.implementation.name)
+    )
     named = [found[0] for rule in others if (found := re.search(rule, title))]
     named += [x[0] for x in _PYTHON.finditer(title) if (int(x[1]), int(x[2])) != numbers[:2]]
     if named:
-        return f'it may concern only another Python or platform: its title says "{named[0]}", and this is {here}'
+        sign = f'its title says "{named[0]}", and this is {here}'
+        return f"it may concern only another Python or platform: {sign}"
     return None
 
 

@@ -40,13 +40,17 @@ def dead_copy(sealed: Case, mended: Case, project: Project, past: Past | None) -
     if old != new:
         use = _use(today, module_word(new), imports, new)
         if use < use_then(module_word(old), imports, old):
-            return [problem(f"{new} may be a dead copy: it is not imported as {old} was. {_ADVICE}")]
+            return [
+                problem(f"{new} may be a dead copy: it is not imported as {old} was. {_ADVICE}")
+            ]
         for path in filter(is_product, today) if use == _UNUSED and new_name else ():
             is_newcomer = not (past and _defines(past.text(path), new_name))
             if path != new and _defines(today[path], new_name) and is_newcomer:
                 return [problem(f"{new} may be a dead copy: {path} has {new_name} too. {_ADVICE}")]
     if old_name != new_name and _use(today, new_name, _mentions) < use_then(old_name, _mentions):
-        return [problem(f"{new_name} may be a dead copy: it is not used as {old_name} was. {_ADVICE}")]
+        return [
+            problem(f"{new_name} may be a dead copy: it is not used as {old_name} was. {_ADVICE}")
+        ]
     return []
 
 

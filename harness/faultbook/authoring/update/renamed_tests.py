@@ -115,7 +115,7 @@ class SuccessorSearch:
             namesake = namesake or next((x for x in found if _own_name(x) == _own_name(test)), None)
             if likely and group and not found:
                 namesake = namesake or group[0]
-        # The proof then says that it has stopped catching, or is skipped, and not that it is missing.
+        # The proof then says that it is skipped or catches nothing, and not that it is missing.
         return namesake if renamed else None
 
     def _proposals(
