@@ -129,3 +129,38 @@ def test_a_budget_holds_and_scores_only_what_is_confirmed(project):
     report = mutate(write(project, tests, source), *SOURCE, "--budget", "8", env=NO_PLUGINS)
     assert report["partial"] and report["score"] is None
     assert not [x for x in mutants(report) if x["status"] == "Survived" and not x["confirmed"]]
+
+
+def test_a_survivor_that_turns_a_feature_off_hides_no_mutant_in_it(project):
+    """Only a late test in another file kills a mutant of LIMIT, and only with the check on."""
+    source = """
+        LIMIT = 7
+
+        def admit(dogs):
+            careful = True
+            if careful:
+                check(dogs)  # pragma: no mutate
+            return dogs
+
+        def check(dogs):
+            weigh(dogs), count(dogs)  # pragma: no mutate
+
+        def weigh(dogs):
+            pass
+
+        def count(dogs):
+            dogs == "late" and [*range(8)][globals()["LIM" + "IT"]]  # pragma: no mutate
+        """
+    project.write("test_z.py", "import kennel\n\ndef test_z():\n    kennel.admit('late')\n")
+    tests = """
+        import time, kennel
+
+        def test_limit():
+            assert kennel.admit(1) == 1
+
+        def test_waits():
+            time.sleep(1.5)
+        """
+    report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
+    assert status_of(report, "careful = False") == "Survived"
+    assert status_of(report, "LIMIT = 8") == status_of(report, "LIMIT = None") == "Killed"

@@ -9,12 +9,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from faultbook.execution.worker.orders import TestKey
-from faultbook.mutation.mutant_result import Trial
+from faultbook.mutation.mutant_result import MutantResult, Trial
 from faultbook.mutation.mutants import position
 from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
+_FEATURE = 3
+"""Functions. A mutant that skips fewer has mostly dropped the call of one helper."""
 
 
 class Pool(NamedTuple):
@@ -27,26 +29,39 @@ class Pool(NamedTuple):
     """Whether each mutant has met them in a live process."""
 
 
+class _Forming(NamedTuple):
+    members: list[Trial]
+    claims: set[Hashable]
+    is_reached: bool
+    """Whether any test was seen to reach them."""
+    company: Hashable
+
+
 class Pools:
     """Of one suite."""
 
     def __init__(self, plan: SuitePlan, *, alone: bool) -> None:
         self._plan, self._alone = plan, alone
-        self._pools: list[tuple[list[Trial], set[Hashable], bool]] = []
-        """Each one's mutants, their claims, and whether any test was seen to reach them."""
+        self._pools: list[_Forming] = []
         self._count = self._unseen = 0
 
-    def add(self, trial: Trial, *, met_its_tests: bool) -> None:
-        reached = self._plan.reach(trial.key, trial.mutant).is_reached
-        claims = set(self._claims(trial, met_its_tests))
+    def add(self, trial: Trial, screened: MutantResult) -> None:
+        reach = self._plan.reach(trial.key, trial.mutant)
+        claims = set(self._claims(trial, screened.met_its_tests))
         self._count += 1
-        self._unseen += reached and not self._plan.reach(trial.key, trial.mutant).is_swappable
-        for members, taken, of_reached in self._pools:
-            if of_reached == reached and taken.isdisjoint(claims):
-                members.append(trial)
-                taken |= claims
+        self._unseen += reach.is_reached and not reach.is_swappable
+        # One that keeps functions from being called hides the mutants in and behind those. It is
+        # kept from the many that don't, and from all others if it is a whole feature's switch.
+        company: Hashable = (
+            trial if screened.switches_off >= _FEATURE else screened.switches_off > 0
+        )
+        for pool in self._pools:
+            is_alike = (pool.is_reached, pool.company) == (reach.is_reached, company)
+            if is_alike and pool.claims.isdisjoint(claims):
+                pool.members.append(trial)
+                pool.claims.update(claims)
                 return
-        self._pools.append(([trial], claims, reached))
+        self._pools.append(_Forming([trial], claims, reach.is_reached, company))
 
     def _claims(self, trial: Trial, met_its_tests: bool) -> Iterator[Hashable]:
         """No two mutants of a pool have one in common."""
@@ -72,14 +87,14 @@ class Pools:
         alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
         return [
             Pool(part, None if reached else unseeing)
-            for members, _, reached in self._pools
+            for members, _, reached, _ in self._pools
             for part in ([(trial,) for trial in members] if alone else [tuple(members)])
         ]
 
     def seconds(self, jobs: int) -> float:
         """About how long so many workers will take over them."""
         description = self._plan.description
-        runs = self._count if self._alone else sum(reached for _, _, reached in self._pools)
+        runs = self._count if self._alone else sum(pool.is_reached for pool in self._pools)
         wall = max(self._run_seconds, description["wall_seconds"])
         # A member that can't be swapped mostly needs a process of its own.
         return math.ceil(runs / jobs) * wall + self._unseen * self._plan.start_seconds / jobs

@@ -217,7 +217,7 @@ class Scheduler:
         if result.status == "Pending" and plan.suite and pooling and not result.broken:
             if trial.plan not in self._pools:
                 self._pools[trial.plan] = Pools(plan.suite, alone=self._alone)
-            self._pools[trial.plan].add(trial, met_its_tests=result.met_its_tests)
+            self._pools[trial.plan].add(trial, result)
         suspect = Suspect(key, plan.subject.sources[key], mutant)
         if result.status in DETECTED:
             self._observer.detected(suspect)

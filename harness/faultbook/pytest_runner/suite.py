@@ -40,6 +40,7 @@ class Options:
     keep_going: bool = False
     as_configured: bool = False
     """Leave coverage measurement and xdist's workers on, if the project asks for them."""
+    note_calls: bool = False
     describe: bool = False
     floor: float = FLOOR_SECONDS
     """The least time that a test is allowed."""
@@ -115,6 +116,7 @@ class Suite:
             as_configured=options.as_configured,
             keep_going=options.keep_going,
             forgiven=self.forgiven,
+            note_calls=options.note_calls,
             describe=options.describe,
             apart=False,
         )

@@ -22,6 +22,8 @@ from faultbook.execution.worker.orders import (
     TestKey,
 )
 from faultbook.execution.worker.outcomes import MAX_DETAIL
+from faultbook.execution.worker.paths import SourceNames
+from faultbook.execution.worker.testing.calls import noting_calls
 from faultbook.execution.worker.testing.describing import Describer, fixture_key
 from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_failure, is_pass
@@ -123,6 +125,11 @@ class SessionRun(PytestRun):
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
             _deafen(session.config, reporter)
         passed = self._swap() if self._plan["swaps"] else self._run_chosen()
+        if passed and self._plan["note_calls"]:
+            called: set[str] = set()
+            with noting_calls(SourceNames(self.order["place"], self.order["sources"]), called):
+                passed = self._run_chosen()
+            self.execution.report("called", sorted(called))
         self._allow(None, self._plan["other_seconds"])
         self._rerunner.tear_down()
         self._end(passed=passed)
