@@ -18,6 +18,7 @@ from faultbook.mutation.stryker import MutationReport
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case
 from faultbook.records.project import find_project, overridden
+from faultbook.reports.commands import option_words
 
 __all__ = ["BaselineError", "Case", "FaultbookError", "HarnessError", "InputError"]
 __all__ += ["check", "grade", "load", "mutate"]
@@ -98,6 +99,7 @@ def mutate(
         matrix=matrix,
         since=since,
         confirm=confirm,
+        options=option_words(root, python, sandbox, network),
     )
     with _engine(root, jobs, cache, sandbox, network, python) as engine:
         return request.mutate(engine, asked)

@@ -66,6 +66,7 @@ def test_a_killed_or_unknown_id_is_refused_with_the_nearest_survivor(project, id
     assert "T-1: three kills it" in refusal(ids["killed"])
     assert f'Did you mean "{ids["edge"]}"?' in refusal(ids["edge"][:-1])
     assert "--reason is empty" in refusal(ids["edge"], " ")
+    assert "only stands for a reason" in refusal(ids["edge"], "WHY")
     assert not (project.root / "mutants").exists()
     shutil.rmtree(project.root / ".faultbook")
     assert "needs an earlier run" in refusal(ids["edge"])

@@ -118,7 +118,7 @@ def test_a_relapse_of_an_inline_repair_has_no_place_and_needs_no_commit():
 def test_only_a_live_record_whose_bug_is_not_back_is_pointed_to_update():
     found = evidence()
     found.errors["failure"] = BuildError("stale-edit", "gone", 31)
-    pointer = "If the code has moved on, `faultbook update` mends the record."
+    pointer = "If the code has moved on, `faultbook update --write` mends the record."
     assert run_problems(LIVE, found)[0].message == f"the failure: gone\n{pointer}"
     assert run_problems(INLINE, found)[0].message == "the failure: gone"
     found.relapse = Relapse("failure")

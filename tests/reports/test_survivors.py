@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import click
 import pytest
 
-from faultbook.mutation import stryker
+from faultbook.mutation import joining, stryker
 from faultbook.records.project import Project
 from faultbook.reports.mutation.github import announce_mutation
 from faultbook.reports.mutation.junit import write_mutation_junit
@@ -190,22 +190,64 @@ def test_no_output_gives_a_partial_score_as_the_files(cause, github, site):
         assert not re.search("1 equivalent|accepted as equivalent|mutation score", output)
     for output in (shown, summary, front):
         assert ("95% confidence" in output) == (cause == "sample")
-    assert "| lib.py | 50.0% (partial: 10 of 11 mutants) |" in summary
+    assert "| lib.py | 50.0% (partial: 10 of 11 mutants" in summary
     assert "partial" in junit(report).find(".//property[@name='score']").get("value")
 
 
-def test_the_latest_results_stay_partial_until_every_mutant_has_run(tmp_path):
-    def remembered(report, whole=False):
-        stryker.remember(Project(tmp_path), report, whole=whole)
+def test_results_without_a_scope_stay_partial_until_every_mutant_has_run(tmp_path):
+    def remembered(report):
+        joining.remember(Project(tmp_path), report)
         return stryker.latest(Project(tmp_path))
 
     first = remembered(report_of([mutant("f:op:1", 1, new=True)], total=2, sampled=True))
     assert first["partial"] and "interval" not in first and not stryker.new_survivors(first)
     assert not remembered(report_of([mutant("f:op:2", 2, "Killed")], total=2))["partial"]
-    focused = report_of([mutant("f:op:1", 1), mutant("f:op:2", 2, "Ignored")])
-    last = remembered(focused, whole=True)
+    last = remembered(report_of([mutant("f:op:1", 1), mutant("f:op:2", 2, "Ignored")]))
     assert (last["partial"], last["score"]) == (False, 50)
     assert last["files"]["lib.py"]["arguments"] == ARGUMENTS
+
+
+def with_file(report, key, mutants, total):
+    report["files"][key] = report["files"]["lib.py"] | {"mutants": mutants, "totalMutants": total}
+    return stryker.finish(report)
+
+
+def test_a_files_few_verdicts_come_with_their_interval_and_the_worst_file_is_first(github, site):
+    mutants = [mutant(f"f:op:{n}", n, "Killed" if n % 2 else "Survived") for n in range(1, 11)]
+    report = report_of(mutants, total=100, sampled=True)
+    with_file(report, "a.py", [mutant("g:op:1", 1, "Killed")], 10)
+    with_file(report, "b.py", [], 5)
+    assert report["files"]["a.py"]["score"] == 100 and report["files"]["a.py"]["interval"][0] < 25
+    shown, (_, summary), (front, _) = text(report), github(report), site(report)
+    for output in (shown, summary):
+        assert "100.0% (partial: 1 of 10 mutants; all: 20.6% to 100.0%)" in output
+        assert output.index("50.0% (partial") < output.index("100.0% (partial")
+    files = re.sub("<[^>]*>", "", front[front.index("Files, the worst first") :])
+    assert re.search(
+        r"(?s)lib.py.*50.0% \S+ to .*a.py.*100.0% 20.6% to 100.0%.*b.py.*Not run", files
+    )
+    assert all("11 of 115 mutants" in output for output in (shown, summary, front))
+    assert "20.6% to" in junit(report).find("*[@name='a.py']//property").get("value")
+
+
+def test_a_sample_that_is_too_small_has_no_score_anywhere_and_pending_is_no_verdict(github, site):
+    mutants = [mutant("f:op:1", 1, "Killed"), mutant("f:op:2", 2, "Pending")]
+    report = report_of(mutants, total=50, sampled=True)
+    top, (_, summary) = junit(report), github(report)
+    assert report["score"] is report["files"]["lib.py"]["score"] is None
+    for output in (text(report), summary, *site(report)):
+        assert not re.search(r"\d\.\d%", re.sub("<[^>]*>", "", output))
+        assert "1 of 50 mutants" in output and "pending" in output
+    assert top.find(".//property").get("value") == "no score (partial: 1 of 50 mutants)"
+    assert [top.get(name) for name in ("failures", "skipped")] == ["0", "2"]
+    assert "left out 48 mutants" in top.findall(".//skipped")[-1].get("message")
+
+
+def test_a_file_that_could_not_be_mutated_is_named_in_every_output(github, site):
+    report = stryker.finish(mixed() | {"leftOut": {"fast.py": "it is compiled"}})
+    xml = ElementTree.tostring(junit(report), encoding="unicode")
+    for output in (text(report), github(report)[1], site(report)[0], xml):
+        assert "fast.py is left out: it is compiled" in output and "partial" in output
 
 
 def test_hostile_text_stays_text(hostile, github, site):

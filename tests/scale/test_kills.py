@@ -10,6 +10,7 @@ import psutil
 
 import faultbook
 from mutation_support import thorough
+from scale.scaling import outcome
 
 COMMANDS = {
     "check": ["check"],
@@ -63,7 +64,7 @@ def test_twenty_killed_runs_leave_whole_records_and_right_verdicts(project):
             failure={"source": f"def f(x):\n    return {wrong}\n"},
         )
     originals = {file: file.read_bytes() for file in (project.root / "cases").iterdir()}
-    mutants = project.run(*COMMANDS["mutate"], "--no-cache", "-j", 1, "--json", "-").json
+    mutants = outcome(project, *COMMANDS["mutate"], "--no-cache", "-j", 1)
 
     def restore():
         for file, data in originals.items():
@@ -89,4 +90,4 @@ def test_twenty_killed_runs_leave_whole_records_and_right_verdicts(project):
         assert {each["id"]: each["verdict"] for each in report["cases"]} == VERDICTS, (turn, name)
         restore()
     assert killed >= 10  # a run may be quicker than the one that was timed
-    assert project.run(*COMMANDS["mutate"], "-j", 1, "--json", "-").json == mutants
+    assert outcome(project, *COMMANDS["mutate"], "-j", 1) == mutants

@@ -25,7 +25,7 @@ def test_a_moved_file_and_renamed_names_are_followed(repo, committed):
     repo.move("src/arm.py", "src/limits.py")
     if committed:
         repo.commit()
-    assert "`faultbook update`" in repo.run("check", code=1).stdout
+    assert "`faultbook update --write`" in repo.run("check", code=1).stdout
 
     shown = repo.run("update", code=0).stdout
     assert "the repair has moved from src/arm.py to src/limits.py" in shown

@@ -28,6 +28,8 @@ def accept(project: Project, ids: Sequence[str], reason: str, *, write: bool) ->
     reason = reason.strip()
     if not reason:
         raise InputError("--reason is empty. Say why no input can tell the mutant from the code.")
+    if reason in ("WHY", "TEXT"):  # as pasted from the manual, or from an earlier release's report
+        raise InputError(f"{reason} only stands for a reason. Give your own after --reason.")
     if any("\ud800" <= each <= "\udfff" for each in reason):
         raise InputError("--reason is not UTF-8 text.")
     found = _find(project, ids)

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from faultbook.execution.sandbox.policy import Level
+from faultbook.mutation.fingerprint import Fingerprint
 
 
 class ReportedFault(TypedDict):
@@ -62,7 +63,14 @@ class MinedCommit(TypedDict):
     elsewhere: NotRequired[bool]
 
 
+class MineScope(Fingerprint):
+    commit: str
+    recorded_at: str
+    arguments: list[str]
+
+
 class MineReport(TypedDict):
+    scope: NotRequired[MineScope]
     format: Literal[1]
     tests: list[str]
     commits: list[MinedCommit]

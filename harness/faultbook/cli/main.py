@@ -15,6 +15,7 @@ from faultbook import __version__
 from faultbook.cli import commands
 from faultbook.cli.options import root_option
 from faultbook.errors import ExitCode, FaultbookError
+from faultbook.reports.commands import with_options
 from faultbook.reports.text import lines
 
 
@@ -56,7 +57,11 @@ def run(arguments: Sequence[str]) -> int:
     color = False if os.environ.get("NO_COLOR") else None
     try:
         with faultbook.make_context("faultbook", list(arguments), color=color) as context:
-            return int(faultbook.invoke(context) or ExitCode.OK)
+            try:
+                return int(faultbook.invoke(context) or ExitCode.OK)
+            except FaultbookError as error:  # here, where the options are still known
+                _complain(with_options(str(error)))
+                return error.exit_code
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
@@ -68,9 +73,6 @@ def run(arguments: Sequence[str]) -> int:
         # by SIGINT whatever the exit code. Another `exec` makes it forget that.
         exec("")
         return ExitCode.INTERRUPTED
-    except FaultbookError as error:
-        _complain(error)
-        return error.exit_code
     except BrokenPipeError:
         # The reader has gone. Python's own last flush must not complain about it too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

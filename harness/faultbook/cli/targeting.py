@@ -12,6 +12,7 @@ _OPTIONS = (
     click.option(
         "--tests", multiple=True, metavar="PATH", help="Its pytest tests, or FILE::TEST for one."
     ),
+    click.option("--suite", is_flag=True, help="Take the pytest suite, even if there are records."),
     click.option("--exclude", multiple=True, metavar="GLOB", help="Files to leave alone."),
     click.option(
         "--skip-operator", multiple=True, metavar="NAME", help="An operator to leave out."

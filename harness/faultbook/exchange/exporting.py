@@ -92,11 +92,29 @@ def export(
     return Export(manifest, violated, warnings)
 
 
-def leak_free_cases(engine: Engine, catalogue: Catalogue, paths: Sequence[str]) -> set[str]:
-    """The ids that a leak-free export holds. A site shows the same, so that both can be public."""
-    bundles = _in_order(engine, paths, "open", True, private_files(catalogue.project))
-    needs = {made.id: made.used for made in bundles if isinstance(made, Bundle)}
-    return needs.keys() - withhold(catalogue, paths, needs, leak_free=True)[0].keys()
+@dataclass(frozen=True)
+class OpenCases:
+    files: dict[str, list[str]]
+    """The project's files that each published case needs, by its id."""
+    skipped: dict[str, Unexported]
+    warnings: list[str]
+
+
+def open_cases(
+    engine: Engine, catalogue: Catalogue, paths: Sequence[str], *, leak_free: bool
+) -> OpenCases:
+    """What an open export holds. A site shows the same, so that both can be public."""
+    needs, files, skipped = {}, {}, {}
+    for made in _in_order(engine, paths, "open", leak_free, private_files(catalogue.project)):
+        if isinstance(made, Unexported):
+            skipped[made.id] = made
+            continue
+        needs[made.id], files[made.id] = made.used, made.files
+        if made.refusal:
+            skipped[made.id] = Unexported(made.id, made.refusal)
+    withheld, warnings = withhold(catalogue, paths, needs, leak_free=leak_free)
+    skipped |= {name: Unexported(name, reason) for name, reason in withheld.items()}
+    return OpenCases({name: files[name] for name in files.keys() - skipped}, skipped, warnings)
 
 
 def new_manifest(tier: ExportTier) -> ExportReport:

@@ -13,7 +13,7 @@ from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Digests, Implementation
 
 ROT = ("NameError", "ImportError", "AttributeError", "TypeError", UNBUILT)
-UPDATE = "If the code has moved on, `faultbook update` mends the record."
+UPDATE = "If the code has moved on, `faultbook update --write` mends the record."
 
 
 @dataclass(frozen=True)

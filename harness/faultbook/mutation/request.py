@@ -1,19 +1,28 @@
 """A request for mutation testing, as the command and the Python API make it."""
 
+import os
+import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, InputError
+from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.execution.scheduling.shards import Shard, Stamp
-from faultbook.mutation import choices, stryker
+from faultbook.gate.report import recorded_at
+from faultbook.mutation import choices, joining, stryker
+from faultbook.mutation.adoption import extent
 from faultbook.mutation.adoption.preparing import Remarks, subjects_of
-from faultbook.mutation.adoption.target import Wishes, find_target
+from faultbook.mutation.adoption.target import Target, Wishes, find_target
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
+from faultbook.mutation.fingerprint import fingerprint
 from faultbook.mutation.mutants import Operators
 from faultbook.mutation.observer import Observer
-from faultbook.mutation.results import UNDETECTED
+from faultbook.mutation.results import UNDETECTED, FileResult
 from faultbook.mutation.sampling import Sampling
+from faultbook.mutation.scope import Scope
+from faultbook.records.catalogue import Catalogue
+from faultbook.records.project import Project
 from faultbook.vcs.changes import Changes
 from faultbook.vcs.history import merge_base
 
@@ -34,6 +43,8 @@ class Request(Wishes):
     sample: int | None = None
     budget: float | None = None
     seed: int = 0
+    options: Sequence[str] = ()
+    """The words of `--root`, `--python` and the like, for the commands that the report offers."""
 
     @property
     def is_sampled(self) -> bool:
@@ -75,15 +86,89 @@ def _stamp(engine: Engine, request: Request, shard: Shard) -> Stamp:
     return Stamp(engine, shard, "mutate", **options, mutant=sorted(set(request.mutant)))
 
 
+def _arguments(project: Project, request: Request, target: Target) -> list[str]:
+    """Those with which another command takes the same code and tests, here or at the root."""
+    words = [project.relative(case) if os.path.exists(case) else case for case in request.cases]
+    lists = {
+        "--source": target.source if request.source else (),
+        "--tests": target.tests if request.tests else (),
+        "--exclude": request.exclude,
+        "--skip-operator": request.skip_operator,
+        "--operators": ["mutmut"] if request.operators == "mutmut" else (),
+        "--failing-tests": [request.failing_tests] if request.failing_tests else (),
+    }
+    words += [word for name, values in lists.items() for value in values for word in (name, value)]
+    words += [f"--pytest-args={request.pytest_args}"] if request.pytest_args else []
+    # Records that are written later, as by `mine --write`, would else take the suite's place.
+    if target.source and not (request.source or request.tests or project.source):
+        words.append("--suite")
+    elif project.source and not (target.source or request.cases):
+        words.append("cases")
+    return [*words, *request.options]
+
+
+def _whole(request: Request) -> Request:
+    """The same request, without what narrows it."""
+    kept = None if extent.deselects(request) else request.pytest_args
+    return replace(
+        request, cases=(), source=(), tests=(), exclude=(), skip_operator=(), pytest_args=kept
+    )
+
+
+def _scope(
+    engine: Engine, request: Request, target: Target, results: Sequence[FileResult], began: int
+) -> Scope:
+    project, suite = engine.project, bool(target.source)
+    subjects = {id(result.subject): result.subject for result in results}.values()
+    sources = {key for subject in subjects if not subject.inline for key in subject.sources}
+    cases = [case for subject in subjects for case in subject.cases]
+    covered = sources if suite else {case.path for case in cases}
+    if not (suite or request.exclude or request.fail_on_new):  # also those with nothing to mutate
+        covered.update(Catalogue(project).select(request.cases))
+    checks = {id(result.checks): result.checks for result in results}.values()
+    homes = sources.union(home for own in checks for home in own if suite or home not in covered)
+    read = {*engine.read, *covered, *(case.contract.path for case in cases if case.contract.path)}
+    parts = set(extent.all_parts(project, suite=suite))
+    chosen = {
+        f"--since={request.since}": request.since is not None,
+        "--survivors": request.survivors,
+        "--mutant": request.mutant,
+    }
+    drawing = {"--sample": request.sample, "--budget": request.budget, "--seed": request.seed}
+    sample = [word for name, size in drawing.items() if size for word in (name, f"{size:.12g}")]
+    measure = digest(
+        (suite, target.tests, target.pytest_args, target.skip_failing),
+        (request.operators, target.skip_operators, target.exclude_lines, sorted(covered - parts)),
+        (engine.python_version, project.network),
+    )
+    return {
+        "recordedAt": recorded_at(),
+        "python": engine.python_version,
+        "suite": suite,
+        "covered": sorted(covered),
+        "omitted": sorted(parts - covered),
+        "tests": list(filter(None, target.tests)),
+        "omittedTests": list(extent.omitted_tests(project, request, target)),
+        "operators": request.operators,
+        "omittedOperators": sorted({*request.skip_operator} - {*project.skip_operators}),
+        "chosenBy": [option for option, is_given in chosen.items() if is_given],
+        "sample": sample if request.is_sampled else [],
+        "measure": measure,
+        "arguments": _arguments(project, request, target),
+        "wholeArguments": _arguments(project, _whole(request) if parts else request, target),
+        **fingerprint(project, homes, read, began, suite=suite),
+    }
+
+
 def _complete(report: stryker.MutationReport, request: Request, remarks: Remarks) -> None:
     report["notes"] = [*remarks.notes, *report["notes"]]
     report["skippedTests"] = remarks.skipped_tests
-    report["config"]["arguments"] = request.arguments()
+    report["config"]["arguments"] = report["scope"]["arguments"]
     report["config"]["failOnNew"] = request.fail_on_new
     files = report["files"].values()
     cut_short = any(len(each["mutants"]) < each["totalMutants"] for each in files)
     cut_short |= any(mutant["status"] == "Pending" for mutant in stryker.mutants(report))
-    narrowed = request.since is not None or request.survivors or request.mutant
+    narrowed = report["scope"]["chosenBy"]
     report["config"]["sampled"] = request.is_sampled and cut_short and not narrowed
     for mutant in stryker.mutants(report) if request.fail_on_new else ():
         mutant["new"] = True
@@ -95,6 +180,7 @@ def mutate(
 ) -> stryker.MutationReport:
     """Raises `BaselineError` if the unchanged code fails its checks."""
     _validate(request)
+    began = time.time_ns()
     sampling = Sampling(request.sample, request.budget, request.seed)
     target, remarks = find_target(engine.project, request), Remarks()
     chosen, is_wanted = _choices(engine, request)
@@ -124,6 +210,7 @@ def mutate(
         engine.deadline = None
     report = stryker.mutation_report(results, request.fail_under)
     report["sandbox"] = engine.level
+    report["scope"] = _scope(engine, request, target, results, began)
     _complete(report, request, remarks)
     tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
@@ -132,12 +219,11 @@ def mutate(
     # Otherwise an empty run would pass any threshold.
     if request.fail_under and not chosen and not tried:
         raise InputError(" ".join([*remarks.notes, "There are no mutants, so there is no score."]))
-    whole = not chosen and not report["config"]["sampled"]
     if stamp:
         selection = (sorted(offered.items()), report["testFiles"], remarks.notes)
         total = sum(map(len, offered.values()))
         # The merge remembers it: the other shards of a --survivors run must start from the same.
-        report["shard"] = {**stamp.finish(selection, total), "whole": whole}
+        report["shard"] = {**stamp.finish(selection, total), "whole": not chosen}
         return report
-    stryker.remember(engine.project, report, whole=whole)
+    joining.remember(engine.project, report)
     return report

@@ -9,7 +9,6 @@ from faultbook import __version__
 from faultbook.errors import ExitCode
 from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.shards import ShardStamp
-from faultbook.gate.report import json_bytes
 from faultbook.mutation.mutant_result import Status
 from faultbook.mutation.mutants import LOGIC, position
 from faultbook.mutation.results import (
@@ -21,7 +20,7 @@ from faultbook.mutation.results import (
     score,
     subsuming,
 )
-from faultbook.records.files import write_file
+from faultbook.mutation.scope import Scope, is_scope, narrowings, omissions, uncovered
 from faultbook.records.project import CACHE, Project
 
 LATEST = "mutation.json"
@@ -54,6 +53,7 @@ class MutantEntry(TypedDict):
     confirmed: NotRequired[bool]
     acceptedEquivalent: NotRequired[Literal[True]]
     subsuming: NotRequired[Literal[True]]
+    run: NotRequired[int]
 
 
 class FileEntry(TypedDict):
@@ -63,6 +63,9 @@ class FileEntry(TypedDict):
     mutants: list[MutantEntry]
     staleEquivalents: dict[str, str]
     totalMutants: NotRequired[int]
+    score: NotRequired[float | None]
+    interval: NotRequired[list[float]]
+    superseded: NotRequired[Literal[True]]
     arguments: NotRequired[list[str]]
 
 
@@ -102,6 +105,9 @@ class MutationReport(TypedDict):
     score: float | None
     logicScore: NotRequired[float | None]
     partial: NotRequired[bool]
+    omissions: NotRequired[list[str]]
+    scope: NotRequired[Scope]
+    earlierScopes: NotRequired[list[Scope | None]]
     interval: NotRequired[list[float]]
     skippedTests: NotRequired[list[str]]
     leftOut: NotRequired[dict[str, str]]
@@ -194,19 +200,49 @@ def finish(report: MutationReport) -> MutationReport:
             each.pop("subsuming", None)
             if each["id"] in hardest:
                 each["subsuming"] = True
-    statuses = [each["status"] for each in mutants(report) if has_verdict(each)]
-    report["score"] = score(statuses)
-    report["logicScore"] = score(each["status"] for each in mutants(report) if is_logic(each))
-    counting = sum(status in DETECTED + UNDETECTED for status in statuses)
-    if report.get("config", {}).get("sampled") and counting < LEAST_SAMPLE:
-        report["score"] = report["logicScore"] = None
-    report["partial"] = any([report.get("leftOut"), *map(is_partial, report["files"].values())])
-    report.pop("interval", None)
-    if report.get("config", {}).get("sampled") and report["score"] is not None:
-        total = sum(each.get("totalMutants", 0) for each in report["files"].values())
-        total -= sum(map(is_passed_over, mutants(report)))
-        report["interval"] = list(interval(statuses, total))
+    counting = sum(mutant["status"] in DETECTED + UNDETECTED for mutant in mutants(report))
+    sampled = report.get("config", {}).get("sampled", False)
+    has_score = not sampled or counting >= LEAST_SAMPLE
+    files = list(report["files"].values())
+    scored: list[tuple[MutationReport | FileEntry, list[FileEntry]]] = [(report, files)]
+    for part, own in [*scored, *((file, [file]) for file in files)]:
+        listed = [mutant for file in own for mutant in file["mutants"]]
+        statuses = [mutant["status"] for mutant in listed if has_verdict(mutant)]
+        part["score"] = score(statuses) if has_score else None
+        part.pop("interval", None)
+        if sampled and part["score"] is not None:
+            total = sum(file.get("totalMutants", 0) for file in own)
+            part["interval"] = list(interval(statuses, total - sum(map(is_passed_over, listed))))
+    logic = score(mutant["status"] for mutant in mutants(report) if is_logic(mutant))
+    report["logicScore"] = logic if has_score else None
+    report["omissions"] = _omissions(report)
+    report["partial"] = bool(report["omissions"]) or any(map(is_partial, files))
     return report
+
+
+def scopes(report: MutationReport) -> list[Scope | None]:
+    """By a mutant's `run`."""
+    return [report.get("scope"), *report.get("earlierScopes", ())]
+
+
+def scopes_in_use(report: MutationReport) -> list[Scope | None]:
+    runs = {mutant.get("run", 0) for mutant in mutants(report) if has_verdict(mutant)}
+    return [scopes(report)[run] for run in sorted(runs or {0})]
+
+
+def is_narrowed(report: MutationReport) -> bool:
+    """Whether tests or operators were left out, which makes every file's score partial."""
+    return any(narrowings(scopes_in_use(report)))
+
+
+def _omissions(report: MutationReport) -> list[str]:
+    files, left_out = report["files"], report.get("leftOut", {})
+    omitted = report["scope"]["omitted"] if "scope" in report else ()
+    unmutated = uncovered(scopes(report), omitted) - {*files, *left_out}
+    for key, file in files.items():
+        if file.get("totalMutants") and not any(map(has_verdict, file["mutants"])):
+            unmutated.add(key)
+    return omissions(scopes_in_use(report), unmutated, left_out)
 
 
 def is_logic(mutant: MutantEntry) -> bool:
@@ -258,39 +294,10 @@ def latest(project: Project) -> MutationReport | None:
     """None if there is none, or if it is damaged."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         report: MutationReport = json.loads(project.read(f"{CACHE}/{LATEST}"))
-        sources = [each["source"] for each in report["files"].values()]
-        if isinstance(report["testFiles"], dict) and all(isinstance(s, str) for s in sources):
+        has_texts = all(isinstance(file["source"], str) for file in report["files"].values())
+        has_scopes = all(scope is None or is_scope(scope) for scope in scopes(report))
+        runs = range(len(scopes(report)))
+        has_scopes &= all(mutant.get("run", 0) in runs for mutant in mutants(report))
+        if isinstance(report["testFiles"], dict) and has_texts and has_scopes:
             return finish(report)
     return None
-
-
-def remember(project: Project, report: MutationReport, *, whole: bool) -> None:
-    """A run that is not `whole` updates only the mutants that it tried."""
-    old = latest(project)
-    files = dict(old["files"]) if old else {}
-    for key, file in report["files"].items():
-        before = None if whole and not is_partial(file) else files.get(key)
-        same = before and before["source"] == file["source"]
-        files[key] = _updated(before if same else None, file)
-        files[key]["arguments"] = report["config"].get("arguments", [])
-    kept = report.copy()
-    kept["files"] = files
-    kept["testFiles"] = (old["testFiles"] if old else {}) | report["testFiles"]
-    # What several runs leave is neither one sample, nor about one change.
-    kept["config"] = {"failUnder": report["config"]["failUnder"]}
-    with contextlib.suppress(OSError):  # a project that can't be written to still gets its result
-        write_file(project.cache_folder() / LATEST, json_bytes(finish(kept)))
-
-
-def _updated(before: FileEntry | None, file: FileEntry) -> FileEntry:
-    # Copies, since `finish` marks them anew, and the report itself is still to be shown.
-    merged = {each["id"]: each for each in (before["mutants"] if before else ())}
-    for each in file["mutants"]:
-        if has_verdict(each) or each["id"] not in merged:
-            merged[each["id"]] = each.copy()
-            merged[each["id"]].pop("new", None)
-    updated: FileEntry = {**file, "mutants": list(merged.values())}
-    if before:
-        updated["matrix"] = before["matrix"] and (file["matrix"] or not file["mutants"])
-        updated["totalMutants"] = max(each.get("totalMutants", 0) for each in (before, file))
-    return updated

@@ -107,9 +107,9 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def create_file(path: Path, data: bytes, *, force: bool) -> None:
-    """Call it with the project `locked`."""
+    """Call it with the project `locked`. A command that has --force advises it by itself."""
     if os.path.lexists(path) and not force:
-        raise InputError("the file exists already. Use --force to replace it.", str(path))
+        raise InputError("the file exists already, so it was left alone.", str(path))
     write_file(path, data)
 
 

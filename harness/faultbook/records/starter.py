@@ -70,6 +70,8 @@ def start_catalogue(root: Path, *, force: bool) -> list[Path]:
     builds = {n: build(each, case.repair, project.read) for n, each in case.implementations.items()}
     digests = Digests(case_digest(case), {name: each.digest for name, each in builds.items()})
     record.seal(digests, project.read)
+    if (root / _PATH).exists() and not force:
+        raise InputError("the file exists already. Use --force to replace it.", str(root / _PATH))
     files = {root / _PATH: record.data()}
     if not (root / "pyproject.toml").exists():
         files[root / "pyproject.toml"] = b"# Makes pytest run the cases too.\n[tool.faultbook]\n"

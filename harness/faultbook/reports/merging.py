@@ -151,6 +151,11 @@ def merge_mutate(shards: Sequence[ShardFile]) -> stryker.MutationReport:
     _require(len(list(stryker.mutants(whole))) == shards[0].stamp["total"])
     if level := _level(reports, "sandbox"):
         whole["sandbox"] = level
+    if "scope" in whole:  # each shard has the digests of what its own mutants read
+        scope, parts = whole["scope"], [report["scope"] for report in reports]
+        scope["recordedAt"] = min(part["recordedAt"] for part in parts)
+        digests = {path: digest for part in parts for path, digest in part["digests"].items()}
+        scope["digests"] = dict(sorted(digests.items()))
     return stryker.finish(whole)
 
 

@@ -7,6 +7,7 @@ import click
 from faultbook.execution.observations import ObservationEntry
 from faultbook.gate.entries import GateEntry, ProblemEntry, RunEntry
 from faultbook.gate.report import CheckReport
+from faultbook.reports.commands import with_options
 from faultbook.reports.text import counted, lines, printable, table
 from faultbook.values.display import one_line, show
 from faultbook.values.plain import decode
@@ -57,7 +58,7 @@ def entry_name(entry: GateEntry) -> str:
 def message_lines(path: str, problem: ProblemEntry) -> Iterator[str]:
     place = ":".join(str(part) for part in (path, problem.get("line")) if part)
     prefix = "" if problem["code"] == "invalid" else f"{place}: {problem['code']}: "
-    message = problem["message"]
+    message = with_options(problem["message"])
     if "relapse" in problem:  # the news comes first, and then the check that shows it
         news, _, message = message.partition("\n")
         yield from (click.style(line, bold=True) for line in lines(news, "  "))
@@ -81,7 +82,8 @@ def problem_lines(entry: GateEntry) -> Iterator[str]:
 
 
 def note_lines(entry: GateEntry) -> list[str]:
-    return [f"note: {printable(note)}" for note in entry["notes"]] if "id" in entry else []
+    notes = entry["notes"] if "id" in entry else []
+    return [f"note: {printable(with_options(note))}" for note in notes]
 
 
 def entry_lines(entry: GateEntry, word: str | None = None) -> Iterator[str]:

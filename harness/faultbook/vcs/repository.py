@@ -76,6 +76,13 @@ class Repository:
         except (InputError, HarnessError):
             return False
 
+    def head(self) -> str:
+        """Empty where there is no commit, no repository or no git."""
+        try:
+            return self.revision("HEAD").id
+        except (InputError, HarnessError):
+            return ""
+
     def submodules(self) -> list[str]:
         entries = self.listing("ls-files", "--stage")
         return [each.partition("\t")[2] for each in entries if each.startswith(_SUBMODULE_MODE)]

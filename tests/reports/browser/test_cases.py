@@ -1,5 +1,6 @@
 """A case's page: what is wrong, what catches it, and what a reader can take away."""
 
+import hashlib
 import shlex
 import shutil
 import subprocess
@@ -46,6 +47,8 @@ def works(tmp_path_factory):
     )
     project.case(
         id="STEPS-1",
+        title="`pop` loses the last entry",
+        symptom="Stacks drop a box such as `<b>`.",
         contract={"statement": "A stack.", "entry": "f"},
         checks={
             "last out": {"args": [[1, 2]], "steps": [{"call": "pop", "expect": 2}]},
@@ -55,6 +58,9 @@ def works(tmp_path_factory):
         failure={"source": "def f(x):\n    return x[:-1]\n"},
     )
     project.case(id="DOUBLE-1")
+    project.write("back.py", DOUBLE.replace("x * 2", "x * x"))
+    squared = {"edits": [{"old": "x * 2", "new": "x * x"}]}
+    project.case(id="BACK-1", repair={"file": "back.py"}, failure=squared)
     project.case(id="WRONG-1", checks={"three": {"args": [3], "expect": 7}})
     project.write("cases/typo.yaml", "format: 1\nid: LOST-7\ntitle: a: b\nfamily: Tests\n")
     project.write("cases/field.yaml", record(id="LOST-8", symptoms="misspelt"))
@@ -177,23 +183,60 @@ def test_the_downloads_of_an_edited_model_are_the_files_that_differ(tab, works):
     assert saved.read_bytes() == (works.site / "case/MODEL-1/case.json").read_bytes()
 
 
-def test_try_your_own_works_with_nothing_but_the_download(tab, works, tmp_path):
-    tab.open(works.root / "open", "case/DOUBLE-1/index.html")
+def test_each_download_has_its_own_digest(tab, works):
+    tab.open(works.site, "case/MODEL-1/index.html")
+    saved = tab.download("#failure a[download]", "failure-gain.xml")
+    assert tab.texts("#failure .digest") == [hashlib.sha256(saved.read_bytes()).hexdigest()]
+
+
+@pytest.mark.parametrize(("name", "repair"), [("DOUBLE-1", DOUBLE), ("GAIN-1", GAIN)])
+def test_try_your_own_runs_the_readers_file_with_nothing_but_the_download(
+    tab, works, tmp_path, name, repair
+):
+    def paste(code):
+        unpack, run = map(shlex.split, tab.text("#try").splitlines())
+        subprocess.run([sys.executable, *unpack[1:]], cwd=tmp_path, check=True)
+        works.run(*run[1:], cwd=tmp_path, code=code)
+
+    tab.open(works.root / "open", f"case/{name}/index.html")
     shutil.copy(tab.download("#repair a[download]", "source.zip"), tmp_path)
-    unpack, run = map(shlex.split, tab.text("#try").splitlines())
-    subprocess.run([sys.executable, *unpack[1:]], cwd=tmp_path, check=True)
-    assert works.run(*run[1:], cwd=tmp_path, code=1).json["observations"][1]["actual"] == 9
-    (tmp_path / "own/failure.py").write_text(DOUBLE)
-    works.run(*run[1:], cwd=tmp_path, code=0)
+    shutil.copy(works.root / f"open/case/{name}/failure.py", tmp_path)
+    paste(code=1)
+    (tmp_path / tab.text("#own-file")).write_text(repair)
+    paste(code=0)
 
 
-def test_try_your_own_says_when_it_takes_the_project(tab, works):
-    tab.open(works.root / "open", "case/GAIN-1/index.html")
-    assert "need files of their project" in tab.text("#repair")
-    with zipfile.ZipFile(tab.download("#repair a[download]", "source.zip")) as bundle:
-        bundle.extract("failure.py", works.root)
-    result = works.run(*shlex.split(tab.text("#try"))[1:], code=1)
-    assert result.json["observations"][0]["actual"] == 7
+def test_tab_in_the_bar_of_variants_leaves_the_page_where_it_is(tab, works):
+    tab.open(works.site, "case/FA-88216/index.html")
+    tab.run("document.getElementById('repair').scrollIntoView()")
+    tab.run("document.querySelector('#variants button').focus({preventScroll: true})")
+    place = tab.run("return scrollY")
+    tab.press(Keys.TAB, Keys.TAB)
+    assert tab.text(":focus") == "3" and tab.run("return scrollY") == place > 0
+
+
+def test_backticks_show_as_code(tab, works):
+    tab.open(works.site, "index.html?q=STEPS-1")
+    assert tab.texts("#cases code") == ["pop", "<b>"]
+    tab.click("#cases a")
+    assert tab.texts("h1 code, .lede code") == ["pop", "<b>"] and "`" not in tab.text(".intro")
+
+
+@pytest.mark.parametrize("query", ['"last entries"', "“pops”", "boxes", "stack"])
+def test_search_finds_plurals_and_ignores_quotes(tab, works, query):
+    tab.open(works.site)
+    tab.find("[name=q]").send_keys(query)
+    assert tab.texts("#cases .id") == ["STEPS-1"]
+
+
+def test_the_red_box_leads_to_a_bug_that_is_back(tab, works):
+    tab.open(works.site)
+    assert tab.text("#failing li") == "BACK-1 Doubling: the known bug is back"
+    assert "WRONG-1" in tab.text("#failing")
+    tab.click("#failing a")
+    assert len(tab.texts(".problems li")) == 1 and "stale" not in tab.text("main")
+    assert "the known bug is back" in tab.text(".problems .cause")
+    assert tab.text(".problems .command") == "faultbook check cases/BACK-1.yaml"
 
 
 def test_hostile_text_stays_text(tab, catalogue, hostile):

@@ -21,7 +21,7 @@ from faultbook.records.model import Case, Implementation
 from faultbook.records.reader import with_signatures
 
 _NO_HISTORY = "No commit has the code that the record was sealed on, so nothing can be followed."
-_EXPECTED = "If the new result is intended, run `faultbook update --expected`."
+_EXPECTED = "If the new result is intended, run `faultbook update --expected --write`."
 
 
 class Mender:

@@ -10,18 +10,27 @@ from faultbook.reports.text import counted, printable
 from faultbook.vcs.repository import Repository
 
 
+def _asked() -> str:
+    try:
+        return str(click.prompt("Why is it right to accept this", prompt_suffix="? ", err=True))
+    except click.Abort:
+        raise click.UsageError("Give the reason with --reason.") from None
+
+
 @click.command("accept")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @click.option(
-    "--reason", required=True, metavar="TEXT", help="Why no input can tell it from the original."
+    "--reason",
+    metavar="TEXT",
+    help="Why no input can tell it from the original. Without this, you are asked.",
 )
 @click.option("--write", is_flag=True, help="Save it in mutants/.")
 @options.json_option
 @options.root_option
-def command(ids: Sequence[str], reason: str, write: bool) -> None:
+def command(ids: Sequence[str], reason: str | None, write: bool) -> None:
     """Record survivors of `mutate` as equivalent."""
     project = options.project()
-    report = accept(project, ids, reason, write=write)
+    report = accept(project, ids, _asked() if reason is None else reason, write=write)
     options.write_json(report)
     for each in report["mutants"]:
         news = "accepted" if write else "would be accepted"

@@ -10,7 +10,7 @@ from faultbook.cli.check_output import refuse_overwriting, refuse_shared_file, w
 from faultbook.cli.mutation_output import detail_options, present
 from faultbook.errors import ExitCode, InputError
 from faultbook.gate.report import CheckReport
-from faultbook.mutation import stryker
+from faultbook.mutation import joining, stryker
 from faultbook.records.project import CACHE, Project
 from faultbook.reports.github import announce_check
 from faultbook.reports.grades import grade_lines
@@ -58,7 +58,7 @@ def _finish_mutate(
     report = merge_mutate(shards)
     present(report, project.root, detail, junit)
     if any((project.root / mark).exists() for mark in ("cases", "pyproject.toml", CACHE)):
-        stryker.remember(project, report, whole=shards[0].stamp["whole"])
+        joining.remember(project, report)
     return stryker.exit_code(report)
 
 

@@ -10,6 +10,7 @@ from faultbook.cli.mutation_output import detail_options, present
 from faultbook.errors import ExitCode
 from faultbook.mutation import stryker
 from faultbook.mutation.request import Request, mutate
+from faultbook.reports.commands import run_options
 from faultbook.reports.mutation.live import Commentary
 from faultbook.reports.mutation.terminal import Detail
 
@@ -57,7 +58,7 @@ from faultbook.reports.mutation.terminal import Detail
 @options.root_option
 def command(show_all: bool, show_kinds: bool, junit: str | None, **given: Any) -> ExitCode:
     """Find the bugs that the checks would miss."""
-    request = Request(**given)
+    request = Request(**given, options=run_options())
     refuse_shared_file(options.kept("json"), junit)
     detail = Detail(show_all, show_kinds, each_mutant=bool(request.mutant))
     progress = options.progress("reading")

@@ -1,6 +1,7 @@
 """`faultbook report`"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,8 @@ from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection, check_catalogue
 from faultbook.gate.report import CheckReport
 from faultbook.records.catalogue import Catalogue
-from faultbook.records.project import CACHE
+from faultbook.records.project import CACHE, Project
+from faultbook.reports import commands
 from faultbook.reports.terminal import entry_lines, summary
 from faultbook.reports.text import counted, printable
 from faultbook.secrets.masking import mask
@@ -46,14 +48,28 @@ def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCod
     return report.exit_code
 
 
+def _latest(project: Project) -> "MutationResults":
+    """What `mutate` has left."""
+    from faultbook.mutation.stryker import LATEST
+    from faultbook.reports.site.mutation_data import MutationResults, read_mutation
+
+    try:
+        if (path := project.root / CACHE / LATEST).exists():
+            return read_mutation(path)
+    except InputError as error:
+        _note(f"{error} Its results are left out; --mutate makes new ones.")
+    return MutationResults()
+
+
 def _mutate(engine: Engine, cases: Sequence[str]) -> tuple["MutationResults", ExitCode]:
     """A catalogue that can't be mutated still gets its site, which shows why."""
-    from faultbook.mutation import stryker
+    from faultbook.mutation import joining, stryker
     from faultbook.mutation.observer import TrialCounter
     from faultbook.mutation.request import Request, mutate
     from faultbook.reports.mutation.scores import mutation_summary
-    from faultbook.reports.site.mutation_data import MutationResults, mutated_files
+    from faultbook.reports.site.mutation_data import results_of
 
+    request = Request(cases, matrix=True, options=commands.run_options())
     with options.progress("mutants") as progress:
 
         def advance(done: int, added: int) -> None:
@@ -61,15 +77,16 @@ def _mutate(engine: Engine, cases: Sequence[str]) -> tuple["MutationResults", Ex
             progress.advance(done)
 
         try:
-            result = mutate(engine, Request(cases, matrix=True), TrialCounter(advance))
+            result = mutate(engine, request, TrialCounter(advance))
         except (BaselineError, InputError) as error:
             _note(f"the mutation was not run: {error}")
-            return MutationResults(failure=mask(str(error))), error.exit_code
+            return replace(_latest(engine.project), failure=mask(str(error))), error.exit_code
     for text in result["notes"]:
         _note(text)
     text, code = mutation_summary(result), stryker.exit_code(result)
     options.say(text)
-    return MutationResults(mutated_files(result), click.unstyle(text) if code else ""), code
+    results = results_of(joining.joined(engine.project, result))
+    return replace(results, failure=click.unstyle(text) if code else ""), code
 
 
 def _announce(
@@ -132,7 +149,7 @@ def command(
     from faultbook.reports.site.folder import SiteFolder
     from faultbook.reports.site.history import read_history
     from faultbook.reports.site.mutation_data import MutationResults, read_mutation
-    from faultbook.reports.site.mutation_pages import dated, with_earlier_results
+    from faultbook.reports.site.standing import Showing, assessed
 
     _refuse_conflicts(tier, mutate, mutation, mine)
     leak_free = options.is_leak_free(tier, leak_free)
@@ -142,9 +159,9 @@ def command(
     )
     selection = Selection(Catalogue(project), cases, required=bool(cases) or not has_results)
     only = selection.records if cases else None
-    given = read_mutation(mutation) if mutation else []
-    mutated = MutationResults(dated(given, selection.catalogue, _note, keep_absent=True))
-    history = read_history(mine) if mine else None
+    mutated = read_mutation(mutation) if mutation else MutationResults()
+    history = read_history(mine, project) if mine else None
+    same = [*cases, "--out", str(out), *(["--mine", str(mine)] if mine else [])]
     with (
         SiteFolder(out) as folder,
         CheckReport() as report,
@@ -154,8 +171,10 @@ def command(
         if mutate and (selection.records or not cases):
             mutated, mutation_code = _mutate(engine, only or ())
             code = max(code, mutation_code)
-        if tier == "full" and not mutation:
-            mutated = with_earlier_results(mutated, selection.catalogue, only, _note)
+        elif tier == "full" and not mutation:
+            mutated = _latest(project)
+        showing = Showing(None if mutation else only, absent=bool(mutation))
+        mutated = assessed(mutated, selection.catalogue, showing, _note)
         with options.progress("pages", len(selection.records)) as progress:
             count = write_site(
                 folder,
@@ -166,9 +185,12 @@ def command(
                 leak_free=leak_free,
                 mutated=mutated,
                 history=history,
+                with_mutation=commands.command(
+                    "report", *same, "--mutate", *commands.run_options()
+                ),
                 note=_note,
                 advance=progress.advance,
             )
-        keys = [each.key for each in mutated.files if mutation or not each.outdated]
+        keys = [each.key for each in mutated.files if mutation or not each.edited]
         _announce(out / "index.html", count, keys, len(history.commits) if history else None, code)
         return code

@@ -29,14 +29,8 @@ class Wishes:
     skip_operator: Sequence[str] = ()
     pytest_args: str | None = None
     failing_tests: str | None = None
-
-    def arguments(self) -> list[str]:
-        """Those with which another command takes the same code and tests."""
-        found = [*self.cases]
-        found += [word for path in self.source for word in ("--source", path)]
-        found += [word for path in self.tests for word in ("--tests", path)]
-        found += [f"--pytest-args={self.pytest_args}"] if self.pytest_args else []
-        return found + (["--failing-tests", self.failing_tests] if self.failing_tests else [])
+    suite: bool = False
+    """Take the suite, even if there are records."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +84,8 @@ def _from_root(project: Project, paths: Sequence[str], origin: str) -> tuple[str
 
 
 def find_target(project: Project, wishes: Wishes) -> Target:
-    if wishes.cases and (wishes.source or wishes.tests):
-        raise InputError("give either cases, or --source and --tests.")
+    if wishes.cases and (wishes.source or wishes.tests or wishes.suite):
+        raise InputError("give either cases, or --source and --tests, or --suite.")
     target = Target(
         exclude=(*project.exclude, *wishes.exclude),
         skip_operators=(*project.skip_operators, *wishes.skip_operator),
@@ -99,7 +93,7 @@ def find_target(project: Project, wishes: Wishes) -> Target:
         skip_failing=(wishes.failing_tests or project.failing_tests) == "skip",
     )
     _require_operators(target.skip_operators)
-    for_a_suite = wishes.source or wishes.tests or project.source
+    for_a_suite = wishes.source or wishes.tests or wishes.suite or project.source
     if wishes.cases or (not for_a_suite and any(project.documents("cases"))):
         return target
     target, source_origin, tests_origin = _with_defaults(project, target, bool(wishes.source))

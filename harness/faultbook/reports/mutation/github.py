@@ -12,13 +12,13 @@ from faultbook.mutation.stryker import MutationReport
 from faultbook.records.index import record_ids
 from faultbook.records.parts import read_document
 from faultbook.records.project import Project, find_project
+from faultbook.reports.commands import next_steps
 from faultbook.reports.github_commands import Annotation, active, announce, markdown
-from faultbook.reports.mutation.scores import Scorecard, mutation_summary
+from faultbook.reports.mutation.scores import file_cards, mutation_summary
 from faultbook.reports.mutation.survivors import (
     FunctionSurvivors,
     Survivor,
     Triage,
-    next_steps,
     reach,
     size,
 )
@@ -138,15 +138,17 @@ def _logic(triage: Triage) -> Iterator[str]:
 def _scores(report: MutationReport) -> Iterator[str]:
     yield "\n### Scores\n"
     yield _header("file", "score", "logic score", "detected", "survived", "not reached", "accepted")
-    for key, file in report["files"].items():
-        if file["mutants"]:
-            card = Scorecard.of(file)
+    for key, card in file_cards(report).items():
+        if card.run:
             counts = (card.statuses[name] for name in ("Survived", "NoCoverage", "Ignored"))
             yield _row(markdown(key), card, card.logic_score, card.detected, *counts)
 
 
 def _summary(report: MutationReport, triage: Triage) -> Iterator[str]:
     yield f"\n## Faultbook mutation\n\n{markdown(click.unstyle(mutation_summary(report)))}"
+    if omissions := report.get("omissions"):
+        yield "\nThe score is partial.\n"
+        yield from (f"- {markdown(text)}" for text in omissions)
     if triage.new:
         yield f"\n### {counted(size(triage.new), 'logic survivor')} on changed lines\n"
         yield from _survivor_table(triage.new)

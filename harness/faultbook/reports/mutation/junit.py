@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, SubElement, indent
 
 from faultbook.mutation import stryker
 from faultbook.mutation.results import DETECTED
+from faultbook.reports.commands import next_steps
 from faultbook.reports.junit import xml_text
-from faultbook.reports.mutation.scores import Scorecard
-from faultbook.reports.mutation.survivors import next_steps, reach, splice_of
+from faultbook.reports.mutation.scores import Scorecard, file_cards
+from faultbook.reports.mutation.survivors import reach, splice_of
 from faultbook.reports.text import counted, printable
 
 _MAX_TESTS = 10
@@ -38,8 +39,9 @@ def _advice(mutant: stryker.MutantEntry, arguments: Sequence[str]) -> list[str]:
     return [f"It is {tests}."] * bool(tests) + [f"{purpose}: {step}" for purpose, step in steps]
 
 
-def _suite(key: str, file: stryker.FileEntry, config: stryker.MutationConfig) -> Element:
-    card, rows = Scorecard.of(file), file["source"].split("\n")
+def _suite(report: stryker.MutationReport, key: str, card: Scorecard) -> Element:
+    file, config = report["files"][key], report["config"]
+    rows = file["source"].split("\n")
     path = PurePosixPath(printable(key))
     home = {"classname": ".".join((*path.parent.parts, path.stem)), "file": str(path)}
     suite = Element("testsuite", name=str(path))
@@ -57,16 +59,27 @@ def _suite(key: str, file: stryker.FileEntry, config: stryker.MutationConfig) ->
                 advice = _advice(mutant, config.get("arguments", ()))
                 element.set("type", mutant["status"])
                 element.text = "\n".join([message, *map(printable, advice)])
-    if card.partial:
+    if left := card.total - card.run - card.statuses["Pending"]:
         test = SubElement(suite, "testcase", home, name="the mutants that were not run")
-        left = counted(card.total - card.run, "mutant")
-        SubElement(test, "skipped", message=f"This run is partial: it left out {left}.")
+        message = f"This run is partial: it left out {counted(left, 'mutant')}."
+        SubElement(test, "skipped", message=message)
+    return suite
+
+
+def _omissions(sentences: Sequence[str]) -> Element:
+    suite = Element("testsuite", name="what the score leaves out")
+    for text in map(printable, sentences):
+        test = SubElement(suite, "testcase", classname="faultbook.mutate", name=text)
+        SubElement(test, "skipped", message=f"This run is partial. {text}")
     return suite
 
 
 def write_mutation_junit(report: stryker.MutationReport, stream: BinaryIO) -> None:
     top = Element("testsuites", name="faultbook mutate")
-    top.extend(_suite(key, file, report["config"]) for key, file in report["files"].items())
+    cards = file_cards(report)
+    top.extend(_suite(report, key, cards[key]) for key in report["files"])
+    if omissions := report.get("omissions"):
+        top.append(_omissions(omissions))
     counts = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for group in (top, *top):
         for name, tag in counts.items():

@@ -1,7 +1,6 @@
 """The mutants that no test detects, in the order in which they are worth reading."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -181,13 +180,3 @@ class Triage:
 
 def size(groups: Iterable[FunctionSurvivors]) -> int:
     return sum(len(each.survivors) for each in groups)
-
-
-def next_steps(arguments: Sequence[str], mutant: str) -> dict[str, str]:
-    """Commands by their purpose. `arguments` choose the same code and tests again."""
-    same = shlex.join([*arguments, "--mutant", mutant])
-    return {
-        "Show and rerun it": f"faultbook mutate {same}",
-        "Look for a killing test": f"faultbook strengthen {same}",
-        "Accept it as equivalent": f"faultbook accept {shlex.quote(mutant)} --reason WHY --write",
-    }

@@ -8,9 +8,10 @@ import click
 from faultbook.mutation import stryker
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import UNDETECTED
+from faultbook.reports.commands import next_steps
 from faultbook.reports.mutation.scores import (
     STATUS_WORDS,
-    Scorecard,
+    file_cards,
     mutation_summary,
     shown_status,
 )
@@ -18,7 +19,6 @@ from faultbook.reports.mutation.survivors import (
     FunctionSurvivors,
     Survivor,
     Triage,
-    next_steps,
     size,
     splice_of,
 )
@@ -161,13 +161,11 @@ def _file_lines(report: stryker.MutationReport, key: str, detail: Detail) -> Ite
 
 
 def _table_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
-    cards = {key: Scorecard.of(file) for key, file in report["files"].items() if file["mutants"]}
+    cards = [(key, card) for key, card in file_cards(report).items() if card.run]
     if len(cards) > 1 and report["score"] is not None:
-        worst = sorted(cards, key=lambda key: -cards[key].undetected)[: detail.cap(_MAX_ROWS)]
         rows = [
             [key, *(card.statuses[name] for name in STATUS_WORDS), card.logic_score, card]
-            for key, card in cards.items()
-            if key in worst
+            for key, card in cards[: detail.cap(_MAX_ROWS)]
         ]
         yield from ["", *table(["file", *STATUS_WORDS.values(), "logic", "score"], rows)]
         yield from _more(len(cards) - len(rows), "file")
@@ -175,8 +173,6 @@ def _table_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str
 
 def _report_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
     yield from (f"note: {printable(note)}" for note in report.get("notes", ()))
-    for key, cause in report.get("leftOut", {}).items():
-        yield printable(f"note: {key} is left out: {cause}")
     if not detail.each_mutant:
         yield from _survivor_lines(report, detail)
     if remarks := [row for key in report["files"] for row in _file_lines(report, key, detail)]:
@@ -187,6 +183,8 @@ def _report_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[st
         yield from _listed(skipped, "test", detail)
     yield from _table_lines(report, detail)
     yield ""
+    if not detail.each_mutant:  # whoever names a mutant knows that the rest is left out
+        yield from (f"partial: {printable(text)}" for text in report.get("omissions", ()))
     yield mutation_summary(report)
 
 

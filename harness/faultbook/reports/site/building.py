@@ -1,27 +1,26 @@
 """The whole site, from a finished gate report, one case at a time."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 
-from faultbook.exchange.exporting import leak_free_cases
-from faultbook.exchange.opening.leaks import find_leaks, leak_summary
+from faultbook.exchange.exporting import open_cases
 from faultbook.exchange.tiers import some
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
 from faultbook.gate.report import CheckReport
 from faultbook.records.files import locked
+from faultbook.reports.commands import run_options
 from faultbook.reports.site.archive import Archive, Listing
-from faultbook.reports.site.case_page import CasePage, SiteInfo, case_page
+from faultbook.reports.site.case_page import CaseOrder, CasePage, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
 from faultbook.reports.site.history import MinedHistory
 from faultbook.reports.site.html import distinct_names, render
 from faultbook.reports.site.mutation_data import MutationResults
 from faultbook.reports.site.mutation_pages import MutationPages
-from faultbook.reports.site.problems import NamedProblems, shown_problems
+from faultbook.reports.site.problems import NamedProblems, bug_is_back, shown_problems
 from faultbook.reports.terminal import verdict_counts
-from faultbook.secrets.masking import is_secret_file
 
 _ASSETS = ("site.css", "archive.js", "page.js")
 
@@ -36,19 +35,19 @@ def write_site(
     leak_free: bool,
     mutated: MutationResults,
     history: MinedHistory | None,
+    with_mutation: str,
     note: Callable[[str], None],
     advance: Callable[[], None],
 ) -> int:
-    """Publishes the site, and gives the number of cases in it."""
+    """Publishes the site, and gives the number of cases in it.
+
+    `with_mutation` is the command that writes the same site after a mutation run.
+    """
     catalogue, full = selection.catalogue, tier == "full"
-    root = catalogue.project.root
-    hidden = {file.key for file in mutated.files if is_secret_file(root, file.key, file.source)}
-    if hidden:
-        note(f"left out, as git ignores them and they hold a secret: {some(hidden)}.")
-    mutation = MutationPages([file for file in mutated.files if file.key not in hidden], root, note)
-    site = _site_info(selection, report, tier, leak_free, mutated, history)
+    mutation = MutationPages(mutated, catalogue.project.root, note)
+    site = _site_info(selection, report, tier, leak_free, mutated, history, with_mutation)
     read = catalogue.project.read
-    named = [(entry, shown_problems(entry, read)) for entry in report.mutants if full]
+    named = [(entry, shown_problems(entry, read, site.options)) for entry in report.mutants if full]
 
     def label(path: str) -> str:
         """A record's id, if it has one of its own."""
@@ -56,36 +55,32 @@ def write_site(
         return name if name and not catalogue.duplicate(path) else path
 
     names = distinct_names(map(label, selection.records))
-    wanted = set(selection.records)
-    if leak_free:
-        readable = [entry["path"] for entry in report.cases() if entry["verdict"] != "invalid"]
-        ids = leak_free_cases(engine, catalogue, readable)
-        wanted = {path for path in readable if catalogue.ids.get(path) in ids}
-        if others := [label(path) for path in selection.records if path not in wanted]:
-            note(
-                f"left out, as they are of a leak-free export: {some(others)}. See --no-leak-free."
-            )
-    items = ((names[label(e["path"])], e) for e in report.cases() if e["path"] in wanted)
-    published: list[str] = []
+    wanted: dict[str, Sequence[str] | None] = dict.fromkeys(selection.records)
+    if not full:
+        wanted = _open_records(engine, selection, report, leak_free, note)
+    items = (
+        CaseOrder(names[label(entry["path"])], entry, wanted[entry["path"]])
+        for entry in report.cases()
+        if entry["path"] in wanted
+    )
+    failing: list[tuple[Listing, bool]] = []
     cases_of: dict[str, list[Listing]] = {key: [] for key in mutation.pages}
     with contextlib.closing(Archive()) as archive:
         task = partial(case_page, site=site, mutated=mutation.pages)
-        for (name, entry), page in engine.map(task, items):
+        for (name, entry, _), page in engine.map(task, items):
             _write_case(folder, name, page)
             if page.listing:
                 archive.add(page.listing)
-                published.append(entry["path"])
+                if entry["verdict"] not in ("verified", "unproven"):
+                    failing.append((page.listing, bug_is_back(entry)))
                 cases_of.get(page.key, []).append(page.listing)
             else:
                 note(f"{label(entry['path'])} is left out of the {tier} tier: {page.left_out}")
             advance()
-        if not full and not leak_free:
-            leaks = find_leaks(lambda: map(catalogue.load, published), catalogue.project.read)
-            for line in leak_summary(leaks, len(published)):
-                note(line)
         _write_assets(folder)
         if site.archive:
-            _write_archive(folder, archive, site, named)
+            failing.sort(key=lambda pair: (not pair[1], pair[0].id, pair[0].folder))
+            _write_archive(folder, archive, site, named, failing)
     if site.mutation:
         mutation.write(folder, site, cases_of)
         folder.write("mutation/index.html", mutation.index(site, top="../", named=named))
@@ -101,6 +96,33 @@ def write_site(
     return archive.verdicts.total()
 
 
+def _open_records(
+    engine: Engine,
+    selection: Selection,
+    report: CheckReport,
+    leak_free: bool,
+    note: Callable[[str], None],
+) -> dict[str, Sequence[str] | None]:
+    """The records to publish, each with the files that it takes to try it, if they are known."""
+    catalogue = selection.catalogue
+    ids = {e["path"]: e["id"] for e in report.cases() if e["id"] and e["verdict"] != "invalid"}
+    found = open_cases(engine, catalogue, list(ids), leak_free=leak_free)
+    wanted: dict[str, Sequence[str] | None] = {}
+    reasons: dict[str, list[str]] = {}
+    for path in selection.records:
+        if path not in ids:
+            reasons.setdefault("the record can't be read.", []).append(path)
+        elif (skipped := found.skipped.get(ids[path])) and (leak_free or not skipped.violated):
+            reasons.setdefault(skipped.reason, []).append(ids[path])
+        else:
+            wanted[path] = found.files.get(ids[path])
+    for reason, names in reasons.items():
+        note(f"{some(names)} {'are' if names[1:] else 'is'} left out of the open tier: {reason}")
+    for warning in found.warnings:
+        note(warning)
+    return wanted
+
+
 def _site_info(
     selection: Selection,
     report: CheckReport,
@@ -108,6 +130,7 @@ def _site_info(
     leak_free: bool,
     mutated: MutationResults,
     history: MinedHistory | None,
+    with_mutation: str,
 ) -> SiteInfo:
     gated = selection.records or report.mutants
     has_mutation = tier == "full" and bool(
@@ -124,6 +147,8 @@ def _site_info(
         mutation=has_mutation,
         archive=bool(selection.records) or not (has_mutation or history),
         leak_free=leak_free,
+        options=tuple(run_options()),
+        with_mutation=with_mutation,
     )
 
 
@@ -139,9 +164,16 @@ def _write_assets(folder: SiteFolder) -> None:
 
 
 def _write_archive(
-    folder: SiteFolder, archive: Archive, site: SiteInfo, named: NamedProblems
+    folder: SiteFolder,
+    archive: Archive,
+    site: SiteInfo,
+    named: NamedProblems,
+    failing: list[tuple[Listing, bool]],
 ) -> None:
+    """`failing` has the cases that broke the gate, each with whether its known bug is back."""
     folder.write("assets/cases.js", archive.script())
-    page = render("archive.html", site=site, top="", verdicts=archive.verdicts, named=named)
+    page = render(
+        "archive.html", site=site, top="", verdicts=archive.verdicts, named=named, failing=failing
+    )
     folder.write("index.html", page)
     folder.write("all.html", render("all.html", site=site, top="", cases=archive.listings()))

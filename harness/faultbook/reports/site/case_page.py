@@ -1,9 +1,9 @@
 """One record's folder of the site: its page and its downloads. The engine's task."""
 
-import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from faultbook.errors import InputError
 from faultbook.exchange.needs import named_files
@@ -16,11 +16,13 @@ from faultbook.records.document import case_document
 from faultbook.records.model import Case
 from faultbook.records.parts import clean_path
 from faultbook.records.reader import load_case
+from faultbook.reports.commands import with_options
 from faultbook.reports.site.archive import Listing
 from faultbook.reports.site.case_view import CaseView, Shown
-from faultbook.reports.site.downloads import bundle, offline_script, standalone_record
+from faultbook.reports.site.downloads import bundle, offline_script
 from faultbook.reports.site.html import render
 from faultbook.reports.site.problems import shown_problems, written_id
+from faultbook.reports.site.trial_kit import TrialKit, trial_kit
 from faultbook.secrets.masking import is_secret_file
 from faultbook.values.plain import encode
 
@@ -43,6 +45,16 @@ class SiteInfo:
     archive: bool = True
     """Whether there are cases. Without any, another page is the front page."""
     leak_free: bool = False
+    options: tuple[str, ...] = ()
+    """Those of this run, for the commands on the pages."""
+    with_mutation: str = ""
+
+
+class CaseOrder(NamedTuple):
+    folder: str
+    entry: CaseEntry
+    needs: Sequence[str] | None
+    """The project's files with which an open case runs. None if they are not to be published."""
 
 
 @dataclass
@@ -61,16 +73,14 @@ def file_key(case: Case) -> str:
 
 
 def case_page(
-    runner: Runner, item: tuple[str, CaseEntry], *, site: SiteInfo, mutated: Mapping[str, str]
+    runner: Runner, order: CaseOrder, *, site: SiteInfo, mutated: Mapping[str, str]
 ) -> CasePage:
-    """`item` is the folder's name and the gate's entry. `mutated` has each file key's page."""
-    folder, entry = item
+    """`mutated` has each file key's page."""
+    folder, entry, needs = order
     if entry["verdict"] == "invalid":
-        if site.tier == "open":
-            return CasePage(left_out="the record can't be read.")
         name, cause = written_id(entry["path"], runner.read), entry["problems"][0]["message"]
         listing = Listing(folder, entry["id"] or name, entry["path"], "", "", "invalid", cause)
-        problems = shown_problems(entry, runner.read)
+        problems = shown_problems(entry, runner.read, site.options)
         page = render("invalid.html", site=site, top="../../", listing=listing, problems=problems)
         return CasePage(listing, {"index.html": b"".join(page)})
     case = load_case(entry["path"], runner.read)
@@ -80,13 +90,15 @@ def case_page(
             text = runner.read(path).decode("utf-8", "surrogateescape")
             if is_secret_file(runner.project.root, path, text):
                 return CasePage(left_out=f"git ignores {path}, which holds a secret.")
+    live = case.repair.file and clean_path(case.repair.file)
     if site.tier == "open":
         try:
             case = open_case(case, runner.read, strict=site.leak_free)
         except NotOpen as reason:
             return CasePage(left_out=str(reason))
         entry = open_entry(entry, case)
-    files = _files(case, entry, runner, site, mutated.get(file_key(case)))
+    kit = trial_kit(runner, case, entry, f"try-{folder}", live, needs)
+    files = _files(case, entry, runner, site, mutated.get(file_key(case)), kit)
     group, symptom = case.evaluation_group or "", case.symptom or ""
     listing = Listing(folder, case.id, case.title, case.family, group, entry["verdict"], symptom)
     return CasePage(listing, files, file_key(case))
@@ -99,7 +111,12 @@ def _require(unchanged: bool, case: Case) -> None:
 
 
 def _files(
-    case: Case, entry: CaseEntry, runner: Runner, site: SiteInfo, mutation: str | None
+    case: Case,
+    entry: CaseEntry,
+    runner: Runner,
+    site: SiteInfo,
+    mutation: str | None,
+    kit: TrialKit | None,
 ) -> dict[str, bytes]:
     view = CaseView(case, entry, runner.read)
     digests = {each.name: each.digest for each in view.shown}
@@ -117,21 +134,19 @@ def _files(
     zipped = {}
     for each in view.shown:
         for at, file in enumerate(each.files):
-            files[file.download] = file.text.encode("utf-8", "surrogatepass")
+            files[file.download] = file.data
             if at:
                 zipped[f"{each.anchor}/{file.path}"] = files[file.download]
-    if record := standalone_record(runner, case, entry):
-        zipped["cases/case.yaml"] = record.encode("utf-8", "surrogatepass")
-    files["source.zip"] = bundle(files | zipped)
+    files["source.zip"] = bundle(files | zipped | (kit.members if kit else {}))
     page = render(
         "case.html",
         site=site,
         top="../../",
         view=view,
         mutation=mutation,
-        problems=shown_problems(entry, runner.read),
-        standalone=bool(record),
-        quoted_id=shlex.quote(case.id),
+        notes=[with_options(note, site.options) for note in entry["notes"]],
+        problems=shown_problems(entry, runner.read, site.options),
+        kit=kit,
     )
     return files | {"downloads.js": offline_script(files), "index.html": b"".join(page)}
 

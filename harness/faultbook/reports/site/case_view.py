@@ -1,5 +1,6 @@
 """What a case's page shows, arranged for its template."""
 
+import hashlib
 import posixpath
 from dataclasses import dataclass, field
 
@@ -41,6 +42,15 @@ class ShownFile:
     rows: list[Row]
     saved_as: str
     """The name that a browser gives the download."""
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode("utf-8", "surrogatepass")
+
+    @property
+    def digest(self) -> str:
+        """Of the download. An implementation's own digest covers all the files that it edits."""
+        return hashlib.sha256(self.data).hexdigest()
 
 
 @dataclass

@@ -10,13 +10,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from faultbook import __version__
+from faultbook.mutation.scope import named
 from faultbook.records.files import file_name
+from faultbook.reports.commands import command
 from faultbook.reports.text import counted
 
 # Control characters but tab and line feed, direction overrides, and what HTML forbids.
 _UNSEEN = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_BACKTICKS = re.compile(r"`([^`\n]+)`")
+_CODE = Markup("<code>{}</code>")
 
 
 def visible(text: str) -> str:
@@ -42,6 +46,12 @@ def _check_name(name: str) -> str:
     return re.sub(r"^\S+?\.py::", "", name)
 
 
+def _prose(text: str) -> Markup:
+    """With what stands between backticks as code."""
+    pieces = enumerate(map(text_html, _BACKTICKS.split(text)))
+    return Markup().join(_CODE.format(piece) if at % 2 else piece for at, piece in pieces)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -54,7 +64,8 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"counted": counted, "visible": visible, "check_name": _check_name}
-    environment.globals["version"] = __version__
+    environment.filters |= {"prose": _prose, "named": named}
+    environment.globals |= {"version": __version__, "command": command}
     return environment
 
 

@@ -37,12 +37,6 @@ class JsonPart:
         for at, item in enumerate(self.to(list)):
             yield JsonPart(item, self._file, f"{self._place}[{at}]")
 
-    def interval(self) -> list[float]:
-        items: list[float] = self.to(list)
-        numbers = all(type(each) in (int, float) and 0 <= each <= 100 for each in items)
-        self.require(numbers and len(items) in (0, 2), "two scores")
-        return items
-
     def texts(self) -> list[str]:
         items: list[str] = self.to(list)
         self.require(set(map(type, items)) <= {str}, "a list of texts")

@@ -1,14 +1,15 @@
 """Which checks catch which mutants of a file, and which of them it takes to catch all."""
 
+import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
 
 from faultbook.authoring.cover import smallest_cover
-from faultbook.mutation.results import DETECTED, UNDETECTED
-from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
+from faultbook.mutation.results import DETECTED, UNDETECTED, subsuming
+from faultbook.reports.site.mutation_data import MutatedFile, MutationResults, ReportedMutant
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000
@@ -63,15 +64,53 @@ def _columns(mutants: list[ReportedMutant]) -> list[Column]:
     return [Column(band) for band in bands.values()]
 
 
+def _is_conclusive(file: MutatedFile) -> bool:
+    """Whether every check has met every mutant, without which none can be called spare."""
+    return file.matrix and not file.scorecard.is_cut_short and not file.standing.changes
+
+
+@dataclass(frozen=True)
+class Spares:
+    """Of all the project's checks, which it takes to catch the mutants of all its files."""
+
+    needed: Collection[str]
+    """By id."""
+    spare: Sequence[str]
+    """By name."""
+
+
+def project_spares(results: MutationResults) -> Spares | None:
+    """None unless a whole run with the matrix still holds."""
+    files, standing = [file for file in results.files if file.mutants], results.standing
+    if results.total.partial or not standing.is_known or not all(map(_is_conclusive, files)):
+        return None
+    killers = {mutant.id: mutant.killed_by for file in files for mutant in file.mutants}
+    kills: dict[str, set[str]] = {}
+    for mutant in sorted(subsuming(killers)):  # checks that catch these catch all
+        for test in killers[mutant]:
+            kills.setdefault(test, set()).add(mutant)
+    needed = set(smallest_cover(kills)[0])
+    spare = sorted(name for test, name in results.tests.items() if test not in needed)
+    return Spares(needed, spare) if needed else None
+
+
+def short_names(names: Collection[str]) -> dict[str, str]:
+    """Without the folders, or the file, that all the tests among them share."""
+    files = {name.partition("::")[0] for name in names if ".py::" in name}
+    folder = posixpath.commonprefix(sorted(files)).rpartition("/")[0]
+    shared = f"{min(files)}::" if len(files) == 1 else f"{folder}/"
+    return {name: name.removeprefix(shared) for name in names}
+
+
 class KillMatrix:
-    def __init__(self, file: MutatedFile) -> None:
-        self._file = file
+    def __init__(self, file: MutatedFile, spares: Spares | None) -> None:
+        self._file, self.spares = file, spares
         scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
         self.columns = _columns(scored)
         self.missed = [column.missed for column in self.columns]
         self.unnamed = [column.unnamed for column in self.columns]
-        self.conclusive = file.matrix and not file.scorecard.partial
-        """Whether every check has met every mutant, without which none can be called spare."""
+        self.conclusive = _is_conclusive(file)
+        self.names = short_names(file.tests.values())
         rows = sorted(self._rows(), key=lambda row: (not row.needed, -sum(row.counts), row.name))
         self.rows, self.more_checks = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
         self.needed = [row.name for row in rows if row.needed]
@@ -88,6 +127,9 @@ class KillMatrix:
                     counts[test][at] += 1
                     kills[test].add(mutant.id)
                     alone[test] += len(mutant.killed_by) == 1
-        needed = set(smallest_cover(kills)[0] if self.conclusive else ())
+        if self.spares:
+            needed = self.spares.needed
+        else:
+            needed = set(smallest_cover(kills)[0] if self.conclusive else ())
         for test, name in tests.items():
             yield HeatRow(name, counts[test], alone[test], test in needed)

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import DETECTED, UNDETECTED
+from faultbook.mutation.scope import Scope, Scopes, is_scope
 from faultbook.mutation.stryker import MutationReport
 from faultbook.records.builds import unix_lines
 from faultbook.records.digests import text_digest
@@ -44,15 +46,25 @@ class ReportedMutant:
     """The first release's reports have none."""
     priority: int = 0
     new: bool = False
+    run: int = 0
 
 
 @dataclass(frozen=True)
-class RunFacts:
-    """What a report says of the run as a whole."""
+class Standing:
+    """What some results are worth today."""
 
-    arguments: Sequence[str] = ()
-    interval: Sequence[float] = ()
-    skipped_tests: Sequence[str] = ()
+    scopes: Scopes = ()
+    """Of the runs that they are from, the latest first."""
+    omissions: Sequence[str] = ()
+    changes: Sequence[str] = ()
+    """The files that have changed since."""
+    renewal: str = ""
+    completion: str = ""
+    """The command for a whole run."""
+
+    @property
+    def is_known(self) -> bool:
+        return all(self.scopes)
 
 
 @dataclass(frozen=True)
@@ -66,22 +78,47 @@ class MutatedFile:
     """The name of each test that reached or killed one of them, by id."""
     total: int = 0
     """How many mutants it has, run or not."""
-    run: RunFacts = RunFacts()
-    outdated: bool = False
+    arguments: Sequence[str] = ()
+    superseded: bool = False
+    """Whether its other mutants' results were of an earlier text."""
+    edited: bool = False
     """Whether the project's file is no longer `source`."""
+    standing: Standing = Standing()
+
+    @property
+    def runs(self) -> set[int]:
+        unjudged = (PASSED_OVER, "Pending")
+        return {mutant.run for mutant in self.mutants if mutant.status not in unjudged}
 
     @property
     def scorecard(self) -> Scorecard:
         statuses = Counter(each.status for each in self.mutants)
         logic = Counter(each.status for each in self.mutants if each.kind == LOGIC)
-        return Scorecard(statuses, logic, max(self.total, len(self.mutants)))
+        total = max(self.total, len(self.mutants))
+        return Scorecard(statuses, logic, total, narrowed=bool(self.standing.omissions))
 
 
 @dataclass(frozen=True)
 class MutationResults:
     files: Sequence[MutatedFile] = ()
+    scopes: Scopes = (None,)
+    """By a mutant's `run`."""
+    sampled: bool = False
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    skipped_tests: Sequence[str] = ()
+    tests: Mapping[str, str] = field(default_factory=dict)
+    """The name of every test, by id."""
     failure: str = ""
     """Why the run of `--mutate` failed."""
+    standing: Standing = Standing()
+
+    @cached_property
+    def total(self) -> Scorecard:
+        cards = (file.scorecard for file in self.files)
+        return Scorecard.joined(cards, sampled=self.sampled, narrowed=bool(self.standing.omissions))
+
+    def scorecard(self, file: MutatedFile) -> Scorecard:
+        return replace(file.scorecard, sampled=self.sampled, too_few=self.total.too_few)
 
 
 def _position(data: JsonPart, lines: int) -> tuple[int, int]:
@@ -109,33 +146,51 @@ def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
         data.get("kind", "").to(str) or None,
         data.get("priority", 0).to(int),
         data.get("new", False).to(bool),
+        data.get("run", 0).to(int),
     )
 
 
-def read_mutation(path: Path) -> list[MutatedFile]:
-    return _files(JsonPart(read_json(path), str(path)))
+def read_mutation(path: Path) -> MutationResults:
+    return _results(JsonPart(read_json(path), str(path)))
 
 
-def mutated_files(report: MutationReport) -> list[MutatedFile]:
-    return _files(JsonPart(report, "the mutation report"))
+def results_of(report: MutationReport) -> MutationResults:
+    return _results(JsonPart(report, "the mutation report"))
 
 
-def _files(report: JsonPart) -> list[MutatedFile]:
+def _scope(data: JsonPart) -> Scope | None:
+    if data.absent:
+        return None
+    scope = data.to(dict)
+    data.require(is_scope(scope), "the scope of a run")
+    return cast(Scope, scope)
+
+
+def _results(report: JsonPart) -> MutationResults:
     names = {
-        test.get("id").to(str): test.get("name").to(str)
+        test.get("id").to(str): mask(test.get("name").to(str))
         for _, file in report.get("testFiles", {}).members()
         for test in file.get("tests").entries()
     }
-    run = RunFacts(
-        report.get("config", {}).get("arguments", []).texts(),
-        report.get("interval", []).interval(),
+    config, earlier = report.get("config", {}), report.get("earlierScopes", [])
+    scopes = list(map(_scope, [report.get("scope"), *earlier.entries()]))
+    arguments = config.get("arguments", []).texts()
+    files = [_file(key, file, names, arguments) for key, file in report.get("files").members()]
+    runs = {run for file in files for run in file.runs}
+    earlier.require(runs <= {*range(len(scopes))}, "a list with the scope of each mutant's run")
+    return MutationResults(
+        sorted(files, key=lambda file: file.key),
+        scopes,
+        config.get("sampled", False).to(bool),
+        {key: mask(cause.to(str)) for key, cause in report.get("leftOut", {}).members()},
         list(map(mask, report.get("skippedTests", []).texts())),
+        names,
     )
-    files = [_file(key, file, names, run) for key, file in report.get("files").members()]
-    return sorted(files, key=lambda each: each.key)
 
 
-def _file(key: str, file: JsonPart, test_names: Mapping[str, str], run: RunFacts) -> MutatedFile:
+def _file(
+    key: str, file: JsonPart, test_names: Mapping[str, str], arguments: list[str]
+) -> MutatedFile:
     source = unix_lines(file.get("source").to(str))
     lines = source.count("\n") + 1
     mutants = []
@@ -145,10 +200,11 @@ def _file(key: str, file: JsonPart, test_names: Mapping[str, str], run: RunFacts
         mutants.append(mutant)
         used.update(mutant.killed_by, mutant.covered_by)
     mutants.sort(key=lambda each: each.start)
-    tests = {test: mask(test_names.get(test, test)) for test in sorted(used)}
+    tests = {test: test_names.get(test) or mask(test) for test in sorted(used)}
     matrix, total = file.get("matrix", False).to(bool), file.get("totalMutants", 0).to(int)
-    run = replace(run, arguments=file.get("arguments", list(run.arguments)).texts())
-    return MutatedFile(key, source, matrix, mutants, tests, total, run)
+    arguments = file.get("arguments", arguments).texts()
+    superseded = file.get("superseded", False).to(bool)
+    return MutatedFile(key, source, matrix, mutants, tests, total, arguments, superseded)
 
 
 def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[str, WitnessText]]:

@@ -8,9 +8,11 @@ from markupsafe import Markup
 
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.results import DETECTED, UNDETECTED
-from faultbook.reports.mutation.survivors import Splice, Survivor, Triage, next_steps, reach
+from faultbook.reports.commands import next_steps
+from faultbook.reports.mutation.scores import Scorecard
+from faultbook.reports.mutation.survivors import Splice, Survivor, Triage, reach
 from faultbook.reports.site.code import Line, Row, lexed, line_html, split
-from faultbook.reports.site.kill_matrix import KillMatrix
+from faultbook.reports.site.kill_matrix import KillMatrix, Spares
 from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
 
 _MAX_TESTS = 10
@@ -39,7 +41,7 @@ def anchors_of(file: MutatedFile) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Uncaught:
     """A mutant that no check caught: a survivor, or an accepted equivalent."""
 
     anchor: str
@@ -54,28 +56,28 @@ class SourceLine:
     number: int
     html: Markup
     detected: int
-    standing: list[Standing]
+    uncaught: list[Uncaught]
 
     @property
-    def survivors(self) -> list[Standing]:
-        return [each for each in self.standing if each.mutant.status in UNDETECTED]
+    def survivors(self) -> list[Uncaught]:
+        return [each for each in self.uncaught if each.mutant.status in UNDETECTED]
 
 
 class MutationView:
-    def __init__(self, file: MutatedFile) -> None:
-        self.file, self.score = file, file.scorecard
+    def __init__(self, file: MutatedFile, score: Scorecard, spares: Spares | None) -> None:
+        self.file, self.score = file, score
         self.triage, self.anchors = Triage(survivors_of(file)), anchors_of(file)
         # A mutant may start at the very end, after the last line feed.
         self._rows = [*split(file.source), ""]
         self._lexed = [*lexed(file.source, file.key), ()]
-        self.standing = [
-            self._standing(self.anchors[mutant.id], mutant)
+        self.uncaught = [
+            self._uncaught(self.anchors[mutant.id], mutant)
             for mutant in file.mutants
             if mutant.status in (*UNDETECTED, "Ignored")
         ]
-        self.matrix = KillMatrix(file)
+        self.matrix = KillMatrix(file, spares)
 
-    def _standing(self, anchor: str, mutant: ReportedMutant) -> Standing:
+    def _uncaught(self, anchor: str, mutant: ReportedMutant) -> Uncaught:
         (first, start), (last, end) = mutant.start, mutant.end
         old = "\n".join(self._rows[first - 1 : last])
         head, tail = old[: start - 1], self._rows[last - 1][end - 1 :]
@@ -89,20 +91,18 @@ class MutationView:
             marked = _marked(text, lines, len(head), len(text) - len(tail))
             rows += [Row(sign, number, html) for number, html in enumerate(marked, first)]
         tests = reach((self.file.tests[each] for each in mutant.covered_by), _MAX_TESTS)
-        steps = (
-            next_steps(self.file.run.arguments, mutant.id) if mutant.status in UNDETECTED else {}
-        )
-        return Standing(anchor, mutant, rows, tests, steps)
+        steps = next_steps(self.file.arguments, mutant.id) if mutant.status in UNDETECTED else {}
+        return Uncaught(anchor, mutant, rows, tests, steps)
 
     def lines(self) -> Iterator[SourceLine]:
         detected = Counter(m.start[0] for m in self.file.mutants if m.status in DETECTED)
-        standing: dict[int, list[Standing]] = {}
-        for each in self.standing:
-            standing.setdefault(each.mutant.start[0], []).append(each)
+        uncaught: dict[int, list[Uncaught]] = {}
+        for each in self.uncaught:
+            uncaught.setdefault(each.mutant.start[0], []).append(each)
         for number, line in enumerate(self._lexed, 1):
-            if number < len(self._lexed) or number in standing:
+            if number < len(self._lexed) or number in uncaught:
                 yield SourceLine(
-                    number, line_html(line), detected[number], standing.get(number, [])
+                    number, line_html(line), detected[number], uncaught.get(number, [])
                 )
 
 

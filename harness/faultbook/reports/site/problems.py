@@ -1,17 +1,18 @@
 """The gate's problems as a page shows them: the cause, the line, and what to do."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultbook.gate.entries import GateEntry, NamedEntry, ProblemEntry
 from faultbook.records.builds import unix_lines
 from faultbook.records.model import Reader
+from faultbook.reports.commands import command
 from faultbook.reports.site.code import Row, lexed, line_html
 
 _CONTEXT = 2
 _ID = re.compile(r"""^id:[ \t]*["']?([^\s"']+)""", re.MULTILINE)
+_HINT = re.compile(r"\sIf (?:the code has moved on|that is intended), [^\n]*`faultbook [^\n]*")
 _OTHERWISE = "Mend the record at that line. Then run the gate again."
 _ADVICE = {
     "repair-fails": "Mend the code, or the check if the new result is the right one.",
@@ -23,8 +24,9 @@ _ADVICE = {
     "digest-mismatch": "Undo the change, or seal the record again if you meant it.",
     "error": "This is no verdict on the code. Remove the cause, and run the gate again.",
 }
-_COMMANDS = {"stale-edit": "update", "digest-mismatch": "update"}
-"""For a case, where another command helps more than `check`."""
+_RELAPSE = "Fix the bug in the code again, and leave the record as it is. Then run"
+_OUTGROWN = ("stale-edit", "digest-mismatch")
+"""The problems of a case whose code has moved on, which `update` mends."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Excerpt:
 @dataclass(frozen=True)
 class ShownProblem:
     entry: ProblemEntry
+    message: str
+    """Without the terminal's advice, since the page has its own."""
     excerpt: Excerpt | None
     advice: str
     command: str
@@ -77,17 +81,25 @@ def _excerpt(path: str, line: int, read: Reader) -> Excerpt:
     return Excerpt(path, line, [Row("!" if at == line else " ", at, html) for at, html in numbered])
 
 
-def shown_problems(entry: GateEntry, read: Reader) -> list[ShownProblem]:
+def bug_is_back(entry: GateEntry) -> bool:
+    return any("relapse" in problem for problem in entry["problems"])
+
+
+def shown_problems(entry: GateEntry, read: Reader, options: Sequence[str]) -> list[ShownProblem]:
     shown = []
     for problem in entry["problems"]:
+        is_outgrown = problem["code"] in _OUTGROWN and "id" in entry and "relapse" not in problem
+        if is_outgrown and bug_is_back(entry):
+            continue  # the record will fit again once the code is mended
         path, line = _place(entry, problem)
-        verb = _COMMANDS.get(problem["code"], "check") if "id" in entry else "check"
+        words = [entry["path"], *options]
         shown.append(
             ShownProblem(
                 problem,
+                _HINT.sub("", problem["message"]),
                 _excerpt(path, line, read) if path and line else None,
-                _ADVICE.get(problem["code"], _OTHERWISE),
-                shlex.join(["faultbook", verb, entry["path"]]),
+                _RELAPSE if "relapse" in problem else _ADVICE.get(problem["code"], _OTHERWISE),
+                command("update", *words, "--write") if is_outgrown else command("check", *words),
             )
         )
     return shown

@@ -7,8 +7,17 @@
   const form = $("filters");
   const fields = ["q", ...FACETS].map((name) => form.elements[name]);
   const number = (count) => count.toLocaleString("en");
-  const fold = (text) => text.normalize("NFKD").replace(/\p{Diacritic}/gu, stripped).toLowerCase();
-  // ^ and ` are diacritics too, but people search for them.
+  const QUOTES = /["'`‘’“”„«»]/g;
+  const fold = (text) => (
+    text.normalize("NFKD").replace(QUOTES, "").replace(/\p{Diacritic}/gu, stripped).toLowerCase()
+  );
+  // A word is found inside longer ones, so a singular finds most plurals without a rule.
+  const NUMBERS = [
+    [/(..[^s])s$/, "$1"], [/(s|x|z|ch|sh)es$/, "$1"], [/(..)ies$/, "$1y"], [/(.[^aeiou])y$/, "$1ies"],
+    [/(..)ices$/, "$1ix"], [/(..)ices$/, "$1ex"], [/(..)[ie]x$/, "$1ices"],
+  ];
+  const forms = (word) => [...new Set([word, ...NUMBERS.map((rule) => word.replace(...rule))])];
+  // ^ is a diacritic too, but people search for it.
   const stripped = (mark) => (mark < "\x80" ? mark : "");
   const cases = CASES.map(([folder, id, title, family, group, verdict, symptom]) => (
     { folder, id, title, family, group, verdict, symptom, text: null }
@@ -24,11 +33,19 @@
     return made;
   }
 
+  // What stands between backticks is code.
+  const prose = (text) => (
+    text.split(/`([^`\n]+)`/).map((piece, at) => (at % 2 ? element("code", "", piece) : piece))
+  );
+
   function row(each) {
     const link = element(
       "a", "",
       element("span", "id", each.id),
-      element("span", "what", element("b", "", each.title), element("span", "quiet", each.symptom)),
+      element(
+        "span", "what",
+        element("b", "", ...prose(each.title)), element("span", "quiet", ...prose(each.symptom)),
+      ),
       element("span", "family", each.family),
       element("span", `badge ${each.verdict}`, each.verdict),
     );
@@ -37,10 +54,10 @@
   }
 
   function searched() {
-    const words = fold(form.elements.q.value).split(/\s+/).filter(Boolean);
+    const words = fold(form.elements.q.value).split(/\s+/).filter(Boolean).map(forms);
     return !words.length ? cases : cases.filter((each) => {
       each.text ??= fold([each.id, each.title, each.symptom, each.family, each.group].join(" "));
-      return words.every((word) => each.text.includes(word));
+      return words.every((word) => word.some((form) => each.text.includes(form)));
     });
   }
 
