@@ -39,6 +39,8 @@ def test_a_reformat_and_a_second_copy_of_the_fixed_line_need_no_update(repo):
     twin = ARM.replace("clamp", "brake")
     repo.write("src/arm.py", f"{twin}\n\n{ARM}".replace(GOOD, wrapped))
     repo.run("check", "--locked", code=0)
+    repo.run("report", "--out", "../site", code=0)
+    assert (repo.root / "../site/case/ARM-1/failure.py").read_text().endswith(f"return {BAD}\n")
     # Once the checks reach both, nothing says which is meant.
     both = "def clamp(command, limit):\n    return min(brake(command, limit), stop(command, limit))"
     repo.write("src/arm.py", "\n\n".join([twin, ARM.replace("clamp", "stop"), both]))

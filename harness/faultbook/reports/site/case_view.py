@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from faultbook.gate.entries import CaseEntry, RunEntry
-from faultbook.records.builds import Build, BuildError, build, is_python, read_text
+from faultbook.records.builds import Build, BuildError, build, is_python, placements, read_text
 from faultbook.records.model import Case, Check, Implementation, Reader
 from faultbook.reports.site.code import Row, SourceDiff
 from faultbook.reports.site.html import distinct_names
@@ -99,7 +99,7 @@ class CaseView:
         self._builds: dict[str, Build] = {}
         for name, implementation in case.implementations.items():
             try:
-                self._builds[name] = build(implementation, case.repair, read)
+                self._builds[name] = self._as_run(implementation)
             except BuildError:  # the entry's problems say why
                 continue
         edited = sorted({path for each in self._builds.values() for path in each.others})
@@ -110,6 +110,20 @@ class CaseView:
         order = case.bad if case.repair.withheld else (*case.bad, case.repair)
         self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
         self.anchors = {each.name: each.anchor for each in self.shown}
+
+    def _as_run(self, implementation: Implementation) -> Build:
+        """Of an edit that fits several places, the gate has chosen one. Raises `BuildError`."""
+        repair, read = self.case.repair, self._read
+        try:
+            return build(implementation, repair, read)
+        except BuildError:
+            runs = self.entry["runs"]
+            ran = {run["sha256"] for run in runs if run["implementation"] == implementation.name}
+            if ran and implementation.edits:
+                for built in placements(implementation.edits, build(repair, repair, read), read):
+                    if built.digest in ran:
+                        return built
+            raise
 
     def grid(self) -> list[GridRow]:
         """A check has one row, unless its outcomes depend on the variant."""
