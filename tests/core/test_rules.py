@@ -122,7 +122,7 @@ def test_only_a_live_record_whose_bug_is_not_back_is_pointed_to_update():
     assert run_problems(LIVE, found)[0].message == f"the failure: gone\n{pointer}"
     assert run_problems(INLINE, found)[0].message == "the failure: gone"
     found.relapse = Relapse("failure")
-    assert run_problems(LIVE, found)[0].message == "the failure: gone"
+    assert run_problems(LIVE, found)[-1].message == "the failure: gone"
     now = replace(SEALED, case="x")
     [problem], _ = seal_problems(replace(LIVE, digests=SEALED), now, locked=False, relapsed=True)
     assert problem.message == "the record has changed since it was sealed."
