@@ -1,6 +1,7 @@
 """Samples as model harnesses save them."""
 
 import json
+import textwrap
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ import faultbook
 from exchange.exchanging import conforming, jsonl
 from faultbook.errors import InputError
 from faultbook.exchange.grading import candidates
-from faultbook.exchange.grading.answers import module_of
+from faultbook.exchange.grading.answers import landmarks_of, module_of
 from faultbook.exchange.grading.samples import open_samples, read_samples
 from faultbook.execution.process.processes import ForkingWorker
 from support import DOUBLE
@@ -31,9 +32,48 @@ REPLIES = [
     f"```python\nfrom __future__ import annotations\n{DOUBLE}```",
     f"````python\n{NOTED}````",
     NOTED,
+    f"Here's the mended function (it doubles:\n\n{DOUBLE}\nThat's all.",
+    f"Answer:\n\n{textwrap.indent(DOUBLE, '    ')}\nTime: O(1)",
+    f"The code: ```python\n{DOUBLE.rstrip()}``` It's short.",
+    "```python def f(x): return 2 * x```",
+    f"[PYTHON]\n{DOUBLE}[/PYTHON]",
+    f"<think>\n{SQUARE}</think><answer>{DOUBLE.rstrip()}</answer>",
+    f"```python\n{DOUBLE}```<|im_end|>",
+    f"\x1b[1m{DOUBLE.rstrip()}</s>",
+    f"```python\n{DOUBLE}```\nIt was:\n```python\ndef f(x): return x*x  # the bug\n```",
+    f"```python\n{DOUBLE}```\nThe signature:\n```python\ndef f(x):\n```\n```\ndef f(x): ...\n```",
+    f"```python\n{DOUBLE}```\n```python\nfrom solution import *\nfrom solution import f\n```",
+    f"```python\nimport absent\n{DOUBLE}x = int(input())\nprint(f(x))\nassert f(1) == 3\n```",
+    f"{DOUBLE}import unittest\nunittest.main()\n",
+    f"{DOUBLE}\ndef check(f):\n    assert f(",
+    "```python\nN = 2\n```\nThen:\n```python\ndef f(x): return N * x\n```\nOr:\n```\nN = 3\n```",
+    "```python\n@cache\ndef f(x): return 2 * x\n```\nAdd:\n```\nfrom functools import cache\n```",
+    "```\ndef g(x): return x\ndef f(x): return g(x)\n```\nNo:\n```\ndef g(x): return 2 * x\n```",
+    "So:\nT = []\nfor i in range(9):\n    T.append(2 * i)\ndef f(x): return T[x]\nprint(f(T[8]))",
+    "So:\ndef f(x): return N * x\ndef start():\n    global N\n    N = 2\nstart()",
+    "So:\ndef f(x): return f.by * x\nf.by = 2",
+    "So\nH = {}\ndef f(x): return H[int](x) if x else 0\ndef g(x): return f(x - 1) + 2\nH[int] = g",
+    "So:\ndef g(x): return 2 * x\ndef f(x): return eval('g(x)')",
+    "So:\ntry:\n    import N\n# why\nexcept ImportError:\n    N = [\n2,\n][0]\nf = N.__mul__",
+    "So:\nfrom functools import *\n@singledispatch\ndef f(x): pass\n@f.register\ndef _(x: int): return 2*x",  # noqa: E501
+]
+CHATTER = [
+    "```",
+    "```python",
+    "It's (so",
+    "Solution",
+    "# Usage",
+    "<b>",
+    "",
+    "print(f(1))",
+    "(or",
+    "n = 1",
 ]
 COMPLETIONS = [
     "    return 2 * x\n",
+    "    return 2 * x<|endoftext|>",
+    "    return twice(x)\n\ndef twice(x):\n    return 2 * x\n\nprint(f(int(input())))\nassert f(",
+    f" Here it is:\n   ```python\n{textwrap.indent(DOUBLE, '   ')}   ```",
     "    return 2 * x\n```\nThis doubles it.\n```python\nf(2)\n```",
     "The body:\n```python\n    return 2 * x\n```\n```python\nprint(f(1), 'is the result')\n```",
     "```python\ndef f(x):\n    return math.floor(2 * x)\n```",
@@ -46,8 +86,36 @@ COMPLETIONS = [
 )
 def test_the_code_is_found_in_a_reply(answer, prompt):
     namespace = {}
-    exec(module_of(answer, prompt, "f"), namespace)
+    exec(module_of(answer, prompt, "f", landmarks_of(DOUBLE, SQUARE)), namespace)
     assert namespace["f"](3) == 6
+
+
+def test_what_sets_a_library_up_and_what_checks_may_use_are_kept():
+    code = f"import sys\nsys.setrecursionlimit(5000)\nclass Node: pass\n{DOUBLE}"
+    reply = f"```python\n{code}def unused(): pass\nprint(f(2))\nsys.exit()\n```"
+    assert module_of(reply, "", "f", landmarks_of(f"class Node: pass\n{DOUBLE}", "")) == code
+
+
+def test_a_mended_helper_counts_though_the_bug_is_quoted_after_it():
+    bug, fix = (f"def g(x): return {body}\ndef f(x): return g(x)\n" for body in ("x", "2 * x"))
+    reply = f"```python\n{fix}```\nIt was:\n```python\n{bug}```"
+    assert module_of(reply, "", "f", landmarks_of(fix, bug)) == fix
+
+
+def test_wrong_answers_are_not_mended_by_the_reading(project):
+    project.case()
+    answers = [
+        {"completion": f"```python\n{DOUBLE}```\nNo:\n```python\ndef f(x): return x + 3\n```"},
+        {"completion": f"<think>\n{DOUBLE}</think>\nI don't know."},
+        {"completion": f"Here:\n```python\n{DOUBLE}    broken(((\n```"},
+        {"source": f"{DOUBLE})("},
+        {"source": f"{DOUBLE}assert f(1) == 3"},
+        {"solution": f"Here it is.\n{DOUBLE}It was:\n{SQUARE}"},
+    ]
+    project.write("s.jsonl", jsonl(*({"id": "T-1", **answer} for answer in answers)))
+    results = project.run("grade", "s.jsonl", "--json", "-", "-j1", code=0).json["results"]
+    assert [result["passed"] for result in results] == [False] * 5 + [True]
+    assert "never closed" in results[2]["reason"]
 
 
 def test_a_script_is_told_from_its_sample_input():
@@ -56,10 +124,16 @@ def test_a_script_is_told_from_its_sample_input():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(["```", "```py", "\n", "\n", " ", "~~~", "\0", "x", DOUBLE])))
+@given(st.lists(st.sampled_from([*"\n\n \0\r\f\\x(@'", "```", "```py", "~~~", '"""', DOUBLE])))
 def test_a_reading_holds_only_lines_of_the_answer(pieces):
     answer = "".join(pieces)
     assert all(line in answer for line in module_of(answer, "", "f").split("\n"))
+
+
+@settings(derandomize=True, deadline=None)
+@given(*[st.lists(st.sampled_from(CHATTER)).map("\n".join)] * 2)
+def test_no_chatter_around_the_code_changes_it(before, after):
+    assert module_of(f"{before}\n{DOUBLE}{after}", "", "f") == DOUBLE
 
 
 def test_an_array_gives_the_samples_that_lines_do_and_names_their_lines(project):

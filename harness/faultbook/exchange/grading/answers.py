@@ -1,94 +1,77 @@
-"""The module that a model's answer stands for: without its prose, and after its prompt."""
+"""The module that a model's answer stands for: what defines the entry, and what that needs."""
 
-import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-_FENCE = re.compile(r"(?m)^([ \t]*)(`{3,}|~{3,})[ \t]*([^\s`]*)[^`\n]*$")
-_PYTHON = ("python", "python3", "py")
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_MAX_BLOCKS = 20
+from faultbook.exchange.grading.slicing import Slicer, fingerprint
+from faultbook.exchange.grading.statements import compiles, read_statements
+
+# A fence, a tag or a sentence. A module that has only a syntax error shows none.
+_REPLY = re.compile(r"(?m)```|~~~|<[|｜]|</\w+>|^\[\w+\]|^[A-Z][\w']*([,!]? \w|[.!:]$)")
+_THOUGHT_END = re.compile(r"""</think(?:ing)?>(?!["'])""")
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_FENCED = re.compile(r"(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)[^\n]*|\Z)")
+_MAX_BODIES = 20
 
 
-class _Block(NamedTuple):
-    code: str
-    tagged: bool
-    """Whether its fence says that it is Python."""
+class Landmarks(NamedTuple):
+    """What a case's own code says about how to read an answer."""
+
+    exports: frozenset[str] = frozenset()
+    """The names of the repair, which checks may use beside the entry."""
+    bug: frozenset[str] = frozenset()
+    """The fingerprints of the failure's statements."""
 
 
-def module_of(answer: str, prompt: str, entry: str | None) -> str:
-    """`prompt` is empty unless the answer continues it. Nothing is run to choose a reading."""
-    if not prompt and not _FENCE.search(answer):
-        return answer
-    if _compiles(prompt + answer):  # any fence is then inside a string
-        return prompt + answer
-    reply = answer.rpartition("</think>")[2]
-    fence = _FENCE.search(reply)
-    if fence is None:
-        return _after(prompt, reply)
-    # Where the prompt was put in a fence, the model writes the body and then closes that fence.
-    body = reply[: fence.start()]
-    if prompt and not fence[3] and _is_indented(body) and _compiles(prompt + body):
-        return prompt + body
-    blocks = list(_blocks(reply))[-_MAX_BLOCKS:]
-    return _from_blocks(blocks, prompt, entry) if blocks else prompt + answer
+_NO_LANDMARKS = Landmarks()
 
 
-def _compiles(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, "", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError):
-        return False
-    return True
-
-
-def _is_indented(code: str) -> bool:
-    return bool(re.match(r"\n*[ \t]+\S", code))
-
-
-def _after(prompt: str, code: str) -> str:
-    """Whole functions follow the prompt too, where they can, since it has imports and helpers."""
-    stands_alone = prompt and not _compiles(prompt + code) and _compiles(code)
-    return code if stands_alone else prompt + code
-
-
-def _blocks(reply: str) -> Iterator[_Block]:
-    """Those that may be Python. The last may lack its closing fence."""
-    fences = _FENCE.finditer(reply)
-    for opening in fences:
-        margin, marks, language = opening[1], opening[2], opening[3].lower()
-        closings = (
-            each.start()
-            for each in fences
-            if each[2].startswith(marks) and not each[3] and len(each[1]) < len(margin) + 4
+def landmarks_of(repair: str, failure: str) -> Landmarks:
+    with warnings.catch_warnings(action="ignore"), suppress(RecursionError):
+        return Landmarks(
+            frozenset(name for statement in read_statements(repair) for name in statement.binds),
+            frozenset(map(fingerprint, read_statements(failure))),
         )
-        lines = reply[opening.end() + 1 : next(closings, len(reply))].split("\n")
-        code = "\n".join(line.removeprefix(margin) for line in lines)
-        if code.strip() and language in ("", *_PYTHON):
-            yield _Block(code, bool(language))
+    return _NO_LANDMARKS
 
 
-def _from_blocks(blocks: list[_Block], prompt: str, entry: str | None) -> str:
-    """The last block that defines the entry, since models quote the bug before they mend it."""
-    name = re.escape((entry or "").rpartition(":")[2].partition(".")[0])
-    defines = re.compile(rf"(?m)^(?:(?:async +)?def|class) +{name}\b|^{name} *=")
-    defining = [each for each in blocks if entry and defines.search(each.code)]
-    if defining:
-        helpers = [b.code for b in blocks if b not in defining and _only_defines(b.code)]
-        return _after(prompt, "\n".join([*helpers, defining[-1].code]))
+def module_of(
+    answer: str,
+    prompt: str,
+    entry: str | None,
+    landmarks: Landmarks = _NO_LANDMARKS,
+    *,
+    is_module: bool = False,
+) -> str:
+    """`prompt` is empty unless the answer continues it. Nothing is run to choose a reading.
 
-    def likelihood(block: _Block) -> tuple[bool, bool, int]:
-        is_body = bool(prompt) and _is_indented(block.code)
-        return is_body, block.tagged, len(block.code)
+    `is_module` says that the answer was given as a whole module, and not as a model's raw text.
+    """
+    if is_module and not _REPLY.search(answer):
+        return answer
+    # A probe lies in another module.
+    name = entry.partition(".")[0] if entry and ":" not in entry else ""
+    with warnings.catch_warnings(action="ignore"), suppress(RecursionError):
+        if not compiles(prompt + answer):
+            answer = _THOUGHT_END.split(_COLOUR.sub("", answer))[-1]
+        elif is_module or not name:
+            return prompt + answer
+        for text in _readings(answer, prompt):
+            slicer = Slicer(read_statements(text), name, landmarks.bug)
+            take = slicer.around_entry if name else slicer.around_block
+            if module := take(landmarks.exports):
+                return module
+    # It will fail. With the code alone, the error names the true cause.
+    blocks: list[str] = _FENCED.findall(answer)
+    return prompt + max(blocks or [answer], key=len)
 
-    return _after(prompt, max(reversed(blocks), key=likelihood).code)
 
-
-def _only_defines(code: str) -> bool:
-    if not _compiles(code):
-        return False
-    with warnings.catch_warnings(action="ignore"):
-        return all(isinstance(each, _DEFINITIONS) for each in ast.parse(code).body)
+def _readings(reply: str, prompt: str) -> Iterator[str]:
+    """The reply goes on from the prompt, or starts afresh, or has a function's body in a fence."""
+    yield prompt + reply
+    if prompt:
+        yield f"{prompt}\n```\n{reply}"
+        yield from (prompt + body for body in _FENCED.findall(reply)[::-1][:_MAX_BODIES])

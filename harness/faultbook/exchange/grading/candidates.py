@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, HarnessError
-from faultbook.exchange.grading.answers import module_of
+from faultbook.exchange.grading.answers import Landmarks, landmarks_of, module_of
 from faultbook.exchange.needs import NotPortable, confined, needed_files
 from faultbook.exchange.report_types import Judgement
 from faultbook.execution.jobs import Job, Outcome
@@ -52,6 +52,7 @@ class Yardstick:
     dependencies: frozenset[str]
     prompt: str
     """What a completion continues."""
+    landmarks: Landmarks
     generated: frozenset[str]
     """The labels of generated checks, if the case has others too."""
     fields: Mapping[str, str | None]
@@ -107,6 +108,8 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
     like = evidence.builds[name]
     loaded = program(like, like, case.contract.entry, runner.read)
     prompt = unix_lines(str((case.origin or {}).get("prompt") or ""))
+    is_script = not case.contract.entry and not like.path
+    failure = evidence.builds.get("failure")
     return Yardstick(
         case.id,
         like,
@@ -120,6 +123,7 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
         digest(current_digests(case, evidence), sandboxed, prompt),
         frozenset(runner.dependencies),
         prompt,
+        landmarks_of("" if is_script else like.source, failure.source if failure else ""),
         _generated(case),
         {name: getattr(case, name) for name in CASE_FIELDS},
     )
@@ -163,7 +167,8 @@ def grade_candidate(runner: Runner, candidate: Candidate) -> Judgement:
     if not candidate.text.strip():
         return _unloaded(yardstick, "the answer is empty")
     prompt = yardstick.prompt if candidate.continues else ""
-    source = module_of(candidate.text, prompt, yardstick.jobs[0][0].program.entry)
+    entry, is_module = yardstick.jobs[0][0].program.entry, not candidate.continues
+    source = module_of(candidate.text, prompt, entry, yardstick.landmarks, is_module=is_module)
     with confined(runner, yardstick.files, graded=True):
         try:
             runs = _runs(runner, yardstick, source)
