@@ -7,7 +7,9 @@ import pytest
 import yaml
 
 from exchange.exchanging import conforming, jsonl, tree
+from faultbook.exchange.readers.found import Skip
 from faultbook.exchange.readers.mbpp import read_mbpp
+from faultbook.exchange.readers.tasks import read_task
 
 PROMPT = 'def size(text):\n    """Count the letters."""\n'
 HUMANEVAL = {
@@ -79,5 +81,71 @@ def test_each_form_becomes_a_sealed_case_with_a_planted_bug(project):
     ],
 )
 def test_only_what_a_call_judges_alike_becomes_a_call(test, kinds):
-    case = read_mbpp(MBPP | {"code": "def f(x): pass", "test_list": [test]}, "A")[0]
+    case = read_mbpp(MBPP | {"code": "def f(x): pass", "test_list": [test]}, "A").readings[0]
     assert [each.action.driver for each in case.checks.values()] == kinds.split()
+
+
+PLUS = {
+    "task_id": "Own/1",
+    "prompt": 'def tenth(xs):\n    """A tenth of the last size."""\n',
+    "canonical_solution": "    return abs(xs.pop()) / 10\n",
+    "entry_point": "tenth",
+    "test": "def check(candidate):\n    assert candidate([5]) == 0.5\n",
+    "base_input": [[[5]]],
+    "plus_input": [[[1, 3]], [[-4]]],
+    "atol": 0,
+}
+MBPP_PLUS = {
+    "task_id": 2,
+    "prompt": "Give a tenth of the last size.",
+    "code": PLUS["prompt"] + PLUS["canonical_solution"],
+    "test_imports": ["import math"],
+    "test_list": ["assert tenth([5]) == 0.5"],
+    "test": "inputs = [[[1, 3]], [[-4]]]\nfor given, wanted in zip(inputs, [0.3, 0.4]):\n"
+    "    assert math.isclose(tenth(*given), wanted)\n",
+}
+
+
+def test_the_tests_that_a_plus_set_adds_fail_what_the_original_ones_pass(project):
+    idle = "def check(candidate):\n    assert candidate([-4]) == 0.4"
+    project.write("plus.jsonl", jsonl(PLUS, MBPP_PLUS, MBPP_PLUS | {"task_id": 3, "test": idle}))
+    report = project.run("import", "plus.jsonl", "--make-failures", "-j1", "--json", "-").json
+    assert [len(case["notes"]) for case in report["imported"]] == [1, 1, 1]  # the planted bug
+    samples = (
+        {"task_id": name, "solution": f"def tenth(xs):\n    return {body} * 0.1"}
+        for name in ("Own/1", "Mbpp/2", "Mbpp/3")
+        for body in ("abs(xs[-1])", "xs[-1]")
+    )
+    project.write("s.jsonl", jsonl(*samples))
+    results = project.run("grade", "s.jsonl", "--json", "-", "-j1", code=0).json["results"]
+    assert [result["passed"] for result in results] == [True, False] * 3
+    assert all(result["passed_original"] for result in results)
+    assert "[[-4]] gives -0.4, not 0.4" in results[1]["reason"]
+    # Its checks hold the solution.
+    arguments = "export", "Own/1", "--tier", "open", "--out", "out", "-j1", "--json", "-"
+    assert project.run(*arguments).json["cases"] == []
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        (MBPP | {"challenge_test_list": ["assert below(9)"]}, "left out challenge_test_list,"),
+        (MBPP | {"plus_input": [[1]], "test_more": [], "latest": "x"}, "left out plus_input,"),
+        (HUMANEVAL | {"example_test": "assert size('a')"}, "left out example_test,"),
+        (APPS | {"private_tests": CONTEST["private_tests"]}, "left out private_tests,"),
+        (CONTEST | {"hidden_tests": CONTEST["private_tests"]}, "left out hidden_tests,"),
+        (PLUS | {"test": "def check(tenth):\n    assert tenth([1]) < 1"}, "allows many results"),
+        ({key: PLUS[key] for key in PLUS.keys() - {"test"}}, "MbppPlus-OriginFmt"),
+        (PLUS | {"plus_input": [1]}, "its plus_input is not a list of lists"),
+        (PLUS | {"atol": "small"}, "its atol is not a number"),
+    ],
+)
+def test_no_field_of_tests_is_dropped_in_silence(row, said):
+    found = read_task(row, "set.jsonl", 1)
+    assert said in (found.reason if isinstance(found, Skip) else " ".join(found.notes))
+
+
+def test_the_terminal_names_a_field_that_is_left_out(project):
+    project.write("set.jsonl", jsonl(MBPP | {"challenge_test_list": ["assert below(9)"]}))
+    said = project.run("import", "set.jsonl", "--make-failures", "-j1", code=0).stdout
+    assert "left out challenge_test_list" in said

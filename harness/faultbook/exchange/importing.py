@@ -163,7 +163,7 @@ def _with_failures(found: list[_Found], maker: FailureMaker | None) -> Iterator[
             yield Skip(each.file, each.line, name, record.message)
         else:
             path = f"cases/{file_name(name)}.yaml"
-            yield Draft("case", path, record, each.file, each.line, name, [PLANTED])
+            yield Draft("case", path, record, each.file, each.line, name, [PLANTED, *each.notes])
 
 
 def _place(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from faultbook.exchange.readers.found import NO_FAILURE, Unusable, parse_python, texts
+from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
 from faultbook.records.builds import unix_lines
 from faultbook.records.checks.script import ExpectedOutput, ScriptAction
 from faultbook.records.model import Case, Check, Contract, Implementation
@@ -15,24 +15,26 @@ _SOLUTIONS = 5
 _PYTHON = (3, "PYTHON3")
 
 
-def read_apps(row: Mapping[str, Any], name: str) -> list[Case]:
+def read_apps(row: Mapping[str, Any], name: str) -> Task:
     tests, solutions = _unpacked(row, "input_output", dict), _unpacked(row, "solutions", list)
     if tests.get("fn_name"):
         raise Unusable("its tests call a function (fn_name), and give no standard input.")
     checks = _checks("test", _pairs(tests, "input_output", "inputs", "outputs"))
     origin = {"format": "APPS", "task_id": row.get("problem_id", row.get("id"))}
-    return _cases(name, texts(row, "question")[0], checks, solutions, origin)
+    return Task(
+        _cases(name, texts(row, "question")[0], checks, solutions, origin), ["input_output"]
+    )
 
 
-def read_code_contests(row: Mapping[str, Any], name: str) -> list[Case]:
+def read_code_contests(row: Mapping[str, Any], name: str) -> Task:
     checks: list[Check] = []
-    for kind in ("public", "private", "generated"):
-        field = f"{kind}_tests"
+    fields = {f"{kind}_tests": kind for kind in ("public", "private", "generated")}
+    for field, kind in fields.items():
         checks += _checks(kind, _pairs(row.get(field), field, "input", "output"))
     written = _pairs(row.get("solutions"), "solutions", "language", "solution")
     solutions = [source for language, source in written if language in _PYTHON]
     origin = {"format": "CodeContests", "task_id": row["name"]}
-    return _cases(name, texts(row, "description")[0], checks, solutions, origin)
+    return Task(_cases(name, texts(row, "description")[0], checks, solutions, origin), fields)
 
 
 def _unpacked(row: Mapping[str, Any], field: str, kind: type) -> Any:

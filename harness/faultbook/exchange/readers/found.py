@@ -4,7 +4,7 @@ import ast
 import copy
 import operator
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -42,6 +42,17 @@ class Draft:
     file: str
     line: int | None = None
     id: str | None = None
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a reader makes of a row of a task set."""
+
+    readings: list[Case]
+    """The cases that it may become, the best first. Only running them shows which one holds."""
+    fields: Collection[str]
+    """The row's fields of tests that they hold. The user is told of any other."""
     notes: Sequence[str] = ()
 
 

@@ -5,18 +5,37 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from faultbook.exchange.readers.added_inputs import INPUT_FIELDS, has_one_answer, input_checks
 from faultbook.exchange.readers.assertions import checks_of, whole_test
-from faultbook.exchange.readers.found import NO_FAILURE, Unusable, parse_python, texts
+from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
 from faultbook.records.model import Case, Check, Contract, Implementation
 
 _FIELDS = ("prompt", "canonical_solution", "entry_point", "test")
+_NO_TYPES = (
+    "it has inputs but no test, and JSON has lost their tuples and sets. For MBPP+, import "
+    "MbppPlus-OriginFmt.jsonl.gz, which has the same tests whole."
+)
+_NO_ORACLE = (
+    "left out base_input and plus_input: its test allows many results, and they come with none."
+)
 
 
-def read_problem(row: Mapping[str, Any], name: str) -> list[Case]:
+def read_problem(row: Mapping[str, Any], name: str) -> Task:
+    has_inputs = any(row.get(field) for field in INPUT_FIELDS)
+    if has_inputs and "test" not in row:
+        raise Unusable(_NO_TYPES)
     prompt, fixed, entry, test = texts(row, *_FIELDS)
     module = parse_python(prompt + fixed, "the prompt with canonical_solution")
     function = _function(module, entry)
     checks, whole = _checks(test, entry)
+    origin = {"format": "HumanEval", "task_id": row["task_id"], "prompt": prompt}
+    fields, notes = ["test", *INPUT_FIELDS], []
+    if has_inputs and has_one_answer(parse_python(test, "its test")):
+        added = input_checks(row, prompt + fixed, entry)
+        checks, whole = checks | added, whole | added
+    elif has_inputs:
+        origin["left_out"] = ", ".join(INPUT_FIELDS)
+        notes.append(_NO_ORACLE)
     case = Case(
         id=name,
         title=f"{entry} has a planted bug",
@@ -25,10 +44,10 @@ def read_problem(row: Mapping[str, Any], name: str) -> list[Case]:
         checks=checks,
         repair=Implementation("repair", prompt + fixed),
         failure=NO_FAILURE,
-        origin={"format": "HumanEval", "task_id": row["task_id"], "prompt": prompt},
+        origin=origin,
     )
     if row.get("buggy_solution") is None:
-        return [case, replace(case, checks=whole)]
+        return Task([case, replace(case, checks=whole)], fields, notes)
     (buggy,) = texts(row, "buggy_solution")
     parse_python(prompt + buggy, "the prompt with buggy_solution")
     if fixed.strip() == buggy.strip():
@@ -39,9 +58,9 @@ def read_problem(row: Mapping[str, Any], name: str) -> list[Case]:
         title=f"{entry}: {told.get('bug_type', 'a known bug')}",
         symptom=told.get("failure_symptoms"),
         failure=Implementation("failure", prompt + buggy),
-        origin={**(case.origin or {}), "format": "HumanEvalPack", "id": name},
+        origin={**origin, "format": "HumanEvalPack", "id": name},
     )
-    return [known]
+    return Task([known], fields, notes)
 
 
 def _function(module: ast.Module, name: str) -> ast.FunctionDef | None:

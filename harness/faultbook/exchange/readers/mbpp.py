@@ -1,39 +1,56 @@
 """Rows in MBPP's form: a sentence, a whole solution, and a list of assertions."""
 
 import ast
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from faultbook.exchange.readers.assertions import checks_of, whole_test
-from faultbook.exchange.readers.found import NO_FAILURE, Unusable, parse_python, texts
+from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
 from faultbook.records.builds import unix_lines
-from faultbook.records.model import Case, Contract, Implementation
+from faultbook.records.model import Case, Check, Contract, Implementation
+
+_SETUP = ("test_imports", "test_setup_code")
 
 
-def read_mbpp(row: Mapping[str, Any], name: str) -> list[Case]:
+def read_mbpp(row: Mapping[str, Any], name: str) -> Task:
     statement, source = texts(row, "text" if "text" in row else "prompt", "code")
-    test = "\n".join(
-        _lines(row, field)
-        for field in (
-            "test_imports",
-            "test_setup_code",
-            "test_list" if "test_list" in row else "test",
-        )
-    ).strip()
+    setup = "\n".join(_lines(row, field) for field in _SETUP)
+    listed, added = _lines(row, "test_list").strip(), _called(_lines(row, "test").strip())
+    if not listed or added == listed:
+        listed, added = added, ""
+    test = f"{setup}\n{listed}".strip()
     statements = parse_python(test, "its test").body
     entry = _entry(parse_python(source, "its code"), statements)
+    checks, whole = checks_of(statements, entry), whole_test(test)
+    if added:  # MBPP+ keeps MBPP's own assertions in test_list, and all its tests in test
+        added = f"{setup}\n{added}".strip()
+        checks |= _as_added(checks_of(parse_python(added, "its test").body, entry))
+        whole |= _as_added(whole_test(added))
     case = Case(
         id=name,
         title=f"{entry} has a planted bug",
         family="MBPP",
         contract=Contract(statement.strip() or entry, entry),
-        checks=checks_of(statements, entry),
+        checks=checks,
         repair=Implementation("repair", source.rstrip() + "\n"),
         failure=NO_FAILURE,
         origin={"format": "MBPP", "task_id": row["task_id"]},
     )
-    return [case, replace(case, checks=whole_test(test))]
+    return Task([case, replace(case, checks=whole)], [*_SETUP, "test_list", "test"])
+
+
+def _called(test: str) -> str:
+    """A test in HumanEval's manner only defines `check`, and would assert nothing."""
+    is_idle = re.search(r"(?m)^def check\(\w+\)", test) and not re.search(r"(?m)^check\(", test)
+    return f"{test}\ncheck(candidate)" if is_idle else test
+
+
+def _as_added(checks: Mapping[str, Check]) -> dict[str, Check]:
+    """Their origin lets `grade` give the score without them too."""
+    added = (replace(x, label=f"added: {x.label}", origin="generated") for x in checks.values())
+    return {check.label: check for check in added}
 
 
 def _lines(row: Mapping[str, Any], field: str) -> str:

@@ -1,24 +1,26 @@
 """A row of a task set: which set's form it has, and what becomes of it."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from faultbook.exchange.readers.contests import read_apps, read_code_contests
-from faultbook.exchange.readers.found import NO_FAILURE, Draft, Skip, Unusable, case_draft
+from faultbook.exchange.readers.found import NO_FAILURE, Draft, Skip, Task, Unusable, case_draft
 from faultbook.exchange.readers.humaneval import read_problem
 from faultbook.exchange.readers.mbpp import read_mbpp
 from faultbook.records.model import Case
 
-_Reader = Callable[[Mapping[str, Any], str], list[Case]]
+_Reader = Callable[[Mapping[str, Any], str], Task]
+_OF_TESTS = re.compile(r"(?i)(?<![a-z])(unit)?test|assert|check|input|output|example")
 
 
 @dataclass(frozen=True)
 class BuglessTask:
     readings: list[Case]
-    """The cases that it may become, the best first. Only running them shows which one holds."""
     file: str
     line: int | None
+    notes: list[str]
 
 
 def _form(row: Mapping[str, Any]) -> tuple[_Reader, str, str]:
@@ -32,6 +34,16 @@ def _form(row: Mapping[str, Any]) -> tuple[_Reader, str, str]:
     return read_problem, "task_id", ""
 
 
+def _unread(row: Mapping[str, Any], task: Task) -> Iterator[str]:
+    filled = (
+        field for field, value in row.items() if isinstance(value, str | list | dict) and value
+    )
+    if fields := [
+        field for field in filled if _OF_TESTS.search(field) and field not in task.fields
+    ]:
+        yield f"left out {', '.join(fields)}, which may hold tests."
+
+
 def read_task(row: Mapping[str, Any], file: str, line: int | None) -> Draft | BuglessTask | Skip:
     reader, field, prefix = _form(row)
     if type(row.get(field)) not in (str, int):
@@ -39,10 +51,11 @@ def read_task(row: Mapping[str, Any], file: str, line: int | None) -> Draft | Bu
     name = str(row[field])
     name = prefix + name if name.isdecimal() else name
     try:
-        readings = reader(row, name)
-        if readings[0].failure is NO_FAILURE:
-            return BuglessTask(readings, file, line)
-        return case_draft(readings[0], file, line)
+        task = reader(row, name)
+        notes = [*task.notes, *_unread(row, task)]
+        if task.readings[0].failure is NO_FAILURE:
+            return BuglessTask(task.readings, file, line, notes)
+        return case_draft(task.readings[0], file, line, notes)
     except Unusable as reason:
         return Skip(file, line, name, str(reason))
     except (RecursionError, ValueError):
