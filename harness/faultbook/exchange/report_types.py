@@ -105,6 +105,13 @@ class SweRow(TypedDict):
     problem_statement: str
     FAIL_TO_PASS: list[str]
     PASS_TO_PASS: list[str]
+    # Always written. Earlier exports lack them.
+    case_id: NotRequired[str]
+    version: NotRequired[str]
+    image: NotRequired[str]
+    eval_script: NotRequired[str]
+    log_parser: NotRequired[str]
+    eval_type: NotRequired[str]
 
 
 class SplitReport(TypedDict):

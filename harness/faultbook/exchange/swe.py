@@ -1,13 +1,17 @@
 """Cases with pytest checks as SWE-bench instances: a commit that has the bug, and its fix."""
 
+import json
+import posixpath
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from faultbook.errors import InputError
+from faultbook.exchange import swe_harness
 from faultbook.exchange.bundles import Unexported, refusal
 from faultbook.exchange.exporting import Export, check_request, new_manifest
 from faultbook.exchange.folder import publish
@@ -19,6 +23,7 @@ from faultbook.execution.jobs import Job
 from faultbook.execution.observations import program, with_tests
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.workspace.imports import declared_roots, plan_imports
 from faultbook.execution.workspace.tree import is_record
 from faultbook.gate.evidence import Bench, Evidence, examine
 from faultbook.gate.report import json_bytes
@@ -45,6 +50,10 @@ class PytestBug:
     needs: frozenset[str]
     failing: list[str]
     passing: list[str]
+    roots: list[str]
+    """The folders from which the project's modules are imported."""
+    arguments: list[str]
+    """For pytest."""
 
 
 def pytest_bug(runner: Runner, path: str, *, private: PrivateFiles) -> PytestBug | Unexported:
@@ -68,15 +77,20 @@ def pytest_bug(runner: Runner, path: str, *, private: PrivateFiles) -> PytestBug
             failing, passing = _test_results(runner, case, evidence)
         if not failing:
             return Unexported(case.id, needs_private(read))
-    told = without_commit(case)
+    told, project = without_commit(case), runner.project
+    broken = program(failure, repair, None, runner.read)
+    imports = plan_imports(project, broken, declared_roots(project))
+    tests = (str(check.action.payload()) for check in case.checks.values() if check.pytest)
     return PytestBug(
         case.id,
         case_digest(case),
         "\n\n".join(filter(None, [told.title, told.symptom, told.contract.statement])),
-        dict(program(failure, repair, None, runner.read).files),
+        dict(broken.files),
         frozenset(needs),
         failing,
         passing,
+        [*imports.roots, *imports.beside],
+        [*project.pytest_args, *dict.fromkeys(tests)],
     )
 
 
@@ -137,11 +151,15 @@ def export_swe(
             raise InputError(f"no case fits --format swe. Of {first['id']}: {first['reason']}")
         # A record's edits spell out the fix, so records stay out of the commits.
         files = set(nursery.tracked()).union(*(bug.needs for bug in bugs))
-        fixed = nursery.tree(path for path in files if not is_record(path))
+        files = {path for path in files if not is_record(path)}
+        fixed = nursery.tree(files)
+        spellings = Counter(name.lower() for name in catalogue.ids.values() if name)
         with (draft / INSTANCES).open("wb") as rows:
             for bug in sorted(bugs, key=lambda each: each.id):
+                name = swe_harness.instance_id(bug.id, has_twin=spellings[bug.id.lower()] > 1)
                 try:
-                    rows.write(json_bytes(_row(bug, nursery, fixed)) + b"\n")
+                    # In ASCII, since the harness also ends a line at U+2028 and its like.
+                    rows.write(json.dumps(_row(bug, name, nursery, fixed, files)).encode() + b"\n")
                 except UnicodeDecodeError:
                     reason = "its patch is not UTF-8 text, which JSON needs."
                     manifest["skipped"].append({"id": bug.id, "reason": reason})
@@ -157,15 +175,30 @@ def export_swe(
     return Export(manifest, violated, [])
 
 
-def _row(bug: PytestBug, nursery: Nursery, fixed: str) -> SweRow:
+def _test_files(bug: PytestBug, files: Collection[str]) -> list[str]:
+    """Those that a fix need not touch. A doctest may lie in the very file that has the bug."""
+    tests = {test.partition("::")[0] for test in [*bug.failing, *bug.passing]}
+    conftests = {path for path in files if posixpath.basename(path) == "conftest.py"}
+    return sorted((tests.intersection(files) | conftests) - bug.files.keys())
+
+
+def _row(bug: PytestBug, name: str, nursery: Nursery, fixed: str, files: Collection[str]) -> SweRow:
     commit = nursery.plant(fixed, bug.files)
+    parser, failing, passing = swe_harness.as_logged(bug.failing, bug.passing)
+    script = swe_harness.eval_script(commit, _test_files(bug, files), bug.roots, bug.arguments)
     return {
-        "instance_id": bug.id,
+        "instance_id": name,
         "repo": nursery.name,
         "base_commit": commit,
         "patch": nursery.patch(commit, fixed).decode(),
         "test_patch": "",
         "problem_statement": bug.statement,
-        "FAIL_TO_PASS": bug.failing,
-        "PASS_TO_PASS": bug.passing,
+        "FAIL_TO_PASS": failing,
+        "PASS_TO_PASS": passing,
+        "case_id": bug.id,
+        "version": fixed[:12],
+        "image": swe_harness.image(name, commit),
+        "eval_script": script,
+        "log_parser": parser,
+        "eval_type": swe_harness.EVAL_TYPE,
     }
