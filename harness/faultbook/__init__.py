@@ -3,7 +3,7 @@
 The names here are the public API; every submodule is private. PYTEST_DONT_REWRITE
 """
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "BaselineError",
     "Case",
