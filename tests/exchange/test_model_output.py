@@ -36,6 +36,7 @@ REPLIES = [
     f"Answer:\n\n{textwrap.indent(DOUBLE, '    ')}\nTime: O(1)",
     f"The code: ```python\n{DOUBLE.rstrip()}``` It's short.",
     "```python def f(x): return 2 * x```",
+    DOUBLE.replace(" ", "\xa0"),
     f"[PYTHON]\n{DOUBLE}[/PYTHON]",
     f"<think>\n{SQUARE}</think><answer>{DOUBLE.rstrip()}</answer>",
     f"```python\n{DOUBLE}```<|im_end|>",

@@ -75,3 +75,5 @@ def _readings(reply: str, prompt: str) -> Iterator[str]:
     if prompt:
         yield f"{prompt}\n```\n{reply}"
         yield from (prompt + body for body in _FENCED.findall(reply)[::-1][:_MAX_BODIES])
+    if "\xa0" in reply:  # as a chat page indents; last, since a string may hold one on purpose
+        yield from _readings(reply.replace("\xa0", " "), prompt)
