@@ -8,11 +8,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.authoring.cover import smallest_cover
 from faultbook.authoring.differences import edits_between, same_code
 from faultbook.records.edits import apply_edit
 from faultbook.records.model import Contract
 from faultbook.records.writer import flow_yaml
+from faultbook.search.cover import smallest_cover
 from faultbook.search.generation.seeds import read_list
 from faultbook.search.generation.variation import Variation
 from faultbook.search.inputs.calls import Call

@@ -49,7 +49,7 @@ def test_holes_in_a_method_and_a_constant_get_tests_even_with_no_time_to_search(
     constant = depot.commit("Fix the deposit")
 
     found = depot.mine("--budget", "0.01")
-    assert "subject.free()" in found[method]["witness"]["test"]
+    assert "shelf.free()" in found[method]["witness"]["test"]
     for commit in (method, constant):
         depot.write(f"tests/test_{commit}.py", found[commit]["witness"]["test"])
     found = depot.mine("--fail-on-unguarded")
@@ -65,7 +65,17 @@ def test_holes_come_first_and_one_without_a_difference_says_so(depot):
     lines = depot.run("mine", "--budget", "0.5", code=0).stdout.splitlines()
     statuses = [line.split()[0] for line in lines if line.startswith(("guarded", "unguarded"))]
     assert statuses == ["unguarded", "unguarded", "guarded"]
-    assert any("no difference was found in" in line for line in lines)
+    assert any("no call that shows the bug was found among" in line for line in lines)
+    assert not any("behaviour" in line for line in lines)
+
+
+@pytest.mark.slow
+def test_a_fix_that_no_test_reaches_gets_a_test_from_the_types_of_its_arguments(depot):
+    depot.append(SOURCE, "\n\ndef _spread(sizes: list[int]) -> int:\n    return max(sizes)\n")
+    depot.commit("Add a spread")
+    depot.edit(SOURCE, "max(sizes)", "max(sizes) - min(sizes)")
+    fix = depot.commit("Fix the spread")
+    assert "assert _spread([" in depot.mine("--budget", "0.5")[fix]["witness"]["test"]
 
 
 @thorough

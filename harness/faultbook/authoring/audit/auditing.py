@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from faultbook.authoring.audit.stability import audit_stability
-from faultbook.authoring.cover import smallest_cover
 from faultbook.authoring.report_types import AuditedCase, AuditReport
 from faultbook.errors import BaselineError
 from faultbook.execution.runner import Runner
@@ -19,6 +18,7 @@ from faultbook.mutation.subjects import case_subjects
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Case
 from faultbook.records.reader import load_case
+from faultbook.search.cover import smallest_cover
 
 
 class _CaseAudit(NamedTuple):

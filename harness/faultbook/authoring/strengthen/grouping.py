@@ -7,7 +7,7 @@ on the other mutants, and a smallest set of calls that exposes them all is kept.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from faultbook.authoring.cover import smallest_cover
+from faultbook.search.cover import smallest_cover
 from faultbook.search.rounds import SearchGround
 from faultbook.search.trials import SearchSubject
 from faultbook.search.witnesses import Rival, Witness, differs

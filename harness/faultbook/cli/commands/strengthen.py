@@ -46,8 +46,8 @@ def command(
     **flags: Any,
 ) -> ExitCode:
     """Find inputs that expose surviving mutants, and make checks or tests of them."""
-    from faultbook.authoring.amplify.all_sources import AmplifyRequest, amplify
     from faultbook.authoring.strengthen.all_repairs import strengthen
+    from faultbook.authoring.strengthen.suite import AmplifyRequest, amplify
     from faultbook.reports.authoring_strength import strengthen_lines
     from faultbook.reports.new_tests import new_test_lines
 
@@ -58,7 +58,7 @@ def command(
         with options.open_engine(project) as engine, options.progress("steps") as progress:
             report = amplify(engine, target, request, searching.advancing(progress))
         options.write_json(report)
-        options.say(*new_test_lines(report))
+        options.say(*new_test_lines(report, verbose=bool(options.kept("verbose"))))
         return ExitCode.OK
     if flags["exclude"] or flags["skip_operator"]:
         raise InputError("here --exclude and --skip-operator are for a suite, given by --source.")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
 
-from faultbook.authoring.cover import smallest_cover
 from faultbook.mutation.results import DETECTED, UNDETECTED, subsuming
 from faultbook.reports.site.mutation_data import MutatedFile, MutationResults, ReportedMutant
+from faultbook.search.cover import smallest_cover
 
 _MAX_COLUMNS = 48
 _MAX_ROWS = 1000

@@ -7,10 +7,10 @@ and all that is asserted of it comes from running it on its own.
 import contextlib
 import inspect
 import sys
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from faultbook.execution.worker.scripting.arguments import is_like_a_clock, spell_object
@@ -23,18 +23,31 @@ from faultbook.execution.worker.scripting.language import (
 )
 from faultbook.execution.worker.scripting.spelling import Speller, Unspellable
 
-_MOST_LINES = 10
+_MOST_LINES = 10  # Nobody would merge a longer test, nor one with a longer line.
 _LONGEST_LINE = 400
-_CALLS_A_TEST = 40
+_CALLS_A_TEST = 40  # Of one function. A loop or a property test would fill the record.
 _SCRIPTS_A_FUNCTION = 250
+_SCRIPTS_A_LINE = 20
+"""A suite may enter through one function, such as `render`, thousands of times. So a call is also
+kept if it runs a line in focus that fewer than so many others have run."""
 _CONSTRUCTORS = ("__init__", "__new__")
 
 _signature = cache(inspect.signature)
 
+SourceLine = tuple[str, int]
+
 
 class CallFollower:
-    def __init__(self, speller: Speller) -> None:
+    def __init__(self, speller: Speller, source_in_focus: Callable[[CodeType], str | None]) -> None:
         self.scripts: dict[Script, None] = {}
+        self.reaching: dict[str, list[Script]] = defaultdict(list)
+        """By source, those that were kept for the lines in focus that they ran."""
+        self._source_in_focus = source_in_focus
+        self._sources: dict[tuple[str, CodeType], str | None] = {}
+        self._running: set[SourceLine] = set()
+        """The lines in focus that the open call has run."""
+        self._ran: list[frozenset[SourceLine]] = []
+        """The same, for each of `_lines`."""
         self._speller = speller
         self._owns = cache(speller.owns)
         self._lines: list[str] = []
@@ -53,12 +66,20 @@ class CallFollower:
         self._open = None
         sys.settrace(self._call)
 
+    def _source(self, code: CodeType) -> str | None:
+        key = code.co_filename, code  # code objects of different files can be equal
+        if key not in self._sources:
+            self._sources[key] = self._source_in_focus(code)
+        return self._sources[key]
+
     def _call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if self._open or not self._owns(frame.f_globals.get("__name__")):
+        if not self._owns(frame.f_globals.get("__name__")):
             return None
         code, caller = frame.f_code, frame.f_back
+        if self._open:
+            return self._line if self._source(code) else None
         self._recent[code] += 1
-        if self._recent[code] > _CALLS_A_TEST or self._kept[code] > _SCRIPTS_A_FUNCTION:
+        if self._recent[code] > _CALLS_A_TEST:
             return None
         resumed = code.co_flags & inspect.CO_GENERATOR and frame.f_lineno != code.co_firstlineno
         awaited = code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
@@ -68,28 +89,35 @@ class CallFollower:
         # The suite's objects may do anything when they are looked at, and must not fail for it.
         with contextlib.suppress(Exception):
             self._open = self._spell_call(frame)
-            frame.f_trace_lines = False
+            self._running = set()
+            frame.f_trace_lines = bool(self._source(code))
             return self._return
         return None
 
+    def _line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line" and (source := self._source(frame.f_code)):
+            self._running.add((source, frame.f_lineno))
+        return self._line
+
     def _return(self, frame: FrameType, event: str, value: object) -> Any:
+        self._line(frame, event, value)
         if event == "return" and self._open:
             (line, made), self._open = self._open, None
             if made is None and not frame.f_code.co_flags & inspect.CO_GENERATOR:
                 is_new = self._owns(type(value).__module__) and id(value) not in self._objects
                 made = value if is_new else None
-            before = len(self.scripts)
-            self._note(line, made)
-            self._kept[frame.f_code] += len(self.scripts) - before
+            self._note(line, made, frame.f_code)
         return self._return
 
-    def _note(self, line: str, made: object) -> str | None:
+    def _note(self, line: str, made: object, code: CodeType | None = None) -> str | None:
         """The variable for what the line made. None if the script would be too long."""
         used = variables_in(line)
         earlier = sorted(set().union(*(self._histories[name] for name in used)))
         if len(earlier) >= _MOST_LINES or len(line) > _LONGEST_LINE:
             return None
-        self.scripts[renumbered([*(self._lines[each] for each in earlier), line])] = None
+        self._ran.append(frozenset(self._running if code else ()))
+        if code:
+            self._keep(earlier, line, code)
         number, variable = len(self._lines), None
         if made is not None:
             variable = f"v{number}"
@@ -99,6 +127,19 @@ class CallFollower:
         for name in [variable] if variable else used[:1]:
             self._histories[name] = {*earlier, number}
         return variable
+
+    def _keep(self, earlier: list[int], line: str, code: CodeType) -> None:
+        # What an earlier line ran counts too: a template is compiled, and only later rendered.
+        ran = self._ran[-1].union(*(self._ran[number] for number in earlier))
+        rare = [place for place in ran if self._kept[place] < _SCRIPTS_A_LINE]
+        if not rare and self._kept[code] >= _SCRIPTS_A_FUNCTION:
+            return
+        script = renumbered([*(self._lines[number] for number in earlier), line])
+        if script not in self.scripts:
+            self.scripts[script] = None
+            self._kept.update([code, *rare])
+            for source in {source for source, _ in rare}:
+                self.reaching[source].append(script)
 
     def _spell_call(self, frame: FrameType) -> tuple[str, object]:
         code, given = frame.f_code, frame.f_locals

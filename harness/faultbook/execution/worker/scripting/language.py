@@ -5,7 +5,7 @@ name such as `decimal·Decimal` says where it comes from, so lines can be moved 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 Script = tuple[str, ...]
@@ -18,6 +18,14 @@ CALLABLE = "callable"
 """In place of a class's name, for a function that a line gave."""
 BOX = "[0]"
 """A variable that starts as this holds the reading of a stand-in for a clock."""
+FIXTURE = f"fixture{DOT}"
+"""Starts the name of one of pytest's fixtures. Outside pytest, each has a stand-in."""
+STDOUT = f"{FIXTURE}capsys.readouterr().out"
+STDERR = f"{FIXTURE}capsys.readouterr().err"
+LOG = f"{FIXTURE}caplog.messages"
+WARNINGS = f"len({FIXTURE}recwarn)"
+EFFECTS = (STDOUT, STDERR, LOG, WARNINGS)
+"""Last lines by which a test sees what the lines before them did, beside giving values."""
 
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
@@ -83,12 +91,12 @@ class Vocabulary(TypedDict):
     functions: dict[str, list[Slot]]
     """With classes, and their static and class methods."""
     methods: dict[str, dict[str, list[Slot]]]
-    """By class."""
+    """By class. A property's setter has "=" after its name."""
     own: list[str]
     """The functions that the source itself defines."""
 
 
-class Rehearsal(NamedTuple):
+class RunRequest(NamedTuple):
     """The payload of a step that runs one script."""
 
     script: Script
@@ -98,14 +106,20 @@ class Rehearsal(NamedTuple):
     watching: bool
 
 
-class Errand(NamedTuple):
+class RecordRequest(NamedTuple):
     """The payload of a step that records."""
 
     part: Literal["tests", "vocabulary", "examples"]
     packages: tuple[str, ...]
     source: str = ""
+    module: str = ""
+    """The source's, in case that no test has imported it."""
     seconds: float = 0.0
     """No test is begun after this time."""
+    focus: Mapping[str, Sequence[int]] = {}
+    """By source, the lines of the changed functions."""
+    words: Sequence[str] = ()
+    """Tests that have these in their ids run first."""
 
 
 def variables_in(line: str) -> list[str]:

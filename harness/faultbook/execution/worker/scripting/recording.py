@@ -6,6 +6,8 @@ import json
 import sys
 import time
 import warnings
+from importlib import import_module
+from types import CodeType
 from typing import Any
 
 import pytest
@@ -15,16 +17,16 @@ from faultbook.execution.worker.orders import Order
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.scripting.calls import CallFollower
 from faultbook.execution.worker.scripting.fence import Fence, Trespass
-from faultbook.execution.worker.scripting.language import Errand
+from faultbook.execution.worker.scripting.language import RecordRequest
 from faultbook.execution.worker.scripting.spelling import Speller, local_folders
 from faultbook.execution.worker.scripting.vocabulary import vocabulary
 
 _FOLLOWERS: list[CallFollower] = []
 
 
-def _speller(order: Order, errand: Errand) -> Speller:
+def _speller(order: Order, request: RecordRequest) -> Speller:
     place = order["place"]
-    return Speller(errand.packages, local_folders(place["root"], place["scratch"]))
+    return Speller(request.packages, local_folders(place["root"], place["scratch"]))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -35,29 +37,42 @@ def pytest_collection(session: pytest.Session) -> None:
     run: Any = next(plugin for plugin in plugins if type(plugin).__name__ == "StepsRun")
     order = run.order
     payload: Any = order["steps"][0][0][1]
-    _FOLLOWERS.append(CallFollower(_speller(order, Errand(*payload))))
+    request = RecordRequest(*payload)
+    focus = {source: frozenset(lines) for source, lines in request.focus.items()}
+
+    def source_in_focus(code: CodeType) -> str | None:
+        source = canonical(order["place"], code.co_filename)
+        lines = focus.get(source or "")
+        return source if lines and any(line in lines for *_, line in code.co_lines()) else None
+
+    _FOLLOWERS.append(CallFollower(_speller(order, request), source_in_focus))
     _FOLLOWERS[0].follow()
 
 
 def record(execution: Execution, payload: tuple[Any, ...], seconds: float) -> str:
-    """As JSON, scripts or a `Vocabulary`."""
+    """As JSON: the scripts, for the tests with those that reach each source; or a `Vocabulary`."""
     sys.settrace(None)
     execution.clock.start(seconds)
-    errand, place = Errand(*payload), execution.order["place"]
-    if errand.part == "tests":
-        return json.dumps(list(_follow_tests(execution, errand.seconds).scripts))
-    speller, modules = _speller(execution.order, errand), set()
+    request, place = RecordRequest(*payload), execution.order["place"]
+    if request.part == "tests":
+        follower = _follow_tests(execution, request)
+        return json.dumps([list(follower.scripts), follower.reaching])
+    speller, modules = _speller(execution.order, request), set()
     for name in filter(speller.owns, list(sys.modules)):
         file = getattr(sys.modules[name], "__file__", None)
-        modules |= {name} if file and canonical(place, file) == errand.source else set()
-    if errand.part == "vocabulary":
+        modules |= {name} if file and canonical(place, file) == request.source else set()
+    modules = modules or {import_module(request.module).__name__}
+    if request.part == "vocabulary":
         return json.dumps(vocabulary(speller, modules))
     return json.dumps(list(_follow_examples(speller, modules).scripts))
 
 
-def _follow_tests(execution: Execution, seconds: float) -> CallFollower:
+def _follow_tests(execution: Execution, request: RecordRequest) -> CallFollower:
     assert execution.tests
-    follower, names, end = _FOLLOWERS[0], list(execution.tests.items), time.monotonic() + seconds
+    follower, end = _FOLLOWERS[0], time.monotonic() + request.seconds
+    names = sorted(
+        execution.tests.items, key=lambda name: -sum(x in name.lower() for x in request.words)
+    )
     for name, following in zip(names, [*names[1:], None], strict=False):
         follower.follow()
         execution.tests.run_step(name, following)
@@ -70,7 +85,7 @@ def _follow_tests(execution: Execution, seconds: float) -> CallFollower:
 
 def _follow_examples(speller: Speller, modules: set[str]) -> CallFollower:
     """Those in docstrings. Nothing may ever have run them, so they are fenced in."""
-    follower, fence = CallFollower(speller), Fence()
+    follower, fence = CallFollower(speller, lambda code: None), Fence()
     for name in sorted(modules):
         top = name.partition(".")[0]
         for docstring in doctest.DocTestFinder().find(sys.modules[name]):

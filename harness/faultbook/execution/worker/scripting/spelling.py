@@ -1,5 +1,7 @@
 """Values as Python source, and the public names of a package's functions and classes."""
 
+import cmath
+import keyword
 import math
 import os
 import re
@@ -10,8 +12,9 @@ from typing import Any
 
 from faultbook.execution.worker.scripting.language import DOT, quoted
 
-_MOST_ITEMS = 24
+_MOST_ITEMS = 24  # Nobody would read a larger literal in a test, nor a deeper one.
 _DEEPEST = 5
+_MOST_BITS = 1100  # Just past the largest float.
 _TESTS = re.compile(r"tests?|conftest|test_.*|.*_test")
 _BY_REPR = {"datetime", "decimal", "fractions", "uuid", "ipaddress"}
 _DOTTED = re.compile(r"\bdatetime\.(\w+)")
@@ -19,6 +22,11 @@ _DOTTED = re.compile(r"\bdatetime\.(\w+)")
 
 class Unspellable(Exception):
     """No test could state this value, or none should."""
+
+
+def is_name(text: object) -> bool:
+    """Whether it can stand in source. A program can give an attribute or a class any text."""
+    return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
 
 
 class Speller:
@@ -35,6 +43,7 @@ class Speller:
         """The shortest first, since a package's re-export is the name that its users know."""
         loaded = [name for name in list(sys.modules) if name.partition(".")[0] == top]
         public = [x for x in loaded if "._" not in x and not _TESTS.fullmatch(x.split(".")[-1])]
+        public = [name for name in public if all(map(is_name, name.split(".")))]
         return sorted(public, key=lambda name: (name.count("."), name))
 
     def name(self, thing: Any) -> str | None:
@@ -45,7 +54,7 @@ class Speller:
 
     def _find(self, thing: Any) -> str | None:
         name, home = getattr(thing, "__name__", "_"), getattr(thing, "__module__", None)
-        if not isinstance(name, str) or not isinstance(home, str) or name.startswith("_"):
+        if not is_name(name) or not isinstance(home, str) or name.startswith("_"):
             return None
         modules = self.public_modules(home.partition(".")[0])
         # A sibling of its module may have imported it only for its own use.
@@ -58,7 +67,7 @@ class Speller:
         """Source that is equal to the value. `other` spells what is not plain data."""
         if isinstance(value, Enum):
             owner = self.name(type(value))
-            if owner and value.name and value.name.isidentifier():
+            if owner and is_name(value.name):
                 return f"{owner}.{value.name}"
         elif value is None or isinstance(value, bool | int | float | str | bytes):
             return self._scalar(value)
@@ -66,8 +75,10 @@ class Speller:
             is_plain = type(value).__module__ == "builtins"
             if is_plain or not other:
                 return self._collection(value, other, depth)
-        elif type(value) is range:
+        elif type(value) is range or (type(value) is complex and cmath.isfinite(value)):
             return repr(value)
+        elif type(value) is bytearray:
+            return f"bytearray({bytes(value)!r})"
         elif type(value).__module__ in _BY_REPR:
             return self._by_repr(value)
         if other:
@@ -82,7 +93,7 @@ class Speller:
         if isinstance(value, float):
             return float.__repr__(value) if math.isfinite(value) else f'float("{float(value)}")'
         if isinstance(value, int) and not isinstance(value, bool):
-            if value.bit_length() > 1100:
+            if value.bit_length() > _MOST_BITS:
                 raise Unspellable
             return int.__repr__(value)
         return repr(bytes(value) if isinstance(value, bytes) else value)
@@ -103,7 +114,7 @@ class Speller:
 
     def _by_repr(self, value: object) -> str:
         text, owner = repr(value), self.name(type(value))
-        if not owner or "<" in text or "zoneinfo" in text:
+        if not owner or "<" in text or "(" not in text or "NaN" in text or "zoneinfo" in text:
             raise Unspellable
         if type(value).__module__ == "datetime":
             return _DOTTED.sub(rf"datetime{DOT}\1", text)

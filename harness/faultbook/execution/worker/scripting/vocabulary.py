@@ -28,6 +28,8 @@ def vocabulary(speller: Speller, modules: set[str]) -> Vocabulary:
             for member, kept in _members(speller, thing):
                 if isinstance(kept, FunctionType):
                     methods[member] = _slots(speller, kept)[1:]
+                elif isinstance(kept, property):
+                    methods[f"{member}="] = _slots(speller, kept.fset)[1:]
                 elif member in vars(thing):
                     functions[f"{name}.{member}"] = _slots(speller, getattr(thing, member))
         found["functions"] |= functions
@@ -48,8 +50,10 @@ def _public(speller: Speller) -> Iterator[tuple[str, Any]]:
 def _members(speller: Speller, owner: type) -> Iterator[tuple[str, object]]:
     for name in dir(owner):
         kept = inspect.getattr_static(owner, name, None)
-        if isinstance(kept, FunctionType | classmethod | staticmethod) and (
-            not name.startswith("_") or (name in PHRASES and speller.owns(kept.__module__))
+        has_setter = isinstance(kept, property) and kept.fset and not name.startswith("_")
+        if has_setter or (
+            isinstance(kept, FunctionType | classmethod | staticmethod)
+            and (not name.startswith("_") or (name in PHRASES and speller.owns(kept.__module__)))
         ):
             yield name, kept
 

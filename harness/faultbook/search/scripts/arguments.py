@@ -4,8 +4,6 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from faultbook.authoring.amplify.facts import unbound
-from faultbook.authoring.amplify.sites import sites_of
 from faultbook.execution.worker.scripting.language import (
     Script,
     Slot,
@@ -13,6 +11,8 @@ from faultbook.execution.worker.scripting.language import (
     bound_by,
     variables_in,
 )
+from faultbook.search.scripts.facts import unbound
+from faultbook.search.scripts.sites import sites_of
 
 Classes = dict[str, str | None]
 """By variable."""
@@ -23,7 +23,7 @@ def classes_of(script: Script, classes: Sequence[str | None]) -> Classes:
     return {name: kind for name, kind in bound if name}
 
 
-class Lore:
+class ArgumentPool:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.given: dict[str, list[str]] = defaultdict(list)

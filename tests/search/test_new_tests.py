@@ -4,9 +4,11 @@ import json
 import subprocess
 import sys
 
+import click
 import jsonschema
 import pytest
 
+from faultbook.reports.new_tests import new_test_lines
 from mutation_support import thorough
 from support import REPOSITORY, Project
 
@@ -160,3 +162,57 @@ def test_a_call_that_warns_and_raises_is_written_as_old_pythons_read_it(tmp_path
         "with pytest.warns(DeprecationWarning), pytest.raises(" in (tmp_path / PINNED).read_text()
     )
     assert passes(project)
+
+
+@pytest.mark.slow
+def test_a_mutant_that_a_new_test_kills_is_not_said_to_survive(tmp_path):
+    """No call is made for the private module, and a script that hangs shows no difference."""
+    source = """
+        from shop._rates import rate
+
+        def wait(minutes):
+            while minutes > 0:
+                minutes = minutes - 1
+            return rate(minutes) + 7
+    """
+    project = made(tmp_path, source, "import shop\n\ndef test_nothing():\n    pass\n")
+    project.write("shop/_rates.py", "def rate(minutes):\n    return minutes + 2\n")
+    report = strengthen(project, "--write", "--budget", "3", "--operators", "mutmut")
+    listed = {
+        (file["key"], survivor["id"])
+        for file in report["files"]
+        for survivor in file["survivors"]
+        if survivor["status"] != "exposed"
+    }
+    again = project.run("mutate", "-j1", "--operators", "mutmut", "--json", "-").json["files"]
+    alive = {
+        (key, mutant["id"])
+        for key, file in again.items()
+        for mutant in file["mutants"]
+        if mutant["status"] in ("Survived", "NoCoverage")
+    }
+    assert report["written"] and listed <= alive
+
+
+def test_the_report_leads_with_the_tests_and_fits_on_a_screen():
+    def survivor(number, test):
+        status = "exposed" if test else "no-witness"
+        fields = {"line": number, "mutated": "x + 1", "status": status, "trials": 9, "check": test}
+        return {"id": f"f:op:{number}", **fields}
+
+    def file(name):
+        ids = [f"tests/test_pinned.py::test_{name}_{number}" for number in range(20)]
+        survivors = [
+            survivor(n, test) for n, test in enumerate([*ids, *ids[-1:] * 5, *[None] * 99])
+        ]
+        tests = [
+            {"id": x, "code": f"def {x.partition('::')[2]}():\n    assert f(1)\n"} for x in ids
+        ]
+        return {"key": name, "score": None, "survivors": survivors, "tests": tests, "notes": ["n"]}
+
+    report = {"files": list(map(file, "abcdefgh")), "written": [], "notes": []}
+    rows = list(map(click.unstyle, new_test_lines(report)))
+    assert rows[:2] == ["160 new tests kill 200 of 992 survivors:", "  + def test_a_19():"]
+    assert len(rows) <= 50
+    whole = "\n".join(new_test_lines(report, verbose=True))
+    assert whole.count("def test_") == 160 and whole.count("[f:op:") == 992

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from faultbook.authoring.amplify.facts import parsed
+from faultbook.search.scripts.facts import parsed
 
 Collection = ast.List | ast.Tuple | ast.Set | ast.Dict
 

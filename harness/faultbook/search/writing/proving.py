@@ -1,18 +1,18 @@
-"""Proving new tests under pytest itself: they pass every way, and fail on their mutants."""
+"""Proving new tests under pytest itself: they pass every way, and fail on the other versions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import PurePosixPath
 
-from faultbook.execution.jobs import DEFAULT_MEMORY_MB, SessionResult
+from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, SessionFailure, SessionResult, Step
 from faultbook.execution.runner import Runner
-from faultbook.execution.scheduling.engine import Engine
-from faultbook.mutation.subjects import Subject
 from faultbook.pytest_runner.suite import Change, Options, Suite
 from faultbook.records.model import Limits
+from faultbook.search.scripts.running import Workers
 
-_NEW_TEST_LIMITS = Limits(seconds=5.0, memory_mb=DEFAULT_MEMORY_MB)
+_SECONDS = 5.0  # Twenty times what a script may take, so that only a hang runs into it.
+_NEW_TEST_LIMITS = Limits(seconds=_SECONDS, memory_mb=DEFAULT_MEMORY_MB)
 _EVERY_FAILURE = Options(keep_going=True)
 
 
@@ -26,35 +26,62 @@ def with_file(tests: Sequence[str], path: str) -> tuple[str, ...]:
 class Proving:
     """Tests go by their ids."""
 
-    subject: Subject
-    path: str
-    data: bytes
+    suite: Suite
+    files: Mapping[str, bytes]
+    """Those that hold the new tests."""
 
     @property
     def _suite(self) -> Suite:
-        tests = with_file(self.subject.tests, self.path)
-        program = replace(self.subject.program, tests=tests, files={self.path: self.data})
-        return Suite(program, self.subject.limits)
+        tests = reduce(with_file, self.files, self.suite.program.tests)
+        return Suite(replace(self.suite.program, tests=tests, files=self.files), self.suite.limits)
 
     def run(self, runner: Runner, tests: Sequence[str], change: Change) -> SessionResult:
         """These new tests, in this order, in a process of their own."""
         suite = replace(self._suite, limits=_NEW_TEST_LIMITS)
         return suite.run(runner, change, tests, replace(_EVERY_FAILURE, narrow=True))
 
-    def failing_alone(self, engine: Engine, tests: Sequence[str]) -> dict[str, str]:
+    def failing_alone(self, workers: Workers, tests: Sequence[str]) -> dict[str, str]:
         """With the reason. Each runs by itself, and then all run forwards and backwards."""
-        groups = [*([each] for each in tests), list(tests), list(reversed(tests))]
+        groups = dict.fromkeys([*((test,) for test in tests), tuple(tests), tuple(reversed(tests))])
         failing: dict[str, str] = {}
-        for group, session in engine.map(partial(_run_group, self), groups):
+        for group, session in workers.map(partial(_run_group, self), groups):
             for failure in session.failures:
-                blamed = [failure.name] if failure.name in group else group
+                blamed = (failure.name,) if failure.name in group else group
                 failing |= dict.fromkeys(filter(None, blamed), failure.outcome.reason)
         return failing
 
-    def killed(self, engine: Engine, claims: Sequence[tuple[str, str, Change]]) -> set[str]:
-        """A claim is a mutant's id, its test, and its files."""
-        results = engine.map(partial(_kills, self), claims)
+    def killed(self, workers: Workers, claims: Sequence[tuple[str, str, Change]]) -> set[str]:
+        """A claim is a version's id, its test, and its files."""
+        results = workers.map(partial(_kills, self), claims)
         return {claim[0] for claim, holds in results if holds}
+
+    def lines_run(
+        self, runner: Runner, tests: Sequence[str]
+    ) -> dict[str, Mapping[str, Sequence[int]] | None]:
+        """For each test, by source, with those that run on import. None where that is unknown."""
+        program = replace(self._suite.program, tests=tuple(self.files))
+        steps = [Step(test, _SECONDS, "pytest") for test in tests]
+        result = runner.run(Job(program, steps, trace=True, fork_at=None))
+        found: dict[str, Mapping[str, Sequence[int]] | None] = dict.fromkeys(tests)
+        for test, outcome in zip(tests, result.outcomes, strict=True):
+            on_import, own = result.load.lines, outcome.lines if outcome else None
+            if on_import is not None and own is not None:
+                found[test] = {
+                    x: [*on_import.get(x, ()), *own.get(x, ())] for x in {*on_import, *own}
+                }
+        return found
+
+    def first_killer(
+        self, runner: Runner, tests: Sequence[str], change: Change
+    ) -> SessionFailure | None:
+        """One that fails by itself with the change, as it was seen to pass by itself without."""
+        suite = replace(self._suite, limits=_NEW_TEST_LIMITS)
+        for failure in suite.run(runner, change, tests, Options(narrow=True)).failures[:1]:
+            # Where the change keeps their file from being imported, any test will do.
+            test = failure.name if failure.name in tests else tests[0]
+            for again in self.run(runner, [str(test)], change).failures[:1]:
+                return replace(again, name=test)
+        return None
 
     def failing_with_suite(self, runner: Runner, tests: Sequence[str]) -> dict[str, str]:
         """Those that fail before or after the suite, or that make one of its tests fail."""

@@ -5,14 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from faultbook.authoring.amplify.facts import parsed, unbound
-from faultbook.authoring.amplify.literals import Literals
-from faultbook.authoring.amplify.lore import Classes, Lore, classes_of
-from faultbook.authoring.amplify.sites import replaced, sites_of, smaller, with_items
-from faultbook.authoring.amplify.staging import Specimen
 from faultbook.execution.worker.scripting.language import (
     BOX,
     CALLABLE,
+    DOT,
     OPERATORS,
     PHRASES,
     Script,
@@ -21,8 +17,15 @@ from faultbook.execution.worker.scripting.language import (
     renumbered,
     variables_in,
 )
+from faultbook.search.scripts.arguments import ArgumentPool, Classes, classes_of
+from faultbook.search.scripts.facts import parsed, unbound
+from faultbook.search.scripts.literals import Literals, bounds, literal
+from faultbook.search.scripts.running import Execution
+from faultbook.search.scripts.sites import replaced, sites_of, smaller, with_items
+from faultbook.search.scripts.versions import Unit, Version
 
-_MOST_LINES = 12
+_MOST_LINES = 12  # The longest recorded script, and two more steps.
+_NEW = "v99"  # A variable that no script has, until it is renumbered.
 _FUNCTIONS = ("lambda value: value", "lambda *args: 1", "len", "str")
 _BY_HINT = {
     r"bool": ("True", "False"),
@@ -56,21 +59,53 @@ def swept(script: Script, numbers: Sequence[int]) -> Iterator[Script]:
         yield (*setup, replaced(last, nodes[0], str(number)))
 
 
+def at_bounds(script: Script, version: Version) -> Iterator[Script]:
+    """With one value at a time at a bound, or one collection empty."""
+    for place, line in enumerate(script):
+        sites = sites_of(line)
+        lines = [replaced(line, node, with_items(node, [])) for node in sites.collections]
+        for node, value in sites.constants:
+            lines += [replaced(line, node, literal(new)) for new in bounds(value, version)]
+        if unbound(line) != BOX:
+            yield from ((*script[:place], new, *script[place + 1 :]) for new in lines)
+
+
+def watching_arguments(script: Script) -> Iterator[Script]:
+    """With one mutable argument in a variable, since variables are looked at when a script ends."""
+    for place, line in enumerate(script):
+        for call in sites_of(line).calls:
+            for node in [*call.args, *(keyword.value for keyword in call.keywords)]:
+                if isinstance(node, ast.List | ast.Dict | ast.Set):
+                    lines = f"{_NEW} = {ast.unparse(node)}", replaced(line, node, _NEW)
+                    yield renumbered([*script[:place], *lines, *script[place + 1 :]])
+
+
 def _is_numeric(value: object) -> bool:
     return type(value) in (int, float) or (isinstance(value, str) and value.isdecimal())
 
 
 class ScriptVariation:
-    """For one mutant, whose constants `literals` knows and whose function is called `focus`."""
+    """For one version, whose constants `literals` knows and whose changes lie in `units`.
 
-    def __init__(self, rng: Random, lore: Lore, literals: Literals, focus: str) -> None:
-        self._rng, self._lore, self._literals, self._focus = rng, lore, literals, focus
+    The odds below only share out the tries: every kind of edit keeps a fair chance.
+    """
+
+    def __init__(
+        self, rng: Random, pool: ArgumentPool, literals: Literals, units: Sequence[Unit]
+    ) -> None:
+        self._rng, self._pool, self._literals = rng, pool, literals
+        self._focus = {name for unit in units for name in (unit.function, f"{unit.function}=")}
+        self._names = self._focus | {unit.owner for unit in units}
 
     def fresh(self) -> Script | None:
         """A call that the suite may never make."""
-        vocabulary = self._lore.vocabulary
-        owners = [x for x, methods in vocabulary["methods"].items() if self._focus in methods]
-        near = [x for x in vocabulary["own"] if x.endswith(self._focus) or x in owners]
+        vocabulary = self._pool.vocabulary
+        near = [
+            name
+            for name in vocabulary["own"]
+            if re.split(f"[.{DOT}]", name)[-1] in self._names
+            or not self._focus.isdisjoint(vocabulary["methods"].get(name, ()))
+        ]
         if not (names := self._rng.choice([near, near, []]) or vocabulary["own"]):
             return None
         name = self._rng.choice(names)
@@ -79,13 +114,13 @@ class ScriptVariation:
             return (call,)
         return f"v0 = {call}", self._use("v0", {"v0": name})
 
-    def varied(self, parent: Specimen) -> tuple[Script, int] | None:
+    def varied(self, parent: Execution) -> tuple[Script, int] | None:
         """With the number of edits. None where they lead nowhere."""
         rng, lines = self._rng, list(parent.script[: len(parent.classes) + 1])
         classes = classes_of(parent.script, parent.classes)
         if len(parent.classes) == len(lines) and parent.classes[-1] and rng.random() < 0.5:
-            classes["v99"], lines[-1] = parent.classes[-1], f"v99 = {unbound(lines[-1])}"
-            lines.append(self._use("v99", classes))
+            classes[_NEW], lines[-1] = parent.classes[-1], f"{_NEW} = {unbound(lines[-1])}"
+            lines.append(self._use(_NEW, classes))
         edits = rng.choice([1, 1, 1, 2, 2, 3, 4])
         for _ in range(edits):
             place = rng.choice([len(lines) - 1, rng.randrange(len(lines))])
@@ -104,15 +139,15 @@ class ScriptVariation:
         rng, sites = self._rng, sites_of(line)
         roll, call = rng.random(), rng.choice(sites.calls) if sites.calls else None
         if call and roll < 0.22:
-            passed = {slot["name"] for slot, _ in self._lore.arguments(call, classes)}
-            slots = [x for x in self._lore.slots(call, classes) if x["name"] not in passed]
+            passed = {slot["name"] for slot, _ in self._pool.arguments(call, classes)}
+            slots = [x for x in self._pool.slots(call, classes) if x["name"] not in passed]
             if slots := [each for each in slots if each["passing"] in ("either", "keyword")]:
                 slot = rng.choice(slots)
                 keyword = ast.keyword(slot["name"], ast.Name(self._value(slot, classes)))
                 return replaced(
                     line, call, ast.Call(call.func, call.args, [*call.keywords, keyword])
                 )
-        if call and roll < 0.4 and (given := list(self._lore.arguments(call, classes))):
+        if call and roll < 0.4 and (given := list(self._pool.arguments(call, classes))):
             slot, node = rng.choice(given)
             return replaced(line, node, self._value(slot, classes))
         if roll < 0.5 and (shorter := list(smaller(line))):
@@ -138,11 +173,11 @@ class ScriptVariation:
         hinted = [x for key, some in _BY_HINT.items() if re.search(key, hint.lower()) for x in some]
         objects = [
             [*(name for name in classes if classes[name] == kind), rng.choice(makers)]
-            for kind, makers in self._lore.makers.items()
+            for kind, makers in self._pool.makers.items()
             if kind.rpartition("·")[2] in hint
         ]
         default = [] if slot["default"] in (None, "None") else [str(slot["default"])]
-        given = self._lore.given.get(slot["name"])
+        given = self._pool.given.get(slot["name"])
         groups = [each for each in (given, given, hinted, default, *objects) if each]
         if rng.random() < 0.03:  # for the code that refuses other types
             groups = []
@@ -166,15 +201,17 @@ class ScriptVariation:
             return f"{variable}[0] = {rng.choice([1, 2, 3, 4, 10])}"
         if kind == CALLABLE:
             return f"{variable}({rng.choice([*_ANYTHING, *_FUNCTIONS])})"
-        if not (methods := self._lore.vocabulary["methods"].get(kind or "")):
+        if not (methods := self._pool.vocabulary["methods"].get(kind or "")):
             return variable
-        name = self._focus if self._focus in methods and rng.random() < 0.4 else None
-        name = name or rng.choice(list(methods))
+        changed = sorted(self._focus.intersection(methods))
+        name = rng.choice(changed if changed and rng.random() < 0.4 else list(methods))
+        if name.endswith("="):
+            return f"{variable}.{name[:-1]} = {self._filled(methods[name][:1], classes) or None}"
         if name not in PHRASES:
             return f"{variable}.{name}({self._filled(methods[name], classes)})"
         operands = [self._value(slot, classes) for slot in methods[name]]
         if name in OPERATORS and rng.random() < 0.7:
             peers = [each for each in classes if classes[each] == kind]
-            operands = [rng.choice(rng.choice([peers, self._lore.makers.get(kind or "") or peers]))]
+            operands = [rng.choice(rng.choice([peers, self._pool.makers.get(kind or "") or peers]))]
         line = PHRASES[name].format(variable, *(f"({x})" for x in [*operands, "1", "1"]))
         return ast.unparse(parsed(line))

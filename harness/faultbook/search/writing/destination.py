@@ -4,17 +4,17 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import PurePosixPath
 
-from faultbook.authoring.amplify.layout import ImportedName, import_block
-from faultbook.authoring.amplify.rendering import Namespace
 from faultbook.errors import InputError
 from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import BuildError, file_bytes, read_text
 from faultbook.records.project import Project
+from faultbook.search.writing.layout import ImportedName, import_block
+from faultbook.search.writing.rendering import Namespace
 
 _MARK = "faultbook strengthen"
 _HEADER = f'''"""These tests pin present behaviour, which nobody has yet said is right.
@@ -62,7 +62,7 @@ class Destination:
         known = self.namespace().bound
         new = [origin for name, origin in names.bound.items() if origin and name not in known]
         new += [_FUTURE] if self.postponed and self.before is None else []
-        text = self._with_imports(new, own) if new else self.text
+        text = self._with_imports(new, own).lstrip("\n") if new else self.text
         data = file_bytes(self.path, "\n\n".join([text.rstrip("\n") + "\n", *tests]), b"")
         before = self.before or b""
         mark = b"\xef\xbb\xbf" if before.startswith(b"\xef\xbb\xbf") else b""
@@ -132,3 +132,8 @@ def destination(project: Project, key: str, tests: Sequence[str]) -> Destination
         if _MARK in (text := _text(project, path)):  # or else it is somebody's own
             return Destination(path, project.read(path), text, annotated, postponed)
     raise AssertionError
+
+
+def blank_destination(project: Project, key: str, tests: Sequence[str]) -> Destination:
+    """For a test that is shown, and never saved. It is proved in the same place, by itself."""
+    return replace(destination(project, key, tests), before=None, text="", postponed=False)

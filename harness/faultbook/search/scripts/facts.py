@@ -1,4 +1,4 @@
-"""Which facts a test can assert, and whether a mutant would fail that assertion."""
+"""Which facts a test can assert, and whether another version would fail that assertion."""
 
 import ast
 import json
@@ -7,7 +7,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from faultbook.execution.worker.scripting.language import DOT, HOLE, Fact, Script, bound_by
+from faultbook.execution.worker.scripting.language import (
+    DOT,
+    HOLE,
+    WARNINGS,
+    Fact,
+    Script,
+    bound_by,
+)
 from faultbook.secrets.masking import mask
 
 _WORDS = re.compile(r"[A-Za-z]+(?: [A-Za-z]+){0,5}")
@@ -53,7 +60,7 @@ def _is_same(ours: str, theirs: str) -> bool:
         return ours == theirs
     try:
         return _is_close(ast.literal_eval(ours), ast.literal_eval(theirs))
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError):  # such as a date, which goes by its text
         return False
 
 
@@ -64,31 +71,35 @@ def fails(ours: Fact, theirs: Fact | None) -> bool:
     raises = theirs.kind in ("raised", "broke")
     if ours.kind == "raised":
         return not raises or ours.text not in theirs.bases or phrase(ours) not in theirs.message
-    return raises or (ours.kind == "value" and not _is_same(ours.text, theirs.text))
+    if raises or ours.kind != "value":
+        return raises
+    # A value that has no literal is hardly ever equal to one, and the proof finds out if it is.
+    return theirs.kind == "done" or not _is_same(ours.text, theirs.text)
 
 
 def is_assertable(script: Script, fact: Fact) -> bool:
+    if WARNINGS in (fact.view, *script[fact.line : fact.line + 1]):
+        return fact.text == "0"  # a warning that is there is asserted on the line that gives it
     if fact.view != HOLE:
         return fact.kind == "value"
     is_expression = isinstance(parsed(script[fact.line]), ast.Expr)
-    return fact.kind == "raised" or (fact.kind == "value" and is_expression)
+    warns = bool(fact.warning) and fact.kind != "broke"
+    return fact.kind == "raised" or warns or (fact.kind == "value" and is_expression)
 
 
 def pinned(script: Script, facts: Sequence[Fact]) -> list[Fact] | None:
-    """What the test of a script asserts, line by line. None if its last line asserts nothing."""
+    """What the test of a script asserts, line by line. None if its last line asserts nothing.
+
+    Only the last line's value is asserted. The others have to raise and warn as they do today.
+    """
     if len(facts) != len(script) or not is_assertable(script, facts[-1]):
         return None
-    setup = [
-        each
-        if is_assertable(script, each) and each.text != "None"
-        else each._replace(kind="done", text="")
-        for each in facts[:-1]
-    ]
+    setup = [x if x.kind == "raised" else x._replace(kind="done", text="") for x in facts[:-1]]
     return [*setup, facts[-1]]
 
 
 def telling_script(script: Script, ours: Sequence[Fact], theirs: Sequence[Fact]) -> Script | None:
-    """One whose last line gives the first fact in which a mutant differs."""
+    """One whose last line gives the first fact in which the other version differs."""
     others = {(each.line, each.view): each for each in theirs}
     for fact in ours:
         if is_assertable(script, fact) and fails(fact, others.get((fact.line, fact.view))):
@@ -101,7 +112,15 @@ def telling_script(script: Script, ours: Sequence[Fact], theirs: Sequence[Fact])
 
 
 def described(fact: Fact | None) -> str:
-    if fact is None or fact.kind == "done":
-        return "gives another kind of value"
-    name = fact.text.rpartition(DOT)[2]
-    return mask(f"gives {fact.text}" if fact.kind == "value" else f"raises {name}: {fact.message}")
+    """For a report, after the call."""
+    if fact is None:
+        return "does not get that far"
+    name, warning = fact.text.rpartition(DOT)[2], fact.warning.rpartition(DOT)[2]
+    match fact.kind:
+        case "value":
+            text = f"gives {fact.text.replace(DOT, '.')}"
+        case "done":
+            text = "gives a value that has no short literal"
+        case _:
+            text = f"raises {name}: {fact.message}" if name else fact.message
+    return mask(f"{text} and warns with {warning}" if warning else text)

@@ -1,28 +1,33 @@
-"""A pin as the text of a pytest function."""
+"""A test case as the text of a pytest function."""
 
 import ast
 import builtins
 import keyword
 from collections.abc import Iterator, Mapping
 
-from faultbook.authoring.amplify.choosing import Pin
-from faultbook.authoring.amplify.facts import phrase, unbound
-from faultbook.authoring.amplify.layout import INDENT, WIDTH, ImportedName, flat, wrapped
-from faultbook.authoring.amplify.naming import snake, unused
 from faultbook.execution.worker.scripting.language import (
-    BOX,
-    CALLABLE,
     DOT,
+    FIXTURE,
     Fact,
     bound_by,
     quoted,
     variables_in,
 )
+from faultbook.search.scripts.arguments import ArgumentPool
+from faultbook.search.scripts.facts import phrase, unbound
+from faultbook.search.scripts.shrinking import TestCase
+from faultbook.search.writing.layout import INDENT, WIDTH, ImportedName, flat, wrapped
+from faultbook.search.writing.naming import unused, variable_names
 
 _PYTEST: ImportedName = ("pytest", "", "")
-_BY_MODULE = ("copy", "datetime", "io", "itertools", "numpy", "pickle", "re")
+_BY_MODULE = ("copy", "datetime", "io", "itertools", "math", "numpy", "pickle", "re")
 """People write these with the module's name in front."""
 _RESERVED = frozenset([*keyword.kwlist, *vars(builtins), "result", "item", "value", "args"])
+_FIXTURE_TYPES = {
+    "capsys": "CaptureFixture[str]",
+    "caplog": "LogCaptureFixture",
+    "recwarn": "WarningsRecorder",
+}
 
 
 class Namespace:
@@ -45,8 +50,8 @@ class Namespace:
         return self._bind(*_PYTEST[:2])
 
     def refer(self, name: str) -> str:
-        if DOT not in name:
-            return name
+        if DOT not in name or name.startswith(FIXTURE):
+            return name.removeprefix(FIXTURE)
         module, _, member = name.replace(DOT, ".").rpartition(".")
         if module in _BY_MODULE:
             return f"{self._bind(module, '')}.{member}"
@@ -60,6 +65,7 @@ class _Approximating(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         match node:
             case ast.Constant(float(value)) | ast.UnaryOp(_, ast.Constant(float(value))):
+                # Nine digits are well within what `approx` allows, and hide the last bits.
                 sign = -1 if isinstance(node, ast.UnaryOp) else 1
                 rounded = ast.Constant(sign * float(f"{value:.9g}"))
                 return ast.Call(ast.Name(f"{self._names.pytest()}.approx"), [rounded], [])
@@ -70,14 +76,31 @@ class _Approximating(ast.NodeTransformer):
         return node
 
 
-class PinWriter:
-    def __init__(self, pin: Pin, names: Namespace) -> None:
-        self._pin, self._names = pin, names
+class TestWriter:
+    def __init__(self, case: TestCase, names: Namespace, pool: ArgumentPool) -> None:
+        self._case, self._names, self._wanted = case, names, variable_names(case, pool)
         self._variables: dict[str, str] = {}
 
     def function(self, name: str, *, annotated: bool) -> str:
-        body = [row for place in range(len(self._pin.script)) for row in self._line(place)]
-        return "\n".join([f"def {name}(){' -> None' * annotated}:", *body]) + "\n"
+        script = self._case.script
+        body = [row for place in range(len(script)) for row in self._line(place)]
+        parameters = ", ".join(
+            f"{fixture}: {self._names.pytest()}.{kind}" if annotated else fixture
+            for fixture, kind in _FIXTURE_TYPES.items()
+            if f"{FIXTURE}{fixture}" in script[-1]
+        )
+        ending = f"){' -> None' * annotated}:"
+        if parameters and len(f"def {name}({parameters}{ending}") > WIDTH:
+            parameters = f"\n{INDENT}{parameters},\n"
+        return "\n".join([f"def {name}({parameters}{ending}", *body]) + "\n"
+
+    def calls(self, last: int) -> str:
+        """The statements up to this one, on one line, as `function` has written them."""
+        statements = []
+        for line in self._case.script[: last + 1]:
+            name = self._variables.get(bound_by(line) or "")
+            statements.append(f"{name} = " * bool(name) + flat(self._tree(unbound(line))))
+        return "; ".join(statements)
 
     def _tree(self, text: str) -> ast.stmt:
         tree = ast.parse(text).body[0]
@@ -93,12 +116,10 @@ class PinWriter:
 
     def _variable(self, place: int) -> str | None:
         """A name for what the line makes, unless nothing uses it."""
-        script, variable = self._pin.script, bound_by(self._pin.script[place])
+        script, variable = self._case.script, bound_by(self._case.script[place])
         if not variable or not any(variable in variables_in(x) for x in script[place + 1 :]):
             return None
-        kind = self._pin.classes[place]
-        name = "function" if kind == CALLABLE else snake(kind or "made").rpartition("_")[2]
-        name = "now" if unbound(script[place]) == BOX else name
+        name = self._wanted[variable]
         imported = {x.rpartition(DOT)[2] for line in script for x in line.replace("(", " ").split()}
         taken = {*_RESERVED, *self._names.bound, *self._variables.values(), *imported}
         options = [name, f"other_{name}" if name in self._variables.values() else f"the_{name}"]
@@ -106,8 +127,8 @@ class PinWriter:
         return self._variables[variable]
 
     def _line(self, place: int) -> Iterator[str]:
-        fact, indent = self._pin.facts[place], INDENT
-        tree = self._tree(unbound(self._pin.script[place]))
+        fact, indent = self._case.facts[place], INDENT
+        tree = self._tree(unbound(self._case.script[place]))
         guards = [("warns", fact.warning, "")] if fact.warning else []
         guards += [("raises", fact.text, phrase(fact))] if fact.kind == "raised" else []
         calls = [self._guard(*each) for each in guards]
@@ -135,7 +156,8 @@ class PinWriter:
         expected = _Approximating(self._names).visit(self._expression(fact.text))
         assert isinstance(expected, ast.expr)
         left = f"({flat(actual)})" if isinstance(actual, ast.Compare) else flat(actual)
-        holds = isinstance(actual, ast.Compare) and fact.text == "True"
+        is_claim = isinstance(actual, ast.Compare) or flat(actual).startswith("math.isnan(")
+        holds = is_claim and fact.text == "True"
         claim = flat(actual) if holds else f"{left}{sign}{flat(expected)}"
         if len(line := f"{indent}assert {claim}") <= WIDTH:
             yield line

@@ -1,0 +1,225 @@
+"""The search's one question: a short pytest test that tells two versions of the code apart."""
+
+import textwrap
+from contextlib import closing
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from faultbook.execution.jobs import Program
+from faultbook.execution.runner import Runner
+from faultbook.pytest_runner.suite import Suite
+from faultbook.records.project import find_project
+from faultbook.search import differential
+from faultbook.search.scripts.running import OneWorker, ScriptRunner
+from faultbook.search.scripts.seeds import record_seeds
+from faultbook.search.scripts.versions import version_of
+from faultbook.search.writing.destination import blank_destination
+
+KEY, TESTS = "inn.py", ("tests",)
+INN = """
+    import logging
+    import warnings
+
+    NIGHTLY = 40
+
+
+    def bill(extras):
+        extras = list(extras)
+        extras.append(5)
+        return sum(extras)
+
+
+    def stay(nights):
+        return nights * NIGHTLY
+
+
+    def greet(name, ending="!"):
+        return "Hello " + name + ending
+
+
+    def ring(times):
+        print("ding " * times)
+
+
+    def lock(door):
+        logging.getLogger("inn").warning("locked %s", door)
+
+
+    def sweep(rooms):
+        return rooms + 1
+
+
+    def smoke(room):
+        warnings.warn("no longer allowed", DeprecationWarning)
+        return room
+
+
+    def discount(guests):
+        return 10 if guests >= 731 else 0
+
+
+    class Room:
+        def __init__(self, beds):
+            self._beds, self._heat = beds, 20
+
+        def __repr__(self):
+            return "Room(%r)" % self._beds
+
+        @property
+        def is_double(self):
+            return self._beds == 2
+
+        @property
+        def heat(self):
+            return self._heat
+
+        @heat.setter
+        def heat(self, degrees):
+            self._heat = max(degrees, 0)
+"""
+SUITE = """
+    import inn
+
+    def test_everything_runs():
+        inn.bill([3, 4]), inn.stay(2), inn.greet("Ann"), inn.ring(2), inn.lock("front")
+        inn.sweep(3), inn.smoke(4), inn.discount(4)
+        inn.Room(2).heat = 18
+"""
+CHANGES = {
+    "test_bill_leaves_extras_unchanged": ("    extras = list(extras)\n", "", "assert extras =="),
+    "test_stay": ("NIGHTLY = 40", "NIGHTLY = 45", "assert stay("),
+    "test_greet": ('ending="!"', 'ending="?"', "assert greet("),
+    "test_ring_prints": ('"ding "', '"dong "', "assert capsys.readouterr().out =="),
+    "test_lock_logs": ('"locked %s"', '"shut %s"', "assert caplog.messages =="),
+    "test_sweep_does_not_warn": ("rooms + 1", "warnings.warn('x') or rooms + 1", "len(recwarn)"),
+    "test_smoke_warns": ("DeprecationWarning", "UserWarning", "pytest.warns(DeprecationWarning)"),
+    "test_discount": (">= 731", "> 731", "assert discount(731) == 10"),
+    "test_room_repr_with_fractional_beds": ("%r", "%d", "assert repr(Room(0.5)) =="),
+    "test_room_is_double": ("_beds == 2", "_beds == 3", "assert Room(2).is_double is True"),
+    "test_room_heat_is_zero_after_setting_negative_heat": (
+        "max(degrees, 0)",
+        "degrees",
+        "room.heat = -1\n    assert room.heat == 0",
+    ),
+}
+
+
+def made(project, source, suite):
+    project.write("pyproject.toml", "[tool.pytest.ini_options]\npythonpath = ['.']\n")
+    project.write(KEY, source)
+    project.write("tests/test_inn.py", suite)
+    return closing(Runner(find_project(project.root)))
+
+
+def search(runner, source, others):
+    """The test for each other version that gets one. Each has been proved under pytest."""
+    versions = [replace(version_of(source, text, {}), id=name) for name, text in others.items()]
+    suite = Suite(Program(sources=(KEY,), tests=TESTS))
+    seeds = record_seeds(runner, suite, {KEY: source}, {KEY: versions}, 10)
+    place = blank_destination(runner.project, KEY, TESTS)
+    finder = differential.TestFinder(
+        OneWorker(runner), suite, ScriptRunner(KEY, source, ("inn",)), place
+    )
+    found = finder.find_tests(seeds, versions, 0, 0.0, with_suite=False)
+    return {version.id: test.code for version, test in found.killers.items()}
+
+
+@pytest.mark.slow
+def test_all_that_a_caller_can_see_gets_a_named_test_with_one_assertion(project):
+    source = textwrap.dedent(INN).lstrip("\n")
+    others = {name: source.replace(old, new) for name, (old, new, _) in CHANGES.items()}
+    with made(project, source, SUITE) as runner:
+        tests = search(runner, source, others)
+    assert tests.keys() == CHANGES.keys()
+    for name, (_, _, expected) in CHANGES.items():
+        assert tests[name].startswith(f"def {name}"), tests[name]
+        assert expected in tests[name] and tests[name].count("assert ") == 1, tests[name]
+
+
+@pytest.mark.slow
+def test_a_call_that_reaches_the_change_is_kept_among_hundreds_that_do_not(project):
+    source = "def fare(code):\n    if code == 902 * 100 + 10:\n        return 2\n    return 1\n"
+    calls = "\n".join(
+        f"def test_{n}():\n    [inn.fare({n} * 30 + x) for x in range(30)]" for n in range(10)
+    )
+    suite = f"import inn\n{calls}\ndef test_last():\n    inn.fare(90210)\n"
+    with made(project, source, suite) as runner:
+        answer = differential.find_test(runner, {KEY: source.replace("n 2", "n 3")}, TESTS, 0.0)
+    assert answer.test.startswith("from inn import fare\n\n\ndef test_fare")
+    assert answer.difference == ("fare(90210)", "gives 2", "gives 3")
+
+
+AWKWARD = """\
+import collections, datetime, decimal, enum, fractions, itertools, pathlib, re
+
+class Plain:
+    def __init__(self):
+        self.size = 1
+        setattr(self, "class", 2)
+        setattr(self, "a b", 3)
+
+class Touchy:
+    def refuse(self, *arguments):
+        raise RuntimeError
+    __eq__ = __len__ = __iter__ = __dir__ = __repr__ = __bool__ = __hash__ = refuse
+
+class Mute(ValueError):
+    __str__ = Touchy.refuse
+
+class Endless(list):
+    def __iter__(self):
+        return itertools.count()
+
+class Größe(Plain):
+    pass
+
+Odd = enum.Enum("Odd", ["None", "a b", "fine"])
+
+def cyclic():
+    items = []
+    items.append(items)
+    return items
+
+def fail(error):
+    raise error
+"""
+VALUES = [
+    *("None", "True", "-0.0", "1.5", "10**400", "2**1050", "-1e308", "1j", "complex('nan')"),
+    *("float('nan')", "float('inf')", r"'\ud800'", r"'\0·v0 = {'", "'x' * 999", r"b'\xff'"),
+    *("bytearray(2)", "range(3)", "...", "NotImplemented", "object()", "len", "int", "re"),
+    *("lambda: 1", "iter([1])", "itertools.count()", "cyclic()", "Plain()", "Touchy()", "Größe()"),
+    *("Odd(1)", "Odd(2)", "Odd.fine", "decimal.Decimal('sNaN')", "fractions.Fraction(1, 3)"),
+    *("datetime.timezone.utc", "datetime.date.min", "pathlib.PurePosixPath('a')", "Mute()"),
+    *("re.compile('a')", "collections.deque([1])", "memoryview(b'a')", "set()", "Endless()"),
+    *("fail(Mute())", r"fail(KeyError('\ud800'))", "fail(SystemExit(3))", "fail(GeneratorExit())"),
+]
+SHAPES = ("{}", "{}", "[{}]", "({}, 1)", "{{'a': {}}}", "[[{}], None]")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0])
+def test_no_value_that_code_can_return_ends_the_search(project, seed):
+    """Each value is returned once by today's code, and once by another version."""
+    rng = Random(seed)
+    shapes = rng.choices(SHAPES, k=len(VALUES))
+    pairs = list(zip(shapes, VALUES, rng.sample(VALUES, len(VALUES)), strict=True))
+    today = [f"def f{n}(x):\n    return {x.format(ours)}\n" for n, (x, ours, _) in enumerate(pairs)]
+    source = "\n".join([AWKWARD, *today])
+    others = {
+        f"f{n}": source.replace(today[n], f"def f{n}(x):\n    return {shape.format(theirs)}\n")
+        for n, (shape, _, theirs) in enumerate(pairs)
+    }
+    suite = f"""
+        import contextlib, inn
+
+        def test_all():
+            for n in range({len(pairs)}):
+                with contextlib.suppress(BaseException):
+                    getattr(inn, f"f{{n}}")(2**1050 if n % 2 else -1e308)
+    """
+    with made(project, source, suite) as runner:
+        tests = search(runner, source, others)
+    plain = ("None", "True", "1.5", "range(3)", "Odd.fine", "Plain()", "iter([1])", "float('nan')")
+    assert {f"f{VALUES.index(value)}" for value in plain} <= tests.keys()
