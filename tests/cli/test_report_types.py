@@ -14,6 +14,7 @@ from faultbook.gate.entries import CheckDocument, SealDocument
 from faultbook.mutation.stryker import MutationReport
 from faultbook.reports.browse import ListDocument
 from faultbook.reports.diffing import DiffDocument
+from faultbook.review.findings import ReviewReport
 from support import REPOSITORY
 
 # A new command adds its row here.
@@ -31,6 +32,7 @@ TYPES = {
     "mine": authoring.MineReport,
     "mutate": MutationReport,
     "new": authoring.NewReport,
+    "review": ReviewReport,
     "run": RunDocument,
     "seal": SealDocument,
     "split": exchange.SplitReport,

@@ -13,7 +13,7 @@ from faultbook.records.reader import load_case
 from faultbook.records.tags import resolve
 from support import DOUBLE, REPOSITORY, record
 
-NAMES = ("record", "contract", "mutants", "run", "check", "list", "seal", "diff")
+NAMES = ("record", "contract", "mutants", "run", "check", "list", "seal", "diff", "review")
 EDITS = [{"old": "2", "new": "3", "file": "double.py", "all": True}]
 LIMITS = {"seconds": 5, "memory_mb": 100}
 CONTRACT = {
@@ -45,6 +45,7 @@ MUTANTS = {
     "limits": LIMITS,
     "mutants": {"a": MUTANT},
     "equivalent": {"id": "Because."},
+    "findings": {"id": "On purpose."},
 }
 
 

@@ -123,6 +123,14 @@ def test_mutation_testing_a_project_ends_with_no_survivor(project):
 
 
 @pytest.mark.slow
+def test_reviewing_a_change_shows_the_missing_test(project):
+    project.write("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["src"]\n')
+    project.write("src/post.py", "def fee(weight):\n    return weight * 2\n")
+    commit(project, "Charge for the post")
+    follow(project, "review.md")
+
+
+@pytest.mark.slow
 def test_gating_numerical_code_ends_in_sealed_records(project):
     follow(project, "numerical.md")
     assert len(project.check("--locked", code=0)) == 3

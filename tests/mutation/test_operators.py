@@ -52,6 +52,29 @@ def test_a_slip_of_numerical_code_is_made(before, after):
     assert returning(after) in shapes(f"def f(a, b, i, q1, q2):\n    return {before}\n")
 
 
+@pytest.mark.parametrize(
+    ("caught", "narrowed"),
+    [
+        ("(KeyError, os.error) as error", ["KeyError as error", "os.error as error"]),
+        ("KeyError", ["()"]),
+        ("(ImportError, OSError)", []),
+    ],
+)
+def test_an_except_clause_is_made_to_catch_less(caught, narrowed):
+    source = "try:\n    pass\nexcept {}:\n    pass\n"
+    wanted = [ast.unparse(ast.parse(source.format(text))) for text in narrowed]
+    assert sorted(shapes(source.format(caught))) == wanted
+
+
+@pytest.mark.parametrize(
+    "guard",
+    ["t.TYPE_CHECKING", "not TYPE_CHECKING", "PY311", "not compat.PYPY", "django.VERSION < (5, 1)"],
+)
+def test_a_guard_for_typing_or_a_version_has_no_logic_mutant(guard):
+    mutants = generate(f"if {guard}:\n    import decimal\n", "m.py")
+    assert [mutant for mutant in mutants if mutant.kind == "logic"] == []
+
+
 def test_a_statement_is_deleted():
     assert "def f(a):\n    pass\n    return a" in shapes("def f(a):\n    a.sort()\n    return a\n")
 

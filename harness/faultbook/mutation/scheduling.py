@@ -47,8 +47,13 @@ class Scheduler:
         self._confirming: deque[Batch] = deque()
         self._cleared: set[tuple[int, str]] = set()
 
-    def run(self, trials: Sequence[Trial], end: float | None = None) -> None:
-        """Takes them in order, as far as can be confirmed by the `end`, a `time.monotonic`."""
+    def run(
+        self, trials: Sequence[Trial], end: float | None = None, *, confirm: bool = True
+    ) -> None:
+        """Takes them in order, as far as can be confirmed by the `end`, a `time.monotonic`.
+
+        Without `confirm`, those that pass their screening stay pending until they are run again.
+        """
         waiting = deque(trials)
         for plan in self._plans:
             if plan.suite and plan.suite.suite.program.anonymous and not self._engine.apart:
@@ -59,10 +64,10 @@ class Scheduler:
                 self._pools = {}
                 self._work(self._batches(waiting, end))
                 doubted = self._doubted()
-                if not doubted:
+                if confirm and not doubted:
                     self._confirm()
                     doubted = self._doubted()
-                if not doubted and not waiting:
+                if confirm and not doubted and not waiting:
                     doubted = self._audit()
                 waiting.extendleft(reversed(doubted))
                 if end and not doubted and time.monotonic() + self._wave_seconds() > end:

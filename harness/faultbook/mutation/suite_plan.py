@@ -51,6 +51,8 @@ class SuitePlan:
         """None where every mutant meets the whole suite, by itself."""
         self.dependent: set[TestKey] = set()
         """The tests that were found to be more lenient in the suite's order than alone."""
+        self.favoured: set[TestKey] = set()
+        """The tests that came with the code, and so are its likeliest killers."""
         self.is_measured = not baseline["unmeasured"]
         self.names = dict(zip(description["keys"], description["names"], strict=True))
         self._mentions = Mentions(test_texts, self.names)
@@ -142,6 +144,7 @@ class SuitePlan:
         cases, neighbours, price = Counter[str](), Counter[str](), {}
         words = _words(" ".join(names))
         naming = Counter(test for name in names if name for test in self._mentions.of(name))
+        naming.update(dict.fromkeys(self.favoured, 5))
         worth = {x: 4 ** (len(words & self._test_words[x]) + naming[x]) for x in tests}
         for test in sorted(tests, key=lambda test: self.cost(test) / worth[test]):
             function, file = test.partition("#")[0], _file(test)

@@ -1,7 +1,7 @@
 """Named mutants, controls and accepted equivalents: the files in `mutants/`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from faultbook.records import parts, tags
 from faultbook.records.model import Implementation, Limits, Reader
@@ -30,17 +30,26 @@ class MutantSet:
     equivalent: Mapping[str, Equivalent]
     limits: Limits
     tests_line: int | None = None
+    findings: Mapping[str, Equivalent] = field(default_factory=dict)
+    """Those of `review` that are accepted."""
 
 
 def load_mutant_set(path: str, read: Reader) -> MutantSet:
     document = parts.read_document(path, read)
     what = "a file of named mutants"
     parts.check_format(document, what)
-    fields = document.fields(what, ["format", "file"], ["tests", "mutants", "equivalent", "limits"])
+    optional = ["tests", "mutants", "equivalent", "findings", "limits"]
+    fields = document.fields(what, ["format", "file"], optional)
     given = parts.present(fields)
     tests = given["tests"].entries("tests") if "tests" in given else []
     mutants = given["mutants"].named("mutants") if "mutants" in given else {}
-    accepted = given["equivalent"].named("equivalent") if "equivalent" in given else {}
+
+    def accepted(what: str) -> dict[str, Equivalent]:
+        return {
+            name: Equivalent(parts.words(node, f"the reason for {name}"), path, key.line)
+            for name, (key, node) in (given[what].named(what) if what in given else {}).items()
+        }
+
     return MutantSet(
         path,
         parts.clean_path(parts.project_path(fields["file"], "file")),
@@ -49,12 +58,10 @@ def load_mutant_set(path: str, read: Reader) -> MutantSet:
             name: _mutant(parts.words(key, "a name"), key, node)
             for name, (key, node) in mutants.items()
         },
-        {
-            name: Equivalent(parts.words(node, f"the reason for {name}"), path, key.line)
-            for name, (key, node) in accepted.items()
-        },
+        accepted("equivalent"),
         parts.read_limits(given.get("limits")),
         tests[0].line if tests else None,
+        accepted("findings"),
     )
 
 

@@ -42,7 +42,7 @@ def _escaped(text: str, limit: int, special: str) -> str:
     return text if len(text) <= limit else re.sub("%.?$", "", text[: limit - 1]) + "…"
 
 
-def _repository_prefix(root: Path) -> Path:
+def repository_prefix(root: Path) -> Path:
     """The way from the repository's top down to the project's root."""
     folders = (root, *root.parents)
     # A checkout may lie below the workspace, or have come without its .git.
@@ -53,7 +53,7 @@ def _repository_prefix(root: Path) -> Path:
 
 
 def commands(annotations: Sequence[Annotation], root: Path) -> Iterator[str]:
-    prefix = _repository_prefix(root)
+    prefix = repository_prefix(root)
     for each in annotations:
         properties = {
             "file": each.path and (prefix / each.path).as_posix(),

@@ -7,6 +7,7 @@ import click
 from faultbook.authoring.accepting import accept
 from faultbook.cli import options
 from faultbook.reports.text import counted, printable
+from faultbook.review import findings
 from faultbook.vcs.repository import Repository
 
 
@@ -22,15 +23,16 @@ def _asked() -> str:
 @click.option(
     "--reason",
     metavar="TEXT",
-    help="Why no input can tell it from the original. Without this, you are asked.",
+    help="Why it is no fault, or needs no test. Without this, you are asked.",
 )
 @click.option("--write", is_flag=True, help="Save it in mutants/.")
 @options.json_option
 @options.root_option
 def command(ids: Sequence[str], reason: str | None, write: bool) -> None:
-    """Record survivors of `mutate` as equivalent."""
+    """Record findings of `review` as intended, and survivors as equivalent."""
     project = options.project()
-    report = accept(project, ids, _asked() if reason is None else reason, write=write)
+    known = findings.latest(project)
+    report = accept(project, ids, _asked() if reason is None else reason, known, write=write)
     options.write_json(report)
     for each in report["mutants"]:
         news = "accepted" if write else "would be accepted"
@@ -39,7 +41,8 @@ def command(ids: Sequence[str], reason: str | None, write: bool) -> None:
         options.say(printable(f"{place}: {each['id']} {word}, in {each['path']}: {each['reason']}"))
     if added := sum(each["added"] for each in report["mutants"]):
         saved = f"Commit {printable(', '.join(report['written']))}."
-        options.say(saved if write else f"--write saves {counted(added, 'equivalent')}.")
+        noun = "finding" if known.keys() & set(ids) else "equivalent"
+        options.say(saved if write else f"--write saves {counted(added, noun)}.")
     # mutmut keeps its scratch copy in mutants/, so its users ignore that folder.
     for path in filter(Repository.around(project.root).ignores, report["written"]):
         options.say(f"Git ignores {path}, so CI would not see it. Take it out of .gitignore.")

@@ -25,6 +25,10 @@ _PLATFORM = re.compile(
     r"sys\.(platform|version_info|hexversion|implementation)|os\.name"
     r"|platform\.(system|python_implementation)"
 )
+_FLAG = re.compile(
+    r"_?(IS_|ON_)?(PY_?\d\w*|PYPY|CPYTHON|WIN32)|_?(IS|ON)_(WIN|WINDOWS|MACOS|LINUX|POSIX)"
+)
+_VERSION = re.compile(r"(\w+_)?VERSION(_INFO)?|__version__|__version_info__|version_info")
 _PURE = re.compile(
     r"str|repr|ascii|len|type|id|int|float|bool|round|abs|min|max|sum|sorted|list|tuple|set|map"
     r"|range|enumerate|zip|any|all|cast|hasattr|callable|join|format\w*|[lr]?strip|lower|upper"
@@ -70,8 +74,14 @@ def is_warning(call: ast.Call) -> bool:
 
 
 def tests_platform(node: ast.AST) -> bool:
-    """Whether it compares the system, or the version of Python, with something."""
+    """Whether it asks for the system, or for the version of Python or of a library."""
+    if isinstance(node, ast.UnaryOp):
+        return tests_platform(node.operand)
+    if isinstance(node, ast.Name | ast.Attribute):
+        return bool(_FLAG.fullmatch(last_name(node)))
     if isinstance(node, ast.Compare):
+        if isinstance(node.comparators[0], ast.Tuple) and _VERSION.fullmatch(last_name(node.left)):
+            return True
         node = node.left
     elif isinstance(node, ast.Call) and last_name(node) == "startswith":
         node = node.func

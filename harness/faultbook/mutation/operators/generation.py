@@ -14,13 +14,13 @@ import libcst as cst
 from faultbook.errors import InputError
 from faultbook.mutation.kinds.classification import classified
 from faultbook.mutation.mutants import Mutant, Operators
-from faultbook.mutation.operators import borrowed
+from faultbook.mutation.operators import borrowed, handlers
 from faultbook.mutation.operators.novelty import Novelty
 from faultbook.mutation.operators.numerical import Mutations, Numerical
 from faultbook.mutation.operators.syntax import Site, Syntax
 
 _NEVER = (cst.Annotation, cst.Decorator, cst.Import, cst.ImportFrom, cst.TypeAlias, cst.Global)
-_GUARDS = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__=='__main__'")
+_GUARD = re.compile(r"(\w+\.)?TYPE_CHECKING|__name__=='__main__'")
 _METADATA = re.compile(
     r"TYPE_CHECKING|__(all|slots|doc|version|author|(author_|maintainer_)?email|maintainer|license"
     r"|copyright|credits|description|title|url)__"
@@ -123,7 +123,7 @@ class _Generator:
         # mutmut's come first, so that where two operators agree, its mutant is the one kept.
         families: list[Callable[[Site], Mutations]] = [partial(borrowed.mutations, self.syntax)]
         if self.own:
-            families.append(self.own.mutations)
+            families += [self.own.mutations, partial(handlers.mutations, self.syntax)]
         mutants: dict[str, Mutant] = {}
         for mutations in families:
             self._fingerprints.clear()
@@ -147,7 +147,8 @@ class _Generator:
         node, text = site.node, self.syntax.text
         parent = site.parent.node if site.parent else None
         if isinstance(parent, cst.If) and node is not parent.orelse:
-            return text(parent.test).replace(" ", "").replace('"', "'") in _GUARDS
+            test = text(parent.test).replace(" ", "").replace('"', "'")
+            return bool(_GUARD.fullmatch(test)) or (node is parent.test and "TYPE_CHECKING" in test)
         if isinstance(node, cst.Expr):  # a docstring
             return isinstance(node.value, cst.SimpleString | cst.ConcatenatedString)
         if isinstance(node, cst.Assign):

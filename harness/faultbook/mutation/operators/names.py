@@ -9,6 +9,7 @@ OWN = (
     *("abs.drop", "argument.swap", "clamp.drop", "condition.negate", "copy.drop", "function.swap"),
     *("index.neighbour", "operand.swap", "power.drop", "power.inside", "statement.delete"),
     *("term.delete", "transpose.drop", "unit.drop", "variable.neighbour"),
+    *("except.disable", "except.drop"),
 )
 
 

@@ -1,0 +1,181 @@
+"""`bug-returned` and `guard-lost`, from git's history."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from faultbook.authoring.fixes.regressions import file_of, function_of
+from faultbook.execution.jobs import BARE
+from faultbook.execution.runner import Runner
+from faultbook.execution.scheduling.dependencies import digest
+from faultbook.execution.scheduling.engine import Engine
+from faultbook.pytest_runner.suite import Suite
+from faultbook.review.calls import gives
+from faultbook.review.comparison import Comparison, ProjectAtBase
+from faultbook.review.definitions import Definition
+from faultbook.review.diff import Diff, Edit, bag, shown
+from faultbook.review.edited_tests import EditedTests, is_test_function, parsed, standing_alone
+from faultbook.review.findings import Finding, accepting
+from faultbook.review.past_fixes import PastFix
+from faultbook.review.relapses import OldTests, Setting, Verdict, judge_fix, old_test_files
+from faultbook.review.sessions import LIMITS, Symptoms, failures
+from faultbook.values.display import one_line
+from faultbook.vcs.changes import text_or_empty
+
+_MOST_NAMED = 60
+"""With more tests, their whole files are run."""
+_MOST_FAILING = 20
+_SYMPTOM_WIDTH = 200
+
+
+def failing_tests(engine: Engine, suite: Suite, at_base: ProjectAtBase) -> list[Definition]:
+    """Those that fail after the change, as the base has them."""
+    [(_, failed)] = engine.map(_whole_suite, [suite])
+    names = {(file_of(test), function_of(test)) for test in failed if "::" in test}
+    modules = [parsed(x, text_or_empty(x, at_base.read)) for x in sorted({x for x, _ in names})]
+    tests = (test for module in modules for test in filter(is_test_function, module.definitions))
+    return [test for test in tests if (test.path, test.own_name) in names][:_MOST_FAILING]
+
+
+def _whole_suite(runner: Runner, suite: Suite) -> Symptoms:
+    return failures(runner, suite, {})
+
+
+def in_suite(test: Definition, targets: Sequence[str]) -> bool:
+    places = (target.partition("::")[0] for target in targets)
+    return tuple(targets) == BARE or any(map(PurePosixPath(test.path).is_relative_to, places))
+
+
+def _old_run(suite: Suite, at_base: ProjectAtBase, runner: Runner, side: str) -> Symptoms:
+    return failures(runner, suite, at_base.files if side == "base" else old_test_files(at_base))
+
+
+class History:
+    def __init__(
+        self, engine: Engine, comparison: Comparison, diff: Diff, edited: EditedTests
+    ) -> None:
+        self._engine, self._comparison = engine, comparison
+        self._diff, self._edited = diff, edited
+        self.verdicts: dict[PastFix, Verdict] = {}
+
+    def judge(self, fixes: Sequence[PastFix], tests: Sequence[Definition], suite: Suite) -> None:
+        """Raises `OutOfTime`, and keeps the verdicts so far."""
+        comparison, diff = self._comparison, self._diff
+        changes, at_base = comparison.changes, comparison.at_base
+        texts = [(path, changes.now(path)) for path in sorted({*at_base.files, *at_base.added})]
+        names = [(test.path, test.name) for test in tests]
+        state = digest(comparison.base.id, texts, names, suite.program)
+        before = bag([*(edit.old for edit in diff.edits), *diff.removed])
+        after = bag(edit.new for edit in diff.edits)
+        setting = Setting(
+            comparison.base,
+            at_base,
+            suite,
+            tuple(new.path for _, new in self._edited.modules if new.definitions),
+            self._old_tests(tests, suite, state) if tests else None,
+            before - after,
+            after - before,
+            frozenset(edit.new.code for edit in diff.edits),
+        )
+        task = partial(judge_fix, setting)
+        for fix, verdict in self._engine.map(
+            task, fixes, key=lambda x: f"review {state} {x[0].id}"
+        ):
+            self.verdicts[fix] = verdict
+
+    def _old_tests(self, tests: Sequence[Definition], whole: Suite, state: str) -> OldTests:
+        names = sorted({test.own_name for test in tests})
+        arguments = [*whole.program.pytest_args, "--continue-on-collection-errors"]
+        # By name, since a class may inherit its tests.
+        arguments += ["-k", " or ".join(names)] if len(names) <= _MOST_NAMED else []
+        files = tuple(dict.fromkeys(test.path for test in tests))
+        suite = Suite(replace(whole.program, tests=files, pytest_args=tuple(arguments)), LIMITS)
+        task = partial(_old_run, suite, self._comparison.at_base)
+        runs = dict(self._engine.map(task, ["base", "head"], key=lambda x: f"review {state} {x}"))
+        return OldTests(suite, runs["base"], runs["head"])
+
+    def findings(self) -> Iterator[tuple[Finding, Sequence[Edit]]]:
+        """Each with the changes that it accounts for."""
+        explained = set()
+        for fix in sorted(self.verdicts, key=lambda fix: (-fix.share, fix.heading.id)):
+            verdict = self.verdicts[fix]
+            # Two fixes of one line may fail one test alike. The closer one is named.
+            sign = (verdict.get("test", fix), verdict.get("symptom"))
+            if verdict["kind"] == "guard-lost":
+                yield self._lost(fix, verdict), ()
+            elif verdict["kind"] == "bug-returned" and sign not in explained:
+                explained.add(sign)
+                yield self._returned(fix, verdict)
+
+    def _returned(self, fix: PastFix, verdict: Verdict) -> tuple[Finding, Sequence[Edit]]:
+        places = [(path, name) for path, name in verdict["places"]]
+        edits = [x for x in self._diff.edits if x.old and (x.old.path, x.old.name) in places]
+        name = f"bug-returned:{fix.heading.id[:7]}"
+        file, line = returned_at(edits, self._diff, places[0][0] if places else ".")
+        finding: Finding = {
+            "id": name,
+            "kind": "bug-returned",
+            "blocking": "test" in verdict or "witness" in verdict,
+            "file": file,
+            "line": line,
+            "message": f"This undoes {_title(fix)}.",
+            "evidence": "The code is as it was before that fix, but no test or call shows a bug.",
+            "next_step": f"Restore the fix. If it is undone on purpose: {accepting(name)}",
+            "commit": fix.heading.id,
+        }
+        if edits and edits[0].old:
+            finding["diff"] = shown(edits[0].old.text, edits[0].new.text)
+        if witness := verdict.get("witness"):
+            call, fixed, now = witness["call"], witness["repair"], witness["failure"]
+            finding["evidence"] = f"`{call}` {gives(now)} again. With the fix it {gives(fixed)}."
+            finding["test"] = witness["test"]
+        elif test := verdict.get("test"):
+            how = _symptom(verdict)
+            finding["evidence"] = f"The base's `{test}` fails just as it does with that bug: {how}."
+            if any(old.own_name == function_of(test) for old in self._edited.weakened):
+                self._add_source(finding, test)
+        return finding, edits
+
+    def _lost(self, fix: PastFix, verdict: Verdict) -> Finding:
+        name, test = f"guard-lost:{fix.heading.id[:7]}", verdict["test"]
+        finding: Finding = {
+            "id": name,
+            "kind": "guard-lost",
+            "blocking": True,
+            "file": verdict["file"],
+            "line": verdict["line"],
+            "message": f"The tests no longer catch the bug of {_title(fix)}.",
+            "evidence": f"With that bug back, the base's `{test}` fails: {_symptom(verdict)}. "
+            "After the change, the whole suite passes.",
+            "next_step": f"Keep a test of it. To do without: {accepting(name)}",
+            "diff": verdict["diff"],
+            "commit": fix.heading.id,
+        }
+        if witness := verdict.get("witness"):
+            finding["test"] = witness["test"]
+        else:
+            self._add_source(finding, test)
+        return finding
+
+    def _add_source(self, finding: Finding, test: str) -> None:
+        module = parsed(file_of(test), text_or_empty(file_of(test), self._comparison.at_base.read))
+        if source := standing_alone(module, function_of(test)):
+            finding["test"] = source
+
+
+def returned_at(edits: Sequence[Edit], diff: Diff, path: str) -> tuple[str, int]:
+    """A bug may also come back through other code than its fix changed, or by a deletion."""
+    near = [*edits, *(edit for edit in diff.edits if edit.new.path == path)]
+    edit = next(iter(near or diff.edits), None)
+    return (edit.new.path, edit.line) if edit else (path, 1)
+
+
+def _title(fix: PastFix) -> str:
+    return f'commit {fix.heading.id[:7]}, "{one_line(fix.heading.title, 100)}"'
+
+
+def _symptom(verdict: Verdict) -> str:
+    first_row = re.sub(r" \([^()]*:\d+\)$", "", verdict["symptom"]).partition("\n")[0]
+    return f"`{one_line(first_row, _SYMPTOM_WIDTH)}`"

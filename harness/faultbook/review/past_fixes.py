@@ -1,0 +1,155 @@
+"""Looking up the few past fixes that a change may bear on, in however long a history.
+
+`git log -L` follows some lines back through every move and edit, and shows what each commit did
+to them. That is enough to choose the fixes that are worth putting back.
+"""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from faultbook.authoring.carrying.units import Unit, units_of
+from faultbook.authoring.mine.picking import objections
+from faultbook.errors import InputError
+from faultbook.review.comparison import Comparison
+from faultbook.review.definitions import Definition, extent, is_dunder
+from faultbook.review.diff import Diff
+from faultbook.vcs.changes import text_or_empty
+from faultbook.vcs.history import CommitHeading, read_log
+
+_SUSPECT_SHARE = 0.3
+"""Of what a commit did to the text, the change must take back this much to be suspected."""
+MOST_INDIRECT = 6
+"""A test names functions with many fixes, and seldom guards one that it did not come with."""
+_WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
+_COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
+
+Pairs = Counter[tuple[str, str]]
+Places = Iterable[tuple[str, range]]
+
+
+class PastFix(NamedTuple):
+    heading: CommitHeading
+    share: float
+    """How much of it the change seems to take back."""
+
+
+def _pairs(text: str) -> Pairs:
+    """Of neighbouring words, so that order counts."""
+    return Counter(pairwise(_WORD.findall(_COMMENT.sub("", text))))
+
+
+def _sum(definitions: Iterable[Definition | None]) -> Pairs:
+    return sum((_pairs(_without_docstring(x)) for x in definitions if x), Pairs())
+
+
+def _without_docstring(definition: Definition) -> str:
+    docstring = definition.is_function and ast.get_docstring(definition.node, clean=False)
+    if not docstring:
+        return definition.text
+    node = definition.node.body[0]
+    lines = (x for x in definition.lines if not node.lineno <= x <= node.end_lineno)
+    return "\n".join(definition.module.rows[line - 1] for line in lines)
+
+
+class Lookup:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.unread: list[str] = []
+        """The files whose history git could not give."""
+        self.passed_over = 0
+        """How many commits there were beyond `MOST_INDIRECT` fixes."""
+
+    def fixes(
+        self, diff: Diff, tests: Sequence[Definition], sources: Sequence[str]
+    ) -> list[PastFix]:
+        """Those that the change seems to undo, and those that these tests may guard."""
+        shares = self._shares(diff)
+        suspects = [commit for commit, share in shares.items() if share >= _SUSPECT_SHARE]
+        direct = [*suspects, *self._history((test.path, test.lines) for test in tests)]
+        named = self._history(self._named_by(tests, sources)) if tests else {}
+        indirect = iter([commit for commit in named if commit not in direct])
+        headings = list(self._likely(dict.fromkeys(direct)))
+        headings += islice(self._likely(indirect), MOST_INDIRECT)
+        self.passed_over = sum(1 for _ in indirect)
+        found = [PastFix(heading, shares.get(heading.id, 0.0)) for heading in headings]
+        return sorted(found, key=lambda fix: -fix.share)
+
+    def _shares(self, diff: Diff) -> dict[str, float]:
+        olds = [*(edit.old for edit in diff.edits if edit.old), *diff.removed]
+        before, after = _sum(olds), _sum(edit.new for edit in diff.edits)
+        lost, gained = before - after, after - before
+        shares = {}
+        for commit, patch in self._history((old.path, old.lines) for old in olds).items():
+            rows = [row for row in patch.split("\n") if not row.startswith(("+++ ", "--- "))]
+            then, since = (
+                _pairs("\n".join(row[1:] for row in rows if row[:1] in (" ", sign)))
+                for sign in "-+"
+            )
+            # What it wrote and is gone already, or was only prose, can't be taken back.
+            added, removed = (since - then) & before, then - since
+            shares[commit] = max(_share(added, lost), _share(removed, gained))
+        return shares
+
+    def _named_by(self, tests: Sequence[Definition], sources: Sequence[str]) -> Places:
+        """The functions that the tests name, and those of the same file that these name."""
+        names = {name for test in tests for name in re.findall(r"\w+", test.text)}
+        for path in sources:
+            source = text_or_empty(path, self._comparison.at_base.read)
+            if names.isdisjoint(re.findall(r"\b(?:def|class) (\w+)", source)):
+                continue
+            functions = [unit for unit in units_of(path, source) if unit.is_function]
+            called = [unit for unit in functions if _is_named(unit, names)]
+            inner = {name for unit in called for name in re.findall(r"(\w+)\(", unit.text)}
+            for unit in functions:
+                if unit in called or (unit.own_name in inner and not is_dunder(unit.own_name)):
+                    yield path, extent(unit.node)
+
+    def _history(self, places: Places) -> dict[str, str]:
+        """What each commit did to these lines of the base. The newest come first."""
+        by_file = defaultdict(list)
+        for path, lines in places:
+            by_file[path].append(f"-L{lines.start},{lines.stop - 1}:{path}")
+        patches: dict[str, str] = defaultdict(str)
+        dates = {}
+        for path, ranges in by_file.items():
+            for entry in self._log(path, ranges).split("\0")[1:]:
+                heading, _, patch = entry.partition("\n")
+                commit, dates[commit] = heading.split()[0], int(heading.split()[1])
+                patches[commit] += patch
+        return dict(sorted(patches.items(), key=lambda item: -dates[item[0]]))
+
+    def _log(self, path: str, ranges: Sequence[str]) -> str:
+        base, repository = self._comparison.base, self._comparison.repository
+        options = (
+            "--no-show-signature",
+            "--no-color",
+            "--no-ext-diff",
+            "-M",
+            "--format=%x00%H %ct",
+        )
+        try:
+            return repository.ask("log", *options, *ranges, base.id).decode(errors="replace")
+        except InputError:  # as in a submodule
+            self.unread.append(path)
+            return ""
+
+    def _likely(self, commits: Iterable[str]) -> Iterator[CommitHeading]:
+        project = self._comparison.project
+        for commit in commits:
+            log = read_log(project, commit, 1)
+            if objections(project, log)[commit] is None:
+                yield log[0].heading
+
+
+def _share(part: Pairs, whole: Pairs) -> float:
+    return (part & whole).total() / max(part.total(), 1)
+
+
+def _is_named(function: Unit, names: set[str]) -> bool:
+    """A special method runs when its class is used."""
+    owner = function.name.rpartition(".")[0]
+    return (owner if is_dunder(function.own_name) else function.own_name) in names

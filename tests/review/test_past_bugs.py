@@ -1,0 +1,81 @@
+import subprocess
+import sys
+
+import pytest
+
+from history_support import FULL_SHELF, SOURCE, TESTS
+
+pytestmark = pytest.mark.slow
+
+
+def passes(depot, test):
+    depot.write("tests/test_suggested.py", test)
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "tests/test_suggested.py"]
+    code = subprocess.run(command, cwd=depot.root).returncode
+    (depot.root / "tests/test_suggested.py").unlink()
+    assert code in (0, 1)
+    return code == 0
+
+
+def test_a_fix_that_is_undone_with_its_test_blocks_until_it_is_accepted(depot):
+    fix = depot.fix_shelf()
+    depot.git("mv", SOURCE, "src/depot/store.py")
+    depot.edit(TESTS, "depot.stock", "depot.store")
+    depot.commit("Rename the module")
+    depot.branch()
+    depot.edit("src/depot/store.py", "len(self.items) >= self.room", "self.room < len(self.items)")
+    depot.edit(TESTS, FULL_SHELF, "")
+    finding = depot.blocked()
+    assert (finding["kind"], finding["commit"], finding["line"]) == ("bug-returned", fix, 12)
+    assert not passes(depot, finding["test"])
+
+    depot.run("accept", finding["id"], "--reason", "One more always fits.", "--write", code=0)
+    accepted = depot.report(code=0)["accepted"]
+    assert accepted == [{"id": finding["id"], "reason": "One more always fits."}]
+
+
+def test_a_suite_that_fails_for_an_old_bug_names_its_fix(depot):
+    fix = depot.fix_shelf()
+    depot.edit(SOURCE, ">= self.room", "> self.room")
+    assert depot.blocked()["commit"] == fix
+
+
+def test_a_fix_that_had_no_test_is_shown_by_a_call(depot):
+    fix = depot.fix_crates()
+    depot.edit(SOURCE, "-(-bottles // size)", "bottles // size")
+    finding = depot.blocked()
+    assert (finding["kind"], finding["commit"]) == ("bug-returned", fix)
+    assert not passes(depot, finding["test"])
+    depot.git("checkout", SOURCE)
+    assert passes(depot, finding["test"])
+
+
+@pytest.mark.parametrize("how", ["removed with its file", "skipped"])
+def test_a_guard_that_is_lost_blocks(depot, how):
+    fix = depot.fix_shelf()
+    if how == "skipped":
+        depot.edit(TESTS, "def test_a_full", "@pytest.mark.skip\ndef test_a_full")
+    else:
+        kept = (depot.root / TESTS).read_text().replace(FULL_SHELF, "")
+        (depot.root / TESTS).unlink()
+        depot.write("tests/test_depot.py", kept)
+    finding = depot.blocked()
+    assert (finding["kind"], finding["commit"], finding["file"]) == ("guard-lost", fix, SOURCE)
+    assert passes(depot, finding["test"])
+
+
+def test_a_guard_that_came_after_its_fix_is_found_by_the_function_that_it_calls(depot):
+    fix = depot.fix_crates()
+    depot.append(TESTS, "\n\ndef test_loose():\n    assert crates(13, 12) == 2\n")
+    depot.commit("Test loose bottles")
+    depot.edit(TESTS, "crates(13, 12) == 2", "crates(13, 12) > 0")
+    assert depot.blocked()["id"] == f"guard-lost:{fix[:7]}"
+
+
+def test_a_guard_that_is_updated_for_a_new_behaviour_blocks_nothing(depot):
+    depot.fix_shelf()
+    depot.edit(SOURCE, "OverflowError", "ValueError")
+    depot.edit(TESTS, "OverflowError", "ValueError")
+    report = depot.report(code=0)
+    assert report["looked_at"]["fixes"] == 1
+    assert report["findings"] == report["not_looked_at"] == []
