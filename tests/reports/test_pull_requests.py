@@ -1,10 +1,13 @@
 """The GitHub Action's scripts and the pre-commit hook, run on real repositories."""
 
+import json
 import os
 import re
 import shlex
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import yaml
@@ -34,14 +37,24 @@ def shop(project):
     return project
 
 
-def run_step(name, folder, **inputs):
-    """As the runner does it, with the step's variables filled in from `inputs`."""
-    env = {k: v for k, v in os.environ.items() if not k.startswith("GITHUB_")} | NO_PLUGINS
-    env |= {"PATH": os.path.dirname(sys.executable) + os.pathsep + env["PATH"]}
-    env |= {k: inputs[re.search(r"inputs\.(\S+)", v)[1]] for k, v in STEPS[name]["env"].items()}
+def run_step(name, folder, env=(), **given):
+    """As the runner does it, with the step's variables filled in from the inputs."""
+    inputs = {name: entry["default"] for name, entry in ACTION["inputs"].items()} | given
+    values = {f"inputs.{name}": value for name, value in inputs.items()}
+    values |= {"github.token": "a-token", "github.event.pull_request.number": "7"}
+    variables = {k: v for k, v in os.environ.items() if not k.startswith("GITHUB_")} | NO_PLUGINS
+    variables |= {
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + variables["PATH"],
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_ACTION_PATH": str(REPOSITORY),
+        "GITHUB_WORKSPACE": str(folder),
+        "RUNNER_TEMP": str(folder.parent),
+        "GIT_CONFIG_GLOBAL": str(folder.parent / "gitconfig"),
+        **{key: values[value.strip("${} ")] for key, value in STEPS[name]["env"].items()},
+        **dict(env),
+    }
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[name]["run"]]
-    env["GITHUB_ACTIONS"] = "true"
-    return subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
+    return subprocess.run(command, cwd=folder, env=variables, capture_output=True, encoding="utf-8")
 
 
 def test_the_action_uses_just_its_inputs_and_puts_none_into_a_script():
@@ -51,30 +64,94 @@ def test_the_action_uses_just_its_inputs_and_puts_none_into_a_script():
     assert all(step["shell"] == "bash" and "${{" not in step["run"] for step in scripts)
 
 
-def test_the_action_deepens_a_shallow_checkout_and_blames_only_the_new_line(shop, tmp_path):
+@pytest.fixture
+def checkout(shop, tmp_path):
+    """A shallow one, of a branch that adds an untested function."""
     git(shop.root, "switch", "--create", "change")
     shop.write("src/post.py", UNTESTED)
     git(shop.root, "commit", "--all", "--message", "Two")
-    checkout = tmp_path / "checkout"
-    git(tmp_path, "clone", "--depth", 1, shop.root.as_uri(), checkout)
-    inputs = {"base": "main", "arguments": "-j1 --junit 'my report.xml'"}
+    git(tmp_path, "clone", "--depth", 1, shop.root.as_uri(), "checkout")
+    return tmp_path / "checkout"
+
+
+@pytest.mark.parametrize("command", ["review", "mutate"])
+def test_the_action_deepens_a_shallow_checkout_and_blames_only_the_new_code(checkout, command):
+    inputs = {"base": "main", "install": "false", "arguments": "-j1 --junit 'my report.xml'"}
     fetched = run_step("Fetch the history", checkout, **inputs)
     assert fetched.returncode == 0, fetched.stderr
-    done = run_step("Mutate the changed lines", checkout, **inputs)
+    done = run_step("Judge the change", checkout, command=command, **inputs)
     assert done.returncode == 1, done.stderr
-    assert re.findall(r"^::(\w+) file=(.*?),line=(\d+)", done.stdout, re.MULTILINE) == [
-        ("error", "src/post.py", "6")
-    ]
+    [(file, line)] = re.findall(r"^::error file=(.*?),line=(\d+)", done.stdout, re.MULTILINE)
+    assert file == "src/post.py" and line in ("5", "6")
     assert (checkout / "my report.xml").exists() and (checkout / ".faultbook").is_dir()
+    assert (checkout.parent / "faultbook-review.md").exists() == (command == "review")
 
 
-def test_the_hook_stops_a_commit_until_its_lines_are_tested(shop):
+def test_the_action_takes_a_checkout_that_another_user_owns(checkout):
+    git(checkout, "fetch", "--unshallow", "origin", "main:refs/remotes/origin/main")
+    container = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_NOSYSTEM": "1"}
+    fetched = run_step("Fetch the history", checkout, container, base="main")
+    assert (fetched.returncode, fetched.stderr) == (0, "")
+
+
+class Comments(BaseHTTPRequestHandler):
+    """GitHub's comments on pull request 7."""
+
+    def answer(self):
+        comments, path = self.server.comments, self.path.removeprefix("/repos/o/r/issues/")
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
+        if self.headers["Authorization"] != "Bearer a-token" or (sent and self.server.is_fork):
+            return self.send_error(403)
+        reply = {}
+        if self.command == "GET":
+            page = int(path.removeprefix("7/comments?per_page=100&page="))
+            reply = comments[100 * (page - 1) : 100 * page]
+        elif (self.command, path) == ("POST", "7/comments"):
+            comments.append({"id": len(comments), "user": {"login": "github-actions[bot]"}, **sent})
+        else:
+            comments[int(path.removeprefix("comments/"))].update(sent)
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    do_GET = do_POST = do_PATCH = answer
+
+
+def test_the_action_keeps_one_comment_and_leaves_other_peoples_alone(project):
+    review = project.root.parent / "faultbook-review.md"
+    pasted = {"user": {"login": "someone"}, "body": "<!-- faultbook review: . -->\nQuoted"}
+    others = [{"id": number, **pasted} for number in range(120)]
+    with HTTPServer(("127.0.0.1", 0), Comments) as server:
+        server.comments, server.is_fork = [dict(comment) for comment in others], False
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {"GITHUB_API_URL": f"http://127.0.0.1:{server.server_port}", "no_proxy": "*"}
+
+        def post():
+            step = "Keep the comment up to date"
+            done = run_step(step, project.root, env | {"GITHUB_REPOSITORY": "o/r"})
+            assert done.returncode == 0, done.stderr
+            [own] = server.comments[120:]
+            return own["body"], done.stdout
+
+        for text in ("Two findings", "Aucun problème"):
+            review.write_text(text, "utf-8")
+            assert post()[0].endswith(text)
+        review.unlink()
+        assert "could not review" in post()[0]
+        server.is_fork = True
+        assert post()[1].startswith("::warning::")
+        server.shutdown()
+    assert server.comments[:120] == others
+
+
+@pytest.mark.parametrize("name", ["faultbook-review", "faultbook-mutate"])
+def test_the_hook_stops_a_commit_until_its_lines_are_tested(shop, name):
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
-    (hook,) = (each for each in hooks if each["id"] == "faultbook-mutate")
+    (hook,) = (hook for hook in hooks if hook["id"] == name)
     program, *arguments = shlex.split(hook["entry"])
     assert program == "faultbook" and not hook["pass_filenames"]
     shop.write("src/post.py", UNTESTED)
     git(shop.root, "add", "--all")
-    assert "src/post.py:6" in shop.run(*arguments, env=NO_PLUGINS, code=1).stdout
+    assert re.search("src/post.py:[56]", shop.run(*arguments, env=NO_PLUGINS, code=1).stdout)
     shop.write("tests/test_tip.py", "from post import tip\ndef test(): assert tip() == 1\n")
     shop.run(*arguments, env=NO_PLUGINS, code=0)
