@@ -116,6 +116,27 @@ def test_the_page_of_past_bugs_keeps_the_range_and_the_tests(tmp_path):
     assert len(list((depot.root / "cases").iterdir())) == 2
 
 
+@pytest.mark.slow
+def test_the_page_of_a_review_leads_to_one_that_passes(tmp_path):
+    def page():
+        depot.run("report", "--review", "review.json", "--out", "site", code=0)
+        return (depot.root / "site/review.html").read_text(encoding="utf-8")
+
+    depot = Depot(tmp_path / "depot")
+    depot.append(SOURCE, "\n\ndef is_odd(number):\n    return number % 2 == 1\n")
+    asked = ["--base", "HEAD", "--tests", "tests", "--json", "review.json", "-j1", "--no-sandbox"]
+    depot.run("review", *asked, code=1)
+    shown = page()
+    assert "It failed" in shown and "moved on" not in shown
+    [accept] = re.findall("<code>(faultbook accept .*?)</code>", shown)
+    paste(depot, unescape(accept), "--reason", "It is tested elsewhere.")
+    [renew] = commands_on(page())
+    assert all(word in renew for word in ("--base=HEAD", "--tests=tests", "--no-sandbox"))
+    paste(depot, renew)
+    shown = page()
+    assert "It passed" in shown and "It is tested elsewhere." in shown
+
+
 @pytest.mark.parametrize("place", ["terminal", "page"])
 def test_the_command_beside_a_stale_record_mends_it(project, place):
     project.write("twice.py", DOUBLE)

@@ -100,6 +100,12 @@ def test_a_renamed_file_or_a_deleted_test_makes_the_score_out_of_date(shop, old,
     assert 'id="spares"' not in page
 
 
+def test_results_are_out_of_date_even_if_none_of_their_files_is_left(shop):
+    (shop.root / "src").rename(shop.root / "lib")
+    page = shop.site()
+    assert "Out of date" in page and "<li>src/tax.py</li>" in page and "%" not in text_of(page)
+
+
 def test_a_sample_keeps_its_intervals_on_the_site_when_one_of_it_is_rerun(shop):
     shop.append("src/tax.py", "\n\ndef band(x):\n    return [x + 1, x + 2, x + 3, x + 4]\n")
     report, said = shop.mutate("--sample", "12")

@@ -180,6 +180,15 @@ def test_a_report_of_mine_that_cannot_be_shown_is_refused(project, text, tier, c
     assert cause in result.stderr and not (project.root / "site").exists()
 
 
+@pytest.mark.parametrize(
+    ("tier", "cause"), [("full", "must be a report of `review --json`"), ("open", "shows the code")]
+)
+def test_a_report_of_review_that_cannot_be_shown_is_refused(project, tier, cause):
+    project.write("r.json", '{"format": 1, "commits": []}')
+    result = project.run("report", "--out", "site", "--review", "r.json", "--tier", tier, code=2)
+    assert cause in result.stderr and not (project.root / "site").exists()
+
+
 def test_a_bad_mutation_report_is_refused_by_its_place(project):
     project.case()
     project.write("m.json", '{"files": {"a.py": {"source": "", "mutants": [{"status": 1}]}}}')

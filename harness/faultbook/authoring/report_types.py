@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from faultbook.execution.sandbox.policy import Level
-from faultbook.mutation.fingerprint import Fingerprint
+from faultbook.mutation.fingerprint import RunScope
 
 
 class ReportedFault(TypedDict):
@@ -63,14 +63,8 @@ class MinedCommit(TypedDict):
     elsewhere: NotRequired[bool]
 
 
-class MineScope(Fingerprint):
-    commit: str
-    recorded_at: str
-    arguments: list[str]
-
-
 class MineReport(TypedDict):
-    scope: NotRequired[MineScope]
+    scope: NotRequired[RunScope]
     format: Literal[1]
     tests: list[str]
     commits: list[MinedCommit]

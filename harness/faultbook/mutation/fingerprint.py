@@ -25,6 +25,14 @@ class Fingerprint(TypedDict):
     digests: dict[str, str]
 
 
+class RunScope(Fingerprint):
+    """That of `mine` and `review`, which look at a commit."""
+
+    commit: str
+    recorded_at: str
+    arguments: list[str]
+
+
 def _digest(project: Project, path: str, began: int | None = None) -> str | None:
     """The same in a checkout with other line ends. None if there is no such file."""
     with contextlib.suppress(OSError, ValueError):

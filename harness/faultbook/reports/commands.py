@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import click
 
@@ -27,6 +27,17 @@ def run_options() -> list[str]:
     given = context.meta if context else {}
     names = ("root", "python", "sandbox", "network")
     return option_words(*(given.get(f"faultbook.{name}") for name in names))
+
+
+def as_options(given: Mapping[str, object]) -> list[str]:
+    """The words for the values that click has parsed, by their parameters' names."""
+    words = []
+    for name, value in sorted(given.items()):
+        option = f"--{name.replace('_', '-')}"
+        for item in value if isinstance(value, tuple) else [value]:
+            if item:
+                words.append(option if item is True else f"{option}={item}")
+    return words
 
 
 def command(name: str, *words: str) -> str:

@@ -6,6 +6,7 @@ import shlex
 from typing import Literal, NotRequired, TypedDict
 
 from faultbook.execution.sandbox.policy import Level
+from faultbook.mutation.fingerprint import RunScope
 from faultbook.records.files import write_file
 from faultbook.records.project import CACHE, Project
 
@@ -52,6 +53,7 @@ class ReviewReport(TypedDict):
     not_looked_at: list[str]
     notes: list[str]
     sandbox: NotRequired[Level]
+    scope: NotRequired[RunScope]
 
 
 def accepting(finding_id: str) -> str:

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from history_support import Depot
+from history_support import SOURCE, Depot
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
@@ -24,6 +24,7 @@ PAGES = {
         "mutation/file-*.html",
     ],
     "mined": ["index.html"],
+    "reviewed": ["index.html"],
 }
 
 
@@ -37,6 +38,27 @@ def mined(tmp_path_factory):
     depot.run("report", "--mine", "mine.json", "--out", "site", code=0)
     depot.site = depot.root / "site"
     return depot
+
+
+@pytest.fixture(scope="session")
+def reviewed(tmp_path_factory):
+    """The site of a change that undoes a fix, which was edited again after its review."""
+    depot = Depot(tmp_path_factory.mktemp("change"))
+    depot.fix_crates()
+    depot.edit(SOURCE, "-(-bottles // size)", "bottles // size")
+    depot.run("review", "--base", "HEAD", "--json", "review.json", "-j1", code=1)
+    depot.append(SOURCE, "LIMIT = 9\n")
+    depot.run("report", "--review", "review.json", "--out", "site", code=0)
+    depot.site = depot.root / "site"
+    return depot
+
+
+def test_a_review_leads_with_what_blocks_and_says_that_the_code_has_moved_on(tab, reviewed):
+    tab.open(reviewed.site)
+    assert tab.texts(".masthead nav a") == ["Review"] and SOURCE in tab.text("#outdated")
+    assert tab.text("#blocking .badge") == "bug-returned" and tab.on_screen("#blocking h3")
+    assert tab.text("#blocking ins").strip() == "return bottles // size"
+    assert "faultbook accept" in tab.text("#blocking dl") and "`" not in tab.text("#blocking")
 
 
 def test_past_bugs_lead_with_those_that_could_come_back(tab, mined):

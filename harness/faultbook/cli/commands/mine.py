@@ -31,9 +31,8 @@ def command(
 ) -> ExitCode:
     """Say which of the project's past bugs could come back unnoticed."""
     from faultbook.authoring.mine.mining import MineRequest, MineWatcher, mine
-    from faultbook.authoring.mine.scope import mine_scope
+    from faultbook.cli.run_scope import run_scope
     from faultbook.mutation.subjects import typed_path
-    from faultbook.reports.commands import run_options
     from faultbook.reports.history import mine_lines
 
     project = options.project()
@@ -44,7 +43,7 @@ def command(
     began = time.time_ns()
     with options.open_engine(project, "cases") as engine, options.progress("Reading") as progress:
         report = mine(engine, request, MineWatcher(progress.begin, lambda _: progress.advance()))
-        report["scope"] = mine_scope(engine, [*same, *run_options()], began)
+        report["scope"] = run_scope(engine, same, began)
     options.write_json(report)
     options.say(*mine_lines(report, write=write, verbose=bool(options.kept("verbose"))))
     unguarded = any(each["status"] == "unguarded" for each in report["commits"])

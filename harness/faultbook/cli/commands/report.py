@@ -28,13 +28,17 @@ def _note(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
 
 
-def _refuse_conflicts(tier: str, mutate: bool, mutation: Path | None, mine: Path | None) -> None:
+def _refuse_conflicts(
+    tier: str, mutate: bool, mutation: Path | None, mine: Path | None, review: Path | None
+) -> None:
     if mutate and mutation:
         raise click.UsageError("Give --mutate or --mutation, not both.")
     if tier == "open" and (mutate or mutation):
         raise click.UsageError("The open tier has no mutation pages, since they show the repairs.")
     if tier == "open" and mine:
         raise click.UsageError("The open tier has no page of past bugs, since it shows the fixes.")
+    if tier == "open" and review:
+        raise click.UsageError("The open tier has no page of a review, since it shows the code.")
 
 
 def _check(engine: Engine, selection: Selection, report: CheckReport) -> ExitCode:
@@ -131,6 +135,11 @@ def _announce(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Add a page of past bugs, from this report of `mine --json`.",
 )
+@click.option(
+    "--review",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Add a page of findings, from this report of `review --json`.",
+)
 @options.json_option
 @options.engine_options
 @options.root_option
@@ -142,6 +151,7 @@ def command(
     mutate: bool,
     mutation: Path | None,
     mine: Path | None,
+    review: Path | None,
 ) -> ExitCode:
     """Run the gate, and write the catalogue, mutants and past bugs as a static site."""
     from faultbook.mutation.stryker import LATEST
@@ -149,19 +159,26 @@ def command(
     from faultbook.reports.site.folder import SiteFolder
     from faultbook.reports.site.history import read_history
     from faultbook.reports.site.mutation_data import MutationResults, read_mutation
+    from faultbook.reports.site.review import read_review
     from faultbook.reports.site.standing import Showing, assessed
 
-    _refuse_conflicts(tier, mutate, mutation, mine)
+    _refuse_conflicts(tier, mutate, mutation, mine, review)
     leak_free = options.is_leak_free(tier, leak_free)
     project = options.project()
     has_results = (
-        mutate or mutation or mine or (tier == "full" and (project.root / CACHE / LATEST).exists())
+        mutate
+        or mutation
+        or mine
+        or review
+        or (tier == "full" and (project.root / CACHE / LATEST).exists())
     )
     selection = Selection(Catalogue(project), cases, required=bool(cases) or not has_results)
     only = selection.records if cases else None
     mutated = read_mutation(mutation) if mutation else MutationResults()
     history = read_history(mine, project) if mine else None
-    same = [*cases, "--out", str(out), *(["--mine", str(mine)] if mine else [])]
+    reviewed = read_review(review, project) if review else None
+    paths = {"--out": out, "--mine": mine, "--review": review}
+    same = [*cases, *(word for name, path in paths.items() if path for word in (name, str(path)))]
     with (
         SiteFolder(out) as folder,
         CheckReport() as report,
@@ -185,6 +202,7 @@ def command(
                 leak_free=leak_free,
                 mutated=mutated,
                 history=history,
+                review=reviewed,
                 with_mutation=commands.command(
                     "report", *same, "--mutate", *commands.run_options()
                 ),

@@ -2,13 +2,15 @@
 
 import json
 import os
+import time
 from typing import Any
 
 import click
 
 from faultbook.cli import options, searching, targeting
+from faultbook.cli.run_scope import run_scope
 from faultbook.errors import ExitCode
-from faultbook.reports.commands import run_options
+from faultbook.reports.commands import as_options, run_options
 from faultbook.reports.review.junit import junit as junit_text
 from faultbook.reports.review.markdown import announce_review, comment
 from faultbook.reports.review.sarif import sarif as sarif_log
@@ -49,11 +51,13 @@ def command(markdown: str | None, sarif: str | None, junit: str | None, **given:
     """Say whether the tests would notice this change undone, and whether an old bug is back."""
     _require_own_files(markdown=markdown, sarif=sarif, junit=junit)
     project, request = options.project(), Request(**given, options=run_options())
+    began = time.time_ns()
     with (
         options.open_engine(project, markdown, sarif, junit) as engine,
         options.progress("Reading") as progress,
     ):
         report = review(engine, request, lambda phase: progress.begin(phase, 0))
+        report["scope"] = run_scope(engine, as_options(given | {"base": report["base"]}), began)
     options.write_json(report)
     log = json.dumps(sarif_log(report, project.root), indent=2) + "\n"
     for target, text in ((markdown, comment(report)), (sarif, log), (junit, junit_text(report))):

@@ -1,11 +1,12 @@
 """The whole site, from a finished gate report, one case at a time."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from importlib.resources import files
 
 from faultbook.exchange.exporting import open_cases
+from faultbook.exchange.readers.exported import PROJECT
 from faultbook.exchange.tiers import some
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.gate.checking import Selection
@@ -20,6 +21,7 @@ from faultbook.reports.site.html import distinct_names, render
 from faultbook.reports.site.mutation_data import MutationResults
 from faultbook.reports.site.mutation_pages import MutationPages
 from faultbook.reports.site.problems import NamedProblems, bug_is_back, shown_problems
+from faultbook.reports.site.review import ShownReview
 from faultbook.reports.terminal import verdict_counts
 
 _ASSETS = ("site.css", "archive.js", "page.js")
@@ -35,6 +37,7 @@ def write_site(
     leak_free: bool,
     mutated: MutationResults,
     history: MinedHistory | None,
+    review: ShownReview | None,
     with_mutation: str,
     note: Callable[[str], None],
     advance: Callable[[], None],
@@ -45,7 +48,9 @@ def write_site(
     """
     catalogue, full = selection.catalogue, tier == "full"
     mutation = MutationPages(mutated, catalogue.project.root, note)
-    site = _site_info(selection, report, tier, leak_free, mutated, history, with_mutation)
+    # Of these, the first is the front page of a site without cases.
+    stories = {name: shown for name, shown in (("review", review), ("history", history)) if shown}
+    site = _site_info(selection, report, tier, leak_free, mutated, stories, with_mutation)
     read = catalogue.project.read
     named = [(entry, shown_problems(entry, read, site.options)) for entry in report.mutants if full]
 
@@ -84,11 +89,11 @@ def write_site(
     if site.mutation:
         mutation.write(folder, site, cases_of)
         folder.write("mutation/index.html", mutation.index(site, top="../", named=named))
-    if history:
-        page_of = partial(render, "history.html", site=site, top="", history=history, cases=names)
-        folder.write("history.html", page_of(front=False))
-        if not site.archive:
-            folder.write("index.html", page_of(front=True, named=named))
+    page_of = partial(render, site=site, top="", cases=names, named=named, **stories)
+    for story in stories:
+        folder.write(f"{story}.html", page_of(f"{story}.html", front=False))
+    if stories and not site.archive:
+        folder.write("index.html", page_of(f"{next(iter(stories))}.html", front=True))
     elif not site.archive:
         folder.write("index.html", mutation.index(site, top="", named=named))
     with locked(catalogue.project):
@@ -119,7 +124,7 @@ def _open_records(
     for reason, names in reasons.items():
         note(f"{some(names)} {'are' if names[1:] else 'is'} left out of the open tier: {reason}")
     for warning in found.warnings:
-        note(warning)
+        note(warning.removeprefix(f"{PROJECT}/"))
     return wanted
 
 
@@ -129,12 +134,16 @@ def _site_info(
     tier: str,
     leak_free: bool,
     mutated: MutationResults,
-    history: MinedHistory | None,
+    stories: Collection[str],
     with_mutation: str,
 ) -> SiteInfo:
     gated = selection.records or report.mutants
     has_mutation = tier == "full" and bool(
-        mutated.files or mutated.failure or report.mutants or not (selection.records or history)
+        mutated.files
+        or mutated.standing.changes
+        or mutated.failure
+        or report.mutants
+        or not (selection.records or stories)
     )
     return SiteInfo(
         tier,
@@ -143,9 +152,10 @@ def _site_info(
         passed=not report.exit_code,
         gate=verdict_counts(report) if gated else "",
         mutation_failure=mutated.failure,
-        history=bool(history),
+        history="history" in stories,
+        review="review" in stories,
         mutation=has_mutation,
-        archive=bool(selection.records) or not (has_mutation or history),
+        archive=bool(selection.records) or not (has_mutation or stories),
         leak_free=leak_free,
         options=tuple(run_options()),
         with_mutation=with_mutation,

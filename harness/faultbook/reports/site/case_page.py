@@ -40,6 +40,7 @@ class SiteInfo:
     mutation_failure: str
     history: bool
     """Whether there is a page of past bugs."""
+    review: bool = False
     mutation: bool = False
     """Whether there is a mutation page to go to."""
     archive: bool = True

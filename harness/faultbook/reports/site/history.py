@@ -1,18 +1,17 @@
 """A report of `mine`, read and arranged for its page."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from faultbook.authoring.report_types import MinedStatus, MinedWitness
-from faultbook.mutation.fingerprint import changed_files
 from faultbook.records.project import Project
 from faultbook.reports.reading import read_json
 from faultbook.reports.site.code import Row, lexed, line_html
 from faultbook.reports.site.json_parts import JsonPart
-from faultbook.vcs.repository import Repository
+from faultbook.reports.site.origin import Origin, read_origin
 
 _STATUSES = get_args(MinedStatus)
 _FILE = re.compile(r"^--- .*\n\+\+\+ (.*)\n(?=@@ )", re.MULTILINE)
@@ -53,17 +52,9 @@ def _rows(path: str, hunks: str) -> Iterator[Row]:
 
 @dataclass(frozen=True)
 class MinedHistory:
-    path: str
+    origin: Origin
     commits: list[ShownCommit]
     notes: list[str]
-    arguments: list[str]
-    """Those with which `mine` takes the same commits and tests again."""
-    commit: str = ""
-    """HEAD at the time. The reports of earlier releases don't say."""
-    recorded_at: str = ""
-    head: str = ""
-    changes: Sequence[str] = ()
-    """The files that have changed since."""
 
     def having(self, status: str) -> list[ShownCommit]:
         """Those with a call that shows the bug come first."""
@@ -102,17 +93,5 @@ def read_history(path: Path, project: Project) -> MinedHistory:
     report.get("format").require(report.get("format").to(int) == 1, "1")
     commits = [_commit(each) for each in report.get("commits").entries()]
     tests = [word for test in report.get("tests", []).texts() for word in ("--tests", test)]
-    history = MinedHistory(str(path), commits, report.get("notes", []).texts(), tests)
-    if (scope := report.get("scope")).absent:
-        return history
-    digests = {name: digest.to(str) for name, digest in scope.get("digests").members()}
-    return replace(
-        history,
-        arguments=scope.get("arguments").texts(),
-        commit=scope.get("commit").to(str),
-        recorded_at=scope.get("recorded_at").to(str),
-        head=Repository.around(project.root).head(),
-        changes=changed_files(
-            project, {"folders": scope.get("folders").texts(), "digests": digests}
-        ),
-    )
+    origin = read_origin("mine", report, path, project, tests)
+    return MinedHistory(origin, commits, report.get("notes", []).texts())

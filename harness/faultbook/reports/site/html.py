@@ -69,7 +69,7 @@ def _environment() -> Environment:
     return environment
 
 
-def render(template: str, **context: object) -> Iterator[bytes]:
+def render(template: str, /, **context: object) -> Iterator[bytes]:
     stream = _environment().get_template(template).stream(context)
     stream.enable_buffering(500)
     return (chunk.encode() for chunk in stream)

@@ -64,7 +64,7 @@ def assessed(
                 )
             own = standing(file.runs or {0}, [file.key] * (edited or file.superseded))
             files.append(replace(file, edited=edited, standing=own))
-    if not files:
+    if not files and not gone:
         return replace(results, files=[])
     runs = {run for file in files for run in file.runs} or {0}
     whole = standing(runs, gone.union(*(file.standing.changes for file in files)))
