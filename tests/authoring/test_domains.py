@@ -9,7 +9,7 @@ from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.hints import Hints
-from faultbook.search.inputs.leeway import leeway
+from faultbook.search.inputs.relaxations import relaxations
 
 
 def domain(known, body="return 0"):
@@ -18,7 +18,7 @@ def domain(known, body="return 0"):
     function = clues.find_function(tree, "f")
     given = clues.parameters(Hints(tree), function.args), clues.constants([source])
     calls = [Call.of(each) for each in known]
-    return Domain(Contract("", "f"), calls, *given, "", leeway([source], function))
+    return Domain(Contract("", "f"), calls, *given, "", relaxations([source], function))
 
 
 def is_definite(m):

@@ -9,9 +9,9 @@ from faultbook.records.model import Contract, Tolerance
 from faultbook.records.project import Project
 from faultbook.records.reader import load_case
 from faultbook.search.inputs.calls import Call
-from faultbook.search.rounds import Search, SearchGround
+from faultbook.search.rounds import Baseline, Search
 from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Grade, Rival
+from faultbook.search.witnesses import Candidate, Grade
 from mutation_support import thorough
 from support import REPOSITORY
 
@@ -26,13 +26,13 @@ def runner(tmp_path):
 def witnesses(runner, source, contract, known, changes, rounds):
     """Bounded by rounds and not by time, so that a busy machine changes nothing."""
     subject = SearchSubject(runner, Build(source), contract, known)
-    rivals = []
+    candidates = []
     for old, new in changes:
         assert source.count(old) == 1
         text = source.replace(old, new)
-        rivals.append(Rival(new, Build(text), subject.instrumented.focus(text)))
-    Search([SearchGround(subject, 0)], rivals).run(math.inf, rounds)
-    return [each.witness for each in rivals]
+        candidates.append(Candidate(new, Build(text), subject.instrumented.focus(text)))
+    Search([Baseline(subject, 0)], candidates).run(math.inf, rounds)
+    return [each.witness for each in candidates]
 
 
 @thorough
@@ -59,13 +59,13 @@ def test_an_edge_is_taken_only_where_nothing_else_differs_and_rounding_never(run
     assert witnesses(runner, source, tolerant, known, changes[2:], 2) == [None]
 
 
-def test_an_endless_loop_is_a_witness_in_a_rival_and_a_finding_in_the_repair(runner):
+def test_an_endless_loop_is_a_witness_in_a_candidate_and_a_finding_in_the_repair(runner):
     source = "def f(n):\n    while n > 0:\n        n -= 2\n    return n\n"
     contract, known = Contract("", "f"), [Call.of([4])]
     (found,) = witnesses(runner, source, contract, known, [("n > 0", "n != 0")], 1)
     assert found.hangs and found.call.args[0] % 2
-    ground = SearchGround(
+    baseline = Baseline(
         SearchSubject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0
     )
-    assert not any(each.call.args[0] % 2 for each in ground.explore(set(), math.inf))
-    assert ["runs for more than" in each.outcome for each in ground.findings()] == [True]
+    assert not any(each.call.args[0] % 2 for each in baseline.explore(set(), math.inf))
+    assert ["runs for more than" in each.outcome for each in baseline.findings()] == [True]

@@ -19,7 +19,7 @@ from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.clues import Constants
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.instrument import Instrumented
-from faultbook.search.shrinking import candidates
+from faultbook.search.shrinking import reductions
 from faultbook.values.plain import Array, encode
 from support import REPOSITORY
 
@@ -74,7 +74,7 @@ def test_any_call_lies_in_its_own_domain_and_varies_into_calls_that_a_record_can
         call = variation.child(call, Call.of(args), reach)
         known.stray(call)
         assert encode(read_list(flow_yaml(call.args), "")) == encode(call.args)
-    assert all(each.size < call.size for each in candidates(call))
+    assert all(each.size < call.size for each in reductions(call))
 
 
 def test_instrumented_code_gives_the_results_of_the_plain_code():

@@ -22,12 +22,12 @@ from faultbook.records.document import implementation_document
 from faultbook.records.files import locked, rewrite_file
 from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
-from faultbook.search.rounds import RepairFault, Search, SearchGround
+from faultbook.search.rounds import Baseline, RepairFault, Search
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import TRIAL_SECONDS
-from faultbook.search.witnesses import Grade, Rival, Witness, rot_class
+from faultbook.search.witnesses import Candidate, Grade, Witness, rot_class
 
-_MAX_CANDIDATES = 400
+_MAX_PROPOSALS = 400
 
 
 @dataclass
@@ -71,7 +71,7 @@ def _near(source: str, other: str, path: str) -> Iterator[tuple[str, str, int]]:
                 break
 
 
-def _candidates(runner: Runner, repair: Build, failure: Build) -> Iterator[Proposal]:
+def _all_proposals(runner: Runner, repair: Build, failure: Build) -> Iterator[Proposal]:
     """Parts of the fix, changes to the failure, and slips in the fix."""
     files: dict[str | None, tuple[str, str]] = {
         name: (read_text(name, runner.read, python=is_python(name)), text)
@@ -146,13 +146,13 @@ def _edits(runner: Runner, repair: Build, built: Build) -> tuple[Edit, ...]:
 
 
 def _mending(bench: Bench, evidence: Evidence) -> Iterator[Proposal]:
-    """The new candidates that mend a check. Where there are too many, the nearest are tried."""
+    """The new proposals that mend a check. Where there are too many, the nearest are tried."""
     repair, failure = evidence.builds["repair"], evidence.builds["failure"]
     runs = evidence.runs["failure"].values()
     failures = [each for run in runs for each in run.observations if each.caught]
     known = set(map(_squeezed, evidence.builds.values()))
-    candidates = _candidates(bench.runner, repair, failure)
-    for proposal in sorted(candidates, key=lambda p: (p.reach, p.distance))[:_MAX_CANDIDATES]:
+    proposed = _all_proposals(bench.runner, repair, failure)
+    for proposal in sorted(proposed, key=lambda p: (p.reach, p.distance))[:_MAX_PROPOSALS]:
         if (text := _squeezed(proposal.build)) not in known:
             known.add(text)
             if _judge(bench, repair, proposal, failures):
@@ -194,17 +194,21 @@ def _find_holes(
 ) -> list[RepairFault]:
     if not passing or not (subject := subject_of(runner, repair, case)):
         return []
-    ground, began = SearchGround(subject, seed, patience=2.5), time.monotonic()
-    rivals = [Rival(str(at), each.build) for at, each in enumerate(passing)]
-    for rival in rivals:
-        if not rival.build.others:
-            rival.focus = subject.instrumented.focus(rival.build.source)
-    Search([ground], rivals).run(began + 0.8 * budget, rounds=30)
-    for proposal, rival in zip(passing, rivals, strict=True):
-        if rival.witness and rival.witness.grade < Grade.UNSTABLE and not rival.witness.hangs:
-            shrink(ground.examiner, [rival], began + budget)
-            proposal.witness = rival.witness
-    return list(ground.findings())
+    baseline, began = Baseline(subject, seed, patience=2.5), time.monotonic()
+    candidates = [Candidate(str(at), each.build) for at, each in enumerate(passing)]
+    for candidate in candidates:
+        if not candidate.build.others:
+            candidate.focus = subject.instrumented.focus(candidate.build.source)
+    Search([baseline], candidates).run(began + 0.8 * budget, rounds=30)
+    for proposal, candidate in zip(passing, candidates, strict=True):
+        if (
+            candidate.witness
+            and candidate.witness.grade < Grade.UNSTABLE
+            and not candidate.witness.hangs
+        ):
+            shrink(baseline.oracle, [candidate], began + budget)
+            proposal.witness = candidate.witness
+    return list(baseline.findings())
 
 
 def _add(record: RecordText, case: Case, proposal: Proposal) -> None:

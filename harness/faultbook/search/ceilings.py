@@ -33,4 +33,6 @@ class Ceilings:
     def exceeded(self, call: Call) -> bool:
         """Whether a number is past all that ended, and past several that did not."""
         stalls = ((self._stalled[place], size) for place, size in _sizes(call))
-        return any(len(each) >= _EVIDENCE and size >= each[_EVIDENCE - 1] for each, size in stalls)
+        return any(
+            len(stall) >= _EVIDENCE and size >= stall[_EVIDENCE - 1] for stall, size in stalls
+        )

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 Name = TypeVar("Name", bound=Hashable)
 
-_MAX_STEPS = 20_000
+_MAX_STEPS = 20_000  # The first cover is a greedy one, so stopping early costs only the proof.
 
 
 def smallest_cover(sets: Mapping[Name, Set[Hashable]]) -> tuple[list[Name], bool]:
@@ -17,7 +17,7 @@ def smallest_cover(sets: Mapping[Name, Set[Hashable]]) -> tuple[list[Name], bool
     # The sets are bit masks, one bit a member, since each step subtracts several of them.
     bits: dict[Hashable, int] = {}
     masks = {
-        name: sum(bits.setdefault(each, 1 << len(bits)) for each in sorted(members, key=repr))
+        name: sum(bits.setdefault(member, 1 << len(bits)) for member in sorted(members, key=repr))
         for name, members in sets.items()
     }
     holders = {bit: [name for name in masks if masks[name] & bit] for bit in bits.values()}

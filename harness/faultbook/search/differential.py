@@ -8,6 +8,7 @@ writes, and keeps only what it has proved under pytest.
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from faultbook.execution.jobs import BARE, Program
@@ -21,7 +22,7 @@ from faultbook.search.scripts.running import OneWorker, ScriptRunner, Workers
 from faultbook.search.scripts.searching import ScriptSearch
 from faultbook.search.scripts.seeds import Seeds, packages_of, record_seeds
 from faultbook.search.scripts.shrinking import Shrinker, TestCase
-from faultbook.search.scripts.versions import SourceMap, Version, version_of
+from faultbook.search.scripts.versions import SourceMap, Version, units_at, version_of
 from faultbook.search.writing.destination import Destination, blank_destination
 from faultbook.search.writing.naming import name_of_test, unused
 from faultbook.search.writing.proving import Proving
@@ -30,6 +31,7 @@ from faultbook.secrets.masking import mask
 from faultbook.values.display import one_line
 
 _RECORDING_SECONDS = 10.0  # The likeliest tests run first, so the rest of a long suite adds little.
+_ENOUGH_CALLS = 4  # That reach a change: as many as the search varies value by value.
 _SCRIPTS_SHARE = 2 / 3  # Of the time for one change, where there is a second source of scripts.
 _MOST_DIAGNOSED = 10
 _WITHHELD = "results that depend on a variable or a file that git ignores are not pinned."
@@ -106,7 +108,7 @@ def find_test(
     if not versions:
         return answer
     suite = Suite(Program(sources=tuple(sources), tests=tests))
-    seeds = record_seeds(runner, suite, sources, versions, _RECORDING_SECONDS)
+    seeds = record_seeds(runner, suite, sources, versions, _RECORDING_SECONDS, _ENOUGH_CALLS)
     suite = Suite(replace(suite.program, tests=tests or BARE))
 
     def is_answered(key: str, start: Seeds, seconds: float) -> bool:
@@ -124,7 +126,7 @@ def find_test(
     if any(is_answered(key, seeds, share / len(versions)) for key in versions) or not more_scripts:
         return answer
     for key, script in more_scripts(seconds - share if answer.trials else seconds):
-        start = Seeds([script], vocabularies=seeds.vocabularies)
+        start = replace(seeds, calls=[script], reaching={}, examples={})
         if key in versions and is_answered(key, start, 0.0):
             break
     return answer
@@ -155,7 +157,7 @@ class TestFinder:
         key, deadline = self.source.key, time.monotonic() + seconds
         import_lines, obstacle = self.source.import_lines(self.workers.runner)
         if obstacle or key not in seeds.vocabularies:
-            return Findings(obstacle=obstacle or "its functions could not be listed.")
+            return Findings(obstacle=obstacle or next(iter(seeds.notes)))
         pool = ArgumentPool(seeds.vocabularies[key])
         lines = SourceMap(self.source.source, import_lines)
         search = ScriptSearch(self.workers, self.source, lines, pool, seed)
@@ -186,8 +188,13 @@ class TestFinder:
         self, cases: Sequence[TestCase], pool: ArgumentPool
     ) -> tuple[list[WrittenTest], bytes]:
         names, tests = self.destination.namespace(), []
+        sites = {
+            case.script: [x for version in case.kills for x in version.sites] for case in cases
+        }
+        units = units_at(self.source.source, chain.from_iterable(sites.values()))
         for case in cases:
-            name = unused(name_of_test(case, pool), names.bound)
+            functions = {units[site].function for site in sites[case.script] if site in units}
+            name = unused(name_of_test(case, pool, functions), names.bound)
             names.bound[name] = None
             writer = TestWriter(case, names, pool)
             code = writer.function(name, annotated=self.destination.annotated)

@@ -21,7 +21,7 @@ _REACHES = [Stray.INSIDE] * 8 + [Stray.BORDER] * 4 + [Stray.ARGUED] * 2 + [Stray
 _REACHES += [Stray.FOREIGN] * 2
 _OTHER = 1 << 20
 """Added to the numbers of a second source's blocks and comparisons."""
-_MAX_KEY = 4000
+_MAX_KEY = 4000  # Characters of a call. A longer one would be no readable check.
 
 
 def features(trial: CallTrial) -> Iterator[tuple[object, ...]]:
@@ -104,11 +104,11 @@ class Explorer:
         steered = [call for calls in batches for call in calls]
         bred = [self._breed() for _ in range(max(size // 2, size - len(steered)))]
         trials = self.attempt([*steered, *bred], deadline, again=len(steered))
-        by_key = {each.call.key: each for each in trials}
+        by_key = {trial.call.key: trial for trial in trials}
         active, self._steerers = self._steerers, []
         for (steerer, _, lead), calls in zip(active, batches, strict=True):
             try:
-                answers = [by_key.get(each.key) for each in calls]
+                answers = [by_key.get(call.key) for call in calls]
                 self._steerers.append((steerer, steerer.send(answers), lead))
             except (StopIteration, OverflowError):
                 continue
@@ -136,7 +136,7 @@ class Explorer:
                 if is_new:
                     self.distinct += 1
         trials = self.subject.trace(list(chosen.values()), deadline) if chosen else []
-        if self._other and (usable := [each for each in trials if each.usable]):
+        if self._other and (usable := [trial for trial in trials if trial.usable]):
             twins = self.subject.trace([(t.call, t.stray) for t in usable], deadline, self._other)
             for trial, twin in zip(usable, twins, strict=False):
                 self._merge(trial, twin)
@@ -149,9 +149,9 @@ class Explorer:
         trial.touched |= twin.touched
         if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
             self._diverging.append(trial)
-        trial.blocks = {**trial.blocks, **{_OTHER + n: each for n, each in twin.blocks.items()}}
-        trial.sides = {**trial.sides, **{_OTHER + n: each for n, each in twin.sides.items()}}
-        trial.gaps = {**trial.gaps, **{_OTHER + n: each for n, each in twin.gaps.items()}}
+        trial.blocks = {**trial.blocks, **{_OTHER + n: seen for n, seen in twin.blocks.items()}}
+        trial.sides = {**trial.sides, **{_OTHER + n: seen for n, seen in twin.sides.items()}}
+        trial.gaps = {**trial.gaps, **{_OTHER + n: seen for n, seen in twin.gaps.items()}}
 
     def _learn(self, trial: CallTrial) -> None:
         if trial.excluded:
@@ -164,7 +164,7 @@ class Explorer:
                 kind = (trial.outcome.kind, *trial.outcome.classes[:1])
                 both = (trial, self.failures.get(kind, trial))
                 # The smallest call that runs out of fuel may only be slow, but it is checked later.
-                self.failures[kind] = min(both, key=lambda each: (each.stray, each.call.size))
+                self.failures[kind] = min(both, key=lambda trial: (trial.stray, trial.call.size))
             return
         self.touches |= trial.touched
         wide, simpler = trial.stray > Stray.ARGUED, False
@@ -194,13 +194,13 @@ class Explorer:
         if roll < 0.55 and (promising := self._promising()):
             return promising.call
         pair = rng.choices(self._recent if roll > 0.85 and self._recent else self._corpus, k=2)
-        return min(pair, key=lambda each: (each.stray, len(each.call.key) // 40)).call
+        return min(pair, key=lambda trial: (trial.stray, len(trial.call.key) // 40)).call
 
     def _promising(self) -> CallTrial | None:
         # Two sources that are built differently diverge everywhere, which points nowhere.
         rare = self._diverging if len(self._diverging) < self.count / 3 else []
         pool = rare or self._favoured
-        return min(self.rng.choices(pool, k=2), key=lambda each: each.stray) if pool else None
+        return min(self.rng.choices(pool, k=2), key=lambda trial: trial.stray) if pool else None
 
     def _breed(self) -> Call:
         reach = min(self.rng.choice(_REACHES), self._reach)
@@ -220,7 +220,7 @@ class Explorer:
         site = rng.choices(sites, weights)[0]
         self._steered[site] += 1
         near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
-        start = min(near, key=lambda each: (each.stray > Stray.ARGUED, abs(each.gaps[site])))
+        start = min(near, key=lambda trial: (trial.stray > Stray.ARGUED, abs(trial.gaps[site])))
         if rng.random() < 0.4 and (promising := self._promising()) and site in promising.gaps:
             start = promising
         if choices := list(dials(start.call)):

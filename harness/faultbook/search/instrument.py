@@ -68,9 +68,9 @@ class Instrumented:
         sites = {n for node in ast.walk(inside) for n in self._numbers(node)}
         # A comparison elsewhere bears on the change if it reads a name that is assigned here.
         named = [node for node in ast.walk(inside) if isinstance(node, ast.Name)]
-        names = {each.id for each in named if isinstance(each.ctx, ast.Store)}
+        names = {node.id for node in named if isinstance(node.ctx, ast.Store)}
         for node in self._sites:
-            if any(isinstance(each, ast.Name) and each.id in names for each in ast.walk(node)):
+            if any(isinstance(child, ast.Name) and child.id in names for child in ast.walk(node)):
                 sites |= set(self._numbers(node))
         edge = None
         if {type(changed), type(new)} in _STRICTNESS and trail[-2][0] in self._sites:
@@ -93,10 +93,10 @@ def _compiled(tree: ast.Module) -> set[ast.AST]:
     """The definitions that go to a compiler such as numba, which could not compile our reports."""
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
     handed = {
-        each.id
+        argument.id
         for call in calls
-        for each in call.args[:1]
-        if isinstance(each, ast.Name) and _COMPILER.search(ast.unparse(call.func))
+        for argument in call.args[:1]
+        if isinstance(argument, ast.Name) and _COMPILER.search(ast.unparse(call.func))
     }
     return {
         node
@@ -145,9 +145,9 @@ def _report(method: str, number: int, *values: ast.expr) -> ast.expr:
 def _members(node: ast.expr) -> list[ast.expr]:
     match node:
         case ast.Constant(str(text)):
-            return [ast.Constant(each) for each in text[:64]]
+            return [ast.Constant(letter) for letter in text[:64]]
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-            return [each for each in items if isinstance(each, ast.Constant)]
+            return [item for item in items if isinstance(item, ast.Constant)]
     return []
 
 
@@ -194,7 +194,9 @@ class _Marker(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         first = self.sites[node] = self._next(len(node.ops))
-        if any(isinstance(each, ast.In | ast.NotIn | ast.Is | ast.IsNot) for each in node.ops):
+        if any(
+            isinstance(operator, ast.In | ast.NotIn | ast.Is | ast.IsNot) for operator in node.ops
+        ):
             if members := _members(node.comparators[0]):
                 node.left = _report("member", first, node.left, ast.Tuple(members, ast.Load()))
             return _report("truth", first, node)

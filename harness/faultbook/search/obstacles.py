@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from faultbook.search.rounds import SearchGround
+from faultbook.search.rounds import Baseline
 from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.search.witnesses import Rival, outcome_phrase
+from faultbook.search.witnesses import Candidate, outcome_phrase
 
 _SHOWN = 3
 
@@ -35,31 +35,33 @@ def _fault(subject: SearchSubject, trial: CallTrial) -> str:
     )
 
 
-def unusable_examples(ground: SearchGround) -> Iterator[str]:
-    subject = ground.subject
+def unusable_examples(baseline: Baseline) -> Iterator[str]:
+    subject = baseline.subject
     # A step whose result no check can expect still prepares the object for later ones.
-    unusable = (each for each in ground.explorer.first if not each.usable and not each.breaches)
+    unusable = (
+        trial for trial in baseline.explorer.first if not trial.usable and not trial.breaches
+    )
     faulty = [x for x in unusable if not (x.call.moves and x.outcome.kind == "returned")]
     # Each that `requires` rules out is named, since as a check it would reject correct code.
-    for trial in (each for at, each in enumerate(faulty) if at < _SHOWN or each.excluded):
+    for trial in (trial for at, trial in enumerate(faulty) if at < _SHOWN or trial.excluded):
         call = trial.call.text(subject.entry, 80)
         yield f"the search can't start from {call}: {_fault(subject, trial)}"
 
 
-def why_untried(grounds: Sequence[SearchGround], rival: Rival) -> str:
-    """For a rival that met no call."""
-    explorers = [ground.explorer for ground in grounds]
+def why_untried(baselines: Sequence[Baseline], candidate: Candidate) -> str:
+    """For a candidate that met no call."""
+    explorers = [baseline.explorer for baseline in baselines]
     if not explorers:
         return (
             "no check is a call with plain arguments to vary. Add one, through a probe if need be."
         )
-    if not any(each.first for each in explorers):
+    if not any(explorer.first for explorer in explorers):
         return "the time ran out before the first call. Give a larger --budget."
-    if not any(each.usable for each in explorers):
+    if not any(explorer.usable for explorer in explorers):
         return "no call gave a result that a check can expect. The notes say why."
-    if rival.reached:
+    if candidate.reached:
         return "the time ran out before its turn. Give a larger --budget."
-    calls = f"none of {sum(each.count for each in explorers):,} calls"
-    if rival.focus.edge is not None:
+    calls = f"none of {sum(explorer.count for explorer in explorers):,} calls"
+    if candidate.focus.edge is not None:
         return f"{calls} made the two sides equal. If a valid one can, add it as a check."
     return f"{calls} like the checks got here. Add a check that does, or give a larger --budget."

@@ -32,11 +32,11 @@ def _imported(
     names = []
     for node in ast.walk(parse(source)):
         if isinstance(node, ast.Import):
-            names += [each.name for each in node.names]
+            names += [name.name for name in node.names]
         elif isinstance(node, ast.ImportFrom):
             with contextlib.suppress(ImportError):
                 base = resolve_name("." * node.level + (node.module or ""), package)
-                names += [*(f"{base}.{each.name}" for each in node.names), base]
+                names += [*(f"{base}.{name.name}" for name in node.names), base]
     for name in dict.fromkeys(names):
         if name != package and (found := find_module(runner, name)):
             yield found
@@ -47,7 +47,7 @@ def _imported(
 def probed_files(
     runner: Runner, repair: Build, entry: str, edited: Iterable[str]
 ) -> dict[str, str]:
-    """The files that a rival has `edited`, then the probe and what it imports, as far as they fit.
+    """The `edited` files, then the probe and what it imports, as far as they fit.
 
     An inline repair that imports the project's code is a probe too.
     """

@@ -38,7 +38,7 @@ BELOW, EQUAL, ABOVE = 1, 2, 4
 """Bits for how the left side of a comparison has stood to the right."""
 STEPS = "the steps"
 """The keyword, which no parameter can be, under which a sequence has its steps."""
-_FAR = 1e300
+_FAR = 1e300  # The branch distance of a comparison that has not been met.
 _SIZED = (str, bytes, list, tuple)
 
 

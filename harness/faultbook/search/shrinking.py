@@ -12,10 +12,10 @@ from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import CONTAINERS, significant
 from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.search.witnesses import Referee, Rival, Witness, clarity, differs, rank
+from faultbook.search.witnesses import Candidate, Oracle, Witness, clarity, differs, rank
 
 _MAX_ROUNDS = 60
-_MAX_HANGS = 6
+_MAX_HANGS = 6  # Rounds for a witness that hangs, since each then waits for a timeout.
 _BATCH_SECONDS = 0.3
 
 
@@ -46,28 +46,28 @@ def _simpler(value: Any) -> Iterator[Any]:
             plain = "AB" if letter.isupper() else "ab"
             if letter.isdigit():
                 plain = "12"
-            yield from (value.replace(letter, each) for each in plain)
+            yield from (value.replace(letter, character) for character in plain)
     elif type(value) is bytes:
         yield from map(bytes, _cuts(value))
     elif type(value) is dict:
         yield from map(dict, _cuts(list(value.items())))
     elif type(value) in CONTAINERS and parts(value):
-        yield from (rebuild(value, each) for each in _cuts(parts(value)))
+        yield from (rebuild(value, item) for item in _cuts(parts(value)))
 
 
 def _numbers_together(numbers: dict[Path, Any]) -> Iterator[dict[Path, Any]]:
     """Changes that keep equal numbers equal, and the others in their order or proportion."""
     for value in dict.fromkeys(numbers.values()):
-        places = [path for path, each in numbers.items() if each == value]
+        places = [path for path, number in numbers.items() if number == value]
         if len(places) > 1:
-            yield from (dict.fromkeys(places, each) for each in _numbers(value))
-    reals = {path: each for path, each in numbers.items() if type(each) is float}
+            yield from (dict.fromkeys(places, number) for number in _numbers(value))
+    reals = {path: number for path, number in numbers.items() if type(number) is float}
     for digits in (1, 2, 3, 6):
-        yield {path: significant(each, digits) for path, each in reals.items()}
-    whole = {path: each for path, each in numbers.items() if type(each) is int}
+        yield {path: significant(number, digits) for path, number in reals.items()}
+    whole = {path: number for path, number in numbers.items() if type(number) is int}
     ascending = sorted(set(whole.values()))
-    yield {path: ascending.index(each) + 1 for path, each in whole.items()}
-    yield {path: each // 2 for path, each in whole.items()}
+    yield {path: ascending.index(number) + 1 for path, number in whole.items()}
+    yield {path: number // 2 for path, number in whole.items()}
 
 
 def _cuts_together(nodes: Sequence[tuple[Path, Any]]) -> Iterator[dict[Path, Any]]:
@@ -82,34 +82,34 @@ def _cuts_together(nodes: Sequence[tuple[Path, Any]]) -> Iterator[dict[Path, Any
                 yield {path: value[:at] + value[at + 1 :] for path, value in group.items()}
 
 
-def candidates(call: Call) -> list[Call]:
+def reductions(call: Call) -> list[Call]:
     """Simpler calls, the simplest first."""
     nodes = call.nodes[:300]
-    found = [call.changed({path: each}) for path, value in nodes for each in _simpler(value)]
+    found = [call.changed({path: item}) for path, value in nodes for item in _simpler(value)]
     for name in call.data:
         if type(name[1] if type(name) is tuple else name) is str:  # a keyword, perhaps a step's
             found.append(call.with_data({k: v for k, v in call.data.items() if k != name}))
     found += map(call.followed_by, _cuts(call.moves))
     numbers = {path: value for path, value in nodes if is_number(value)}
     found += map(call.changed, [*_numbers_together(numbers), *_cuts_together(nodes)])
-    unique = {each.key: each for each in found if each.size < call.size}
-    return sorted(unique.values(), key=lambda each: each.size)
+    unique = {smaller.key: smaller for smaller in found if smaller.size < call.size}
+    return sorted(unique.values(), key=lambda smaller: smaller.size)
 
 
-def shrink(examiner: Referee, rivals: Sequence[Rival], deadline: float) -> None:
-    """Replaces the witness that these rivals share, if a simpler call exposes them all.
+def shrink(oracle: Oracle, candidates: Sequence[Candidate], deadline: float) -> None:
+    """Replaces the witness that these candidates share, if a simpler call exposes them all.
 
-    It moves greedily to the simplest candidate that is as good a witness. Candidates share a job,
+    It moves greedily to the simplest reduction that is as good a witness. Reductions share a job,
     so only the last one has to be confirmed alone, in fresh state.
     """
-    best = {rival: rival.witness for rival in rivals if rival.witness}
+    best = {candidate: candidate.witness for candidate in candidates if candidate.witness}
     first = start = next(iter(best.values()))
     if first.before:
         return
-    subject, tried = examiner.subject, {first.call.key}
+    subject, tried = oracle.subject, {first.call.key}
     size = subject.batch(_BATCH_SECONDS, 8, 150)
     for _ in range(_MAX_HANGS if first.hangs else _MAX_ROUNDS):
-        untried = (each for each in candidates(first.call) if each.key not in tried)
+        untried = (smaller for smaller in reductions(first.call) if smaller.key not in tried)
         batch: list[tuple[Call, Stray]] = []
         while len(batch) < size and (call := next(untried, None)):
             tried.add(call.key)
@@ -118,13 +118,15 @@ def shrink(examiner: Referee, rivals: Sequence[Rival], deadline: float) -> None:
         if not batch or time.monotonic() > deadline:
             break
         trials = subject.trace(batch, deadline)
-        trials = [each for each in trials if each.usable and each.refused == first.trial.refused]
-        if better := _first_witness(examiner, best, trials, deadline):
+        trials = [
+            trial for trial in trials if trial.usable and trial.refused == first.trial.refused
+        ]
+        if better := _first_witness(oracle, best, trials, deadline):
             best, first = better, next(iter(better.values()))
     if first is not start:
-        confirmed = {rival: examiner.confirm(rival, first.trial) for rival in best}
-        for rival, witness in _if_no_worse(confirmed, best).items():
-            rival.witness = witness
+        confirmed = {candidate: oracle.confirm(candidate, first.trial) for candidate in best}
+        for candidate, witness in _if_no_worse(confirmed, best).items():
+            candidate.witness = witness
 
 
 def _admitted(
@@ -146,9 +148,9 @@ def _admitted(
 def shrink_breach(subject: SearchSubject, trial: CallTrial, deadline: float) -> CallTrial:
     """The simplest call near this one on which the repair still breaks `ensures`."""
     while time.monotonic() < deadline:
-        strays = ((call, subject.domain.stray(call)) for call in candidates(trial.call)[:150])
+        strays = ((call, subject.domain.stray(call)) for call in reductions(trial.call)[:150])
         batch = [(call, stray) for call, stray in strays if stray <= trial.stray]
-        simpler = [each for each in subject.trace(batch, deadline) if each.breaches]
+        simpler = [trial for trial in subject.trace(batch, deadline) if trial.breaches]
         if not simpler:
             break
         trial = simpler[0]
@@ -156,34 +158,43 @@ def shrink_breach(subject: SearchSubject, trial: CallTrial, deadline: float) -> 
 
 
 def _if_no_worse(
-    new: dict[Rival, Witness | None], old: dict[Rival, Witness]
-) -> dict[Rival, Witness]:
-    """The new witnesses, or none unless every rival has one that is as good as its old one."""
-    kept = {rival: each for rival, each in new.items() if each and each.rank <= old[rival].rank}
+    new: dict[Candidate, Witness | None], old: dict[Candidate, Witness]
+) -> dict[Candidate, Witness]:
+    """The new witnesses, or none unless every candidate has one that is as good as its old one."""
+    kept = {
+        candidate: witness
+        for candidate, witness in new.items()
+        if witness and witness.rank <= old[candidate].rank
+    }
     return kept if len(kept) == len(old) else {}
 
 
 def _first_witness(
-    examiner: Referee, best: dict[Rival, Witness], trials: list[CallTrial], deadline: float
-) -> dict[Rival, Witness] | None:
-    """The first of the trials that exposes every rival. Each meets only those still in question."""
+    oracle: Oracle, best: dict[Candidate, Witness], trials: list[CallTrial], deadline: float
+) -> dict[Candidate, Witness] | None:
+    """The first trial that exposes every candidate. Each meets only those still in question."""
 
     def stop(_: int, outcome: Outcome) -> bool:
         return outcome.kind == "timeout" or time.monotonic() > deadline
 
-    subject = examiner.subject
-    actuals: dict[tuple[Rival, CallTrial], Outcome] = {}
-    for rival, witness in best.items():
-        for trial, actual in zip(trials, subject.replay(rival.build, trials, stop), strict=True):
+    subject = oracle.subject
+    actuals: dict[tuple[Candidate, CallTrial], Outcome] = {}
+    for candidate, witness in best.items():
+        for trial, actual in zip(
+            trials, subject.replay(candidate.build, trials, stop), strict=True
+        ):
             if actual and differs(trial.outcome, actual, subject.tolerance):
                 grade = max(clarity(subject, trial.outcome, actual), witness.grade)
                 if rank(trial, actual, grade) <= witness.rank:
-                    actuals[rival, trial] = actual
-        trials = [each for each in trials if (rival, each) in actuals]
+                    actuals[candidate, trial] = actual
+        trials = [trial for trial in trials if (candidate, trial) in actuals]
         if not trials:
             return None
     for trial in trials[:8]:
-        graded = {rival: examiner.grade(rival, trial, actuals[rival, trial]) for rival in best}
+        graded = {
+            candidate: oracle.grade(candidate, trial, actuals[candidate, trial])
+            for candidate in best
+        }
         if kept := _if_no_worse(graded, best):
             return kept
     return None

@@ -17,7 +17,8 @@ _Answers = Sequence[CallTrial | None]
 Steering = Generator[list[Call], _Answers, None]
 """Yields calls, and is sent their trials, so that many can share each job."""
 
-_STEPS = 24
+_STEPS = 24  # Each costs a job. Bisection alone narrows a range ten million times in so many.
+# Factors for a number, wide enough to cross a bound of unknown size.
 _SCALES = (1e-9, 1e-4, 0.1, 0.5, 2, 10, 1e4)
 _SPREADS = (3, 6, 12, 25, 50, 100, 100, 100)
 _DIGITS = re.compile("[0-9]{1,18}")
@@ -55,14 +56,16 @@ class _GapCurve:
     def probe(self, numbers: Iterable[Any]) -> Generator[list[Call], _Answers, bool]:
         """Tries those of the numbers that are new, and gives whether there were any."""
         shape = self._shape
-        fitted = [min(max(each, shape.low), shape.high) for each in numbers if is_number(each)]
+        fitted = [
+            min(max(number, shape.low), shape.high) for number in numbers if is_number(number)
+        ]
         if shape.kind is int:
-            fitted = [round(each) for each in fitted]
-        new = [each for each in dict.fromkeys(fitted) if each not in self._asked]
+            fitted = [round(number) for number in fitted]
+        new = [number for number in dict.fromkeys(fitted) if number not in self._asked]
         if not new:
             return False
         self._asked.update(new)
-        trials = yield [self._dial.turned(self._call, each) for each in new]
+        trials = yield [self._dial.turned(self._call, number) for number in new]
         for number, trial in zip(new, trials, strict=True):
             if trial and self._site in trial.gaps:
                 self.gaps[number] = trial.gaps[self._site]
@@ -89,7 +92,7 @@ def steer(start: CallTrial, site: int, dial: Dial, shape: Shape, rng: Random) ->
         return  # this number seems not to reach the comparison
     scanned = False
     for _ in range(_STEPS):
-        closest = sorted(sorted(gaps), key=lambda each: abs(gaps[each]))[:2]
+        closest = sorted(sorted(gaps), key=lambda number: abs(gaps[number]))[:2]
         best = closest[0]
         if gaps[best] == 0:
             yield from curve.probe(_neighbours(best, whole))
@@ -100,7 +103,7 @@ def steer(start: CallTrial, site: int, dial: Dial, shape: Shape, rng: Random) ->
             between = _secant(low, high, gaps)
             inside = [between, guess, _middle(low, high, whole)]
             inside += [significant(between, 3), significant(between, 10)]
-            progressed = yield from curve.probe(each for each in inside if low < each < high)
+            progressed = yield from curve.probe(number for number in inside if low < number < high)
             if not progressed:
                 yield from _jitter(dial.turned(start.call, low), site, dial.path, rng)
                 return
@@ -118,7 +121,7 @@ def _neighbours(edge: Any, whole: bool) -> list[Any]:
     distances: list[float] = [1, 2]
     if not whole:
         distances = [math.ulp(edge) if edge else 1e-15, abs(edge) * 1e-6 or 1e-9, abs(edge) / 100]
-    return [edge + sign * each for each in distances for sign in (1, -1)]
+    return [edge + sign * distance for distance in distances for sign in (1, -1)]
 
 
 def _secant(one: Any, other: Any, gaps: dict[Any, float]) -> Any:
@@ -126,7 +129,7 @@ def _secant(one: Any, other: Any, gaps: dict[Any, float]) -> Any:
     rise = gaps[other] - gaps[one]
     if not rise:
         return one
-    if all(type(each) is int for each in (one, other, gaps[one], rise)):
+    if all(type(number) is int for number in (one, other, gaps[one], rise)):
         return one - gaps[one] * (other - one) // rise
     return one - gaps[one] * ((other - one) / rise)
 
@@ -145,9 +148,9 @@ def _middle(low: Any, high: Any, whole: bool) -> Any:
 
 def _jitter(call: Call, site: int, path: Path, rng: Random) -> Steering:
     """The edge lies between two neighbouring numbers. Moving another too may land on it."""
-    numbers = {place: each for place, each in call.nodes if is_number(each)}
+    numbers = {place: node for place, node in call.nodes if is_number(node)}
     kind = type(numbers.get(path))
-    alike = {place: each for place, each in numbers.items() if type(each) is kind and each}
+    alike = {place: number for place, number in numbers.items() if type(number) is kind and number}
     if path not in alike or len(alike) < 2:
         return
 
@@ -161,7 +164,7 @@ def _jitter(call: Call, site: int, path: Path, rng: Random) -> Steering:
             other = rng.choice(list(alike))
             calls.append(call.changed({path: moved(path, spread), other: moved(other, spread)}))
         trials = yield calls
-        gaps = sorted({each.gaps[site] for each in trials if each and site in each.gaps})
+        gaps = sorted({trial.gaps[site] for trial in trials if trial and site in trial.gaps})
         if len(gaps) < 2 or 0 in gaps:
             return
         # After a cancellation the gap moves in coarse steps, which may all pass over zero.

@@ -1,4 +1,4 @@
-"""Running calls on a repair and on its rivals, many to a job."""
+"""Running calls on a repair and on its candidates, many to a job."""
 
 import marshal
 import re
@@ -20,9 +20,9 @@ from faultbook.search import instrument, sequences
 from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call, walk
 from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.leeway import leeway
 from faultbook.search.inputs.members import Interface, read_interface
 from faultbook.search.inputs.objects import ObjectDomain
+from faultbook.search.inputs.relaxations import relaxations
 from faultbook.search.probes import find_module, probed_files
 from faultbook.secrets.masking import holds_secret
 from faultbook.values.plain import Unsupported, decode
@@ -34,9 +34,10 @@ HANGS = ("timeout", "memory")
 TRIAL_SECONDS = 0.1
 _TRIAL_MEMORY_MB = 256.0
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Blocks that a call may run. Counting ends a loop sooner than a clock, and repeatably.
 _FUEL = 20_000
-_READABLE = 2000
-_NUMBERS_A_FILE = 1 << 16
+_READABLE = 2000  # Characters of a result, past which nobody could review a check.
+_NUMBERS_A_FILE = 1 << 16  # Keeps the numbers of different files' blocks apart.
 _NOISE_SECONDS = 0.05
 """Page faults add milliseconds to a few calls, which must not change what a seed gives."""
 
@@ -98,7 +99,7 @@ class SearchSubject:
     ) -> None:
         """`related` are further sources to take constants from. `path` is for messages.
 
-        `edited` are the other files that a rival changes. With `opaque`, a result that has no
+        `edited` are the other files that a candidate changes. With `opaque`, a result that has no
         plain form is usable: the call must only return.
         """
         assert contract.entry
@@ -122,14 +123,14 @@ class SearchSubject:
         self.domain: Domain
         if self.makes_objects:
             argued = {
-                method: leeway(self.sources, clues.find_function(tree, f"{name}.{method}"))
+                method: relaxations(self.sources, clues.find_function(tree, f"{name}.{method}"))
                 for method in {"__init__", *(m.name for call in known for m in call.moves)}
             }
             self.domain = ObjectDomain(
                 contract, known, self.interface, constants, self.path, argued
             )
         else:
-            own = leeway(self.sources, clues.find_function(tree, name))
+            own = relaxations(self.sources, clues.find_function(tree, name))
             parameters = self.interface.parameters
             self.domain = Domain(contract, self.known, parameters, constants, self.path, own)
         self._opaque = opaque
@@ -143,10 +144,10 @@ class SearchSubject:
 
     def calibrate(self, trials: Sequence[CallTrial]) -> None:
         """Sets the limits of further trials from those of the known calls."""
-        usable = [each for each in trials if each.usable]
-        self.fuel = max([_FUEL, *(5 * sum(each.blocks.values()) for each in usable)])
-        self.seconds = max([TRIAL_SECONDS, *(3 * cost(each.outcome) for each in usable)])
-        self.readable = max([_READABLE, *(4 * len(repr(each.outcome.value)) for each in usable)])
+        usable = [trial for trial in trials if trial.usable]
+        self.fuel = max([_FUEL, *(5 * sum(trial.blocks.values()) for trial in usable)])
+        self.seconds = max([TRIAL_SECONDS, *(3 * cost(trial.outcome) for trial in usable)])
+        self.readable = max([_READABLE, *(4 * len(repr(trial.outcome.value)) for trial in usable)])
 
     def _job(self, build: Build, entry: str, steps: Sequence[Step], memory: float) -> Job:
         loaded = program(build, self.repair, entry, self.runner.read)
@@ -189,8 +190,8 @@ class SearchSubject:
         floor: float = TRIAL_SECONDS,
     ) -> Sequence[Outcome | None]:
         """The calls of these trials, each with a limit in proportion to what the repair took."""
-        limits = [self.limit(each, floor) for each in trials]
-        return self.run(build, [each.call for each in trials], limits, stop).outcomes
+        limits = [self.limit(trial, floor) for trial in trials]
+        return self.run(build, [trial.call for trial in trials], limits, stop).outcomes
 
     def limit(self, trial: CallTrial, floor: float = TRIAL_SECONDS) -> float:
         return max(floor, FACTOR * cost(trial.outcome))
@@ -222,7 +223,7 @@ class SearchSubject:
                 if trial.usable and (depends or holds_secret([outcome.value, trial.call.data])):
                     trial.usable, trial.private = False, True
                 trials.append(trial)
-        costs = [cost(each.outcome) for each in trials if not each.excluded]
+        costs = [cost(trial.outcome) for trial in trials if not trial.excluded]
         self._traced, self._spent = self._traced + len(costs), self._spent + sum(costs)
         return trials
 
@@ -273,6 +274,6 @@ def _is_plain(value: Any, text: str) -> bool:
     if "$unsupported" not in text and "\\ud" not in text and "$set" not in text:
         return type(value) is not Unsupported
     return not any(
-        type(each) is Unsupported or (type(each) is str and _SURROGATE.search(each))
-        for _, each in walk(value)
+        type(part) is Unsupported or (type(part) is str and _SURROGATE.search(part))
+        for _, part in walk(value)
     )

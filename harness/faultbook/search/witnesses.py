@@ -27,6 +27,7 @@ PORTABLE = Tolerance(abs=1e-12, rel=1e-9)
 """Absorbs what another Python or processor does to the last digits."""
 BEYOND = "beyond the examples"
 """In the label of a generated check whose call is unlike those that a person wrote."""
+# So many times the tolerance, and no other machine's rounding will hide a difference.
 _MARGIN = 100
 _SHAKES = 3
 _NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)")
@@ -55,7 +56,7 @@ class WitnessRank(NamedTuple):
 
 
 @dataclass(eq=False)
-class Rival:
+class Candidate:
     """An implementation to be told from the repair."""
 
     name: str
@@ -153,8 +154,8 @@ def outcome_phrase(outcome: Outcome) -> str:
     return f"returns {text}" if outcome.kind == "returned" else text
 
 
-class Referee:
-    """`patience` is the CPU time after which a rival is believed not to end."""
+class Oracle:
+    """`patience` is the CPU time after which a candidate is believed not to end."""
 
     def __init__(self, subject: SearchSubject, patience: float) -> None:
         self.subject, self.patience = subject, patience
@@ -178,8 +179,8 @@ class Referee:
             return outcome, False
         tight = _scaled(subject.tolerance, 0.1)
         # A whole number may be meant as one, and then a float is simply the wrong type.
-        fair = [each for each in shaken if each and "TypeError" not in each.classes]
-        return outcome, all(is_steady(outcome, each, tight) for each in fair)
+        fair = [result for result in shaken if result and "TypeError" not in result.classes]
+        return outcome, all(is_steady(outcome, result, tight) for result in fair)
 
     def _shaken(self, call: Call) -> list[Call]:
         """The call with all its real numbers moved in their last digits."""
@@ -194,35 +195,35 @@ class Referee:
                 found.append(call.changed({path: x + sign * move for (path, x), move in pairs}))
         return found
 
-    def grade(self, rival: Rival, trial: CallTrial, actual: Outcome) -> Witness | None:
-        """A witness by the rival's outcome as given, which `confirm` has yet to repeat."""
+    def grade(self, candidate: Candidate, trial: CallTrial, actual: Outcome) -> Witness | None:
+        """A witness by the candidate's outcome as given, which `confirm` has yet to repeat."""
         settled = self.settle(trial)
         if settled is None or not differs(settled[0], actual, self.subject.tolerance):
             return None
         expected, steady = settled
         grade = clarity(self.subject, expected, actual)
         if not steady:
-            on_edge = any(trial.sides.get(site, 0) & EQUAL for site in rival.focus.sites)
-            on_edge |= rival.focus.stepwise and not is_long(trial.call.data)
+            on_edge = any(trial.sides.get(site, 0) & EQUAL for site in candidate.focus.sites)
+            on_edge |= candidate.focus.stepwise and not is_long(trial.call.data)
             grade = max(grade, Grade.EDGE) if on_edge else Grade.UNSTABLE
         return Witness(self.subject, trial, expected, actual, grade)
 
-    def confirm(self, rival: Rival, trial: CallTrial) -> Witness | None:
+    def confirm(self, candidate: Candidate, trial: CallTrial) -> Witness | None:
         if self.settle(trial) is None:
             return None
         limit = max(self.subject.limit(trial, self.patience), self.subject.limits.seconds or 0)
-        actual = self.subject.run(rival.build, [trial.call], [limit]).outcomes[0]
-        return self.grade(rival, trial, actual) if actual else None
+        actual = self.subject.run(candidate.build, [trial.call], [limit]).outcomes[0]
+        return self.grade(candidate, trial, actual) if actual else None
 
     def confirm_after(
-        self, rival: Rival, earlier: Sequence[CallTrial], trial: CallTrial
+        self, candidate: Candidate, earlier: Sequence[CallTrial], trial: CallTrial
     ) -> Witness | None:
         """For a difference that was seen in a batch, but not alone."""
         subject = self.subject
         for first in earlier:
             lead, expected = subject.replay(subject.repair, [first, trial])
             _, again = subject.replay(subject.repair, [first, trial])
-            _, actual = subject.replay(rival.build, [first, trial])
+            _, actual = subject.replay(candidate.build, [first, trial])
             if not (lead and expected and actual and again) or actual.kind == "timeout":
                 continue
             sound = lead.kind == expected.kind == "returned"
@@ -244,13 +245,13 @@ def _parsed(outcome: Outcome) -> Outcome:
         if type(value) is str:
             return [float(x) if at % 2 else x for at, x in enumerate(_NUMBER.split(value))]
         is_container = type(value) in (list, tuple, dict, Array)
-        return [read(each) for each in parts(value)] if is_container else value
+        return [read(part) for part in parts(value)] if is_container else value
 
     return Outcome(outcome.kind, read(outcome.value), outcome.classes)
 
 
 def _prints_rounding(value: Any, call: Call) -> bool:
     """Whether a text spells out all the digits of a computed float, past any tolerance's help."""
-    texts = (each for _, each in walk(value) if type(each) is str)
+    texts = (part for _, part in walk(value) if type(part) is str)
     numbers = (number for text in texts for number in _NUMBER.findall(text) if "." in number)
-    return any(is_long(float(each)) and each.lstrip("-") not in call.key for each in numbers)
+    return any(is_long(float(number)) and number.lstrip("-") not in call.key for number in numbers)

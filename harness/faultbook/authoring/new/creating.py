@@ -28,10 +28,10 @@ from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.members import read_interface, split_method
 from faultbook.search.instrument import Instrumented
 from faultbook.search.obstacles import unusable_examples, why_untried
-from faultbook.search.rounds import RepairFault, Search, SearchGround
+from faultbook.search.rounds import Baseline, RepairFault, Search
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import SearchSubject, entry_source
-from faultbook.search.witnesses import Grade, Rival, Witness
+from faultbook.search.witnesses import Candidate, Grade, Witness
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
 _FIRST_ROUND_SECONDS = 10
@@ -134,15 +134,15 @@ class _Hunt:
                 f"no input that {pair.entry} takes was found. Give one with --example."
             )
         other = None if self.failure.others else Instrumented(self.failure.source)
-        self.ground = SearchGround(
+        self.baseline = Baseline(
             subject(known), options.seed, wide=True, other=other, patience=_GLANCE
         )
         # It may differ in many places, so no block is taken to be the way there.
-        focus = self.ground.subject.instrumented.focus(self.failure.source)
-        self.rival = Rival(
+        focus = self.baseline.subject.instrumented.focus(self.failure.source)
+        self.candidate = Candidate(
             "failure", self.failure, replace(focus, block=None, edge=None, stepwise=True)
         )
-        self.search = Search([self.ground], [self.rival])
+        self.search = Search([self.baseline], [self.candidate])
 
     def begin(self) -> None:
         """The first round tries the known calls, which no budget should be too short for."""
@@ -165,14 +165,14 @@ def _hunt(runner: Runner, hunt: _Hunt, options: NewCaseOptions, deadline: float)
 
 def _in_place(runner: Runner, hunt: _Hunt, options: NewCaseOptions) -> _Hunt | None:
     """A hunt that sees the arguments too, where the results alone say little."""
-    explorer, witness = hunt.ground.explorer, hunt.rival.witness
+    explorer, witness = hunt.baseline.explorer, hunt.candidate.witness
     silent = all(each.outcome.value is None for each in explorer.usable)
-    if not explorer.touches or (witness and not silent) or hunt.ground.subject.makes_objects:
+    if not explorer.touches or (witness and not silent) or hunt.baseline.subject.makes_objects:
         return None
     if ":" not in hunt.pair.entry and not hunt.failure.others:
         pair = pairs.observing_arguments(hunt.pair, hunt.repair.source, hunt.failure.source)
         try:
-            return _Hunt(runner, pair, replace(options, examples=hunt.ground.subject.known))
+            return _Hunt(runner, pair, replace(options, examples=hunt.baseline.subject.known))
         except InputError:
             pass  # it loads only as a part of its package
     note = (
@@ -184,16 +184,16 @@ def _in_place(runner: Runner, hunt: _Hunt, options: NewCaseOptions) -> _Hunt | N
 
 def _polish(hunt: _Hunt, deadline: float, seconds: float) -> None:
     """Shrinks the witness. A hang has had only a glance so far, and now gets its full time."""
-    examiner, rival = hunt.ground.examiner, hunt.rival
-    if found := rival.witness:
-        shrink(examiner, [rival], time.monotonic() + seconds)
-    if found and rival.witness and rival.witness.hangs:
-        examiner.patience = _PATIENCE
-        rival.witness = examiner.confirm(rival, rival.witness.trial)
-        if not rival.witness:  # it was only slow
-            Search([hunt.ground], [rival]).run(max(deadline, time.monotonic() + seconds))
-            if rival.witness and not rival.witness.hangs:
-                shrink(examiner, [rival], time.monotonic() + seconds)
+    oracle, candidate = hunt.baseline.oracle, hunt.candidate
+    if found := candidate.witness:
+        shrink(oracle, [candidate], time.monotonic() + seconds)
+    if found and candidate.witness and candidate.witness.hangs:
+        oracle.patience = _PATIENCE
+        candidate.witness = oracle.confirm(candidate, candidate.witness.trial)
+        if not candidate.witness:  # it was only slow
+            Search([hunt.baseline], [candidate]).run(max(deadline, time.monotonic() + seconds))
+            if candidate.witness and not candidate.witness.hangs:
+                shrink(oracle, [candidate], time.monotonic() + seconds)
 
 
 def _doubts(witness: Witness) -> list[str]:
@@ -233,22 +233,20 @@ def find_witness(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creatio
     hunt.begin()
     hunt.search.run(deadline)
     _polish(hunt, deadline, max(options.budget / 4, 1))
-    found = [hunt.rival.witness] if hunt.rival.witness else []
-    return Creation(options.id, hunt.pair.entry, hunt.rival.trials, witnesses=found)
+    found = [hunt.candidate.witness] if hunt.candidate.witness else []
+    return Creation(options.id, hunt.pair.entry, hunt.candidate.trials, witnesses=found)
 
 
-def explore_repair(
-    runner: Runner, pair: Pair, options: NewCaseOptions
-) -> tuple[Pair, SearchGround]:
+def explore_repair(runner: Runner, pair: Pair, options: NewCaseOptions) -> tuple[Pair, Baseline]:
     """For a pair with no failure yet. It comes back with the entry that checks are to call."""
     _validate(pair, options)
     hunt = _Hunt(runner, pair, options)
-    hunt.ground.explore(set(), time.monotonic() + _FIRST_ROUND_SECONDS)
-    silent = all(each.outcome.value is None for each in hunt.ground.explorer.usable)
+    hunt.baseline.explore(set(), time.monotonic() + _FIRST_ROUND_SECONDS)
+    silent = all(each.outcome.value is None for each in hunt.baseline.explorer.usable)
     if silent and (copy := _in_place(runner, hunt, options)):
         hunt = copy
-    hunt.ground.explore(set(), time.monotonic() + options.budget)
-    return hunt.pair, hunt.ground
+    hunt.baseline.explore(set(), time.monotonic() + options.budget)
+    return hunt.pair, hunt.baseline
 
 
 def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
@@ -258,18 +256,20 @@ def create(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creation:
     deadline = time.monotonic() + options.budget
     hunt = _hunt(runner, hunt, options, deadline)
     _polish(hunt, deadline, max(options.budget / 4, 1))
-    ground, rival = hunt.ground, hunt.rival
-    made = Creation(options.id, hunt.pair.entry, rival.trials, notes=list(hunt.pair.notes))
-    made.findings = list(ground.findings())
-    made.notes += unusable_examples(ground)
+    baseline, candidate = hunt.baseline, hunt.candidate
+    made = Creation(options.id, hunt.pair.entry, candidate.trials, notes=list(hunt.pair.notes))
+    made.findings = list(baseline.findings())
+    made.notes += unusable_examples(baseline)
     if not _differ(hunt):
         made.notes.append("the repair and the failure are the same code. Name two versions.")
-    elif not rival.trials and not (made.notes and ground.explorer.first):
-        made.notes.append(why_untried([ground], rival))
-    if not rival.witness:
+    elif not candidate.trials and not (made.notes and baseline.explorer.first):
+        made.notes.append(why_untried([baseline], candidate))
+    if not candidate.witness:
         return made
-    chosen = select(ground, rival, options.examples, time.monotonic() + max(options.budget / 6, 3))
-    case = drafting.draft(options.id, hunt.pair, ground.subject, chosen)
+    chosen = select(
+        baseline, candidate, options.examples, time.monotonic() + max(options.budget / 6, 3)
+    )
+    case = drafting.draft(options.id, hunt.pair, baseline.subject, chosen)
     record = RecordText(drafting.record_text(_in_order(runner, case, hunt.repair)), path)
     if problems := seal_text(runner, record)["problems"]:
         made.notes.append(f"a difference was seen, but did not repeat: {problems[0]['message']}")

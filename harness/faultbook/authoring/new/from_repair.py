@@ -26,9 +26,9 @@ from faultbook.records.rewrite import RecordText
 from faultbook.search.inputs.calls import is_long
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.obstacles import unusable_examples
-from faultbook.search.rounds import SearchGround
+from faultbook.search.rounds import Baseline
 from faultbook.search.trials import CallTrial
-from faultbook.search.witnesses import PORTABLE, Rival, as_check
+from faultbook.search.witnesses import PORTABLE, Candidate, as_check
 
 _CALLS = 24
 _KEPT = 6
@@ -39,12 +39,12 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
     names = [f"{options.id}-{n}" for n in range(1, count + 1)] if count > 1 else [options.id]
     paths = [creating.destination(runner, replace(options, id=name)) for name in names]
     own = build(pair.repair, pair.repair, runner.read).source
-    pair, ground = creating.explore_repair(runner, pair, options)
-    made = Creation(options.id, pair.entry, notes=[*pair.notes, *unusable_examples(ground)])
-    made.findings = list(ground.findings())
-    calls = _calls(ground, options)
+    pair, baseline = creating.explore_repair(runner, pair, options)
+    made = Creation(options.id, pair.entry, notes=[*pair.notes, *unusable_examples(baseline)])
+    made.findings = list(baseline.findings())
+    calls = _calls(baseline, options)
     made.trials = len(calls)
-    case = _unplanted(runner, pair, ground, calls)
+    case = _unplanted(runner, pair, baseline, calls)
     if not case.checks:
         raise InputError(f"no call of {pair.entry} gave a steady result. Give one with --example.")
     chooser = BugChooser(runner, case, Subtlety.RAISES_ON_SOME)
@@ -61,9 +61,12 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
                 create_file(runner.project.root / path, record.data(), force=options.force)
             made.cases.append(record.case(runner.read))
             if made.case is None:
-                rival, trial = Rival(name, bugs[0].build), calls[bugs[0].failed[0].check.label]
+                candidate, trial = (
+                    Candidate(name, bugs[0].build),
+                    calls[bugs[0].failed[0].check.label],
+                )
                 made.id, made.case = name, made.cases[0]
-                made.witnesses = list(filter(None, [ground.examiner.confirm(rival, trial)]))
+                made.witnesses = list(filter(None, [baseline.oracle.confirm(candidate, trial)]))
     if len(made.cases) < count:
         made.notes.append(
             f"{len(made.cases)} of {count} plausible bugs were found that pass some checks, fail "
@@ -72,10 +75,10 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
     return made
 
 
-def _calls(ground: SearchGround, options: NewCaseOptions) -> dict[str, CallTrial]:
+def _calls(baseline: Baseline, options: NewCaseOptions) -> dict[str, CallTrial]:
     """By label: the examples, then the most ordinary calls, those that do something new first."""
-    given, explorer = {call.key for call in options.examples}, ground.explorer
-    more = explorer.step(ground.batch, (), time.monotonic() + options.budget / 4)
+    given, explorer = {call.key for call in options.examples}, baseline.explorer
+    more = explorer.step(baseline.batch, (), time.monotonic() + options.budget / 4)
     trials = {t.call.key: t for t in (*more, *explorer.usable) if t.usable}
     calls: dict[str, CallTrial] = {}
     for trial in sorted(
@@ -83,17 +86,15 @@ def _calls(ground: SearchGround, options: NewCaseOptions) -> dict[str, CallTrial
     ):
         is_example = trial.call.key in given
         if is_example or (len(calls) < _CALLS and trial.stray <= Stray.BORDER):
-            settled = ground.examiner.settle(trial)
+            settled = baseline.oracle.settle(trial)
             if settled and (settled[1] or is_example):
                 calls[f"{'example' if is_example else 'call'} {len(calls) + 1}"] = trial
     return calls
 
 
-def _unplanted(
-    runner: Runner, pair: Pair, ground: SearchGround, calls: dict[str, CallTrial]
-) -> Case:
+def _unplanted(runner: Runner, pair: Pair, baseline: Baseline, calls: dict[str, CallTrial]) -> Case:
     """Without the checks that a repair which keeps state fails after the others."""
-    subject = ground.subject
+    subject = baseline.subject
     inexact = any(is_long(each.outcome.value) for each in calls.values())
     tolerance = PORTABLE if inexact else None
     case = Case(

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from faultbook.execution.jobs import Outcome
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
-from faultbook.search.rounds import SearchGround
+from faultbook.search.rounds import Baseline
 from faultbook.search.trials import CallTrial
-from faultbook.search.witnesses import Rival, Witness, clarity, differs, rank, rot_class
+from faultbook.search.witnesses import Candidate, Witness, clarity, differs, rank, rot_class
 
 _VARIANTS = 3
 _CONTROLS = 4
@@ -24,23 +24,21 @@ class ChosenCalls:
     """What the failure raises, if the gate would otherwise take it for rot."""
 
 
-def _pool(
-    ground: SearchGround, first: Witness, given: set[str], deadline: float
-) -> list[CallTrial]:
+def _pool(baseline: Baseline, first: Witness, given: set[str], deadline: float) -> list[CallTrial]:
     """Other calls than the witness's: the user's examples, then the most ordinary and smallest."""
-    explorer = ground.explorer
+    explorer = baseline.explorer
     explorer.favour([first.trial])
-    trials = [*explorer.step(2 * ground.batch, (), deadline), *explorer.usable]
+    trials = [*explorer.step(2 * baseline.batch, (), deadline), *explorer.usable]
     distinct = {each.call.key: each for each in trials if each.usable}
     distinct.pop(first.call.key, None)
     return sorted(distinct.values(), key=lambda t: (t.call.key not in given, t.stray, t.call.size))
 
 
 def _run_failure(
-    ground: SearchGround, rival: Rival, pool: list[CallTrial], max_hangs: int
+    baseline: Baseline, candidate: Candidate, pool: list[CallTrial], max_hangs: int
 ) -> list[tuple[CallTrial, Outcome]]:
     """What the failure does on each call, until it has hung too often."""
-    subject, hangs = ground.subject, 0
+    subject, hangs = baseline.subject, 0
 
     def enough(_: int, outcome: Outcome) -> bool:
         nonlocal hangs
@@ -48,20 +46,20 @@ def _run_failure(
         return hangs >= max_hangs
 
     limits = [subject.limit(each, 0.03) for each in pool]
-    outcomes = subject.run(rival.build, [each.call for each in pool], limits, enough).outcomes
+    outcomes = subject.run(candidate.build, [each.call for each in pool], limits, enough).outcomes
     return [(trial, actual) for trial, actual in zip(pool, outcomes, strict=True) if actual]
 
 
 def select(
-    ground: SearchGround, rival: Rival, examples: Sequence[Call], deadline: float
+    baseline: Baseline, candidate: Candidate, examples: Sequence[Call], deadline: float
 ) -> ChosenCalls:
-    first, subject = rival.witness, ground.subject
+    first, subject = candidate.witness, baseline.subject
     assert first
     given = {call.key for call in examples}
-    pool = _pool(ground, first, given, deadline)
+    pool = _pool(baseline, first, given, deadline)
     chosen = ChosenCalls([first], raises=rot_class(first.actual))
     agreeing, differing = [], []
-    for trial, actual in _run_failure(ground, rival, pool, _MAX_HANGS + len(given)):
+    for trial, actual in _run_failure(baseline, candidate, pool, _MAX_HANGS + len(given)):
         same = not differs(trial.outcome, actual, subject.tolerance)
         # The gate lets a failure declare one such error only: the witness's, or an example's.
         if not same and subject.repair.path and (error := rot_class(actual)):
@@ -70,7 +68,7 @@ def select(
             if error != chosen.raises:
                 continue
         if trial.call.key in given:
-            if settled := ground.examiner.settle(trial):
+            if settled := baseline.oracle.settle(trial):
                 chosen.examples.append((trial.call, settled[0]))
         elif same:
             agreeing.append(trial)
@@ -78,13 +76,13 @@ def select(
             differing.append(trial)
     if not first.before:
         if not first.hangs:  # each hang costs the gate its whole time limit, so one is enough
-            _add_witnesses(chosen.witnesses, ground, rival, differing)
-        chosen.controls = _controls(ground, agreeing, max(first.trial.stray, Stray.BORDER))
+            _add_witnesses(chosen.witnesses, baseline, candidate, differing)
+        chosen.controls = _controls(baseline, agreeing, max(first.trial.stray, Stray.BORDER))
     return chosen
 
 
 def _add_witnesses(
-    found: list[Witness], ground: SearchGround, rival: Rival, trials: list[CallTrial]
+    found: list[Witness], baseline: Baseline, candidate: Candidate, trials: list[CallTrial]
 ) -> None:
     """Those with another path or another result come first. Only the first has been shrunk."""
     trials = [each for each in trials if len(each.call.key) < 2 * len(found[0].call.key) + 10]
@@ -98,13 +96,13 @@ def _add_witnesses(
             key=lambda t: (repr(t.outcome.value) in results, t.blocks.keys() in paths),
         )
         trials.remove(trial)
-        witness = ground.examiner.confirm(rival, trial)
+        witness = baseline.oracle.confirm(candidate, trial)
         if witness and witness.rank <= found[0].rank:
             found.append(witness)
 
 
 def _controls(
-    ground: SearchGround, trials: list[CallTrial], reach: Stray
+    baseline: Baseline, trials: list[CallTrial], reach: Stray
 ) -> list[tuple[Call, Outcome]]:
     """The simplest calls that between them take the most paths."""
     trials = [each for each in trials if each.stray <= reach]
@@ -119,7 +117,7 @@ def _controls(
             break
         trial = max(trials[:80], key=lambda t: (min(len(paths(t) - covered), 2), -t.stray))
         trials.remove(trial)
-        settled = ground.examiner.settle(trial)
+        settled = baseline.oracle.settle(trial)
         if settled and settled[1]:
             found.append((trial.call, settled[0]))
             covered |= paths(trial)

@@ -60,8 +60,8 @@ def strengthen(
     subjects = case_subjects(engine, selectors, notes)
     settings = Settings(operators, choices=[by_id(set(mutants))] if mutants else [])
     campaign = run_campaign(engine, subjects, settings, TrialCounter(progress))
-    results = {each.key: each for each in campaign if each.verdicts or not mutants}
-    tried = {verdict.mutant.id for each in results.values() for verdict in each.verdicts}
+    results = {result.key: result for result in campaign if result.verdicts or not mutants}
+    tried = {verdict.mutant.id for result in results.values() for verdict in result.verdicts}
     for name in mutants:
         if name not in tried:
             raise InputError(f'no mutant has the id "{name}".')
@@ -69,22 +69,22 @@ def strengthen(
     cases = [(r.key, case) for r in results.values() for case in r.subject.cases]
     promising = {key for key, c in cases if c.contract.ensures or c.contract.requires}
     promising |= {key for key, c in cases if c.path in selected and len(c.checks) < checks}
-    needy = [each for each in results.values() if each.survivors or each.key in promising]
-    needy.sort(key=lambda each: -len(each.survivors))
+    needy = [result for result in results.values() if result.survivors or result.key in promising]
+    needy.sort(key=lambda result: -len(result.survivors))
     turns = max(1, math.ceil(len(needy) / engine.jobs))
     seconds = SECONDS_A_REPAIR if budget is None else budget / turns
     works = [
         Work(
-            each.key,
-            Build(each.source, None if each.subject.inline else each.key),
-            each.subject.cases,
-            frozenset(case.id for case in each.subject.cases if case.path in selected),
-            each.survivors,
+            result.key,
+            Build(result.source, None if result.subject.inline else result.key),
+            result.subject.cases,
+            frozenset(case.id for case in result.subject.cases if case.path in selected),
+            result.survivors,
             seconds,
             seed,
             checks,
         )
-        for each in needy
+        for result in needy
     ]
     progress(0, len(works))
     found, written = {}, []
@@ -103,14 +103,14 @@ def strengthen(
 
 
 def _file_json(result: FileResult, part: Strengthening) -> StrengthenedFile:
-    exposed = {each["id"] for each in part.survivors if each["status"] == "exposed"}
+    exposed = {survivor["id"] for survivor in part.survivors if survivor["status"] == "exposed"}
     after = ("Killed" if v.mutant.id in exposed else v.status for v in result.verdicts)
-    counts = Counter(each.status for each in result.verdicts)
+    counts = Counter(verdict.status for verdict in result.verdicts)
     whole = len(result.verdicts) >= result.total  # the score of a few is not the file's
     return {
         "key": result.key,
         "mutants": len(result.verdicts),
-        "detected": sum(counts[each] for each in DETECTED),
+        "detected": sum(counts[status] for status in DETECTED),
         "score": score(counts.elements()) if whole else None,
         "score_with_checks": score(after) if whole else None,
         "survivors": part.survivors,
@@ -130,7 +130,7 @@ def _remember(project: Project, work: Work, survivors: Sequence[SearchedSurvivor
         saved = json.loads(project.read(f"{CACHE}/{_WITNESSES}"))
         files = dict(saved["files"]) if saved["format"] == 1 else {}
         known = dict(files[work.key]["witnesses"]) if files[work.key]["sha256"] == digest else {}
-    known |= {each["id"]: each["witness"] for each in survivors if each["witness"]}
+    known |= {survivor["id"]: survivor["witness"] for survivor in survivors if survivor["witness"]}
     files[work.key] = {"sha256": digest, "witnesses": known}
     text = json.dumps({"format": 1, "files": files}, indent=1)
     write_file(project.cache_folder() / _WITNESSES, text.encode())

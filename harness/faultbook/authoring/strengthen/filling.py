@@ -9,18 +9,18 @@ from faultbook.execution.jobs import Outcome
 from faultbook.records.model import Case, Check, Tolerance
 from faultbook.search.examining.exam import Exam
 from faultbook.search.inputs.calls import Call, is_long
-from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, Rival, as_check, differs
+from faultbook.search.witnesses import BEYOND, PORTABLE, Candidate, Grade, as_check, differs
 
 _SPARE = 40
 """Calls that may prove unfit for a check before the filling gives up."""
 
 
-def vet(exam: Exam, rival: Rival) -> None:
+def vet(exam: Exam, candidate: Candidate) -> None:
     """Swaps a witness that a correct program might fail for one of the exam's calls.
 
-    If none exposes the rival, a large call stays, but one that is answered by accident goes.
+    If none exposes the candidate, a large call stays, but one that is answered by accident goes.
     """
-    subject, witness = exam.ground.subject, rival.witness
+    subject, witness = exam.baseline.subject, candidate.witness
     if not witness or witness.subject is not subject:
         return
     accident = exam.is_accident(witness.trial)
@@ -31,13 +31,13 @@ def vet(exam: Exam, rival: Rival) -> None:
     def exposes(at: int, outcome: Outcome) -> bool:
         return differs(trials[at].outcome, outcome, subject.tolerance)
 
-    outcomes = subject.replay(rival.build, trials, exposes) if trials else []
+    outcomes = subject.replay(candidate.build, trials, exposes) if trials else []
     first = next((trials[at] for at, x in enumerate(outcomes) if x and exposes(at, x)), None)
-    better = exam.ground.examiner.confirm(rival, first) if first else None
+    better = exam.baseline.oracle.confirm(candidate, first) if first else None
     if better and better.grade < Grade.UNSTABLE:
-        rival.witness = better
+        candidate.witness = better
     elif accident:
-        rival.witness = None
+        candidate.witness = None
 
 
 def fill(placing: Placing, exam: Exam, case: Case, size: int) -> list[Check]:
@@ -49,10 +49,10 @@ def fill(placing: Placing, exam: Exam, case: Case, size: int) -> list[Check]:
 
 
 def _checks(placing: Placing, exam: Exam, case: Case, size: int) -> Iterator[Check]:
-    subject, taken = exam.ground.subject, set(placing.labels)
-    asked = [Call.of_check(each) for each in case.checks.values() if each.action.only_calls]
+    subject, taken = exam.baseline.subject, set(placing.labels)
+    asked = [Call.of_check(check) for check in case.checks.values() if check.action.only_calls]
     for _, (trial, kind) in zip(range(size + _SPARE), exam.questions(asked), strict=False):
-        outcome, steady = exam.ground.examiner.settle(trial) or (None, False)
+        outcome, steady = exam.baseline.oracle.settle(trial) or (None, False)
         if outcome and steady:
             beyond = f", {BEYOND}" if subject.domain.novelties(trial.call) else ""
             taken.add(label := free_name(kind + beyond, taken, ", no. "))

@@ -8,73 +8,82 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from faultbook.search.cover import smallest_cover
-from faultbook.search.rounds import SearchGround
+from faultbook.search.rounds import Baseline
 from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Rival, Witness, differs
+from faultbook.search.witnesses import Candidate, Witness, differs
 
 
 @dataclass
 class _Offer:
-    """The call of `first`, and each rival that it exposes."""
+    """The call of `first`, and each candidate that it exposes."""
 
     first: Witness
-    exposes: dict[Rival, Witness]
+    exposes: dict[Candidate, Witness]
 
 
-def witness_of(rival: Rival) -> Witness:
-    assert rival.witness
-    return rival.witness
+def witness_of(candidate: Candidate) -> Witness:
+    assert candidate.witness
+    return candidate.witness
 
 
 def _identity(witness: Witness) -> tuple[SearchSubject, str, int]:
     return witness.subject, witness.call.key, len(witness.before)
 
 
-def _try_offers(ground: SearchGround, rival: Rival, offers: Sequence[_Offer]) -> None:
-    """Adds the rival to each offer that exposes it as well as its own witness does."""
-    subject, own, block = ground.subject, witness_of(rival), rival.focus.block
+def _try_offers(baseline: Baseline, candidate: Candidate, offers: Sequence[_Offer]) -> None:
+    """Adds the candidate to each offer that exposes it as well as its own witness does."""
+    subject, own, block = baseline.subject, witness_of(candidate), candidate.focus.block
     # A call that never reaches the changed block can't show the change.
-    reaching = [each for each in offers if block is None or block in each.first.trial.blocks]
-    untried = [each for each in reaching if rival not in each.exposes]
+    reaching = [offer for offer in offers if block is None or block in offer.first.trial.blocks]
+    untried = [offer for offer in reaching if candidate not in offer.exposes]
     if not untried or own.hangs:
         return
-    trials = [each.first.trial for each in untried]
-    limits = [subject.limit(each) for each in trials]
-    outcomes = subject.run(rival.build, [each.call for each in trials], limits).outcomes
+    trials = [offer.first.trial for offer in untried]
+    limits = [subject.limit(trial) for trial in trials]
+    outcomes = subject.run(candidate.build, [trial.call for trial in trials], limits).outcomes
     for offer, trial, actual in zip(untried, trials, outcomes, strict=True):
         if actual and differs(trial.outcome, actual, subject.tolerance):
-            witness = ground.examiner.grade(rival, trial, actual)
+            witness = baseline.oracle.grade(candidate, trial, actual)
             # The last two parts of a rank only break ties, which is worth less than a shared call.
             if witness and witness.rank[:-2] <= own.rank[:-2]:
-                offer.exposes[rival] = witness
+                offer.exposes[candidate] = witness
 
 
-def _offers(grounds: Collection[SearchGround], rivals: Sequence[Rival]) -> list[_Offer]:
+def _offers(baselines: Collection[Baseline], candidates: Sequence[Candidate]) -> list[_Offer]:
     """One for each distinct witness, the smallest call first."""
     offers: dict[object, _Offer] = {}
-    for rival in rivals:
-        own = witness_of(rival)
-        offers.setdefault(_identity(own), _Offer(own, {})).exposes[rival] = own
+    for candidate in candidates:
+        own = witness_of(candidate)
+        offers.setdefault(_identity(own), _Offer(own, {})).exposes[candidate] = own
     # A witness that needs earlier calls holds only in the state that they leave.
-    alone = [each for each in offers.values() if not each.first.before]
-    for ground in grounds:
-        shared = [each for each in alone if each.first.subject is ground.subject]
-        for rival in rivals:
-            _try_offers(ground, rival, shared)
-    return sorted(offers.values(), key=lambda each: each.first.call.size)
+    alone = [offer for offer in offers.values() if not offer.first.before]
+    for baseline in baselines:
+        shared = [offer for offer in alone if offer.first.subject is baseline.subject]
+        for candidate in candidates:
+            _try_offers(baseline, candidate, shared)
+    return sorted(offers.values(), key=lambda offer: offer.first.call.size)
 
 
-def group_by_call(grounds: Collection[SearchGround], rivals: Sequence[Rival]) -> list[list[Rival]]:
-    """The rivals of a group share one call, which becomes the witness of each."""
-    offers = _offers(grounds, rivals)
-    exposed = {at: {rival.name for rival in each.exposes} for at, each in enumerate(offers)}
+def group_by_call(
+    baselines: Collection[Baseline], candidates: Sequence[Candidate]
+) -> list[list[Candidate]]:
+    """The candidates of a group share one call, which becomes the witness of each."""
+    offers = _offers(baselines, candidates)
+    exposed = {
+        at: {candidate.name for candidate in offer.exposes} for at, offer in enumerate(offers)
+    }
     kept = [offers[at].exposes for at in smallest_cover(exposed)[0]]
-    examiners = {ground.subject: ground.examiner for ground in grounds}
-    groups: dict[object, list[Rival]] = {}
-    for rival in rivals:
-        best = min((each[rival] for each in kept if rival in each), key=lambda each: each.rank)
+    examiners = {baseline.subject: baseline.oracle for baseline in baselines}
+    groups: dict[object, list[Candidate]] = {}
+    for candidate in candidates:
+        best = min(
+            (exposed[candidate] for exposed in kept if candidate in exposed),
+            key=lambda witness: witness.rank,
+        )
         # A borrowed call was seen in a batch, so it has yet to hold in fresh state.
-        if best is not rival.witness:
-            rival.witness = examiners[best.subject].confirm(rival, best.trial) or rival.witness
-        groups.setdefault(_identity(witness_of(rival)), []).append(rival)
+        if best is not candidate.witness:
+            candidate.witness = (
+                examiners[best.subject].confirm(candidate, best.trial) or candidate.witness
+            )
+        groups.setdefault(_identity(witness_of(candidate)), []).append(candidate)
     return list(groups.values())

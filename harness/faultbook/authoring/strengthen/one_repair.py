@@ -26,10 +26,10 @@ from faultbook.records.writer import flow_yaml
 from faultbook.search.examining.exam import Exam
 from faultbook.search.inputs.calls import Call
 from faultbook.search.obstacles import unusable_examples, why_untried
-from faultbook.search.rounds import Search, SearchGround
+from faultbook.search.rounds import Baseline, Search
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Grade, Rival, outcome_text
+from faultbook.search.witnesses import Candidate, Grade, outcome_text
 from faultbook.values.plain import to_json
 
 _SEARCH_SHARE = 0.8
@@ -70,7 +70,7 @@ class Strengthening:
     updates: list[RecordUpdate] = field(default_factory=list)
 
 
-Homes = dict[SearchGround, list[Case]]
+Homes = dict[Baseline, list[Case]]
 """Each way of calling the repair, with the cases that can take its checks."""
 
 
@@ -78,72 +78,78 @@ def _homes(runner: Runner, work: Work) -> Homes:
     groups: dict[str, list[Case]] = {}
     for case in work.cases:
         groups.setdefault(repr(replace(case.contract, statement="", path=None)), []).append(case)
-    grounds = {}
+    baselines = {}
     for cases in groups.values():
         homes = [case for case in cases if case.id in work.writable]
         if homes and (subject := subject_of(runner, work.repair, homes[0], cases)):
-            grounds[SearchGround(subject, work.seed)] = homes
-    return grounds
+            baselines[Baseline(subject, work.seed)] = homes
+    return baselines
 
 
-def _rival(repair: Build, mutant: Mutant, ground: SearchGround | None) -> Rival:
-    rival = Rival(mutant.id, replace(repair, source=mutant.apply(repair.source)))
-    if ground:
-        focus = ground.subject.instrumented.focus(rival.build.source)
-        rival.focus = replace(focus, block=None) if mutant.wide or mutant.hidden else focus
-    return rival
+def _candidate(repair: Build, mutant: Mutant, baseline: Baseline | None) -> Candidate:
+    candidate = Candidate(mutant.id, replace(repair, source=mutant.apply(repair.source)))
+    if baseline:
+        focus = baseline.subject.instrumented.focus(candidate.build.source)
+        candidate.focus = replace(focus, block=None) if mutant.wide or mutant.hidden else focus
+    return candidate
 
 
-def _expose(grounds: list[SearchGround], rivals: list[Rival], seconds: float) -> list[list[Rival]]:
-    """The rivals that get a steady witness, in groups that share one small call."""
+def _expose(
+    baselines: list[Baseline], candidates: list[Candidate], seconds: float
+) -> list[list[Candidate]]:
+    """The candidates that get a steady witness, in groups that share one small call."""
     began = time.monotonic()
-    Search(grounds, rivals).run(began + _SEARCH_SHARE * seconds)
-    exposed = [each for each in rivals if each.witness and each.witness.grade < Grade.UNSTABLE]
-    groups = group_by_call(grounds, exposed)
-    examiners = {ground.subject: ground.examiner for ground in grounds}
+    Search(baselines, candidates).run(began + _SEARCH_SHARE * seconds)
+    exposed = [
+        candidate
+        for candidate in candidates
+        if candidate.witness and candidate.witness.grade < Grade.UNSTABLE
+    ]
+    groups = group_by_call(baselines, exposed)
+    examiners = {baseline.subject: baseline.oracle for baseline in baselines}
     # Shrinking keeps half of its time, even where the search ran over.
     deadline = max(began + seconds, time.monotonic() + seconds * (1 - _SEARCH_SHARE) / 2)
     for at, group in enumerate(groups):
         # A group may take nearly twice its even share, since most end well before that.
         share = 2 * (deadline - time.monotonic()) / (len(groups) - at + 1)
         shrink(examiners[witness_of(group[0]).subject], group, time.monotonic() + share)
-    for rival in exposed:
-        witness = witness_of(rival)
+    for candidate in exposed:
+        witness = witness_of(candidate)
         # Such a check would pin the repair's speed, and reject a slower rewrite that is correct.
         if witness.hangs and witness.subject.domain.is_outsized(witness.call):
-            rival.witness = replace(witness, grade=Grade.UNSTABLE)
-    # Shrunk calls may now be the same, or expose other rivals.
-    return group_by_call(grounds, [x for x in exposed if witness_of(x).grade < Grade.UNSTABLE])
+            candidate.witness = replace(witness, grade=Grade.UNSTABLE)
+    # Shrunk calls may now be the same, or expose other candidates.
+    return group_by_call(baselines, [x for x in exposed if witness_of(x).grade < Grade.UNSTABLE])
 
 
-def _place(placing: Placing, homes: Sequence[Case], group: list[Rival]) -> list[GeneratedCheck]:
+def _place(placing: Placing, homes: Sequence[Case], group: list[Candidate]) -> list[GeneratedCheck]:
     """The group's new checks. The last one kills, and any others set up the state for it."""
     placed = placing.place(homes, group, f"guards {group[0].name.partition(':')[0]}")
     if not placed:
         return []
     case, checks, killed = placed
-    fragile = any(witness_of(rival).grade == Grade.EDGE for rival in group)
+    fragile = any(witness_of(candidate).grade == Grade.EDGE for candidate in group)
     entries = [_check_json(case, check, fragile) for check in checks]
     witness = witness_of(group[0])
     entries[-1]["beyond"] = witness.subject.domain.novelties(witness.call)
-    entries[-1]["kills"] = [rival.name for rival in killed]
+    entries[-1]["kills"] = [candidate.name for candidate in killed]
     return entries
 
 
 def _vetted(
-    exams: dict[SearchGround, Exam], groups: list[list[Rival]], notes: list[str]
-) -> list[list[Rival]]:
-    before = {rival: rival.witness for group in groups for rival in group}
-    for exam, rival in product(exams.values(), before):
-        vet(exam, rival)
-    if dropped := sum(not rival.witness for rival in before):
+    exams: dict[Baseline, Exam], groups: list[list[Candidate]], notes: list[str]
+) -> list[list[Candidate]]:
+    before = {candidate: candidate.witness for group in groups for candidate in group}
+    for exam, candidate in product(exams.values(), before):
+        vet(exam, candidate)
+    if dropped := sum(not candidate.witness for candidate in before):
         notes.append(
             f"for {dropped} of the survivors, the only witness is a call that the repair seems to "
             "answer by accident. If the contract allows such calls, state `requires`."
         )
-    if all(rival.witness is witness for rival, witness in before.items()):
+    if all(candidate.witness is witness for candidate, witness in before.items()):
         return groups
-    return group_by_call(exams, [rival for rival in before if rival.witness])
+    return group_by_call(exams, [candidate for candidate in before if candidate.witness])
 
 
 def _fill(
@@ -152,7 +158,7 @@ def _fill(
     for case in cases:
         for check in fill(placing, exam, case, size):
             entry = _check_json(case, check, fragile=False)
-            entry["beyond"] = exam.ground.subject.domain.novelties(Call.of_check(check))
+            entry["beyond"] = exam.baseline.subject.domain.novelties(Call.of_check(check))
             result.checks.append(entry)
         if (count := len(placing.cases.get(case.id, case).checks)) < size:
             why = "the time ran out" if exam.late else "no other call was found that suits a check"
@@ -162,16 +168,18 @@ def _fill(
 def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     """The engine's task. It writes no record."""
     homes = _homes(runner, work)
-    homes_of = {ground.subject: cases for ground, cases in homes.items()}
-    rivals = [_rival(work.repair, mutant, next(iter(homes), None)) for mutant in work.survivors]
+    homes_of = {baseline.subject: cases for baseline, cases in homes.items()}
+    candidates = [
+        _candidate(work.repair, mutant, next(iter(homes), None)) for mutant in work.survivors
+    ]
     result, placing = Strengthening(), Placing(runner, work.repair, work.cases)
-    groups = _expose(list(homes), rivals, work.seconds)
+    groups = _expose(list(homes), candidates, work.seconds)
     deadline = time.monotonic() + max(work.seconds, _FILL_SECONDS)
-    exams = {ground: Exam(ground, work.size, deadline) for ground in homes if work.size}
+    exams = {baseline: Exam(baseline, work.size, deadline) for baseline in homes if work.size}
     for group in _vetted(exams, groups, result.notes):
         result.checks += _place(placing, homes_of[witness_of(group[0]).subject], group)
-    for ground, exam in exams.items():
-        _fill(placing, exam, homes[ground], work.size, result)
+    for baseline, exam in exams.items():
+        _fill(placing, exam, homes[baseline], work.size, result)
     for path, (before, record) in placing.records.items():
         if broken := seal_text(runner, record)["problems"]:
             problem = f"{path} is left alone, as it fails the gate: {broken[0]['message']}"
@@ -179,30 +187,30 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
         else:
             result.updates.append(RecordUpdate(path, before, record.data()))
     killers = {name: check for check in result.checks for name in check["kills"]}
-    for mutant, rival in zip(work.survivors, rivals, strict=True):
+    for mutant, candidate in zip(work.survivors, candidates, strict=True):
         killer = killers.get(mutant.id)
-        survivor = _survivor_json(mutant, work.repair.source, rival, killer, homes_of)
-        if not rival.trials and not rival.witness:
-            survivor["obstacle"] = why_untried(list(homes), rival)
+        survivor = _survivor_json(mutant, work.repair.source, candidate, killer, homes_of)
+        if not candidate.trials and not candidate.witness:
+            survivor["obstacle"] = why_untried(list(homes), candidate)
         result.survivors.append(survivor)
-    for ground, cases in homes.items():
-        if ground.subject.contract.requires and not ground.rounds:
-            ground.explore(set(), deadline)  # so that a check which it rules out is named
-        result.notes += unusable_examples(ground)
-        if not all(rival.witness for rival in rivals):
-            result.notes += _kept_note(ground)
-        ground.seek_breach(time.monotonic() + work.seconds / 4)
-        for each in ground.findings():
+    for baseline, cases in homes.items():
+        if baseline.subject.contract.requires and not baseline.rounds:
+            baseline.explore(set(), deadline)  # so that a check which it rules out is named
+        result.notes += unusable_examples(baseline)
+        if not all(candidate.witness for candidate in candidates):
+            result.notes += _kept_note(baseline)
+        baseline.seek_breach(time.monotonic() + work.seconds / 4)
+        for fault in baseline.findings():
             result.findings.append(
-                {"case": cases[0].id, "call": each.call, "outcome": each.outcome}
+                {"case": cases[0].id, "call": fault.call, "outcome": fault.outcome}
             )
     if not homes and all(c.action.test_file() for case in work.cases for c in case.checks.values()):
         result.notes.append("it has only pytest checks, which have no inputs to vary.")
     return result
 
 
-def _kept_note(ground: SearchGround) -> list[str]:
-    kept = "; ".join(ground.subject.domain.invariants())
+def _kept_note(baseline: Baseline) -> list[str]:
+    kept = "; ".join(baseline.subject.domain.invariants())
     advice = "If the contract allows more, add a check that shows it, or state `requires`."
     return [f"the search kept what the checks share: {kept}. {advice}"] if kept else []
 
@@ -226,12 +234,12 @@ def _check_json(case: Case, check: Check, fragile: bool) -> GeneratedCheck:
 def _survivor_json(
     mutant: Mutant,
     source: str,
-    rival: Rival,
+    candidate: Candidate,
     killer: GeneratedCheck | None,
     homes: dict[SearchSubject, list[Case]],
 ) -> SearchedSurvivor:
     shown = None
-    if witness := rival.witness:
+    if witness := candidate.witness:
         shown = MutantWitness(
             case=killer["case"] if killer else homes[witness.subject][0].id,
             call=witness.call.text(witness.subject.entry),
@@ -246,7 +254,7 @@ def _survivor_json(
         "original": (head + source[mutant.start : mutant.end] + tail).strip(),
         "mutated": (head + mutant.replacement + tail).strip(),
         "status": "exposed" if killer else "unstable" if witness else "no-witness",
-        "trials": rival.trials,
+        "trials": candidate.trials,
         "check": killer["label"] if killer else None,
         "witness": shown,
     }

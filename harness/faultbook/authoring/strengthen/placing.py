@@ -11,7 +11,7 @@ from faultbook.gate.rules import rot
 from faultbook.records.builds import Build, BuildError
 from faultbook.records.model import Case, Check
 from faultbook.records.rewrite import RecordText
-from faultbook.search.witnesses import Rival
+from faultbook.search.witnesses import Candidate
 
 
 class Placing:
@@ -25,20 +25,20 @@ class Placing:
         self.cases: dict[str, Case] = {}
 
     def place(
-        self, homes: Sequence[Case], rivals: Sequence[Rival], stem: str
-    ) -> tuple[Case, list[Check], list[Rival]] | None:
-        """The case, its new checks, and the rivals that they kill."""
+        self, homes: Sequence[Case], candidates: Sequence[Candidate], stem: str
+    ) -> tuple[Case, list[Check], list[Candidate]] | None:
+        """The case, its new checks, and the candidates that they kill."""
         cases = sorted(
-            (self.cases.get(each.id, each) for each in homes), key=lambda c: len(c.checks)
+            (self.cases.get(home.id, home) for home in homes), key=lambda c: len(c.checks)
         )
-        witnesses = [each.witness for each in rivals if each.witness]
+        witnesses = [candidate.witness for candidate in candidates if candidate.witness]
         for case in cases[:3]:
             checks = additions.checks_for(witnesses, stem, self.labels)
             if not self._suits(case, checks):
                 continue
             numbers = sorted(range(len(case.variants)), key=lambda at: len(case.variants[at]))
             for at in numbers[:3]:
-                if killed := self._kills(case, at, checks, rivals):
+                if killed := self._kills(case, at, checks, candidates):
                     self._write(case, {at: checks})
                     return case, checks, killed
         return None
@@ -78,15 +78,17 @@ class Placing:
         checks = {**case.checks, **{check.label: check for check in new}}
         return Bench(self.runner, replace(case, checks=checks, written_variants=(variant,)))
 
-    def _kills(self, case: Case, at: int, new: list[Check], rivals: Sequence[Rival]) -> list[Rival]:
+    def _kills(
+        self, case: Case, at: int, new: list[Check], candidates: Sequence[Candidate]
+    ) -> list[Candidate]:
         bench = self._bench(case, at, new)
         if not bench.run_repair(self.repair)[1].passed:
             return []
         return [
-            rival
-            for rival in rivals
-            if (rival.witness and rival.witness.hangs)
-            or not bench.run(rival.build, self.repair)[1].passed
+            candidate
+            for candidate in candidates
+            if (candidate.witness and candidate.witness.hangs)
+            or not bench.run(candidate.build, self.repair)[1].passed
         ]
 
     def _write(self, case: Case, added: dict[int, list[Check]]) -> None:

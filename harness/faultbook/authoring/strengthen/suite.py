@@ -65,7 +65,7 @@ def amplify(
         if (earlier := destination(project, key, tests)).before is not None:
             target = replace(target, tests=with_file(target.tests, earlier.path))
     results = _campaign(engine, target, request, remarks, progress)
-    needy = [each for each in results if each.survivors]
+    needy = [result for result in results if result.survivors]
     report: StrengthenReport = {
         "format": 1,
         "seed": request.seed,
@@ -191,12 +191,12 @@ def _campaign(
     )
     subjects = subjects_of(engine, target, (), remarks)
     campaign = run_campaign(engine, subjects, settings, TrialCounter(progress))
-    results = [each for each in campaign if each.verdicts or not request.mutants]
-    tried = {verdict.mutant.id for each in results for verdict in each.verdicts}
+    results = [result for result in campaign if result.verdicts or not request.mutants]
+    tried = {verdict.mutant.id for result in results for verdict in result.verdicts}
     for name in request.mutants:
         if name not in tried:
             raise InputError(f'no mutant has the id "{name}".')
-    return sorted(results, key=lambda each: each.key)
+    return sorted(results, key=lambda result: result.key)
 
 
 def _survivor_json(
@@ -240,7 +240,7 @@ def _file_json(
     return {
         "key": result.key,
         "mutants": len(statuses),
-        "detected": sum(each in DETECTED for each in statuses),
+        "detected": sum(statuse in DETECTED for statuse in statuses),
         "score": score(statuses) if whole else None,
         "score_with_checks": score(after) if whole else None,
         "survivors": survivors,

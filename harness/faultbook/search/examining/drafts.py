@@ -64,7 +64,7 @@ class Drafter:
         for name, graph in model.data.items():
             if (shape := pick(slots[name], graph)) and shape.closed and data[name]:
                 nodes = [x for x, old in model.data.items() if old in list(graph)]
-                data |= {each: rng.choice(list(data[name])) for each in nodes}
+                data |= {node: rng.choice(list(data[name])) for node in nodes}
         return Call(data)
 
     def _related(self, value: Any, other: Any, shape: Shape | None) -> Any:
@@ -97,7 +97,7 @@ class Drafter:
 
     def _value(self, slot: Slot, depth: int) -> Any:
         rng = self._rng
-        leaves = [each for each in slot if each.kind not in CONTAINERS]
+        leaves = [shape for shape in slot if shape.kind not in CONTAINERS]
         if not slot:
             return rng.randrange(_SMALL)
         shape = rng.choice(leaves if leaves and depth > 3 else slot)
@@ -120,7 +120,7 @@ class Drafter:
         count = rng.choice([self._size, rng.choice(_SIZES)])
         if depth:
             count = self._width if shape.shortest else rng.choice([0, 1, 1, 2, 2, 3, 3, 4])
-        elif any(each.kind in CONTAINERS for each in shape.items):
+        elif any(item.kind in CONTAINERS for item in shape.items):
             count = min(count, rng.randint(2, 5))
         return int(min(max(count, shape.shortest), shape.longest))
 
@@ -142,9 +142,9 @@ class Drafter:
 
     def _number(self, shape: Shape, depth: int) -> Any:
         rng, real = self._rng, shape.kind is float
-        seen = [abs(each) for each in shape.samples if is_number(each)]
+        seen = [abs(sample) for sample in shape.samples if is_number(sample)]
         top = 2 * max([*seen, *map(abs, self._marks), 0 if real and any(seen) else _SMALL])
-        bounds = [each for each in (shape.low, shape.high) if is_number(each)]
+        bounds = [number for number in (shape.low, shape.high) if is_number(number)]
         style = self._style if rng.random() < 0.8 else rng.choice(["small", "wide", "marks"])
         if style == "marks":
             mark = rng.choice([*self._marks, *seen[:3], *bounds, 10])
@@ -168,7 +168,7 @@ class Drafter:
             return str(sample)
         letters = self._palette(shape.alphabet or "abc")
         if self._tidy and " " in letters:
-            letters = [each for each in letters if each != " "] or ["a"]
+            letters = [letter for letter in letters if letter != " "] or ["a"]
             words = ("".join(rng.choices(letters, k=rng.randint(1, 4))) for _ in range(self._size))
             return " ".join(self._arranged(list(words)))
         if not depth and sample and rng.random() < 0.15:
@@ -178,7 +178,7 @@ class Drafter:
         text = "".join(self._arranged(rng.choices(letters, k=count)))
         pairs = [x for x in ("()", "[]", "{}") if set(x) <= set(shape.alphabet)]
         if pairs and rng.random() < 0.6:
-            text = "".join(each for each in text if each not in "()[]{}")
+            text = "".join(letter for letter in text if letter not in "()[]{}")
             for _ in range(count // 2):
                 at = rng.randint(0, len(text))
                 text = text[:at] + rng.choice(pairs) + text[at:]

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from faultbook.search.examining.drafts import Drafter, landmarks
 from faultbook.search.examining.kinds import EDGE, MARKED, PLAIN, kinds_of
-from faultbook.search.examining.latitude import Latitude, traits
 from faultbook.search.examining.narrowing import narrowed
+from faultbook.search.examining.preconditions import PreconditionProbe, traits
 from faultbook.search.examining.reading import SourceReading
 from faultbook.search.explorer import features
 from faultbook.search.inputs.calls import Call, is_number, walk
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import pick
-from faultbook.search.rounds import SearchGround
+from faultbook.search.rounds import Baseline
 from faultbook.search.trials import CallTrial
 
 _DRAFTS = 160
@@ -34,26 +34,26 @@ class Question(NamedTuple):
 
 
 class Exam:
-    def __init__(self, ground: SearchGround, wanted: int, deadline: float) -> None:
+    def __init__(self, baseline: Baseline, wanted: int, deadline: float) -> None:
         """The pool is sized for so many `wanted` calls."""
-        self.ground, self._subject, self._deadline = ground, ground.subject, deadline
-        self._rng = Random(ground.seed)
+        self.baseline, self._subject, self._deadline = baseline, baseline.subject, deadline
+        self._rng = Random(baseline.seed)
         self._marks = landmarks(self._subject.domain, self._subject.known)
         self._domain: Domain | None = None
         """That of the drafts, if there are any."""
-        if not ground.explorer.first:
-            ground.explorer.begin(deadline)
+        if not baseline.explorer.first:
+            baseline.explorer.begin(deadline)
         pool = [] if self._subject.makes_objects else self._drafted(max(_DRAFTS, 4 * wanted))
         if self._subject.makes_objects or self._subject.domain.declared:
             pool += self._explored()
-        unique = {each.call.key: each for each in pool if each.usable and not _is_odd(each)}
+        unique = {trial.call.key: trial for trial in pool if trial.usable and not _is_odd(trial)}
         self._pool = {trial: self._kinds(trial) for trial in unique.values()}
         self.late = time.monotonic() > deadline
 
     @property
     def trials(self) -> list[CallTrial]:
         """The smallest first."""
-        return sorted(self._pool, key=lambda each: each.call.size)
+        return sorted(self._pool, key=lambda trial: trial.call.size)
 
     def is_accident(self, trial: CallTrial) -> bool:
         """Whether the repair answers the call, though it seems not to be meant for it."""
@@ -69,7 +69,7 @@ class Exam:
 
     def is_oversized(self, call: Call) -> bool:
         """Whether it has a larger number than any call of the pool."""
-        sizes = (abs(x) for each in self._pool for _, x in each.call.nodes if is_number(x))
+        sizes = (abs(x) for trial in self._pool for _, x in trial.call.nodes if is_number(x))
         largest = max(sizes, default=0)
         return any(is_number(x) and abs(x) > largest for _, x in call.nodes)
 
@@ -86,28 +86,28 @@ class Exam:
 
         strict = wide = narrowed(self._subject.domain, known, reading)
         pool = trials(strict, count)
-        latitude = Latitude(strict, len(known), reading, pool, self._trace)
+        probe = PreconditionProbe(strict, len(known), reading, pool, self._trace)
         for trait in traits(strict):
             outside = trials(trait.dropped_from(strict), _DRAFTS_A_TRAIT)
-            if latitude.allows(trait, outside):
+            if probe.allows(trait, outside):
                 wide = trait.dropped_from(wide)
                 pool += outside
             else:
-                pool += [each for each in outside if each.refused]
+                pool += [trial for trial in outside if trial.refused]
         self._domain = wide
         return pool + trials(wide, count)
 
     def _explored(self) -> list[CallTrial]:
         """Only the search makes steps, or finds its way into a narrow `requires`."""
-        ground = self.ground
-        found = [*ground.explorer.usable, *ground.explore(set(), self._deadline)]
+        baseline = self.baseline
+        found = [*baseline.explorer.usable, *baseline.explore(set(), self._deadline)]
         domain = self._subject.domain
         return [x for x in found if x.stray <= Stray.BORDER and not domain.is_outsized(x.call)]
 
     def _kinds(self, trial: CallTrial) -> dict[object, float]:
         """Those in words are of the arguments. The others are of the result, and of the path."""
         call, value, names = trial.call, trial.outcome.value, self._subject.domain.names
-        given = {names.get(key, str(key)): each for key, each in call.start.data.items()}
+        given = {names.get(key, str(key)): item for key, item in call.start.data.items()}
         spoken = kinds_of(given, self._marks)
         if call.moves:
             spoken[f"{call.moves[-1].name} at step {len(call.moves)}"] = MARKED
@@ -131,8 +131,8 @@ class Exam:
     def questions(self, asked: Sequence[Call]) -> Iterator[Question]:
         """The most telling first, given the calls that a case has already."""
         keys = {call.key for call in asked}
-        met = Counter(k for each in self._trace(asked) if each.usable for k in self._kinds(each))
-        pool = [each for each in self._pool if each.call.key not in keys]
+        met = Counter(k for trial in self._trace(asked) if trial.usable for k in self._kinds(trial))
+        pool = [trial for trial in self._pool if trial.call.key not in keys]
 
         def entry(at: int) -> tuple[float, int, int]:
             worth = sum(w * _FADING ** met[kind] for kind, w in self._pool[pool[at]].items())

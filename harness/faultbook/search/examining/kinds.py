@@ -44,17 +44,17 @@ def _named(name: str, value: Any, landmarks: Sequence[float], depth: int = 0) ->
     yield from ((f"{name} {words}", weight) for words, weight in _own(value, landmarks))
     inner: list[tuple[str, Any]] = []
     if type(value) is dict:
-        inner = [(f"{_field(key)} of {name}", each) for key, each in value.items()]
+        inner = [(f"{_field(key)} of {name}", item) for key, item in value.items()]
         inner.append((f"the list of values of {name}", list(value.values())))
     elif type(value) in CONTAINERS:
-        inner = [(f"an item of {name}", each) for each in parts(value)]
+        inner = [(f"an item of {name}", part) for part in parts(value)]
     elif type(value) is str and not depth and " " in value:
         inner = [(f"the list of words of {name}", value.split())]
-    for place, each in inner[-_MAX_ITEMS:] if depth < 2 else ():
-        if is_number(each):
-            yield from ((f"{place} {words}", PLAIN) for words, _ in _marks(each, landmarks))
+    for place, item in inner[-_MAX_ITEMS:] if depth < 2 else ():
+        if is_number(item):
+            yield from ((f"{place} {words}", PLAIN) for words, _ in _marks(item, landmarks))
         else:
-            yield from ((x, w / 4) for x, w in _named(place, each, landmarks, depth + 1))
+            yield from ((x, w / 4) for x, w in _named(place, item, landmarks, depth + 1))
 
 
 def _field(key: Any) -> str:
@@ -78,7 +78,7 @@ def _own(value: Any, landmarks: Sequence[float]) -> Kinds:
             yield from _text(value)
         elif items and all(map(is_number, items)):
             yield from _signs(items)
-        elif len(items) > 1 and all(type(each) in (str, list, tuple) for each in items):
+        elif len(items) > 1 and all(type(item) in (str, list, tuple) for item in items):
             yield from _rows(items)
     else:
         yield f"is a {type(value).__name__}", PLAIN
@@ -135,7 +135,7 @@ def _arrangement(items: list[Any]) -> Kinds:
         "is reversed": len(items) > 2 and is_ordered(items, -1),
     }
     yield from ((words, MARKED) for words, holds in facts.items() if holds)
-    if all(map(is_number, items)) or all(type(each) is str for each in items):
+    if all(map(is_number, items)) or all(type(item) is str for item in items):
         yield from _extremes(items, "smallest", "largest")
 
 
@@ -209,7 +209,7 @@ def _alike(one: list[Any], other: list[Any]) -> Kinds:
         yield "equals {}", EDGE / 2 if one else MARKED
     if one == other or not one or not other:
         return
-    size, shared = len(one), [each for each in one if each in other]
+    size, shared = len(one), [item for item in one if item in other]
     mine, theirs = Counter(map(repr, one)), Counter(map(repr, other))
     missing, extra = (theirs - mine).total(), (mine - theirs).total()
     facts = {

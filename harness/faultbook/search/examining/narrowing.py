@@ -50,7 +50,9 @@ def narrowed(domain: Domain, known: Sequence[Call], reading: SourceReading) -> D
 def _argument(shape: Shape, name: str, reading: SourceReading, *, declared: bool) -> None:
     if shape.kind is str and reading.modes.get(name):
         shape.choices = list(dict.fromkeys([*shape.samples, *reading.modes[name]]))
-    if shape.kind is list and {len(each) for each in shape.samples} == {reading.widths.get(name)}:
+    if shape.kind is list and {len(sample) for sample in shape.samples} == {
+        reading.widths.get(name)
+    }:
         shape.shortest = shape.longest = reading.widths[name]
     if shape.kind is list:
         _table(shape, reading)
@@ -60,10 +62,10 @@ def _argument(shape: Shape, name: str, reading: SourceReading, *, declared: bool
         _bar_zero(shape)
     if shape.nonzero and (reading.bars_empty or (shape.kind is str and name in reading.needles)):
         shape.shortest = max(shape.shortest, 1)
-    for each in shapes_in([shape]):
-        is_span = each.longest == 2 and each.kind in (list, tuple) and each.samples
-        if is_span and all(is_ordered(x, 1) and is_number(x[0]) for x in each.samples):
-            each.order = 1
+    for inner in shapes_in([shape]):
+        is_span = inner.longest == 2 and inner.kind in (list, tuple) and inner.samples
+        if is_span and all(is_ordered(x, 1) and is_number(x[0]) for x in inner.samples):
+            inner.order = 1
 
 
 def _bar_zero(shape: Shape) -> None:
@@ -75,7 +77,7 @@ def _bar_zero(shape: Shape) -> None:
 def _table(shape: Shape, reading: SourceReading) -> None:
     """The rows of one table share a width, which says nothing of the next table's."""
     for row in shape.items:
-        square = any(len(each) == row.longest for each in shape.samples)
+        square = any(len(sample) == row.longest for sample in shape.samples)
         loose = not row.firm and not reading.widths and len(row.items) == 1
         if row.kind is list and 2 < row.longest < math.inf and loose and not square:
             row.shortest, row.longest, row.fields = 1, math.inf, {}
@@ -85,8 +87,8 @@ def _table(shape: Shape, reading: SourceReading) -> None:
 
 def _tree(shape: Shape) -> None:
     """A list that holds both lists and leaves, for code that asks which is which."""
-    leaves = [each for each in shape.items if each.kind not in CONTAINERS]
-    if shape.kind is list and leaves and any(each.kind is list for each in shape.items):
+    leaves = [item for item in shape.items if item.kind not in CONTAINERS]
+    if shape.kind is list and leaves and any(item.kind is list for item in shape.items):
         shape.items, shape.fields = [*leaves, shape], {}
         shape.shortest, shape.longest, shape.rectangular = 0, math.inf, False
 
@@ -95,7 +97,7 @@ def _nodes(domain: Domain, known: Sequence[Call]) -> Iterator[Membership]:
     """An argument that names a node of a graph always does."""
     for node, graph in permutations(domain.inferred, 2):
         relation = Membership(node, graph, between=False)
-        if any(each.closed for each in domain.slots[graph]) and all(map(relation.holds, known)):
+        if any(shape.closed for shape in domain.slots[graph]) and all(map(relation.holds, known)):
             yield relation
 
 

@@ -6,7 +6,7 @@ import string
 
 from faultbook.search.inputs.clues import find_function, parse
 from faultbook.search.inputs.flows import LENGTH
-from faultbook.search.inputs.leeway import leeway
+from faultbook.search.inputs.relaxations import relaxations
 from faultbook.search.trials import SearchSubject, entry_source
 
 _LETTERS = {
@@ -27,7 +27,7 @@ class SourceReading:
     def __init__(self, subject: SearchSubject) -> None:
         home = parse(entry_source(subject.runner, subject.repair, subject.entry))
         function = find_function(home, subject.entry.rpartition(":")[2])
-        names = [each.name for each in subject.interface.parameters]
+        names = [parameter.name for parameter in subject.interface.parameters]
         docstring = (function and ast.get_docstring(function)) or ""
         words = " ".join([subject.contract.statement, docstring, *names]).lower()
         # Prose can only hold the search back, since no pattern can tell what it allows.
@@ -35,13 +35,15 @@ class SourceReading:
         self.speaks_of_sign = bool(re.search(_SIGN, words))
         self.bars_zero = "positive" in words
         self.bars_empty = bool(re.search(_FILLED, words))
-        trees = [parse(each) for each in subject.sources]
+        trees = [parse(source) for source in subject.sources]
         code = "\n".join(map(ast.unparse, trees))
-        self.letters = "".join(each for sign, each in _LETTERS.items() if re.search(sign, code))
+        self.letters = "".join(
+            letters for sign, letters in _LETTERS.items() if re.search(sign, code)
+        )
         """Those that the source is ready for."""
         self.pairs_up = bool(re.search(r"\b(zip|dot)\(| @ ", code))
         self.splits_exactly = bool(re.search(r"split\([^)]", code))
-        found = leeway(subject.sources, function)
+        found = relaxations(subject.sources, function)
         self.compared = {x[0] for x in found.sizes if x[1:] and LENGTH not in x} | found.repeats
         """Their items are compared, so the code may rely on their order."""
         if re.search("bisect|searchsorted|interp|heap|groupby", code):
@@ -71,7 +73,9 @@ class SourceReading:
             case ast.Compare(ast.Name(name), [ast.In() | ast.NotIn()], [ast.Name()]):
                 self.needles.add(name)
             case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() | ast.In()], [other]):
-                given = (getattr(each, "value", None) for each in getattr(other, "elts", [other]))
+                given = (
+                    getattr(operand, "value", None) for operand in getattr(other, "elts", [other])
+                )
                 self.modes.setdefault(name, []).extend(x for x in given if x and type(x) is str)
 
     def _unpacked(self, target: ast.expr, value: ast.expr) -> None:

@@ -28,9 +28,13 @@ def draw_calls(domain: Domain, model: Call, count: int, number: int) -> list[Cal
     """Calls with the arguments of `model`, or those of the schemas. `number` is the seed."""
 
     def arguments() -> st.SearchStrategy[Any]:
-        each: dict[Any, Any] = {at: _schema(s, domain, at) for at, s in enumerate(domain.schemas)}
-        each = each or {name: _slot(domain.slots.get(name, []), domain) for name in model.data}
-        return st.fixed_dictionaries(each)
+        strategies: dict[Any, Any] = {
+            at: _schema(s, domain, at) for at, s in enumerate(domain.schemas)
+        }
+        strategies = strategies or {
+            name: _slot(domain.slots.get(name, []), domain) for name in model.data
+        }
+        return st.fixed_dictionaries(strategies)
 
     return [domain.conform(Call(data), inferred=True) for data in _draws(arguments, count, number)]
 
@@ -39,7 +43,7 @@ def draw_matches(patterns: Sequence[str], number: int) -> list[str]:
     """Texts that one of the patterns matches from end to end."""
     whole = partial(st.from_regex, fullmatch=True, alphabet=_ASCII)
     chosen = Random(number).sample(patterns, min(len(patterns), 4))
-    return [text for each in chosen for text in _draws(partial(whole, each), 10, number)]
+    return [text for pattern in chosen for text in _draws(partial(whole, pattern), 10, number)]
 
 
 def _draws(strategy: Callable[[], st.SearchStrategy[Any]], count: int, number: int) -> list[Any]:
@@ -77,23 +81,27 @@ def _schema(schema: Any, domain: Domain, at: int) -> st.SearchStrategy[Any]:
 
 
 def _slot(slot: Slot, domain: Domain) -> st.SearchStrategy[Any]:
-    return st.one_of([_shape(each, domain) for each in slot]) if slot else st.integers(-9, 9)
+    return st.one_of([_shape(shape, domain) for shape in slot]) if slot else st.integers(-9, 9)
 
 
 def _shape(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
     kind = shape.kind
-    low, high = (each if math.isfinite(each) else None for each in (shape.low, shape.high))
+    low, high = (bound if math.isfinite(bound) else None for bound in (shape.low, shape.high))
     if shape.choices:
         return st.sampled_from(shape.choices)
     if kind is int:
-        return st.integers(*(None if each is None else int(each) for each in (low, high)))
+        return st.integers(*(None if bound is None else int(bound) for bound in (low, high)))
     if kind is float:
         return st.floats(low, high, allow_nan=False, allow_infinity=False, allow_subnormal=False)
     if kind is str:
-        matching = [st.from_regex(each, alphabet=_LETTERS) for each in domain.constants.patterns]
+        matching = [
+            st.from_regex(pattern, alphabet=_LETTERS) for pattern in domain.constants.patterns
+        ]
         # Not `st.text`, which first spends seconds on a table of Unicode.
-        letters = (st.lists(st.sampled_from(each)) for each in (shape.alphabet, _LETTERS) if each)
-        return st.one_of(*(each.map("".join) for each in letters), *matching)
+        letters = (
+            st.lists(st.sampled_from(letters)) for letters in (shape.alphabet, _LETTERS) if letters
+        )
+        return st.one_of(*(letter.map("".join) for letter in letters), *matching)
     if kind is bool:
         return st.booleans()
     return _container(shape, domain)
@@ -104,10 +112,10 @@ def _container(shape: Shape, domain: Domain) -> st.SearchStrategy[Any]:
     kind, longest = shape.kind, int(min(shape.longest, shape.shortest + 8))
     if kind is dict and shape.fields:
         return st.fixed_dictionaries({k: _slot(v, domain) for k, v in shape.fields.items()})
-    if kind is dict and all(each.kind in (str, int) for each in shape.keys):
+    if kind is dict and all(key.kind in (str, int) for key in shape.keys):
         return st.dictionaries(_slot(shape.keys, domain), _slot(shape.items, domain), max_size=6)
     if kind in (list, tuple) and shape.fields:
-        return st.tuples(*(_slot(each, domain) for each in shape.fields.values())).map(kind)
+        return st.tuples(*(_slot(field, domain) for field in shape.fields.values())).map(kind)
     if kind in (list, tuple):
         items = _slot(shape.items, domain)
         return st.lists(items, min_size=shape.shortest, max_size=longest).map(kind)

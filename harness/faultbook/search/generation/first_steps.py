@@ -24,7 +24,9 @@ class _Fitting:
         self.deadline = time.monotonic() + _SECONDS
         members = subject.interface.members.values()
         self.methods = {m.name: m.parameters for m in members if m.parameters is not None}
-        self.offers = {name: self._offers(name, each) for name, each in self.methods.items()}
+        self.offers = {
+            name: self._offers(name, method_domain) for name, method_domain in self.methods.items()
+        }
         subject.fuel, subject.seconds = 200_000, 5 * TRIAL_SECONDS
 
     def written(self, name: str, parameters: Sequence[Parameter]) -> list[Call]:
@@ -38,7 +40,7 @@ class _Fitting:
         """Those whose last step returns."""
         batch = [(call, Stray.INSIDE) for call in calls]
         trials = self.subject.trace(batch, self.deadline) if batch else []
-        return [each.call for each in trials if each.outcome.kind == "returned"]
+        return [trial.call for trial in trials if trial.outcome.kind == "returned"]
 
     def moves(self, start: Call) -> dict[str, list[Move]]:
         """For each method that can be called, the steps that end in a call of it."""
@@ -63,7 +65,7 @@ class _Fitting:
 
 
 def _takes_its_like(parameters: Sequence[Parameter]) -> bool:
-    return [each.name for each in parameters] == ["other"]
+    return [parameter.name for parameter in parameters] == ["other"]
 
 
 def first_sequences(subject: SearchSubject, texts: Sequence[str]) -> list[Call]:
@@ -81,10 +83,10 @@ def first_sequences(subject: SearchSubject, texts: Sequence[str]) -> list[Call]:
             break
     if not tried:
         return []
-    start, found = max(tried, key=lambda each: len(each[1]))
+    start, found = max(tried, key=lambda pair: len(pair[1]))
     members = subject.interface.members.values()
     read = [m for m in members if m.parameters is None and not (m.stored and found)]
-    routes = [*found.values(), *([Move(each.name, None)] for each in read)]
+    routes = [*found.values(), *([Move(member.name, None)] for member in read)]
     known = [start.followed_by(route) for route in routes]
     others = list(shown) if subject.known else [*shown, doubled(start), *_hinted(start, parameters)]
     more = [other.followed_by(route) for other in others for route in routes]
@@ -108,11 +110,12 @@ def _guessed_starts(subject: SearchSubject, arrays: bool) -> list[Call]:
 def _hinted(call: Call, parameters: Sequence[Parameter]) -> list[Call]:
     """With each other sample of a required parameter, but not a number of another sign."""
     return [
-        call.changed({(each.key,): sample})
-        for each in parameters
-        if each.required and each.key in call.data
-        for sample in each.samples
-        if type(sample) is not type(call.data[each.key]) or isinstance(sample, str | list | Recipe)
+        call.changed({(parameter.key,): sample})
+        for parameter in parameters
+        if parameter.required and parameter.key in call.data
+        for sample in parameter.samples
+        if type(sample) is not type(call.data[parameter.key])
+        or isinstance(sample, str | list | Recipe)
         if not is_number(sample) or sample > 0
     ]
 
@@ -120,13 +123,13 @@ def _hinted(call: Call, parameters: Sequence[Parameter]) -> list[Call]:
 def _with_options(fitting: _Fitting, start: Call, routes: Sequence[Sequence[Move]]) -> list[Call]:
     """For each parameter that is None unless given, a value with which all methods still work."""
     found = []
-    for each in filter(is_open, fitting.subject.interface.parameters):
+    for parameter in filter(is_open, fitting.subject.interface.parameters):
         if (
             not fitting.subject.domain.schemas
-            and not {each.name, each.position} & start.data.keys()
+            and not {parameter.name, parameter.position} & start.data.keys()
         ):
-            for value in options(each, fitting.arrays)[:5]:
-                given = start.changed({(each.name,): value})
+            for value in options(parameter, fitting.arrays)[:5]:
+                given = start.changed({(parameter.name,): value})
                 calls = [x.followed_by(route) for x in (given, doubled(given)) for route in routes]
                 if len(fitting.taken(calls)) == len(calls):
                     found += calls

@@ -13,7 +13,7 @@ _MATRIX = re.compile(r"^[A-Z]|mat|cov")
 _VECTOR = re.compile(r"^[uvwxyz](\d|_\w+)?$|vec|state|measurement|observation")
 _UPPER = re.compile(r"max|high|upper|^hi$|stop|^end$")
 _SIZES = (2, 3, 4, 1)
-_MAX_COMBINATIONS = 2000
+_MAX_COMBINATIONS = 2000  # They multiply with each parameter.
 
 
 def uses_arrays(source: str) -> bool:
@@ -35,14 +35,14 @@ def _arrays(name: str, size: int) -> list[Array]:
 def options(parameter: Parameter, arrays: bool, size: int = _SIZES[0]) -> list[Any]:
     """`arrays` says that the code uses NumPy, and `size` how long an array is."""
     samples = [x for x in parameter.samples if all(y is not None for _, y in walk(x))]
-    if any(type(each) is Array for each in samples):
+    if any(type(sample) is Array for sample in samples):
         return _arrays(parameter.name, size)
     if samples:
         first = samples[0]
         # Two numbers are most often a lower limit and an upper one.
         is_pair = type(first) is tuple and len(first) == 2 and all(map(is_number, first))
         return [(-abs(first[0]), abs(first[1]))] if is_pair else [first]
-    if any(type(each) is tuple for each in parameter.samples):
+    if any(type(sample) is tuple for sample in parameter.samples):
         return [(-3, 3)]
     if not arrays:
         return [*GUESSES[:4], (-3, 3), *GUESSES[4:]]
@@ -55,8 +55,8 @@ def options(parameter: Parameter, arrays: bool, size: int = _SIZES[0]) -> list[A
 
 def guesses(parameters: Sequence[Parameter], arrays: bool, most: int) -> list[Call]:
     """With the required parameters, and then with those too that are None unless given."""
-    required = [each for each in parameters if each.required]
-    fuller = [each for each in parameters if each.required or is_open(each)]
+    required = [parameter for parameter in parameters if parameter.required]
+    fuller = [parameter for parameter in parameters if parameter.required or is_open(parameter)]
     found = chain(
         islice(_combinations(required, arrays), most),
         islice(_combinations(fuller, arrays), most // 2),
@@ -68,13 +68,13 @@ def _combinations(parameters: Sequence[Parameter], arrays: bool) -> Iterator[Cal
     """Those that pass over the fewest likelier options come first."""
     ranked = []
     for cost, size in enumerate(_SIZES if arrays else _SIZES[:1]):
-        columns = [options(each, arrays, size) for each in parameters]
+        columns = [options(parameter, arrays, size) for parameter in parameters]
         # Parameters often share a type, which the start of a long product would never give them.
         alike = [tuple(min(at, len(column) - 1) for column in columns) for at in range(4)]
         mixed = islice(product(*(range(len(column)) for column in columns)), _MAX_COMBINATIONS)
         costs = {picks: sum(picks) for picks in mixed} | {x: max(x, default=0) for x in alike}
         ranked += [(cost + more, picks, columns) for picks, more in costs.items()]
-    for _, picks, columns in sorted(ranked, key=lambda each: each[0]):
+    for _, picks, columns in sorted(ranked, key=lambda pair: pair[0]):
         values = [column[at] for column, at in zip(columns, picks, strict=True)]
         yield Call({p.key: _as_named(p.name, x) for p, x in zip(parameters, values, strict=True)})
 

@@ -14,9 +14,10 @@ from faultbook.search.inputs.conforming import within
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick, significant
 
+# Bounds that code often has: of clocks, angles, years and bytes.
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
 _ANYTHING = infer([1, -2, "a"])
-_MAX_ITEMS = 120
+_MAX_ITEMS = 120  # Or a list that is doubled again and again would slow every call.
 
 
 class ValueMaker:
@@ -61,7 +62,7 @@ class ValueMaker:
         return rebuild(shape.samples[0] if shape.samples else empty(kind), items)
 
     def _texts(self, shape: Shape) -> Texts:
-        known = [each for each in (*shape.samples[:20], *self._nearby[:40]) if type(each) is str]
+        known = [text for text in (*shape.samples[:20], *self._nearby[:40]) if type(text) is str]
         words = self.rng.choice([known, tokens(self.rng.choice(known or [""]))])
         if self._reach or self.rng.random() < 0.5:
             constants = self.domain.constants
@@ -84,7 +85,9 @@ class ValueMaker:
         elif roll < 0.3:
             number = rng.randint(-3, 10) / (rng.choice([1, 2, 4, 10]) if real else 1)
         elif roll < 0.45:
-            scale = 2 * max([abs(each) for each in shape.samples[:20] if is_number(each)] + [2])
+            scale = 2 * max(
+                [abs(sample) for sample in shape.samples[:20] if is_number(sample)] + [2]
+            )
             number = significant(rng.uniform(-scale, scale), 3)
         elif roll < 0.55:
             power = rng.randint(-9, 6) if real else rng.choice([1, 1, 1, 2, 2, 2, 3, 4, 6, 9, 17])
@@ -100,7 +103,7 @@ class ValueMaker:
     def _near_known(self, shape: Shape) -> Any:
         rng = self.rng
         small = rng.choice([0, 0, 1, -1, 2])
-        lengths = [length(each) for each in self._nearby if type(each) in (*CONTAINERS, str)]
+        lengths = [length(item) for item in self._nearby if type(item) in (*CONTAINERS, str)]
         pools = [self.domain.constants.numbers] * 3 + [self._nearby, shape.samples] * 2
         known: Sequence[Any] = rng.choice([*pools, lengths, _LANDMARKS, (), ()])
         if known and is_number(chosen := rng.choice(known)):
@@ -146,7 +149,9 @@ class ValueMaker:
         if kind in (Decimal, Fraction):
             return kind(repr(self._moved(float(value), Shape(float))))
         if kind is complex:
-            return complex(*(self._moved(each, Shape(float)) for each in (value.real, value.imag)))
+            return complex(
+                *(self._moved(number, Shape(float)) for number in (value.real, value.imag))
+            )
         if isinstance(value, datetime.date):
             if rng.random() < 0.5:
                 return other_day(value, rng)
@@ -160,7 +165,7 @@ class ValueMaker:
         if siblings and roll < 0.5:
             model = self.rng.choice(siblings)
             return model if roll < 0.2 else self.vary(model, slot)
-        fitting = [each for each in self._nearby[:80] if pick(slot, each)]
+        fitting = [item for item in self._nearby[:80] if pick(slot, item)]
         return self.rng.choice(fitting) if fitting and roll < 0.75 else self.draw(slot)
 
     def _mapping(self, value: dict[Any, Any], shape: Shape) -> dict[Any, Any]:
@@ -217,7 +222,7 @@ class ValueMaker:
             case 7:
                 items = rng.choice([items[::-1], rng.sample(items, len(items)), sorted(items)])
             case 8:
-                items = [self.vary(each, shape.at(index)) for index, each in enumerate(items)]
+                items = [self.vary(item, shape.at(index)) for index, item in enumerate(items)]
             case _:
                 items[at] = self._another(items, shape.at(at))
         return rebuild(value, items[: max(_MAX_ITEMS, length(value))])

@@ -12,7 +12,7 @@ from faultbook.search.inputs.clues import GUESSES, Parameter, written_calls
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
 
-_MAX_GUESSES = 400
+_MAX_GUESSES = 400  # Combinations multiply with each parameter, and each costs a call.
 
 
 def read_list(text: str, option: str) -> list[object]:
@@ -21,7 +21,7 @@ def read_list(text: str, option: str) -> list[object]:
         node = parse(text, option)
         if node.kind != "list" or node.tag:
             raise InputError(f"give a YAML list with one item for each argument, as in [{text}].")
-        return [tags.value(each) for each in node.items]
+        return [tags.value(item) for item in node.items]
     except InputError as error:
         raise InputError(f"{option} {text[:60]}: {error.message}") from None
 
@@ -44,17 +44,20 @@ def first_calls(
         from faultbook.search.generation.drawing import draw_calls
 
         return _taken(subject, draw_calls(subject.domain, Call({}), 50, 0))[:8]
-    required = [each for each in parameters if each.required]
-    names = [each.name if each.position is None else each.position for each in required]
-    choices = [each.samples[:1] or GUESSES for each in required]
-    guesses = (dict(zip(names, each, strict=True)) for each in product(*choices))
+    required = [parameter for parameter in parameters if parameter.required]
+    names = [
+        parameter.name if parameter.position is None else parameter.position
+        for parameter in required
+    ]
+    choices = [parameter.samples[:1] or GUESSES for parameter in required]
+    guesses = (dict(zip(names, values, strict=True)) for values in product(*choices))
     # One guess only: a function that takes them all would otherwise get a mixture of types.
-    found = _taken(subject, [Call(each) for each in islice(guesses, _MAX_GUESSES)])[:1]
+    found = _taken(subject, [Call(guess) for guess in islice(guesses, _MAX_GUESSES)])[:1]
     first = found[0].data if found else {n: c[0] for n, c in zip(names, choices, strict=True)}
     hinted = [
         Call({**first, name: sample})
-        for name, each in zip(names, required, strict=True)
-        for sample in each.samples
+        for name, parameter in zip(names, required, strict=True)
+        for sample in parameter.samples
     ]
     return found + _taken(subject, hinted)
 
@@ -65,4 +68,4 @@ def _taken(subject: SearchSubject, calls: Sequence[Call]) -> list[Call]:
     subject.fuel, subject.seconds = 200_000, 5 * TRIAL_SECONDS
     allowed = [call for call in calls if subject.domain.stray(call) < Stray.FORBIDDEN]
     trials = subject.trace([(call, Stray.INSIDE) for call in allowed], time.monotonic() + 10)
-    return [each.call for each in trials if each.usable and not each.refused]
+    return [trial.call for trial in trials if trial.usable and not trial.refused]

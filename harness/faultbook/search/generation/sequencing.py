@@ -7,7 +7,7 @@ from faultbook.search.inputs.calls import Call, Move
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.objects import ObjectDomain
 
-_MAX_MOVES = 24
+_MAX_MOVES = 24  # A longer sequence would be no readable check.
 
 
 def variation_for(domain: Domain, rng: Random) -> "Variation | Sequencing":
@@ -18,9 +18,11 @@ class Sequencing:
     def __init__(self, domain: ObjectDomain, rng: Random) -> None:
         self._domain, self._rng = domain, rng
         self._start = Variation(domain, rng)
-        self._methods = {name: Variation(each, rng) for name, each in domain.methods.items()}
+        self._methods = {
+            name: Variation(method_domain, rng) for name, method_domain in domain.methods.items()
+        }
         # Only a call changes the object, and calls with arguments have the most to explore.
-        varied = [name for name, each in domain.methods.items() if each.slots]
+        varied = [name for name, method_domain in domain.methods.items() if method_domain.slots]
         self._actions = [*domain.methods, *varied, *varied]
         self._names = list(domain.moves)
         if domain.focus in domain.moves:

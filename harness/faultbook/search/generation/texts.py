@@ -31,7 +31,7 @@ class Texts:
         self, rng: Random, alphabet: str, words: Sequence[str], number: Callable[[int], int]
     ) -> None:
         self.rng, self.alphabet, self.number = rng, alphabet or _WIDE, number
-        self.words = [each for each in words if each] or ["a"]
+        self.words = [word for word in words if word] or ["a"]
 
     def letter(self, text: str = "") -> str:
         sources = [text or self.alphabet, self.alphabet, self.rng.choice(self.words)]
@@ -75,12 +75,12 @@ class Texts:
             case 6:
                 chosen = rng.choice([str.upper, str.lower, str.title, str.swapcase])(chosen)
             case 7:
-                pairs = [each for each in _PAIRS if each[0] in text + "".join(self.words)]
+                pairs = [pair for pair in _PAIRS if pair[0] in text + "".join(self.words)]
                 chosen = rng.choice([chosen, chosen, ""]).join(rng.choice(pairs or ["  "]))
             case 8:
                 return rng.choice([chosen + before + after, before + after + chosen, text + chosen])
             case 9:
-                gap = rng.choice([each for each in text if not each.isalnum()] or [""])
+                gap = rng.choice([letter for letter in text if not letter.isalnum()] or [""])
                 return text + rng.choice([text[::-1], text[-2::-1], gap + text, gap + chosen])
             case 10:
                 chosen = rng.choice(units)

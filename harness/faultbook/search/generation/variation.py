@@ -11,7 +11,7 @@ from faultbook.search.inputs.clues import GUESSES
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, length, pick
 
-_MAX_LENGTH = 300
+_MAX_LENGTH = 300  # A larger number in the source is not tried as a length.
 _FALSY: list[Any] = [0, 0.0, "", [], {}]
 
 
@@ -77,7 +77,7 @@ class Variation(ValueMaker):
         if value is None and len(self.domain.slot(call, path)) < 2:
             return [*_FALSY, *GUESSES, *self._nearby[:5]]
         if constants.inspects_types and roll > 0.7:  # a container may hold its like
-            return [each for place, each in call.nodes if place == path[:-1]]
+            return [node for place, node in call.nodes if place == path[:-1]]
         return constants.oddities if roll < 0.5 else []
 
     def _echoed(self, call: Call) -> Call:
@@ -98,7 +98,7 @@ class Variation(ValueMaker):
         rng = self.rng
         count, size = rng.randint(3, 10), rng.randint(2, 6)
         if rng.random() < 0.7:
-            lists = {name: each for name, each in call.data.items() if type(each) is list and each}
+            lists = {name: item for name, item in call.data.items() if type(item) is list and item}
             for name, value in lists.items():
                 shape = pick(self.domain.slots.get(name, []), value)
                 if shape and shape.shortest <= count <= shape.longest:
@@ -119,12 +119,12 @@ class Variation(ValueMaker):
     def _graft(self, value: Any) -> Any:
         """Another part of the call: so arguments come to agree, and trees grow deeper."""
         far = self._reach >= Stray.FOREIGN and self.domain.constants.inspects_types
-        return self.rng.choice([each for each in self._nearby if far or type(each) is type(value)])
+        return self.rng.choice([item for item in self._nearby if far or type(item) is type(value)])
 
     def _stretched(self, value: Any) -> Any:
         """To about a length that the source names."""
         numbers = self.domain.constants.numbers
-        known = [each for each in numbers if type(each) is int and 0 < each <= _MAX_LENGTH]
+        known = [number for number in numbers if type(number) is int and 0 < number <= _MAX_LENGTH]
         size = self.rng.choice(known or [8, 16]) + self.rng.choice([0, 0, 1, -1])
         return (value * (size // len(value) + 1))[:size]
 

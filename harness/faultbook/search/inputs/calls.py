@@ -14,7 +14,7 @@ from faultbook.values.plain import Array, Recipe, encode, shape_of
 Path = tuple[Any, ...]
 """An argument's key in `Call.data`, then indices into `parts`."""
 
-_SHORT_DIGITS = 12
+_SHORT_DIGITS = 12  # A float has about 16, and rounding error gathers in the last few.
 
 
 def parts(value: Any) -> list[Any]:
@@ -23,7 +23,7 @@ def parts(value: Any) -> list[Any]:
     if kind in SEQUENCES:
         return list(value)
     if kind is dict:
-        return [each for pair in value.items() for each in pair]
+        return [item for pair in value.items() for item in pair]
     if kind in SETS:
         return sorted(value, key=repr)
     if kind is Recipe:
@@ -67,8 +67,8 @@ def is_number(value: Any) -> bool:
 def is_long(value: Any) -> bool:
     """Whether it holds a float whose last digits may be rounding error."""
     return any(
-        type(each) is float and math.isfinite(each) and float(f"{each:.{_SHORT_DIGITS}g}") != each
-        for _, each in walk(value)
+        type(part) is float and math.isfinite(part) and float(f"{part:.{_SHORT_DIGITS}g}") != part
+        for _, part in walk(value)
     )
 
 
@@ -171,8 +171,8 @@ class Call:
         return self.with_data(data)
 
     def text(self, entry: str = "", width: int = 400) -> str:
-        given = [show(each, width) for each in self.args]
-        given += [f"{name}={show(each, width)}" for name, each in self.kwargs.items()]
+        given = [show(argument, width) for argument in self.args]
+        given += [f"{name}={show(item, width)}" for name, item in self.kwargs.items()]
         return f"{entry.rpartition(':')[2]}({', '.join(given)})"
 
 

@@ -39,8 +39,8 @@ def parse(source: str) -> ast.Module:
 def find_function(tree: ast.Module, name: str) -> Function | None:
     node: Any = tree
     for part in name.split("."):
-        defined = [each for each in node.body if isinstance(each, Function | ast.ClassDef)]
-        named = [each for each in defined if each.name == part]
+        defined = [child for child in node.body if isinstance(child, Function | ast.ClassDef)]
+        named = [node for node in defined if node.name == part]
         if not named:
             return None
         node = named[-1]
@@ -86,8 +86,11 @@ def written_calls(text: str, name: str) -> Iterator[Call]:
             match parse(text[start.start() : start.end() + end.end()]).body:
                 case [ast.Expr(ast.Call(_, args, keywords))]:
                     with contextlib.suppress(ValueError, TypeError):
-                        named = {str(each.arg): ast.literal_eval(each.value) for each in keywords}
-                        yield Call.of([ast.literal_eval(each) for each in args], named)
+                        named = {
+                            str(keyword.arg): ast.literal_eval(keyword.value)
+                            for keyword in keywords
+                        }
+                        yield Call.of([ast.literal_eval(argument) for argument in args], named)
                     break
 
 
@@ -112,7 +115,7 @@ def constants(sources: Sequence[str]) -> Constants:
         for sign, values in _ODDITIES.items():
             if re.search(sign, code):
                 found.oddities += values
-    found.numbers = list({repr(each): each for each in found.numbers}.values())
+    found.numbers = list({repr(number): number for number in found.numbers}.values())
     found.texts = list(dict.fromkeys(found.texts))
     found.patterns = list(dict.fromkeys(found.patterns))
     return found

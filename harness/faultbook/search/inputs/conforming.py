@@ -11,7 +11,7 @@ from faultbook.values.plain import Array
 def conformed(value: Any, slot: Slot, *, argued: bool) -> Any:
     """If `argued`, what the source argues for is left as it is. Raises TypeError."""
     if type(value) is list and not pick(slot, value):
-        wanted = next((each.kind for each in slot if each.kind in (tuple, set, Array)), list)
+        wanted = next((shape.kind for shape in slot if shape.kind in (tuple, set, Array)), list)
         value = rebuild(empty(wanted), value)
     shape = pick(slot, value)
     if shape is None or shape.choices:
@@ -27,12 +27,12 @@ def conformed(value: Any, slot: Slot, *, argued: bool) -> Any:
     if shape.order and not shapes.is_ordered(items, shape.order):
         items.sort(reverse=shape.order < 0)
     ruled = slice(1, None, 2) if type(value) is dict else slice(None)
-    for law in shape.laws:
-        if not (argued and shape.is_free_of(law)):
-            items[ruled] = law.mended(items[ruled])
+    for precondition in shape.preconditions:
+        if not (argued and shape.is_free_of(precondition)):
+            items[ruled] = precondition.mended(items[ruled])
     value = rebuild(value, items)
     if shape.closed:
-        value |= {each: shape.items[0].kind() for each in shapes.loose_ends(value)}
+        value |= {item: shape.items[0].kind() for item in shapes.loose_ends(value)}
     return value
 
 

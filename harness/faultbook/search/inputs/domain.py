@@ -10,8 +10,8 @@ from faultbook.search.inputs import invariants, schemas
 from faultbook.search.inputs.calls import Call, Path, is_number, parts
 from faultbook.search.inputs.clues import Constants, Parameter
 from faultbook.search.inputs.conforming import conformed
-from faultbook.search.inputs.leeway import Leeway
 from faultbook.search.inputs.relations import shared_relations
+from faultbook.search.inputs.relaxations import Relaxations
 from faultbook.search.inputs.shapes import CONTAINERS, Slot, among, infer, length, pick
 from faultbook.search.inputs.straying import BORDER, Departure, Stray, StrayGauge, beyond
 
@@ -26,7 +26,7 @@ class Domain:
         parameters: Sequence[Parameter],
         constants: Constants,
         path: str = "",
-        leeway: Leeway | None = None,
+        relaxations: Relaxations | None = None,
     ) -> None:
         self.constants = constants
         self.schemas = contract.inputs or []
@@ -34,20 +34,22 @@ class Domain:
         # A precondition is the author's own word on signs and order, so nothing is guessed.
         self.declared = contract.requires is not None
         self._given = {name for call in known for name in call.data}
-        self._positions = {each.name: each.position for each in parameters}
+        self._positions = {parameter.name: parameter.position for parameter in parameters}
         self.slots = self._slots(known, parameters)
         numbers = [value for call in known for _, value in call.nodes if is_number(value)]
         self._gauge = StrayGauge([*numbers, *constants.numbers], constants.texts)
-        named = {each.position: each.name for each in parameters}
+        named = {parameter.position: parameter.name for parameter in parameters}
         self.names = {
             name: named.get(name, f"argument {name + 1}") if type(name) is int else name
             for name in self.slots
         }
         self.inferred = [name for name in self.slots if self._schema_of(name) is None]
-        leeway = leeway or Leeway()
-        invariants.loosen({self.names[x]: self.slots[x] for x in self.inferred}, leeway)
+        relaxations = relaxations or Relaxations()
+        invariants.loosen({self.names[x]: self.slots[x] for x in self.inferred}, relaxations)
         related = shared_relations(known, self.inferred) if known else []
-        self.relations = {each: each.is_questioned(leeway, self.names) for each in related}
+        self.relations = {
+            relation: relation.is_questioned(relaxations, self.names) for relation in related
+        }
         """With whether the source argues for breaking each."""
 
     def copy(self) -> "Domain":
@@ -62,14 +64,22 @@ class Domain:
         for call in known:
             for name, value in call.data.items():
                 seen.setdefault(name, []).append(value)
-        hints = {name: each.samples for each in parameters for name in (each.name, each.position)}
-        slots = {name: infer(each, hints.get(name, ()), len(each)) for name, each in seen.items()}
-        for each in parameters:
-            unused = each.name not in seen and each.position not in seen
-            if unused and not each.required and each.samples and not self.schemas:
-                slots[each.name] = infer((), each.samples)
-            for name in {each.name, each.position} & slots.keys() if each.closed else ():
-                slots[name] = among([*each.samples, *seen.get(name, [])])
+        hints = {
+            name: parameter.samples
+            for parameter in parameters
+            for name in (parameter.name, parameter.position)
+        }
+        slots = {
+            name: infer(values, hints.get(name, ()), len(values)) for name, values in seen.items()
+        }
+        for parameter in parameters:
+            unused = parameter.name not in seen and parameter.position not in seen
+            if unused and not parameter.required and parameter.samples and not self.schemas:
+                slots[parameter.name] = infer((), parameter.samples)
+            for name in (
+                {parameter.name, parameter.position} & slots.keys() if parameter.closed else ()
+            ):
+                slots[name] = among([*parameter.samples, *seen.get(name, [])])
         for at, schema in enumerate(self.schemas):
             slots[at] = schemas.described(schema, seen.get(at, []))
         for name in slots:
@@ -111,7 +121,9 @@ class Domain:
 
     def stray(self, call: Call) -> Stray:
         """A call strays as far as its worst part does."""
-        worst = max((each.stray for _, each in self._departures(call)), default=Stray.INSIDE)
+        worst = max(
+            (departure.stray for _, departure in self._departures(call)), default=Stray.INSIDE
+        )
         guessed = worst in (Stray.ARGUED, Stray.BEYOND)
         return Stray.BORDER if self.declared and guessed else worst
 
@@ -157,7 +169,7 @@ class Domain:
         if self.declared:
             return []
         kept = {self.names[name]: invariants.kept(self.slots[name]) for name in self.inferred}
-        found = [f"{name} is {' and '.join(each)}" for name, each in kept.items() if each]
+        found = [f"{name} is {' and '.join(traits)}" for name, traits in kept.items() if traits]
         return found + [x.words(self.names) for x, argued in self.relations.items() if not argued]
 
     def conform(
@@ -181,4 +193,4 @@ class Domain:
             moved = [conformed(call.data[x], self.slots.get(x, []), argued=argued) for x in names]
         except TypeError:
             return call
-        return call.changed({(name,): each for name, each in zip(names, moved, strict=True)})
+        return call.changed({(name,): item for name, item in zip(names, moved, strict=True)})

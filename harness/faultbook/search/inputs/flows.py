@@ -25,22 +25,22 @@ class DataFlow:
 
     @property
     def names(self) -> set[str]:
-        return {each[0] for each in self.origins}
+        return {origin[0] for origin in self.origins}
 
     def at(self, key: object) -> "DataFlow":
-        return replace(self, origins=frozenset((*each, key)[:5] for each in self.origins))
+        return replace(self, origins=frozenset((*origin, key)[:5] for origin in self.origins))
 
 
 def joined(flows: Iterable[DataFlow]) -> DataFlow:
-    each = list(flows)
+    merged = list(flows)
     return DataFlow(
-        frozenset().union(*(flow.origins for flow in each)),
-        all(flow.plain for flow in each),
-        any(flow.total for flow in each),
-        frozenset().union(*(flow.gaps for flow in each)),
+        frozenset().union(*(flow.origins for flow in merged)),
+        all(flow.plain for flow in merged),
+        any(flow.total for flow in merged),
+        frozenset().union(*(flow.gaps for flow in merged)),
     )
 
 
 def opposed(left: DataFlow, right: DataFlow) -> frozenset[frozenset[Size]]:
-    one, other = ({(each[0], LENGTH in each) for each in x.origins} for x in (left, right))
+    one, other = ({(origin[0], LENGTH in origin) for origin in x.origins} for x in (left, right))
     return frozenset(map(frozenset, product(one - other, other - one)))

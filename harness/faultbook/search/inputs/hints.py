@@ -31,7 +31,7 @@ _SAMPLES: dict[str, list[Any]] = {
     "ndarray": _VECTORS,
     "arraylike": _VECTORS,
 }
-_MAX_DEPTH = 6
+_MAX_DEPTH = 6  # A type may refer to itself.
 
 
 class Hints:
@@ -57,15 +57,15 @@ class Hints:
         """Of a dataclass or a named tuple."""
         return {
             ast.unparse(node.target): node
-            for each in self.lineage(owner)
-            if each.decorator_list or "NamedTuple" in "".join(map(ast.unparse, each.bases))
-            for node in each.body
+            for ancestor in self.lineage(owner)
+            if ancestor.decorator_list or "NamedTuple" in "".join(map(ast.unparse, ancestor.bases))
+            for node in ancestor.body
             if isinstance(node, ast.AnnAssign) and "ClassVar" not in ast.unparse(node.annotation)
         }
 
     def constructor(self, owner: ast.ClassDef) -> ast.arguments:
         """With `self`, as for any method."""
-        for node in reversed([node for each in self.lineage(owner) for node in each.body]):
+        for node in reversed([node for ancestor in self.lineage(owner) for node in ancestor.body]):
             if isinstance(node, ast.FunctionDef) and node.name in ("__init__", "__new__"):
                 return node.args
         fields = {k: v for k, v in self.fields(owner).items() if "init=False" not in ast.unparse(v)}
@@ -114,10 +114,10 @@ class Hints:
     def _instances(self, owner: ast.ClassDef, depth: int) -> list[Recipe]:
         """The members of an enum, or objects made from samples of their own parameters."""
         entry = self._prefix + owner.name
-        bases = [ast.unparse(base) for each in self.lineage(owner) for base in each.bases]
+        bases = [ast.unparse(base) for ancestor in self.lineage(owner) for base in ancestor.bases]
         if any(base.endswith(("Enum", "Flag")) for base in bases):
             targets = (node.targets[0] for node in owner.body if isinstance(node, ast.Assign))
-            names = [each.id for each in targets if isinstance(each, ast.Name)]
+            names = [target.id for target in targets if isinstance(target, ast.Name)]
             return [Recipe(f"{entry}.{name}") for name in names if name[0] != "_"]
         if any(base.partition("[")[0].endswith(("Protocol", "ABC")) for base in bases):
             return []
@@ -130,7 +130,9 @@ class Hints:
             elif default is None:
                 return []
         return [
-            Recipe(entry, kwargs={name: each[at % len(each)] for name, each in columns.items()})
+            Recipe(
+                entry, kwargs={name: column[at % len(column)] for name, column in columns.items()}
+            )
             for at in range(max(map(len, columns.values()), default=1))
         ]
 
@@ -156,7 +158,7 @@ def _generic(name: str, inner: list[list[Any]]) -> list[Any]:
     if name == "Optional":
         return [*chain(*inner), None]
     if name.lower() == "tuple" and all(inner):
-        return [tuple(each[at % len(each)] for each in inner) for at in range(5)]
+        return [tuple(column[at % len(column)] for column in inner) for at in range(5)]
     return _SAMPLES.get(name.lower()) or _containers(name.lower(), inner)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from faultbook.search.inputs.flows import Origin
-from faultbook.search.inputs.leeway import Leeway
+from faultbook.search.inputs.relaxations import Relaxations
 from faultbook.search.inputs.shapes import Shape, Slot
 
 
@@ -19,24 +19,26 @@ def _shapes(slot: Slot, keys: Sequence[Any] = ()) -> Iterator[Shape]:
                 yield from _shapes(inner, keys[1:])
 
 
-def loosen(slots: Mapping[str, Slot], leeway: Leeway) -> None:
+def loosen(slots: Mapping[str, Slot], relaxations: Relaxations) -> None:
     """`slots` are by the names of their parameters."""
 
     def at(origin: Origin) -> list[Shape]:
         return list(_shapes(slots.get(origin[0], []), origin[1:]))
 
-    for origins in leeway.signs:
-        numbers = [each for origin in origins for each in at(origin) if each.kind in (int, float)]
+    for origins in relaxations.signs:
+        numbers = [
+            shape for origin in origins for shape in at(origin) if shape.kind in (int, float)
+        ]
         # Where one factor has been negative, `abs(error * gain)` says nothing of the other.
-        signed = [each for each in numbers if each.low < 0 < each.high]
+        signed = [number for number in numbers if number.low < 0 < number.high]
         if not signed or len({origin[0] for origin in origins}) == 1:
             for shape in numbers:
                 shape.freedoms.add("sign")
-    for shape in (each for origin in leeway.sizes for each in at(origin)):
+    for shape in (shape for origin in relaxations.sizes for shape in at(origin)):
         shape.freedoms.add("size")
-    for shape in (each for name in leeway.repeats for each in at((name,))):
+    for shape in (shape for name in relaxations.repeats for shape in at((name,))):
         shape.freedoms.add("repeats")
-    for shape in (each for name in leeway.scales for each in at((name,))):
+    for shape in (shape for name in relaxations.scales for shape in at((name,))):
         shape.freedoms.update(["scale", "size"])
 
 
@@ -44,11 +46,15 @@ def kept(slot: Slot) -> list[str]:
     """What the search keeps of an argument. Each phrase follows "is"."""
     found = []
     for shape in slot:
-        found += [law.name for law in shape.laws if not shape.is_free_of(law)]
+        found += [
+            precondition.name
+            for precondition in shape.preconditions
+            if not shape.is_free_of(precondition)
+        ]
         found += ["sorted"] if shape.order else []
         if shape.strictly_distinct and "repeats" not in shape.freedoms:
             found.append("free of repeats")
-    limits = [each.limits(argued=True) for each in _shapes(slot) if each.kind in (int, float)]
+    limits = [shape.limits(argued=True) for shape in _shapes(slot) if shape.kind in (int, float)]
     if limits and all(low == 0 for low, _ in limits):
         found.append("from 0 to 1" if all(high == 1 for _, high in limits) else "never negative")
     return found

@@ -46,8 +46,8 @@ def read_interface(source: str, entry: str, focus: str = "") -> Interface:
         return Interface()
     owner = hints.classes[name]
     members = {name: Member(name, stored=True) for name in hints.fields(owner)}
-    for each in hints.lineage(owner):
-        members |= {member.name: member for member in _members(hints, each)}
+    for ancestor in hints.lineage(owner):
+        members |= {member.name: member for member in _members(hints, ancestor)}
     public = {k: v for k, v in members.items() if k[0] != "_" or k in _SPECIAL}
     if focus in members and focus.endswith("__") and focus not in ("__init__", "__post_init__"):
         public[focus] = members[focus]
@@ -70,7 +70,7 @@ def split_method(source: str, entry: str) -> tuple[str, str]:
 
 
 def _is(function: ast.FunctionDef | ast.AsyncFunctionDef, *decorators: str) -> bool:
-    return any(ast.unparse(each).endswith(decorators) for each in function.decorator_list)
+    return any(ast.unparse(decorator).endswith(decorators) for decorator in function.decorator_list)
 
 
 def _members(hints: Hints, owner: ast.ClassDef) -> Iterator[Member]:

@@ -7,8 +7,8 @@ from faultbook.records.model import Contract
 from faultbook.search.inputs.calls import Call, Move, Path, is_number
 from faultbook.search.inputs.clues import Constants
 from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.leeway import Leeway
 from faultbook.search.inputs.members import Interface
+from faultbook.search.inputs.relaxations import Relaxations
 from faultbook.search.inputs.shapes import Slot
 
 
@@ -22,7 +22,7 @@ class ObjectDomain(Domain):
         interface: Interface,
         constants: Constants,
         path: str,
-        leeways: Mapping[str, Leeway],
+        leeways: Mapping[str, Relaxations],
     ) -> None:
         """`leeways` are by the name of the method."""
         starts = list({call.start.key: call.start for call in known}.values())
@@ -70,7 +70,7 @@ class ObjectDomain(Domain):
         return list(dict.fromkeys(found))
 
     def invariants(self) -> list[str]:
-        own = (x for each in self.methods.values() for x in each.invariants())
+        own = (x for method in self.methods.values() for x in method.invariants())
         return list(dict.fromkeys([*super().invariants(), *own]))
 
     def conform(
@@ -84,11 +84,11 @@ class ObjectDomain(Domain):
 def _evident_moves(interface: Interface) -> Iterator[tuple[str, list[Move]]]:
     """For the members whose arguments need no guessing."""
     for name, member in interface.members.items():
-        required = [each for each in member.parameters or () if each.required]
+        required = [parameter for parameter in member.parameters or () if parameter.required]
         if member.parameters is None:
             yield name, [Move(name, None)]
-        elif all(each.samples for each in required):
-            first = Call({each.key: each.samples[0] for each in required})
+        elif all(parameter.samples for parameter in required):
+            first = Call({parameter.key: parameter.samples[0] for parameter in required})
             yield name, [Move(name, first), Move(name, doubled(first))]
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, cycle, islice, permutations, product
 from typing import Any, Literal, NamedTuple, Protocol
 
 from faultbook.search.inputs.calls import Call, is_number, parts, rebuild, walk
-from faultbook.search.inputs.leeway import Leeway
+from faultbook.search.inputs.relaxations import Relaxations
 from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, is_ordered, length
 
 Names = Mapping[Any, str]
@@ -35,7 +35,9 @@ class Term(NamedTuple):
         if self.measure == "width":
             rows = parts(value) if type(value) in SEQUENCES else []
             return len(rows[0]) if rows and type(rows[0]) in (list, tuple) else None
-        return max((each for path, each in walk(value) if path and type(each) is int), default=None)
+        return max(
+            (number for path, number in walk(value) if path and type(number) is int), default=None
+        )
 
     def words(self, names: Names) -> str:
         return _WORDS[self.measure].format(names[self.argument])
@@ -49,7 +51,7 @@ class Relation(Protocol):
 
     def words(self, names: Names) -> str: ...
 
-    def is_questioned(self, leeway: Leeway, names: Names) -> bool:
+    def is_questioned(self, relaxations: Relaxations, names: Names) -> bool:
         """Whether the source tests for it, and so expects calls that break it."""
 
 
@@ -83,8 +85,8 @@ class SizeMatch:
         gap = f" {'+' if self.gap > 0 else '-'} 1" if self.gap else ""
         return f"{self.second.words(names)} is {self.first.words(names)}{gap}"
 
-    def is_questioned(self, leeway: Leeway, names: Names) -> bool:
-        return _are_compared(self.first, self.second, leeway, names)
+    def is_questioned(self, relaxations: Relaxations, names: Names) -> bool:
+        return _are_compared(self.first, self.second, relaxations, names)
 
 
 def _resized(value: Any, size: int) -> Any:
@@ -95,9 +97,9 @@ def _resized(value: Any, size: int) -> Any:
     )
 
 
-def _are_compared(one: Term, other: Term, leeway: Leeway, names: Names) -> bool:
-    pair = ((names[each.argument], each.measure in ("length", "width")) for each in (one, other))
-    return frozenset(pair) in leeway.orders
+def _are_compared(one: Term, other: Term, relaxations: Relaxations, names: Names) -> bool:
+    pair = ((names[term.argument], term.measure in ("length", "width")) for term in (one, other))
+    return frozenset(pair) in relaxations.orders
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,8 @@ class UpperBound:
         verb = "below" if self.strict else "at most"
         return f"{self.low.words(names)} is {verb} {self.high.words(names)}"
 
-    def is_questioned(self, leeway: Leeway, names: Names) -> bool:
-        return _are_compared(self.low, self.high, leeway, names)
+    def is_questioned(self, relaxations: Relaxations, names: Names) -> bool:
+        return _are_compared(self.low, self.high, relaxations, names)
 
 
 @dataclass(frozen=True)
@@ -167,9 +169,9 @@ class Membership:
         place = "between the ends of" if self.between else "in"
         return f"{names[self.item]} is {place} {names[self.holder]}"
 
-    def is_questioned(self, leeway: Leeway, names: Names) -> bool:
+    def is_questioned(self, relaxations: Relaxations, names: Names) -> bool:
         # A search through a table compares with its items whether or not it may run off an end.
-        return not self.between and (names[self.item], names[self.holder]) in leeway.lookups
+        return not self.between and (names[self.item], names[self.holder]) in relaxations.lookups
 
 
 def shared_relations(known: Sequence[Call], arguments: Sequence[Any]) -> list[Relation]:
@@ -181,7 +183,7 @@ def shared_relations(known: Sequence[Call], arguments: Sequence[Any]) -> list[Re
     found: list[Relation] = [*_matches(columns, known)]
     if len(known) > 1:
         proposed: list[Relation] = [*_bounds(columns, known), *_memberships(known, arguments)]
-        found += [each for each in proposed if all(map(each.holds, known))]
+        found += [relation for relation in proposed if all(map(relation.holds, known))]
     return found
 
 
@@ -207,8 +209,8 @@ def _bounds(columns: dict[Term, list[Any]], known: Sequence[Call]) -> Iterator[U
         if low.measure == high.measure:
             fitting = (low in whole) == (high in whole)
         else:
-            leaves = (each for call in known for _, each in walk(call.data[low.argument]))
-            indices = not any(type(each) in (float, str) for each in leaves)
+            leaves = (item for call in known for _, item in walk(call.data[low.argument]))
+            indices = not any(type(leave) in (float, str) for leave in leaves)
             fitting = indices and {low, high} <= whole and min(columns[low]) >= 0
         if fitting and columns[low] != columns[high]:
             strict = all(a != b for a, b in zip(columns[low], columns[high], strict=True))

@@ -26,7 +26,7 @@ def validator(schema: Any, number: int, path: str) -> Callable[[Any], bool]:
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
-    listed = any(type(each) is dict and type(each.get("items")) is list for _, each in walk(schema))
+    listed = any(type(part) is dict and type(part.get("items")) is list for _, part in walk(schema))
     kind = jsonschema.Draft7Validator if listed else jsonschema.Draft202012Validator
     try:
         kind.check_schema(schema)
@@ -36,7 +36,7 @@ def validator(schema: Any, number: int, path: str) -> Callable[[Any], bool]:
     checker = kind(schema, registry=Registry())
 
     def valid(value: Any) -> bool:
-        if any(type(each) is float and not math.isfinite(each) for _, each in walk(value)):
+        if any(type(part) is float and not math.isfinite(part) for _, part in walk(value)):
             return False
         try:
             return checker.is_valid(_as_json(value))
@@ -66,9 +66,9 @@ def described(schema: Any, seen: Sequence[Any]) -> Slot:
         kinds = dict.fromkeys(map(type, choices))
         return [Shape(kind, choices=[c for c in choices if type(c) is kind]) for kind in kinds]
     if branches := schema.get("anyOf") or schema.get("oneOf"):
-        rest = {name: each for name, each in schema.items() if name not in ("anyOf", "oneOf")}
-        merged = (rest | each if isinstance(each, dict) else rest for each in branches)
-        return [shape for each in merged for shape in described(each, seen)]
+        rest = {name: value for name, value in schema.items() if name not in ("anyOf", "oneOf")}
+        merged = (rest | branch if isinstance(branch, dict) else rest for branch in branches)
+        return [shape for option in merged for shape in described(option, seen)]
     names = schema.get("type")
     if names is None:
         return infer(seen)
@@ -79,9 +79,9 @@ def described(schema: Any, seen: Sequence[Any]) -> Slot:
 
 def _shape(kind: type, schema: dict[str, Any], seen: Sequence[Any]) -> Shape:
     if kind is list:  # JSON has one word for all that the checks may pass
-        kind = next((type(each) for each in seen if type(each) in (*SEQUENCES, set)), list)
+        kind = next((type(item) for item in seen if type(item) in (*SEQUENCES, set)), list)
     shape = Shape(kind)
-    shape.samples = [each for each in seen if pick([shape], each)]
+    shape.samples = [item for item in seen if pick([shape], item)]
     shape.low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
     shape.high = schema.get("maximum", schema.get("exclusiveMaximum", math.inf))
     shape.step = schema.get("multipleOf")
@@ -92,20 +92,22 @@ def _shape(kind: type, schema: dict[str, Any], seen: Sequence[Any]) -> Shape:
     if kind is dict:
         _describe_object(shape, schema)
     elif kind in (*SEQUENCES, set):
-        rows = [parts(each) for each in shape.samples]
+        rows = [parts(sample) for sample in shape.samples]
         items = schema.get("items")
         shape.items = described(items, list(chain(*rows)))
-        for at, each in enumerate(items if type(items) is list else schema.get("prefixItems", ())):
-            shape.fields[at] = described(each, [row[at] for row in rows if at < len(row)])
+        for at, inner_schema in enumerate(
+            items if type(items) is list else schema.get("prefixItems", ())
+        ):
+            shape.fields[at] = described(inner_schema, [row[at] for row in rows if at < len(row)])
     return shape
 
 
 def _describe_object(shape: Shape, schema: dict[str, Any]) -> None:
     seen = shape.samples
     shape.required = schema.get("required", ())
-    for name, each in schema.get("properties", {}).items():
-        shape.fields[name] = described(each, [item[name] for item in seen if name in item])
+    for name, inner_schema in schema.get("properties", {}).items():
+        shape.fields[name] = described(inner_schema, [item[name] for item in seen if name in item])
     if not shape.fields:
         shape.keys = infer(list(chain(*seen)), ["a"])
-        values = [item for each in seen for item in each.values()]
+        values = [item for example in seen for item in example.values()]
         shape.items = described(schema.get("additionalProperties"), values)

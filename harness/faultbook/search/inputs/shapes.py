@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from typing import Any, Literal
 
 from faultbook.search.inputs.calls import is_number, parts
-from faultbook.search.inputs.laws import Law, shared_laws
+from faultbook.search.inputs.preconditions import Precondition, shared_preconditions
 from faultbook.values.plain import Array, Recipe
 
 SEQUENCES = (list, tuple, Array)
@@ -48,20 +48,20 @@ class Shape:
     required: Sequence[Any] = ()
     strictly_distinct: bool = False
     """Enough items were distinct for that to be a rule."""
-    laws: Sequence[Law] = ()
+    preconditions: Sequence[Precondition] = ()
     freedoms: set[Literal["sign", "size", "repeats", "scale"]] = field(default_factory=set)
     """The ways of going beyond the examples that the source argues for."""
 
     def limits(self, *, argued: bool) -> tuple[float, float]:
         low, high = self.low, self.high
         if argued and "size" in self.freedoms:
-            low, high = (each and math.copysign(math.inf, each) for each in (low, high))
+            low, high = (bound and math.copysign(math.inf, bound) for bound in (low, high))
         if argued and "sign" in self.freedoms:
             low, high = min(low, -high), max(high, -low)
         return low, high
 
-    def is_free_of(self, law: Law) -> bool:
-        return law.scales and "scale" in self.freedoms
+    def is_free_of(self, precondition: Precondition) -> bool:
+        return precondition.scales and "scale" in self.freedoms
 
     def at(self, key: Any) -> "Slot":
         return self.fields.get(key, self.items)
@@ -82,13 +82,13 @@ def pick(slot: Slot, value: Any) -> Shape | None:
     kind = type(value)
     if len(slot) == 1 and slot[0].kind is kind:
         return slot[0]
-    fitting = [each for each in slot if each.kind is kind or (kind, each.kind) == (int, float)]
+    fitting = [shape for shape in slot if shape.kind is kind or (kind, shape.kind) == (int, float)]
     if len(fitting) > 1 and kind in (list, tuple):
         nested = any(type(item) in CONTAINERS for item in value)
         fitting.sort(
-            key=lambda each: (
-                not each.shortest <= len(value) <= each.longest,
-                nested != any(item.kind in CONTAINERS for item in each.items),
+            key=lambda shape: (
+                not shape.shortest <= len(value) <= shape.longest,
+                nested != any(item.kind in CONTAINERS for item in shape.items),
             )
         )
     return fitting[0] if fitting else None
@@ -123,12 +123,12 @@ def is_rectangular(items: Sequence[Any]) -> bool:
 
 def loose_ends(graph: dict[Any, Any]) -> list[Any]:
     """What the values hold that is no key."""
-    held = (each for value in graph.values() if type(value) in _ADJACENT for each in value)
-    return [each for each in held if type(each) in (list, dict, set) or each not in graph]
+    held = (item for value in graph.values() if type(value) in _ADJACENT for item in value)
+    return [item for item in held if type(item) in (list, dict, set) or item not in graph]
 
 
 def is_balanced(text: str) -> bool:
-    left = "".join(each for each in text if each in "()[]{}")
+    left = "".join(letter for letter in text if letter in "()[]{}")
     while (shorter := left.replace("()", "").replace("[]", "").replace("{}", "")) != left:
         left = shorter
     return not left
@@ -136,13 +136,13 @@ def is_balanced(text: str) -> bool:
 
 def infer(seen: Sequence[Any], allowed: Sequence[Any] = (), calls: int = 1) -> Slot:
     """Keeps what the values `seen` in so many `calls` share. `allowed` values add only types."""
-    kinds = dict.fromkeys(type(each) for each in (*seen, *allowed))
+    kinds = dict.fromkeys(type(item) for item in (*seen, *allowed))
     slot = []
     for kind in kinds:
         if kind is not int or float not in kinds:
             members = (int, float) if kind is float else (kind,)
-            own = [each for each in seen if type(each) in members]
-            hinted = [each for each in allowed if type(each) in members]
+            own = [item for item in seen if type(item) in members]
+            hinted = [item for item in allowed if type(item) in members]
             slot.append(_shape(kind, own, hinted, calls))
     return slot
 
@@ -150,7 +150,7 @@ def infer(seen: Sequence[Any], allowed: Sequence[Any] = (), calls: int = 1) -> S
 def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape:
     shape = Shape(kind, (seen or allowed)[:200], firm=calls > 1)
     if kind in (int, float):
-        if numbers := [each for each in seen if is_number(each)]:
+        if numbers := [number for number in seen if is_number(number)]:
             shape.nonzero = all(numbers)
             shape.low = 0 if min(numbers) >= 0 else -math.inf
             shape.high = 0 if max(numbers) <= 0 and any(numbers) else math.inf
@@ -166,7 +166,7 @@ def _shape(kind: type, seen: list[Any], allowed: list[Any], calls: int) -> Shape
         elif kind is dict:
             _mapping(shape, seen, allowed, calls)
         elif kind is not bytes:
-            _collection(shape, [parts(each) for each in seen], allowed, calls)
+            _collection(shape, [parts(item) for item in seen], allowed, calls)
     elif kind is Recipe:
         _recipe(shape, [*seen, *allowed], calls)
     return shape
@@ -176,12 +176,12 @@ def _are_fractions(kind: type, numbers: list[Any]) -> bool:
     """Whether they look like shares, chances or bits."""
     if min(numbers) < 0 or max(numbers) > 1 or len(set(numbers)) < 2:
         return False
-    return any(0 < each < 1 for each in numbers) if kind is float else len(numbers) > 5
+    return any(0 < number < 1 for number in numbers) if kind is float else len(numbers) > 5
 
 
 def among(values: Sequence[Any]) -> Slot:
     """These values, and no others."""
-    groups = ([each for each in values if type(each) is kind] for kind in map(type, values))
+    groups = ([value for value in values if type(value) is kind] for kind in map(type, values))
     return list({type(g[0]): Shape(type(g[0]), g, choices=g) for g in groups}.values())
 
 
@@ -190,9 +190,9 @@ def _recipe(shape: Shape, recipes: list[Recipe], calls: int) -> None:
     shape.samples = recipes[:200]
     if not any(map(parts, recipes)):  # the members of an enum
         shape.choices = recipes
-    elif len({(each.entry, len(each.args), *each.kwargs) for each in recipes}) == 1:
+    elif len({(recipe.entry, len(recipe.args), *recipe.kwargs) for recipe in recipes}) == 1:
         for at, column in enumerate(zip(*map(parts, recipes), strict=True)):
-            named = any(type(each) is str for each in column)
+            named = any(type(cell) is str for cell in column)
             shape.fields[at] = among(column) if named else infer(column, (), calls)
 
 
@@ -213,7 +213,7 @@ def _alphabet(texts: list[str]) -> str:
     joined = "".join(texts)
     letters = set(joined)
     for members, few in _CLASSES.items():
-        used = [each for each in joined if each in members]
+        used = [item for item in joined if item in members]
         numerals = members == string.digits and not joined.isalnum()  # as in 10.0.0.1
         if used and (numerals or len(set(used)) > few or len(used) < 2 * len(set(used))):
             letters |= set(members)
@@ -226,25 +226,28 @@ def _collection(shape: Shape, rows: list[list[Any]], allowed: list[Any], calls: 
     if shape.kind not in SEQUENCES:
         return
     # Whole numbers beside floats are floats that were typed without a point.
-    all_real = shape.kind is not tuple and all(each.kind is float for each in shape.items)
+    all_real = shape.kind is not tuple and all(item.kind is float for item in shape.items)
     for at in range(shape.shortest):
         column = [row[at] for row in rows]
-        alike = [each for each in hinted if _family(each) in map(_family, column)]
+        alike = [item for item in hinted if _family(item) in map(_family, column)]
         shape.fields[at] = infer(column, [*alike, 0.5] if all_real else alike, calls)
     if telling := [row for row in rows if len(row) > 1]:
         shape.order = _shared_order(telling)
         shape.distinct = all(map(is_distinct, rows))
         shape.strictly_distinct = shape.distinct and calls > 1 and _variety(telling) > 1
         shape.rectangular = all(map(is_rectangular, rows))
-        shape.laws = shared_laws(rows)
-        if shape.laws:
-            _let_laws_rule(shape)
+        shape.preconditions = shared_preconditions(rows)
+        if shape.preconditions:
+            _let_preconditions_rule(shape)
 
 
-def _let_laws_rule(shape: Shape) -> None:
-    """Where a law ties the items together, the ranges of single places are chance."""
+def _let_preconditions_rule(shape: Shape) -> None:
+    """Where a precondition ties the items together, the ranges of single places are chance."""
     shape.fields = dict.fromkeys(shape.fields, shape.items)
-    if any(law.scales or law.name == "orthonormal" for law in shape.laws):
+    if any(
+        precondition.scales or precondition.name == "orthonormal"
+        for precondition in shape.preconditions
+    ):
         shape.strictly_distinct = False
     for row in shape.items:
         row.fields = dict.fromkeys(row.fields, row.items)
@@ -265,16 +268,22 @@ def _mapping(shape: Shape, seen: list[Any], allowed: list[Any], calls: int) -> N
     keys, values = list(chain(*seen)), list(chain(*map(dict.values, seen)))
     shape.keys = infer(keys, list(chain(*allowed)), calls)
     shape.items = infer(values, list(chain(*map(dict.values, allowed))), calls)
-    shape.laws = [law for law in shared_laws([[*each.values()] for each in seen]) if law.scales]
-    is_graph = any(values) and all(type(each) in _ADJACENT for each in values)
+    shape.preconditions = [
+        precondition
+        for precondition in shared_preconditions([[*example.values()] for example in seen])
+        if precondition.scales
+    ]
+    is_graph = any(values) and all(type(value) in _ADJACENT for value in values)
     shape.closed = is_graph and not any(map(loose_ends, seen))
     if shape.closed or not all(type(key) is str for key in keys):
         return
     names = list(dict.fromkeys(keys))
-    shared = [name for name in names if all(name in each for each in seen)]
+    shared = [name for name in names if all(name in example for example in seen)]
     # A record has values of several types, or the same words as its keys in every example.
     same_words = len(seen) > 1 and shared == names and all(len(name) > 1 for name in names)
     if same_words or len(set(map(_family, values))) > 1:
         shape.required = shared
         for name in names:
-            shape.fields[name] = infer([each[name] for each in seen if name in each], (), calls)
+            shape.fields[name] = infer(
+                [example[name] for example in seen if name in example], (), calls
+            )

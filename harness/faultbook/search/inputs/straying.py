@@ -43,7 +43,7 @@ def beyond(how: str, *, argued: bool = False) -> Departure:
 class StrayGauge:
     def __init__(self, numbers: Sequence[float], texts: Sequence[str]) -> None:
         """The numbers of the source and the known calls, and the texts of the source."""
-        sizes = [abs(each) for each in numbers if each]
+        sizes = [abs(number) for number in numbers if number]
         self._smallest = min([_LARGE**-2, *sizes]) / 1000
         self._largest = max([_LARGE, *sizes]) * 1000
         self.ordinary = 1000 * max([10, *sizes])
@@ -117,8 +117,11 @@ def _structure(value: Any, items: list[Any], shape: Shape) -> Departure:
 
 def _lawless(value: Any, items: list[Any], shape: Shape) -> Departure:
     ruled = items[1::2] if type(value) is dict else items
-    broken = [law for law in shape.laws if not law.holds(ruled)]
-    # An example keeps its laws only as exactly as it was typed.
-    if not broken or any(items == parts(each) for each in shape.samples):
+    broken = [precondition for precondition in shape.preconditions if not precondition.holds(ruled)]
+    # An example keeps its preconditions only as exactly as it was typed.
+    if not broken or any(items == parts(sample) for sample in shape.samples):
         return INSIDE
-    return max(beyond(f"what is not {law.name}", argued=shape.is_free_of(law)) for law in broken)
+    return max(
+        beyond(f"what is not {precondition.name}", argued=shape.is_free_of(precondition))
+        for precondition in broken
+    )

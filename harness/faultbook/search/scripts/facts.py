@@ -34,7 +34,7 @@ def unbound(line: str) -> str:
 
 
 def facts_of(transcript: str) -> list[Fact]:
-    return [Fact(*each) for each in json.loads(transcript)["facts"]]
+    return [Fact(*fields) for fields in json.loads(transcript)["facts"]]
 
 
 def phrase(fact: Fact) -> str:
@@ -100,7 +100,7 @@ def pinned(script: Script, facts: Sequence[Fact]) -> list[Fact] | None:
 
 def telling_script(script: Script, ours: Sequence[Fact], theirs: Sequence[Fact]) -> Script | None:
     """One whose last line gives the first fact in which the other version differs."""
-    others = {(each.line, each.view): each for each in theirs}
+    others = {(their.line, their.view): their for their in theirs}
     for fact in ours:
         if is_assertable(script, fact) and fails(fact, others.get((fact.line, fact.view))):
             if fact.line == len(script):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from faultbook.execution.worker.scripting.language import Script
@@ -17,6 +17,8 @@ _PLAIN_NUMBERS = (1, 2, 0, 3, -1, 10, 100, 1000, 0.5, 1.5, -0.5)
 _PLAIN_TEXTS = ("a", "b", "abc", "")
 _MOST_FROM_DIFF = 6  # Of its numbers, and of its texts. Each is tried in every place of a script.
 _MOST_CUTS = 10
+_MOST_WORDS = 6  # Of a text, at whose edges the diff's own texts are put.
+_WORD = re.compile(r"""[^\s'"(){}|,]+""")
 _ODD_CHARACTERS_A_POINT = 3
 _NOISE = re.compile(r"\(\?[aiLmsux]+\)|\?P<\w+>|(?<=\()\?:|(?<!\[)\^|\$|\\[bAZ]")
 _CLASS = re.compile(r"\[(\^?)([^]]+)\]")
@@ -35,25 +37,53 @@ def literal(value: object) -> str:
     )
 
 
-def bounds(old: object, version: Version) -> list[object]:
-    """Values in place of `old`: on and beside the diff's constants, and those that code forgets."""
+def _like(old: str | bytes, texts: Iterable[str]) -> list[object]:
+    return [text if isinstance(old, str) else text.encode("latin-1", "replace") for text in texts]
+
+
+def _text(value: str | bytes) -> str:
+    return value if isinstance(value, str) else value.decode("latin-1")
+
+
+def from_diff(old: object, version: Version) -> list[object]:
+    """Values in place of `old`, on and beside the diff's numbers or with its texts in them."""
+    if isinstance(old, int | float) and not isinstance(old, bool):
+        edges = [x for x in version.values if isinstance(x, int | float) and abs(x) < _LARGEST]
+        edges = list(dict.fromkeys(x for x in edges if not isinstance(x, bool)))[:_MOST_FROM_DIFF]
+        return [edge + step for edge in edges for step in (0, -1, 1)]
+    if not isinstance(old, str | bytes):
+        return []
+    given = [_text(x) for x in version.values if isinstance(x, str | bytes) and len(x) < _LONGEST]
+    given += [part for pattern in given for part in _class_members(pattern)]
+    # A text is often in a language of its own, and only one of its words reaches the change.
+    text = _text(old)
+    words = sorted(_WORD.finditer(text), key=lambda word: -len(word[0]))[:_MOST_WORDS]
+    places = dict.fromkeys([0, len(text), *(at for word in words for at in word.span())])
+    parts = sorted(dict.fromkeys(filter(None, given)), key=len)[:_MOST_FROM_DIFF]
+    return _like(old, [*parts, *(text[:at] + part + text[at:] for part in parts for at in places)])
+
+
+def _class_members(pattern: str) -> Iterator[str]:
+    """The signs in a regular expression's `[…]`, since a fix often adds or drops one."""
+    for found in _CLASS.finditer(pattern):
+        yield from re.sub(r"\\?\w(-\w)?|\\", "", found[2])
+
+
+def special(old: object, version: Version) -> list[object]:
+    """Values in place of `old` that code tends to forget."""
     found: list[object] = []
     if isinstance(old, bool):
         found = [not old]
     elif isinstance(old, int | float):
-        edges = [x for x in version.values if isinstance(x, int | float) and abs(x) < _LARGEST]
-        edges = list(dict.fromkeys(x for x in edges if not isinstance(x, bool)))[:_MOST_FROM_DIFF]
-        found = [0, -1, *(edge + step for edge in edges for step in (0, -1, 1))]
+        found = [0, -1]
         if isinstance(old, float) or version.by_hand:
             found += [0.5, math.inf, -math.inf, math.nan]
     elif isinstance(old, str | bytes):
-        text = old if isinstance(old, str) else old.decode("latin-1")
-        words = [x.decode("latin-1") if isinstance(x, bytes) else x for x in version.values]
+        text = _text(old)
         texts = ["", " ", text.upper(), f" {text} ", f"{text}\n", f"{text}é"]
-        short = dict.fromkeys(x for x in words if isinstance(x, str) and len(x) < _LONGEST)
-        for word in list(short)[:_MOST_FROM_DIFF]:
-            texts += [word, text + word, word + text, text + word + text]
-        found = [x if isinstance(old, str) else x.encode("latin-1", "replace") for x in texts]
+        if re.fullmatch(r"[-+.\d]+", text):  # it is likely to be read as a number
+            texts += ["0", "-1", "0.5", "inf", "nan"]
+        found = _like(old, texts)
     if version.by_hand:  # `is None` is often confused with being false, either way round
         found += [0, "", False] if old is None else [None]
     return found
@@ -105,7 +135,7 @@ def _plainer(value: object) -> Iterator[object]:
 def landmarks(constants: Sequence[Constant]) -> list[int]:
     """Small numbers, the source's own, and those that it may mean as powers of ten."""
     own = sorted({value for _, value in constants if type(value) is int and value < _LARGEST})
-    powers = [factor * 10**each for each in own if 2 < each <= 100 for factor in (1, 2)]
+    powers = [factor * 10**number for number in own if 2 < number <= 100 for factor in (1, 2)]
     return list(dict.fromkeys([*range(-1, 14), *own[:30], *powers[:40]]))
 
 
@@ -140,7 +170,7 @@ class Literals:
         self._texts = Texts(rng, "abcxyzABX0123456789 ._-", words, self._whole)
 
     def _constant(self, kinds: tuple[type, ...]) -> object:
-        found = [each for each in self._rng.choice(self._circles) if type(each) in kinds]
+        found = [item for item in self._rng.choice(self._circles) if type(item) in kinds]
         return self._rng.choice(found) if found else None
 
     def _whole(self, old: float) -> int:

@@ -6,21 +6,28 @@ soon as some script shows it.
 
 1. The recorded calls as they are. Often only an assertion was missing.
 2. Each of their values in turn at the bounds that the diff names, and each argument watched.
-3. Random edits, of those scripts that come closest to the changed lines.
+3. Each value in turn at the special cases of its type.
+4. Random edits, of those scripts that come closest to the changed lines.
 """
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain, zip_longest
 from random import Random
 
 from faultbook.execution.worker.scripting.language import Script
 from faultbook.search.scripts.arguments import ArgumentPool
 from faultbook.search.scripts.facts import facts_of, telling_script
-from faultbook.search.scripts.literals import Literals, Naturalness, landmarks
+from faultbook.search.scripts.literals import Literals, Naturalness, from_diff, landmarks, special
 from faultbook.search.scripts.running import BATCH, Execution, ScriptRunner, Workers, reaching
-from faultbook.search.scripts.variation import ScriptVariation, at_bounds, swept, watching_arguments
+from faultbook.search.scripts.variation import (
+    ScriptVariation,
+    swept,
+    watching_arguments,
+    with_values,
+)
 from faultbook.search.scripts.versions import SourceMap, Unit, Version, constants_of, units_at
 
 # These bound the work between two looks at the clock: a script takes a few milliseconds.
@@ -86,9 +93,10 @@ class ScriptSearch:
         self._execute(self._sweep(versions))
         left = self._try(versions, deadline)
         is_patient = any(version.by_hand for version in versions)
-        if left and (is_patient or time.monotonic() < deadline):
-            self._execute(self._at_bounds(left))
-            left = self._try(left, deadline)
+        for values in (from_diff, special):
+            if left and (is_patient or time.monotonic() < deadline):
+                self._execute(self._at_bounds(left, values))
+                left = self._try(left, deadline)
         units = units_at(self._source.source, {site for x in left for site in x.sites})
         dry = 0
         while left and dry < _DRY_ROUNDS and time.monotonic() < deadline:
@@ -134,7 +142,11 @@ class ScriptSearch:
     def _parents(self, version: Version) -> list[Script]:
         """The simplest script of each path, from the paths that come closest to the change."""
         paths = _by_path(self._reaching(version))
-        best = [min(path, key=lambda run: self.cost(run.script)) for path in paths]
+        # One that ends in an object shows a change only in its attributes, so results go first.
+        best = [
+            min(path, key=lambda run: (any(run.classes[-1:]), self.cost(run.script)))
+            for path in paths
+        ]
         best.sort(key=lambda run: (-_closeness(run, version), self.cost(run.script)))
         return [run.script for run in best[:_PARENTS]]
 
@@ -144,12 +156,15 @@ class ScriptSearch:
         numbers = landmarks(self._constants)
         return self._new((x for script in parents for x in swept(script, numbers)), _MOST_SEEDS)
 
-    def _at_bounds(self, versions: Sequence[Version]) -> list[Script]:
+    def _at_bounds(
+        self, versions: Sequence[Version], values: Callable[..., list[object]]
+    ) -> list[Script]:
         scripts, most = [], max(_PARENTS, min(_NEW_A_VERSION, _MOST_SEEDS // len(versions)))
         for version in versions:
             parents = self._parents(version)
             new = self._new(chain.from_iterable(map(watching_arguments, parents)), most)
-            new += self._new((x for script in parents for x in at_bounds(script, version)), most)
+            varied = (with_values(script, partial(values, version=version)) for script in parents)
+            new += self._new(chain.from_iterable(varied), most)
             self._made_for |= dict.fromkeys(new, version)
             scripts += new
         return scripts

@@ -10,12 +10,13 @@ from faultbook.execution.runner import Runner
 from faultbook.execution.worker.scripting.language import RecordRequest, Script, Vocabulary
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.pytest_runner.suite import Suite
-from faultbook.search.scripts.versions import Version, units_at
+from faultbook.search.scripts.versions import Site, SourceMap, Version, units_at
 from faultbook.secrets.masking import holds_secret, mask_value
 
 _RECORDER = "faultbook.execution.worker.scripting.recording"
 _LAST_TEST_SECONDS = 60.0  # A test that has begun when the time is up may still finish.
 _SECONDS = 5.0
+_SHORTEST_WORD = 3  # "do" and "is" are in the ids of most tests.
 
 
 @dataclass
@@ -50,17 +51,25 @@ def record_seeds(
     sources: Mapping[str, str],
     versions: Mapping[str, Sequence[Version]],
     seconds: float,
+    enough: int | None = None,
 ) -> Seeds:
-    """Runs the suite once, or as much of it as fits into the time. `versions` are by source."""
+    """Runs the suite once, or as much of it as fits into the time. `versions` are by source.
+
+    The tests that are named after the changed code run first. If they give `enough` calls that
+    reach each source, the others are left out.
+    """
     packages, roots = packages_of(runner, list(versions)), declared_roots(runner.project)
     focus: dict[str, list[int]] = {}
     words = {PurePosixPath(key).stem.strip("_") for key in versions}
     for key in versions:
         sites = [site for version in versions[key] for site in version.sites]
+        readers = set[int]().union(*map(SourceMap(sources[key]).readers, sites))
+        sites += [Site(range(line, line + 1), range(line, line + 1)) for line in readers]
         focus[key] = sorted({line for site in sites for line in site.function})
         for unit in units_at(sources[key], sites).values():
-            words |= {unit.owner.lower(), unit.function.strip("_").lower()}
-    whole_suite = RecordRequest("tests", packages, "", "", seconds, focus, sorted(words - {""}))
+            words |= {unit.owner.lower(), *unit.function.lower().split("_")}
+    telling = sorted(word for word in words if len(word) >= _SHORTEST_WORD)
+    whole_suite = RecordRequest("tests", packages, "", "", seconds, focus, telling, enough)
     requests = [whole_suite] if suite.program.tests else []
     for key in versions:
         module = locate(runner.project, key, roots)[0]

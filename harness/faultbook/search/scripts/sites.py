@@ -37,11 +37,11 @@ def constant(node: ast.AST) -> object:
 
 @lru_cache(maxsize=16384)
 def sites_of(line: str) -> LineSites:
-    nodes = [each for each in _nodes(parsed(line)) if isinstance(each, ast.expr)]
+    nodes = [node for node in _nodes(parsed(line)) if isinstance(node, ast.expr)]
     return LineSites(
-        [(each, value) for each in nodes if (value := constant(each)) is not ...],
-        [each for each in nodes if isinstance(each, Collection)],
-        [each for each in nodes if isinstance(each, ast.Call) and constant(each) is ...],
+        [(node, value) for node in nodes if (value := constant(node)) is not ...],
+        [node for node in nodes if isinstance(node, Collection)],
+        [node for node in nodes if isinstance(node, ast.Call) and constant(node) is ...],
     )
 
 
@@ -55,12 +55,14 @@ def smaller(line: str) -> Iterator[str]:
     sites = sites_of(line)
     for call in sites.calls:
         for dropped in call.keywords:
-            rest = [each for each in call.keywords if each is not dropped]
+            rest = [keyword for keyword in call.keywords if keyword is not dropped]
             yield replaced(line, call, ast.Call(call.func, call.args, rest))
-    for each in sites.collections:
-        size = len(each.keys if isinstance(each, ast.Dict) else each.elts)
+    for collection in sites.collections:
+        size = len(collection.keys if isinstance(collection, ast.Dict) else collection.elts)
         for place in range(size):
-            yield replaced(line, each, with_items(each, [x for x in range(size) if x != place]))
+            yield replaced(
+                line, collection, with_items(collection, [x for x in range(size) if x != place])
+            )
 
 
 def with_items(collection: Collection, places: list[int]) -> ast.expr:

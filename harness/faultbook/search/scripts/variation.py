@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from faultbook.execution.worker.scripting.language import (
@@ -19,10 +19,10 @@ from faultbook.execution.worker.scripting.language import (
 )
 from faultbook.search.scripts.arguments import ArgumentPool, Classes, classes_of
 from faultbook.search.scripts.facts import parsed, unbound
-from faultbook.search.scripts.literals import Literals, bounds, literal
+from faultbook.search.scripts.literals import Literals, literal
 from faultbook.search.scripts.running import Execution
 from faultbook.search.scripts.sites import replaced, sites_of, smaller, with_items
-from faultbook.search.scripts.versions import Unit, Version
+from faultbook.search.scripts.versions import Unit
 
 _MOST_LINES = 12  # The longest recorded script, and two more steps.
 _NEW = "v99"  # A variable that no script has, until it is renumbered.
@@ -59,13 +59,13 @@ def swept(script: Script, numbers: Sequence[int]) -> Iterator[Script]:
         yield (*setup, replaced(last, nodes[0], str(number)))
 
 
-def at_bounds(script: Script, version: Version) -> Iterator[Script]:
-    """With one value at a time at a bound, or one collection empty."""
+def with_values(script: Script, values: Callable[[object], list[object]]) -> Iterator[Script]:
+    """With one literal at a time replaced by each of its `values`, or one collection empty."""
     for place, line in enumerate(script):
         sites = sites_of(line)
         lines = [replaced(line, node, with_items(node, [])) for node in sites.collections]
         for node, value in sites.constants:
-            lines += [replaced(line, node, literal(new)) for new in bounds(value, version)]
+            lines += [replaced(line, node, literal(new)) for new in values(value)]
         if unbound(line) != BOX:
             yield from ((*script[:place], new, *script[place + 1 :]) for new in lines)
 
@@ -141,7 +141,7 @@ class ScriptVariation:
         if call and roll < 0.22:
             passed = {slot["name"] for slot, _ in self._pool.arguments(call, classes)}
             slots = [x for x in self._pool.slots(call, classes) if x["name"] not in passed]
-            if slots := [each for each in slots if each["passing"] in ("either", "keyword")]:
+            if slots := [slot for slot in slots if slot["passing"] in ("either", "keyword")]:
                 slot = rng.choice(slots)
                 keyword = ast.keyword(slot["name"], ast.Name(self._value(slot, classes)))
                 return replaced(
@@ -178,7 +178,7 @@ class ScriptVariation:
         ]
         default = [] if slot["default"] in (None, "None") else [str(slot["default"])]
         given = self._pool.given.get(slot["name"])
-        groups = [each for each in (given, given, hinted, default, *objects) if each]
+        groups = [group for group in (given, given, hinted, default, *objects) if group]
         if rng.random() < 0.03:  # for the code that refuses other types
             groups = []
         text = rng.choice(rng.choice(groups or [list(_ANYTHING)]))
@@ -211,7 +211,7 @@ class ScriptVariation:
             return f"{variable}.{name}({self._filled(methods[name], classes)})"
         operands = [self._value(slot, classes) for slot in methods[name]]
         if name in OPERATORS and rng.random() < 0.7:
-            peers = [each for each in classes if classes[each] == kind]
+            peers = [peer for peer in classes if classes[peer] == kind]
             operands = [rng.choice(rng.choice([peers, self._pool.makers.get(kind or "") or peers]))]
         line = PHRASES[name].format(variable, *(f"({x})" for x in [*operands, "1", "1"]))
         return ast.unparse(parsed(line))

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from faultbook.search.inputs.clues import Function, parse
 
+_BRANCHES = (ast.If, ast.While, ast.ExceptHandler)
+
 Constant = tuple[int, object]
 """With its line."""
 
@@ -84,6 +86,17 @@ def units_at(source: str, sites: Iterable[Site]) -> dict[Site, Unit]:
     return {site: unit for site in sites for unit in units[::-1] if site.lines[0] in unit.lines}
 
 
+def _values_at(source: str, lines: Collection[int]) -> list[object]:
+    """The constants on these lines, and in the module's assignments to the names on them."""
+    tree, wanted = parse(source), set(lines)
+    names = {x.id for x in ast.walk(tree) if isinstance(x, ast.Name) and x.lineno in lines}
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if name in names:
+                wanted.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    return [value for line, value in constants_of(source) if line in wanted]
+
+
 def version_of(source: str, other: str, others: Mapping[str, bytes]) -> Version:
     """From the whole text of a version that a person wrote."""
     rows, other_rows = source.split("\n"), other.split("\n")
@@ -96,22 +109,25 @@ def version_of(source: str, other: str, others: Mapping[str, bytes]) -> Version:
             ours.update(range(start + 1, end + 1) or (start, start + 1))
             theirs.update(range(other_start + 1, other_end + 1))
     left = {line for line in ours if 0 < line <= len(rows) and rows[line - 1].strip()}
-    sites = []
-    for unit in _units(parse(source).body):
+    tree, sites = parse(source), []
+    for node in ast.walk(tree):
+        # Of the scripts that meet a changed condition, those that pass it are the closest.
+        if isinstance(node, _BRANCHES) and left & set(range(node.lineno, node.body[0].lineno)):
+            left.add(node.body[0].lineno)
+    for unit in _units(tree.body):
         if changed := left.intersection(unit.lines):
             left -= changed
             is_statement = not unit.function
             lines = unit.lines if is_statement else range(min(changed), max(changed) + 1)
             sites.append(Site(lines, unit.lines, wide=True))
-    values = [value for line, value in constants_of(source) if line in ours]
-    values += [value for line, value in constants_of(other) if line in theirs]
+    values = [*_values_at(source, ours), *_values_at(other, theirs)]
     return Version("change", 0, len(source), other, sites, values, others, by_hand=True)
 
 
 class SourceMap:
     """Says which lines a script has to run, if it is to show a change."""
 
-    def __init__(self, source: str, import_lines: frozenset[int]) -> None:
+    def __init__(self, source: str, import_lines: frozenset[int] = frozenset()) -> None:
         self._import_lines = import_lines
         self._read: dict[str, set[int]] = defaultdict(set)
         self._assigned: dict[int, set[str]] = defaultdict(set)
@@ -126,11 +142,15 @@ class SourceMap:
         by_site = [self._lines(site) for site in version.sites]
         return frozenset().union(*by_site) if all(by_site) else frozenset()
 
+    def readers(self, site: Site) -> set[int]:
+        """For a constant, the lines that name it."""
+        names = self._assigned[site.lines[0]] if site.function == site.lines else ()
+        return {line for name in names for line in self._read[name]}.difference(site.lines)
+
     def _lines(self, site: Site) -> Collection[int]:
         on_import = not self._import_lines.isdisjoint(site.lines)
         if on_import and site.function == site.lines:  # a constant matters where it is read
-            names = self._assigned[site.lines[0]]
-            readers = {line for name in names for line in self._read[name]}.difference(site.lines)
+            readers = self.readers(site)
             return readers if self._import_lines.isdisjoint(readers) else ()
         # A default is worked out on import, and matters wherever its function runs.
         return () if site.hidden else site.function if on_import or site.wide else site.lines

@@ -52,7 +52,7 @@ class Destination:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 bound[node.name] = None
             elif isinstance(node, ast.Import | ast.ImportFrom):
-                bound |= {each[2] or each[1] or each[0]: each for each in _imports(node)}
+                bound |= {entry[2] or entry[1] or entry[0]: entry for entry in _imports(node)}
             else:
                 bound |= dict.fromkeys(x.id for x in ast.walk(node) if isinstance(x, ast.Name))
         return Namespace(bound)
@@ -72,7 +72,7 @@ class Destination:
         rows, body = self.text.split("\n"), self.statements()
         docstring = body[:1] if body and isinstance(body[0], ast.Expr) else []
         block = list(takewhile(_is_eager_import, body[len(docstring) :]))
-        end = max((each.end_lineno or 0 for each in [*docstring, *block]), default=0)
+        end = max((node.end_lineno or 0 for node in [*docstring, *block]), default=0)
         start = block[0].lineno - 1 if block else end
         if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
             return "\n".join([*rows[:end], "", import_block(new, own.__contains__), *rows[end:]])
@@ -89,16 +89,16 @@ def _is_eager_import(node: ast.stmt) -> bool:
 
 def _imports(node: ast.stmt) -> Iterator[ImportedName]:
     if isinstance(node, ast.Import):
-        yield from ((each.name, "", each.asname or "") for each in node.names)
+        yield from ((name.name, "", name.asname or "") for name in node.names)
     elif isinstance(node, ast.ImportFrom):
         module = "." * node.level + (node.module or "")
-        yield from ((module, each.name, each.asname or "") for each in node.names)
+        yield from ((module, name.name, name.asname or "") for name in node.names)
 
 
 def _neighbour(project: Project, stem: str, tests: Sequence[str]) -> PurePosixPath:
     """The module's own test file, or else the one nearest to the top."""
     files = []
-    for target in (each.partition("::")[0] for each in tests):
+    for target in (test.partition("::")[0] for test in tests):
         if (project.root / target).is_dir():
             below = project_files(project, "" if target in ("", ".") else f"{target}/")
             files += sorted(x for x in below if is_test_module(x))

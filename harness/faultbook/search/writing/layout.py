@@ -40,7 +40,7 @@ def _parts(node: ast.expr) -> tuple[str, list[tuple[str, ast.expr]], str] | None
             return f"{flat(function)}(", items, ")"
         case ast.List(values) | ast.Tuple(values) | ast.Set(values) if values:
             text = flat(node)
-            return text[0], [("", each) for each in values], text[-1]
+            return text[0], [("", value) for value in values], text[-1]
         case ast.Dict(keys, values) if keys:
             return "{", [(f"{flat(k)}: ", v) for k, v in zip(keys, values, strict=True) if k], "}"
         case ast.Attribute(inner, name) if parts := _parts(inner):
@@ -88,11 +88,11 @@ def import_block(imports: Iterable[ImportedName], is_own: Callable[[str], bool])
     """In isort's order."""
     sections: list[list[str]] = [[], [], [], []]
     found = sorted(set(imports), key=lambda x: (bool(x[1]), x[0].lower(), _by_type(x[1] or "_")))
-    for module, is_from in dict.fromkeys((each[0], bool(each[1])) for each in found):
+    for module, is_from in dict.fromkeys((entry[0], bool(entry[1])) for entry in found):
         top = module.partition(".")[0]
         place = 3 if is_own(top) or not top else 1 if top in sys.stdlib_module_names else 2
         lines = sections[0 if top == "__future__" else place]
-        own = [each for each in found if (each[0], bool(each[1])) == (module, is_from)]
+        own = [entry for entry in found if (entry[0], bool(entry[1])) == (module, is_from)]
         if not is_from:
             lines += [f"import {module}{alias and f' as {alias}'}" for _, _, alias in own]
         elif plain := [name for _, name, alias in own if not alias]:

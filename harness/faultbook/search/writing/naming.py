@@ -144,6 +144,11 @@ def _conditions(line: str, case: TestCase, pool: ArgumentPool) -> Iterator[Condi
                 yield _SPECIAL, f"{one['name']}_equal_to_{other['name']}"
         conditions = (_condition(slot["name"], x, not slot["required"]) for slot, x in given)
         yield from filter(None, conditions)
+        named = {slot["name"] for slot, _ in given}
+        extras = (
+            _condition(x.arg, x.value, True) for x in call.keywords if x.arg and x.arg not in named
+        )
+        yield from filter(None, extras)
 
 
 def _side_effect(case: TestCase, pool: ArgumentPool) -> str | None:
@@ -171,8 +176,11 @@ def _result(case: TestCase) -> str:
     return _RESULTS.get(fact.text, f"is_{word}" * is_word)
 
 
-def name_of_test(case: TestCase, pool: ArgumentPool) -> str:
-    """Such as `test_basket_add_rejects_negative_price` or `test_total_leaves_prices_unchanged`."""
+def name_of_test(case: TestCase, pool: ArgumentPool, changed: Collection[str]) -> str:
+    """Such as `test_basket_add_rejects_negative_price` or `test_total_leaves_prices_unchanged`.
+
+    `changed` are the functions whose changes it kills.
+    """
     classes = classes_of(case.script, case.classes)
 
     def words(line: str) -> list[str]:
@@ -181,7 +189,10 @@ def name_of_test(case: TestCase, pool: ArgumentPool) -> str:
     effect = _side_effect(case, pool)
     *setup, last = case.script[:-1] if effect and case.script[1:] else case.script
     subject = "_".join(dict.fromkeys(words(last)))
-    earlier = [line for line in setup if variables_in(unbound(line)) or not bound_by(line)]
+    inner = [name for name in changed if name and not name.startswith("_")]
+    if len(inner) == 1 and all(snake(inner[0]) not in words(line) for line in case.script):
+        subject = f"{inner[0]}_via_{''.join(words(last)[-1:])}"  # many tests share one way in
+    earlier = [line for line in setup if not bound_by(line)]
     acted = next((line for line in reversed(earlier) if len(words(line)) > 1), None)
     after = f"after_{words(acted)[-1]}" if acted else ""
     conditions = [x for line in [last, *reversed(setup)] for x in _conditions(line, case, pool)]

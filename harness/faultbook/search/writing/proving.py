@@ -18,7 +18,7 @@ _EVERY_FAILURE = Options(keep_going=True)
 
 def with_file(tests: Sequence[str], path: str) -> tuple[str, ...]:
     """Pytest's targets, so that they take in this file."""
-    is_in = any(each in ("", ".") or PurePosixPath(path).is_relative_to(each) for each in tests)
+    is_in = any(test in ("", ".") or PurePosixPath(path).is_relative_to(test) for test in tests)
     return tuple(tests) if is_in else (*tests, path)
 
 
@@ -113,4 +113,4 @@ def _run_group(proving: Proving, runner: Runner, tests: Sequence[str]) -> Sessio
 
 def _kills(proving: Proving, runner: Runner, claim: tuple[str, str, Change]) -> bool:
     _, test, files = claim
-    return any(each.name == test for each in proving.run(runner, [test], files).failures)
+    return any(failure.name == test for failure in proving.run(runner, [test], files).failures)

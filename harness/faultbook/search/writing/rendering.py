@@ -70,7 +70,7 @@ class _Approximating(ast.NodeTransformer):
                 rounded = ast.Constant(sign * float(f"{value:.9g}"))
                 return ast.Call(ast.Name(f"{self._names.pytest()}.approx"), [rounded], [])
             case ast.Dict():
-                node.values = [self.visit(each) for each in node.values]  # type: ignore[misc]
+                node.values = [self.visit(value) for value in node.values]  # type: ignore[misc]
             case ast.List() | ast.Tuple():
                 self.generic_visit(node)
         return node
@@ -131,10 +131,10 @@ class TestWriter:
         tree = self._tree(unbound(self._case.script[place]))
         guards = [("warns", fact.warning, "")] if fact.warning else []
         guards += [("raises", fact.text, phrase(fact))] if fact.kind == "raised" else []
-        calls = [self._guard(*each) for each in guards]
+        calls = [self._guard(*guard) for guard in guards]
         if calls:
             # No parentheses around the two, since the project may support Python 3.8.
-            before = "".join(f"{flat(each)}, " for each in calls[:-1])
+            before = "".join(f"{flat(call)}, " for call in calls[:-1])
             yield from wrapped(f"with {before}", calls[-1], ":", indent)
         indent += INDENT * bool(calls)
         if isinstance(tree, ast.Assign):

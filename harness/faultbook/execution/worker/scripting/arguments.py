@@ -43,7 +43,7 @@ def spell_object(value: Any, speller: Speller, spell: Spell) -> str:
 
 def _fields(value: Any) -> list[str]:
     if dataclasses.is_dataclass(value):
-        return [each.name for each in dataclasses.fields(value) if each.init]
+        return [field.name for field in dataclasses.fields(value) if field.init]
     return list(getattr(value, "_fields", ())) if isinstance(value, tuple) else []
 
 
@@ -69,23 +69,27 @@ def _functions(file: str) -> list[ast.Lambda | ast.FunctionDef]:
         tree = ast.parse(Path(file).read_bytes())
     except (OSError, SyntaxError):
         return []
-    return [each for each in ast.walk(tree) if isinstance(each, ast.Lambda | ast.FunctionDef)]
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Lambda | ast.FunctionDef)]
 
 
 @cache
 def _lambda_text(code: CodeType) -> str | None:
     """For a function that only returns an expression of its parameters and of built-in names."""
-    match [each for each in _functions(code.co_filename) if each.lineno == code.co_firstlineno]:
+    match [
+        function
+        for function in _functions(code.co_filename)
+        if function.lineno == code.co_firstlineno
+    ]:
         case [ast.Lambda(args=parameters, body=body)]:
             pass
         case [ast.FunctionDef(args=parameters, body=[ast.Return(value=ast.expr() as body)])]:
             pass
         case _:
             return None
-    for each in ast.walk(parameters):
-        if isinstance(each, ast.arg):
-            each.annotation = None
-    used = {each.id for each in ast.walk(body) if isinstance(each, ast.Name)}
+    for node in ast.walk(parameters):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    used = {node.id for node in ast.walk(body) if isinstance(node, ast.Name)}
     if not used <= {*code.co_varnames, *vars(builtins)}:
         return None
     return ast.unparse(ast.Lambda(parameters, body))

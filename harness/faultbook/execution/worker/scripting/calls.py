@@ -190,18 +190,20 @@ class CallFollower:
         parameters = list(_signature(function).parameters.values())[skipped:]
         has_more = any(x.kind == x.VAR_POSITIONAL and given[x.name] for x in parameters)
         found: list[str] = []
-        for each in parameters:
-            value = given[each.name]
-            if each.kind == each.VAR_POSITIONAL:
+        for parameter in parameters:
+            value = given[parameter.name]
+            if parameter.kind == parameter.VAR_POSITIONAL:
                 found += map(self._spell, value)
-            elif each.kind == each.VAR_KEYWORD:
+            elif parameter.kind == parameter.VAR_KEYWORD:
                 found += [f"{x}={self._spell(value[x])}" for x in value if x.isidentifier()]
-            elif each.kind == each.KEYWORD_ONLY and each.default is each.empty:
-                found.append(f"{each.name}={self._spell(value)}")
-            elif each.default is each.empty or (has_more and each.kind != each.KEYWORD_ONLY):
+            elif parameter.kind == parameter.KEYWORD_ONLY and parameter.default is parameter.empty:
+                found.append(f"{parameter.name}={self._spell(value)}")
+            elif parameter.default is parameter.empty or (
+                has_more and parameter.kind != parameter.KEYWORD_ONLY
+            ):
                 found.append(self._spell(value))
-            elif value is not each.default:
-                name = "" if each.kind == each.POSITIONAL_ONLY else f"{each.name}="
+            elif value is not parameter.default:
+                name = "" if parameter.kind == parameter.POSITIONAL_ONLY else f"{parameter.name}="
                 with contextlib.suppress(Unspellable):
                     found.append(name + self._spell(value))
         return found

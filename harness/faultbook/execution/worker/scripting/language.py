@@ -120,6 +120,8 @@ class RecordRequest(NamedTuple):
     """By source, the lines of the changed functions."""
     words: Sequence[str] = ()
     """Tests that have these in their ids run first."""
+    enough: int | None = None
+    """Those tests will do, if they give so many scripts that reach each source."""
 
 
 def variables_in(line: str) -> list[str]:

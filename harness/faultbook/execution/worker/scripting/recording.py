@@ -70,10 +70,12 @@ def record(execution: Execution, payload: tuple[Any, ...], seconds: float) -> st
 def _follow_tests(execution: Execution, request: RecordRequest) -> CallFollower:
     assert execution.tests
     follower, end = _FOLLOWERS[0], time.monotonic() + request.seconds
-    names = sorted(
-        execution.tests.items, key=lambda name: -sum(x in name.lower() for x in request.words)
-    )
+    hits = {name: sum(x in name.lower() for x in request.words) for name in execution.tests.items}
+    names = sorted(hits, key=lambda name: -hits[name])
     for name, following in zip(names, [*names[1:], None], strict=False):
+        fewest = min(len(follower.reaching[source]) for source in request.focus)
+        if request.enough and fewest >= request.enough and not hits[name]:
+            break
         follower.follow()
         execution.tests.run_step(name, following)
         sys.settrace(None)

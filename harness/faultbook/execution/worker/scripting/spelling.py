@@ -58,7 +58,7 @@ class Speller:
             return None
         modules = self.public_modules(home.partition(".")[0])
         # A sibling of its module may have imported it only for its own use.
-        for module in sorted(modules, key=lambda each: not f"{home}.".startswith(f"{each}.")):
+        for module in sorted(modules, key=lambda module: not f"{home}.".startswith(f"{module}.")):
             if getattr(sys.modules[module], "__dict__", {}).get(name) is thing:
                 return name if module == "builtins" else f"{module}.{name}".replace(".", DOT)
         return None
@@ -87,7 +87,7 @@ class Speller:
 
     def _scalar(self, value: object) -> str:
         if isinstance(value, str):
-            if any(each in value for each in self._local):
+            if any(folder in value for folder in self._local):
                 raise Unspellable
             return quoted(str.__str__(value))
         if isinstance(value, float):
@@ -101,9 +101,9 @@ class Speller:
     def _collection(self, value: Any, other: Callable[[Any], str] | None, depth: int) -> str:
         if len(value) > _MOST_ITEMS or depth > _DEEPEST:
             raise Unspellable
-        items = [self.spell(each, other, depth + 1) for each in value]
+        items = [self.spell(item, other, depth + 1) for item in value]
         if isinstance(value, dict):
-            values = (self.spell(each, other, depth + 1) for each in value.values())
+            values = (self.spell(item, other, depth + 1) for item in value.values())
             return f"{{{', '.join(map(': '.join, zip(items, values, strict=True)))}}}"
         if isinstance(value, set | frozenset):
             text = f"{{{', '.join(sorted(items))}}}" if items else ""
@@ -122,4 +122,4 @@ class Speller:
 
 
 def local_folders(root: str, scratch: str) -> list[str]:
-    return [each for each in (root, scratch, os.path.expanduser("~")) if len(each) > 1]
+    return [folder for folder in (root, scratch, os.path.expanduser("~")) if len(folder) > 1]

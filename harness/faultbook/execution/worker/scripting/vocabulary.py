@@ -64,14 +64,20 @@ def _slots(speller: Speller, thing: Any) -> list[Slot]:
     except (TypeError, ValueError):
         return []
     slots: list[Slot] = []
-    for each in parameters:
-        default, passing = None, _PASSING.get(each.kind)
+    for parameter in parameters:
+        default, passing = None, _PASSING.get(parameter.kind)
         with contextlib.suppress(Unspellable):
-            default = speller.spell(each.default)
-        required = each.default is each.empty and passing != "many"
-        hint = "" if each.annotation is each.empty else str(each.annotation)
-        if passing and (required or not each.name.startswith("_")):
+            default = speller.spell(parameter.default)
+        required = parameter.default is parameter.empty and passing != "many"
+        hint = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
+        if passing and (required or not parameter.name.startswith("_")):
             slots.append(
-                Slot(name=each.name, passing=passing, required=required, default=default, hint=hint)
+                Slot(
+                    name=parameter.name,
+                    passing=passing,
+                    required=required,
+                    default=default,
+                    hint=hint,
+                )
             )
     return slots

@@ -42,7 +42,7 @@ class Trait:
 
     def is_kept_by(self, domain: Domain) -> bool:
         if self.kind == "sizes":
-            return any(isinstance(each, SizeMatch) for each in domain.relations)
+            return any(isinstance(relation, SizeMatch) for relation in domain.relations)
         return any(self._holders(domain))
 
     def dropped_from(self, domain: Domain) -> Domain:
@@ -63,21 +63,21 @@ class Trait:
 
 def traits(domain: Domain) -> list[Trait]:
     own = (
-        each
+        trait
         for key in domain.inferred
-        for each in (Trait("order", key), Trait("sign", key), Trait("brackets", key))
+        for trait in (Trait("order", key), Trait("sign", key), Trait("brackets", key))
     )
-    return [each for each in (*own, Trait("sizes")) if each.is_kept_by(domain)]
+    return [trait for trait in (*own, Trait("sizes")) if trait.is_kept_by(domain)]
 
 
 def _reached(trials: Sequence[CallTrial]) -> set[object]:
     """The blocks, and the answers of a predicate."""
-    returned = [each for each in trials if each.usable and not each.refused]
-    answers = {repr(each.outcome.value) for each in returned if type(each.outcome.value) is bool}
-    return {block for each in returned for block in each.blocks} | answers
+    returned = [trial for trial in trials if trial.usable and not trial.refused]
+    answers = {repr(trial.outcome.value) for trial in returned if type(trial.outcome.value) is bool}
+    return {block for trial in returned for block in trial.blocks} | answers
 
 
-class Latitude:
+class PreconditionProbe:
     def __init__(
         self,
         domain: Domain,
@@ -89,9 +89,9 @@ class Latitude:
         """`inside` are trials that keep every trait."""
         self._domain, self._reading, self._trace = domain, reading, trace
         self._few, self._reached = examples <= _FEW, _reached(inside)
-        returned = [each for each in inside if each.usable and not each.refused]
+        returned = [trial for trial in inside if trial.usable and not trial.refused]
         # Each different result first, or a predicate that is mostly false would seem indifferent.
-        varied = {repr(each.outcome.value): each for each in returned}.values()
+        varied = {repr(trial.outcome.value): trial for trial in returned}.values()
         self._sample = list(dict.fromkeys([*varied, *returned]))[:_SAMPLE]
         self._signless: list[Any] | None = None
 
@@ -119,11 +119,11 @@ class Latitude:
         """None unless the repair returns on all."""
         trials = self._trace(calls)
         whole = len(trials) == len(calls) and all(x.usable and not x.refused for x in trials)
-        return [each.outcome.value for each in trials] if whole and calls else None
+        return [trial.outcome.value for trial in trials] if whole and calls else None
 
     def _ignores_order(self, argument: Any) -> bool:
-        ordered = [each for each in shapes_in(self._domain.slots[argument]) if each.order]
-        spans = any(each.longest == 2 for each in ordered)
+        ordered = [shape for shape in shapes_in(self._domain.slots[argument]) if shape.order]
+        spans = any(shape.longest == 2 for shape in ordered)
         if not spans and self._domain.names[argument] not in self._reading.compared:
             return True
         rng = Random(0)
@@ -133,9 +133,9 @@ class Latitude:
                 return value
             return type(value)(map(shuffled, rng.sample(value, len(value))))
 
-        calls = [each.call for each in self._sample]
+        calls = [trial.call for trial in self._sample]
         mixed = [c.changed({(argument,): shuffled(c.data.get(argument))}) for c in calls]
-        return self._results(mixed) == [each.outcome.value for each in self._sample]
+        return self._results(mixed) == [trial.outcome.value for trial in self._sample]
 
     def _ignoring_signs(self) -> list[Any]:
         """The collections, or else all the arguments, that can move past 0 together.
@@ -143,7 +143,7 @@ class Latitude:
         A number on its own is most often a count, so it never moves alone.
         """
         data = self._sample[0].call.data if self._sample else {}
-        holders = [x for x in data if any(parts(each.call.data.get(x)) for each in self._sample)]
+        holders = [x for x in data if any(parts(trial.call.data.get(x)) for trial in self._sample)]
         for moved in (holders, list(data)) if holders else ():
             if self._moves_evenly(moved):
                 return moved
@@ -151,7 +151,7 @@ class Latitude:
 
     def _moves_evenly(self, arguments: list[Any]) -> bool:
         """Whether negating them changes only signs, or a shift past 0 acts as one away from it."""
-        calls = [each.call for each in self._sample]
+        calls = [trial.call for trial in self._sample]
         far = 1 + math.ceil(max((x for c in calls for _, x in c.nodes if is_number(x)), default=0))
 
         def moved(call: Call, times: int, plus: int) -> Call:
@@ -162,7 +162,7 @@ class Latitude:
             found = self._results([moved(call, times, plus) for call in calls])
             return found and _leaves(found)
 
-        plain = _leaves([each.outcome.value for each in self._sample])
+        plain = _leaves([trial.outcome.value for trial in self._sample])
         below, above = results(1, -far), results(1, far)
         if _agree(lambda a, b, c: math.isclose(b - a, c - b, abs_tol=1e-9), below, plain, above):
             return True
@@ -175,7 +175,7 @@ def _leaves(results: list[Any]) -> list[Any]:
 
 def _agree(test: Callable[..., bool], *results: list[Any] | None) -> bool:
     """Numbers agree by the test, and other values by being equal."""
-    rows = [each for each in results if each]
+    rows = [result for result in results if result]
     if len(rows) < len(results) or len(set(map(len, rows))) > 1:
         return False
     return all(

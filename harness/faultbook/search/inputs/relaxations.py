@@ -19,11 +19,11 @@ _TOTALS = {"sum", "fsum", "sqrt", "hypot", "norm"}
 _TALLIES = {"set", "frozenset", "Counter", "groupby", "unique", "fromkeys", "count", "setdefault"}
 _KEEPING = {"float", "int", "round", "list", "tuple", "sorted", "reversed", "array", "asarray"}
 _KEEPING |= {"copy", "items", "values", "pop", "get", "radians", "degrees"}
-_MAX_STEPS = 20_000
+_MAX_STEPS = 20_000  # Following calls can take exponential time.
 
 
 @dataclass
-class Leeway:
+class Relaxations:
     signs: list[frozenset[Origin]] = field(default_factory=list)
     """For each test of a sign, the inputs that could make the value negative."""
     sizes: set[Origin] = field(default_factory=set)
@@ -46,20 +46,22 @@ def _is_negated(node: ast.expr) -> bool:
     return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
 
 
-def leeway(sources: Sequence[str], function: Function | None) -> Leeway:
+def relaxations(sources: Sequence[str], function: Function | None) -> Relaxations:
     """Calls are followed into `sources` by the function's name alone."""
     nodes = (node for source in sources for node in ast.walk(parse(source)))
     reader = _FlowReader({node.name: node for node in nodes if isinstance(node, Function)})
     if function:
         given = function.args
-        names = [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
+        names = [
+            parameter.arg for parameter in (*given.posonlyargs, *given.args, *given.kwonlyargs)
+        ]
         reader.enter(function, {name: DataFlow(frozenset([(name,)])) for name in names})
     return reader.found
 
 
 class _FlowReader:
     def __init__(self, functions: dict[str, Function]) -> None:
-        self.found = Leeway()
+        self.found = Relaxations()
         self._functions = functions
         self._names: dict[str, DataFlow] = {}
         self._entered: list[Function] = []
@@ -103,7 +105,7 @@ class _FlowReader:
 
     def _loop(self, node: ast.For | ast.While | ast.comprehension) -> None:
         """The first turn is not heard, since it does not yet know what the loop counts down."""
-        for heard in (Leeway(), self.found):
+        for heard in (Relaxations(), self.found):
             self.found = heard
             if isinstance(node, ast.While):
                 self._read(node.test)
@@ -113,19 +115,19 @@ class _FlowReader:
 
     def _bind_items(self, target: ast.expr, items: ast.expr) -> None:
         match target, items:
-            case ast.Tuple(targets), ast.Call(ast.Name("zip"), each):
-                for pair in zip(targets, each, strict=False):
+            case ast.Tuple(targets), ast.Call(ast.Name("zip"), iterables):
+                for pair in zip(targets, iterables, strict=False):
                     self._bind_items(*pair)
-            case ast.Tuple([count, item]), ast.Call(ast.Name("enumerate"), [each, *_]):
+            case ast.Tuple([count, item]), ast.Call(ast.Name("enumerate"), [iterable, *_]):
                 self._bind(count, DataFlow())
-                self._bind_items(item, each)
+                self._bind_items(item, iterable)
             case _:
                 self._bind(target, self._read(items).at(None))
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-            for each, flow in zip(target.elts, list(map(self._read, value.elts)), strict=False):
-                self._bind(each, flow)
+            for element, flow in zip(target.elts, list(map(self._read, value.elts)), strict=False):
+                self._bind(element, flow)
         else:
             self._bind(target, self._read(value))
 
@@ -136,8 +138,8 @@ class _FlowReader:
             case ast.Attribute(_, name):
                 self._names[f".{name}"] = flow
             case ast.Tuple(items) | ast.List(items):
-                for at, each in enumerate(items):
-                    self._bind(each, flow.at(at))
+                for at, element in enumerate(items):
+                    self._bind(element, flow.at(at))
             case ast.Subscript(holder):
                 self._bind(holder, joined([self._read(holder), flow]))
 
@@ -156,7 +158,7 @@ class _FlowReader:
             case ast.BinOp(left, operator, right):
                 return self._operation(left, operator, right)
             case ast.Compare(left, operators, others):
-                sides = pairwise((each, self._read(each)) for each in (left, *others))
+                sides = pairwise((operand, self._read(operand)) for operand in (left, *others))
                 for test, (one, other) in zip(operators, sides, strict=True):
                     self._compare(test, one, other)
                 return DataFlow()
@@ -234,10 +236,14 @@ class _FlowReader:
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
         holder = self._read(node.func.value) if isinstance(node.func, ast.Attribute) else DataFlow()
         flows = list(map(self._read, node.args))
-        named = {str(each.arg): self._read(each.value) for each in node.keywords}
+        named = {str(keyword.arg): self._read(keyword.value) for keyword in node.keywords}
         every = joined([holder, *flows])
         if (function := self._functions.get(name)) and function not in self._entered:
-            names = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
+            names = [
+                argument.arg
+                for argument in function.args.args
+                if argument.arg not in ("self", "cls")
+            ]
             if len(self._entered) < 8:
                 return self.enter(function, dict(zip(names, flows, strict=False)) | named)
         if name in ("len", "range"):

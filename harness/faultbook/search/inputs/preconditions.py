@@ -28,8 +28,8 @@ _SHORT_UNITS = [
 
 
 @dataclass(frozen=True)
-class Law:
-    """A value keeps the law if mending it changes nothing."""
+class Precondition:
+    """A value keeps the precondition if mending it changes nothing."""
 
     name: str
     """It follows "is"."""
@@ -75,7 +75,7 @@ def _close(one: Sequence[Any], other: Sequence[Any], slack: float) -> bool:
 def _unit(vector: Vector) -> Vector:
     """A far-off vector moves to a unit vector of short numbers, if there is one near it."""
     size = math.hypot(*vector)
-    unit = [each / size for each in vector]
+    unit = [number / size for number in vector]
     if abs(size - 1) > _TYPED:
         places = sorted(range(len(unit)), key=lambda at: -abs(unit[at]))
         for pattern in _SHORT_UNITS:
@@ -90,9 +90,9 @@ def _unit(vector: Vector) -> Vector:
 
 def _shares(vector: Vector) -> Vector:
     total = sum(map(abs, vector))
-    shares = [abs(each) / total for each in vector]
+    shares = [abs(number) / total for number in vector]
     if abs(total - 1) > _TYPED:
-        shares = [round(each, 2) for each in shares]
+        shares = [round(share, 2) for share in shares]
         largest = shares.index(max(shares))
         shares[largest] = round(shares[largest] + 1 - sum(shares), 2)
     return shares
@@ -153,7 +153,7 @@ def _orthonormal(rows: Matrix) -> Matrix:
             if abs(along) > _EXACT:
                 rest = [a - along * b for a, b in zip(rest, other, strict=True)]
         size = math.hypot(*rest)
-        done.append([each / size for each in rest] if done else _unit(rest))
+        done.append([number / size for number in rest] if done else _unit(rest))
     return done
 
 
@@ -165,7 +165,7 @@ def _right_handed(rows: Matrix) -> Matrix:
     elif len(rows) == 3:
         a, b, last = rows
         cross = [a[at - 2] * b[at - 1] - a[at - 1] * b[at - 2] for at in range(3)]
-        rows[2] = last if math.dist(cross, last) < 1 else [0 - each for each in last]
+        rows[2] = last if math.dist(cross, last) < 1 else [0 - number for number in last]
     return rows
 
 
@@ -174,42 +174,45 @@ def _apart(spans: Matrix) -> Matrix:
     return [[ends[2 * at], ends[2 * at + 1]] for at in range(len(spans))]
 
 
-_SQUARE = Law("square", _square, of_rows=True)
-_LAWS = [
-    Law("of unit length", _unit, scales=True),
-    Law("a set of shares that sum to 1", _shares, scales=True),
-    Law("a permutation from 0", _permutation(0)),
-    Law("a permutation from 1", _permutation(1)),
-    Law("a row of spans that don't overlap", _apart, of_rows=True),
+_SQUARE = Precondition("square", _square, of_rows=True)
+_PRECONDITIONS = [
+    Precondition("of unit length", _unit, scales=True),
+    Precondition("a set of shares that sum to 1", _shares, scales=True),
+    Precondition("a permutation from 0", _permutation(0)),
+    Precondition("a permutation from 1", _permutation(1)),
+    Precondition("a row of spans that don't overlap", _apart, of_rows=True),
     _SQUARE,
-    Law("upper triangular", _zero_where(lambda i, j: i > j), of_rows=True),
-    Law("lower triangular", _zero_where(lambda i, j: i < j), of_rows=True),
-    Law("zero on its diagonal", _zero_where(lambda i, j: i == j), of_rows=True),
-    Law("symmetric", _symmetric, of_rows=True),
-    Law("skew-symmetric", _cells(lambda m, i, j: m[i][j] if i < j else 0 - m[j][i]), of_rows=True),
-    Law("positive definite", _definite, of_rows=True),
-    Law("a rotation", _right_handed, of_rows=True),
-    Law("orthonormal", _orthonormal, of_rows=True),
+    Precondition("upper triangular", _zero_where(lambda i, j: i > j), of_rows=True),
+    Precondition("lower triangular", _zero_where(lambda i, j: i < j), of_rows=True),
+    Precondition("zero on its diagonal", _zero_where(lambda i, j: i == j), of_rows=True),
+    Precondition("symmetric", _symmetric, of_rows=True),
+    Precondition(
+        "skew-symmetric", _cells(lambda m, i, j: m[i][j] if i < j else 0 - m[j][i]), of_rows=True
+    ),
+    Precondition("positive definite", _definite, of_rows=True),
+    Precondition("a rotation", _right_handed, of_rows=True),
+    Precondition("orthonormal", _orthonormal, of_rows=True),
 ]
 
 
-def shared_laws(values: Sequence[list[Any]]) -> list[Law]:
+def shared_preconditions(values: Sequence[list[Any]]) -> list[Precondition]:
     """Those that every value keeps, in the order in which to restore them."""
-    values = [each for each in values if each]
-    telling = {repr(each) for each in values if len(each) > 1}
+    values = [value for value in values if value]
+    telling = {repr(value) for value in values if len(value) > 1}
     if not telling:
         return []
     several = len(set(map(repr, values))) > 1
-    real = any(type(item) is float for each in values for item in each)
+    real = any(type(item) is float for value in values for item in value)
 
-    def is_shown(law: Law) -> bool:
-        if law.scales:
+    def is_shown(precondition: Precondition) -> bool:
+        if precondition.scales:
             return real
         # One square table, or one [3, 1, 2], is likely to be chance.
-        return several or (law.of_rows and law.mend not in (_square, _apart))
+        return several or (precondition.of_rows and precondition.mend not in (_square, _apart))
 
     return [
-        law
-        for law in _LAWS
-        if is_shown(law) and all(law.fits(each) and law.holds(each, _TYPED) for each in values)
+        precondition
+        for precondition in _PRECONDITIONS
+        if is_shown(precondition)
+        and all(precondition.fits(value) and precondition.holds(value, _TYPED) for value in values)
     ]
