@@ -70,7 +70,7 @@ class StrayGauge:
             return max(worst, self._text(value, shape))
         items = parts(value)
         inner = map(self.departure, items, shape.slots(value))
-        return max(worst, _structure(value, items, shape), _lawless(value, items, shape), *inner)
+        return max(worst, _structure(value, items, shape), _unmet(value, items, shape), *inner)
 
     def _number(self, number: float, shape: Shape) -> Departure:
         if type(number) is float and not math.isfinite(number):
@@ -79,7 +79,7 @@ class StrayGauge:
         if number == 0:
             return BORDER if shape.nonzero else INSIDE
         if not self._smallest < abs(number) < self._largest:
-            return beyond("an extreme number")
+            return INSIDE if number in shape.samples else beyond("an extreme number")
         if shape.low <= number <= shape.high:
             return INSIDE
         how = "a number past 1"
@@ -115,7 +115,7 @@ def _structure(value: Any, items: list[Any], shape: Shape) -> Departure:
     return beyond("a repeated item", argued=argued) if shape.strictly_distinct else BORDER
 
 
-def _lawless(value: Any, items: list[Any], shape: Shape) -> Departure:
+def _unmet(value: Any, items: list[Any], shape: Shape) -> Departure:
     ruled = items[1::2] if type(value) is dict else items
     broken = [precondition for precondition in shape.preconditions if not precondition.holds(ruled)]
     # An example keeps its preconditions only as exactly as it was typed.
