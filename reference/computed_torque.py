@@ -147,6 +147,7 @@ def draw(
 
 
 if __name__ == "__main__":  # pragma: no mutate
-    from reference.computed_torque_cli import main
+    import runpy
 
-    main()
+    # The command depends on this module, so it is started as a program and never imported.
+    runpy.run_module("reference.computed_torque_cli", run_name="__main__")

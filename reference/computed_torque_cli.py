@@ -57,3 +57,7 @@ def main(path: Path, csv: Path | None, plot: Path | None, viewer: bool, **option
 
         replay(model, log)
     sys.exit(1 if log.saturated_steps else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -203,6 +203,7 @@ def lowest_sigma(states: Iterable[State]) -> Batch:
 
 
 if __name__ == "__main__":  # pragma: no mutate
-    from reference.derate_cli import main
+    import runpy
 
-    main()
+    # The command depends on this module, so it is started as a program and never imported.
+    runpy.run_module("reference.derate_cli", run_name="__main__")

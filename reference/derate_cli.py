@@ -58,3 +58,7 @@ def _write(path: Path, outcomes: list[study.Outcome]) -> None:
         for found in outcomes
     )
     write_csv(path, [*names, *(f"sigma_{mode}" for mode in derate.MODES), "verdict"], rows)
+
+
+if __name__ == "__main__":
+    main()

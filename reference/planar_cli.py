@@ -123,3 +123,7 @@ def _write(path: Path, goals: Array, solutions: list[Solution]) -> None:
 
 def main() -> None:
     command()
+
+
+if __name__ == "__main__":
+    main()

@@ -192,6 +192,7 @@ def ellipse(centre: ArrayLike, radii: ArrayLike, count: int) -> Array:
 
 
 if __name__ == "__main__":  # pragma: no mutate
-    from reference.planar_cli import main
+    import runpy
 
-    main()
+    # The command depends on this module, so it is started as a program and never imported.
+    runpy.run_module("reference.planar_cli", run_name="__main__")

@@ -149,3 +149,7 @@ def _parser() -> argparse.ArgumentParser:
     solve.add_argument("--restarts", type=int, default=20, help="at most (default: 20)")
     solve.add_argument("--seed", type=int, default=0, help="of the restarts (default: 0)")
     return parser
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -248,6 +248,7 @@ def _vector(name: str, values: ArrayLike, size: int) -> Array:
 
 
 if __name__ == "__main__":
-    from reference.spatial_cli import main
+    import runpy
 
-    raise SystemExit(main())
+    # The command depends on this module, so it is started as a program and never imported.
+    runpy.run_module("reference.spatial_cli", run_name="__main__")

@@ -41,7 +41,7 @@ attempts:
         new: (finite("jacobian", jacobian) @ finite("stiffness", stiffness)).T
 digests:
   case: "441414bd4a71e443191ea85152bb906c1abdfb0f10bc7f6c29eb1337873136fd"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "f9d80c686fa580c10612d57dbacc79ae500e33a23c64606a0c2eeabb4a99c7a5"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "f5d6b2913eed3375f084c7f92032c2cd46a1ac00038f8696caecbc05f134365b"
   attempts:
-    transpose-the-product: "3e16765d59df67f581c659be13f0456210de15a543ae9d896d3a51fa40650723"
+    transpose-the-product: "0cf008c04d102b941ed8435863d5fdbb40f4959308be45c8f032ae99979d8194"

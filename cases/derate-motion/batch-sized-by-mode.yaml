@@ -57,7 +57,7 @@ attempts:
         new: np.broadcast(mode, stiffness, zeta).shape
 digests:
   case: "06d779e7797e6ec06ea09d2fddbc999255cca9031001210dc8dae19fb5209b08"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "55c860c86ec5bb83b4b731485feea496ea320f9c6da51936871bf109b776f544"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "b5f42382d136d6fb40a27bd36ae85d8436017ddab00c19fca93c3191851a3afb"
   attempts:
-    add-the-gains: "0ebf3ce3fb4769af6015bbb223d5dac725d3ab681e074f7fdf0c20ed2c6e40f2"
+    add-the-gains: "ba4be5e02063052273885448c99e2afe8958407bc56201f84b52d71446d7965d"

@@ -35,7 +35,7 @@ attempts:
         new: clock = np.where(running, tick * (time + dt), clock)
 digests:
   case: "9c669e4b32f2aff48a8b5caf00f6ed15d3c343ce220b9ce6edeeda412edfe387"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "332ddcdc0d0e551614abf9344e85854ef8f31f1c086458291dc4b46256009ab2"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "db4a434305ab1865c5de954c6360273fa28ef04a2562556a36bcecdee30818ef"
   attempts:
-    scale-the-time: "e0a69da04f1d233395c3f3e8044751519d5f7046dd808f75d4976de7ce6e6cc2"
+    scale-the-time: "b3ed22ea8b84886d23b9e32ade0b39eb5847754a842cc3f59f48ae0ffc116105"

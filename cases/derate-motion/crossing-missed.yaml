@@ -51,7 +51,7 @@ attempts:
         new: np.where(state.sigma < 1e-4, 0, state.sigma)
 digests:
   case: "6b54457e1b92f2cb64fd08f1fa79e90b5c7888228d5f8d4cae6f363b6c47d381"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "80ea63607434c3b57be4d10cc9066834aeebec099db89b4a35567e1fa36dc6cd"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "1995b1205dde060a5018223328478617f7aa1357d1f3878758429bef1badf91e"
   attempts:
-    round-small-values: "7bea2d57b19fe1fd576a84580e433fd73e14652e0209b3f3d5f2fc786e3b349d"
+    round-small-values: "06d0dd6a88d8430fe16831f2b6b1879cae5ad989c271c90d39c756d3ae495a10"

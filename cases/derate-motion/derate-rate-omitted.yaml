@@ -44,7 +44,7 @@ attempts:
         new: pace * tick * acceleration + (pace - last_pace) * velocity
 digests:
   case: "ee914e0a64c8904438c153050b00e2e15573a31d1be1a5389e892cd33f9fed0a"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "9f466d38c74f8f591c17e53e31e66303c28f01e83b336dc0e3f706bf45b816b4"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "62dc42201e5fa0cc8d3ef4fb335f333f91ae51a90da7cd6b7f7c5ad1d50aa8d6"
   attempts:
-    difference-without-dt: "591f81a5d24f357a280a685f3fbba5ddf2586289156b5f691853b8bf13d268c0"
+    difference-without-dt: "3a8226c185644b1775df56745346870f8da9403f812374413bf213b9c3f0bb58"

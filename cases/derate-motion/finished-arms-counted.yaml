@@ -43,7 +43,7 @@ attempts:
         new: (running := clock < path.end).all()
 digests:
   case: "581820ac22dc1977f24f9c58b9acfbf3e75547c20c3e3c6b30915a8e955c9681"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "c71c1ce4951ea1c728a5d8edc7072bbcc6329ee5349a48d9f57e2fa2dbc184f6"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "df477110fcdebd8eceb533f16bf410c9286d934b610a081f2bc93d565020a97b"
   attempts:
-    stop-with-the-first: "19b9584715d107af2a94f28e5bbf845383e9c5c5a1411ad02c53957f8677002f"
+    stop-with-the-first: "d13ee13166f9a4a44cdab6e4c23af8374edf1d92104e7a60d93ab2736ffd476c"

@@ -53,7 +53,7 @@ attempts:
         new: np.not_equal(mode, "none"), np.equal(mode, "speed")
 digests:
   case: "4e2aa93b435cf90a659ef0711ff74ac3a434ab953b92f22f4233e63f4599aec1"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "f8f3119a05a4ca562828565fc86e3be23316061287906500d7304d1dcfdc86aa"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "105dd3590eb454aec222a626f3e931571d6ccd764a7569dac3dd1be09a23a1da"
   attempts:
-    scale-both: "30c81ea3bc3462559764f270d33decc1db1b5078430265d0a062390ccc030056"
+    scale-both: "d0a2a41cb926a8c9cc42e9409643db9d73c7a4cfb19a9447a39da1490f996a17"

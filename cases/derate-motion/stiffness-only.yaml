@@ -46,7 +46,7 @@ attempts:
         new: gain * stiffness * (target - tip) + np.sqrt(gain) * damper * slip
 digests:
   case: "e071c96aec9d95e0b9f9e4b3087e409d0c58a56e11f202c29e67f48f5f4f0b27"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "a98ad5d6cb306ccc7a6769ee48469e8e84a2bfd0c0ae2ca7690f0629ab71a2de"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "70df1a4ad56924e4635ea39c77c0e4c90390c54efca60d6ef183e6f50e0c4f20"
   attempts:
-    keep-the-ratio: "d64a4efad0a4ba38d64a837050c8d3542eefd12940d6808e438dcf5639e41e53"
+    keep-the-ratio: "25f916bfce124ec628743b1bc1dbbeb704aa68a3272caa32bdc1af0d7fce25d8"

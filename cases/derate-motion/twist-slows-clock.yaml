@@ -43,7 +43,7 @@ attempts:
         new: pace**2 * acceleration
 digests:
   case: "9e280b31d3beedf2a2b6338fffa085c52f8528e0d8f922bfdeea5fd5bbf507b0"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "4031c0abc7562e3bcdac0f2922af578993bbaa7f7da82da937989350ac939ac4"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "e7bc963d149ff17374aef416c45f74786975eb76930cb1d7c0f764a6710bef32"
   attempts:
-    squared-feed-forward: "6e117f6c41463c2cedc030c385f4f8cdf69b238a19c7d3313b1aa95ebdadfe10"
+    squared-feed-forward: "8a91406d23119b8236d5bc7cc19d7d3235d602e0d7b2b66e86f27e73a00f0a77"

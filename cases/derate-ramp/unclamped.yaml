@@ -51,7 +51,7 @@ attempts:
         new: np.minimum(floor + (1 - floor) * (finite("sigma", sigma) - low) / (high - low), 1)
 digests:
   case: "d2f3d065ee67db8dfac556dfce668eec5f69770aebffb2e583da669afdc1ebaf"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "dbf80772a1ca7a6d076c551bd8f24b7f3f509d3881006ec37d2d798cdbf9fa90"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "af9916ee2d90813c796e369f9807c294da3f577f985f5c6b6a9b44748bf7a5fe"
   attempts:
-    cap-at-one: "d2023ecd7a791f152cb20214cb4837f80b81cc02d813a3783f9648cbea2bc5f1"
+    cap-at-one: "d6e8e4e63a14fa7e32281fbe56106a5e6a2c091c0c1ee337744e23af8773afaf"

@@ -43,7 +43,7 @@ attempts:
         new: np.linalg.svdvals(finite("jacobian", jacobian)).prod()
 digests:
   case: "6a4faf097696e97f2fd2d47c0f022ab2273e3ae367c6dc475b30a90655d2b5cb"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "728a738009d5ac7bd5d621e632c576a34339cfd5e0a0d5c1f440ed245e9a7d86"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "a9b3ed922a13a5fa5dfd98883b79613fee6809c9b2ecaf937b336e0b9a7e46a2"
   attempts:
-    manipulability: "481c92730de489bc52b9a0c2733358ccbe2a87f8b8ec0d887d05a2f3d9721abd"
+    manipulability: "c359775413874707a68fe21e40f69330a97c8116d24ca65893cd9f91486d8b69"

@@ -159,7 +159,7 @@ attempts:
         new: not np.isin(mode, MODES).any()
 digests:
   case: "d3e014105abf286ed56ad78edc2bf2f21cbb858caecb9b5af172dffbef171fd5"
-  repair: "51759f0007d889960e913b159ab24837eef6514a6407b1dc29a92065493f0031"
-  failure: "7b54e812d9878972dadf40a987a1418586b96ad34aac7a82c6b92eb595d7fda8"
+  repair: "ed49674da5e2629d956bebed5040d1d4936c136b124c9605f2619a1fac521f9a"
+  failure: "a4c6d62c5cfaf0fcf507e8cc8e3887e1ea01cfafa41d1af4dccdc7fcb15160e6"
   attempts:
-    any-known-mode: "6e02522131bbd7234453144f329088f8552650653746a4c55a44323ebbcb1742"
+    any-known-mode: "1cd91336decd866c4accd972107996fdccadd6ed4e96aff2434e34788009ffe7"

@@ -66,7 +66,7 @@ attempts:
           bend = math.atan2(math.sqrt(max(1 - cosine**2, 0)), cosine)
 digests:
   case: "4403bed549128eb676fa4956f5485aceff151ebeb5573ad46793deaae30abd43"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "7de0ffa18d88cab5db64fec1bf0d0700a3b64087e61e56883351a3cbceb25cae"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "09658470ff907ad3822e681353d01b9307099e6da2b95b0b9a0da0adc6bf8752"
   attempts:
-    atan2-of-the-cosine: "b76d5b7bbafd44fee77a7a710a245519d5f0304936f02480c3195ea232d4d0fb"
+    atan2-of-the-cosine: "f5439bd82c7266d701d3020298553144c370c34a53a69dfe0582cf65ca90c702"

@@ -54,7 +54,7 @@ attempts:
         new: math.atan(y / x) + (math.pi if x < 0 else 0)
 digests:
   case: "382ab5306839c622c4bf8bc4f3eb9601acc69e168e90a2ce39b0bc44f89a30c7"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "aa2d56e6e01d174c0bfbcf91fce7a459898660bdc94ce971db9fe583bb914c57"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "72aa37b88b568158dac0dcb838e3ba5b6512ce4bfcede723a589ed2effb9d34a"
   attempts:
-    add-a-half-turn: "3a85f15835b94ae5ed5b62856ba3d8553d92e4ef05171d0b4fd341761d22c429"
+    add-a-half-turn: "9f369c1445ad353a6e551cb3b605398b70ee3a1feeb0adee6cd7697d07ed1744"

@@ -70,7 +70,7 @@ attempts:
         new: ''
 digests:
   case: "4a4a3cc6e49316a78e64c4738231ef8c6c93be15482e53e9914662f0de178af5"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "c8d8d9faede9e407680eae1d9cd63cdf50e7770c66cb809a980f510579a1538b"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "5663859b101f03ef90479b44d49fb23d6a77e732626b308fcab2a66fa3627171"
   attempts:
-    clamp-everything: "4dcbda1e7a820bb5ae92369546c563cc8b240388ffec7ffe5702c52a6e51414f"
+    clamp-everything: "c5cb6c64cfe8307b62d430270d528b64428821365b9a6b3e71c3eadd3d13ca1b"

@@ -66,8 +66,8 @@ attempts:
         new: raise OutOfReach(
 digests:
   case: "95d1c5ee1f5f8d72d72132d630255db7013ffd85c8fd5c14915c4e20ac8fe6a7"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "27d8bef63c7771f9250222692e182ee38ee25d8611b0a4c73f619bcfaaf1c5bd"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "ec0086197444ab3eaf8b5901566c541baea49979fa8f7b3ad0e5a063c89832b4"
   attempts:
-    signed-difference: "10dadc54d3c226067e5ac86a43c98471cfc519b9941db75e2803cc9398052a40"
-    one-error-for-both: "05761834b2d245a085eb303355b875bd3241d799c28654b3ff9daa65ed21ffaa"
+    signed-difference: "5b840abc34636f5df1880cf4a7c31a778e28b09fd8d3fb3abfd027e3a8736379"
+    one-error-for-both: "1d443447484501dddc5dd1f0d1370a50973d27807185f32a2ff4be0d82cd7d58"

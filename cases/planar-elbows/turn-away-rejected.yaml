@@ -59,7 +59,7 @@ attempts:
         new: ((self.low <= poses) & (poses <= self.high))
 digests:
   case: "95b54631d74195840b3d7bfb0c59628a6e98085cd9067a45f675cb443322877c"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "15f2243bb82009c26efaabe8df89735795805c99e6b9ac0929833ed45bd4276f"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "e6f5a0b8f9c96af122cdf8c1c6ed54564dcc13d94f781d2e4f93fc0dcdf766b0"
   attempts:
-    wrap-to-a-half-turn: "108015b8e78317d5582aaab172500ea614f5d638005e76e39755c965c392f850"
+    wrap-to-a-half-turn: "8c83c59b2b69e2ac9d0c19db3417e9b572721d1dd5aa9ff93d39eac5b852a463"

@@ -71,7 +71,7 @@ attempts:
           headings = angles + np.append(0, angles[:-1])
 digests:
   case: "5f05eb2c1bc0a268caced136eea0c11dfc82eb39d2708bf1e3aa412251f52ef5"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "2d451532b7fae4596af3b25beba73f995d41df4fd0faa2bd7b27968b6ba6cf71"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "8453ad21f56e4ff39172ff64010e53bf85e51b4a5824e14c6afddc7e73035ce6"
   attempts:
-    add-the-parent: "913f89b95e0c6c34b57dda1607cbbf3882ca40ff80560323c58fc8cc350c1c73"
+    add-the-parent: "0a0f46e0c3e9b143c2972f769ad7a462aaa13df0adbb1720339e7f7a862854b7"

@@ -70,7 +70,7 @@ attempts:
         new: self._spans(q).cumsum(axis=1)
 digests:
   case: "ee49cf475f15edfeae57e3bbed01098807e27c9674666e0e00cf0137859e58ae"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "5b783f7a03c3bf0e30a644ad5040f5158daf6636643c5cd0c5412bd688336898"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "45164aaf1824d1a7e6717b1aa12aa4c1a6f2f0d7f320444b7c082666b26cd44c"
   attempts:
-    sum-from-the-base: "d36135e578ce3513e2282770cbb33158dbf14b32626210a43fa1c530f3229eda"
+    sum-from-the-base: "2d68ca32155bf2d08a5c076c9f9b46a2b5ad9d0055163594edbfb34dca878381"

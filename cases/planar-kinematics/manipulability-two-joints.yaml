@@ -69,7 +69,7 @@ attempts:
         new: np.linalg.det(self.jacobian(q) @ self.jacobian(q).T)
 digests:
   case: "bd5fa8de2520bc35ab83f2355979185558661012ca451158157650b18d5d99a4"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "6b7d653e8ba68d3fee73aea5904b003a768757fa193e874d933e8476be146960"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "75102ec9700261822cf988c94079a2d14c67c1875ab71d1719dad1250d5e92e0"
   attempts:
-    no-root: "b72afa2ba77b52d515204ddf1ae77a02268ed9184d901bc2f0c28957f0acb110"
+    no-root: "96f4a752536849dbd160d91eb704feb0bb86b51946342d63032805481cdfa26d"

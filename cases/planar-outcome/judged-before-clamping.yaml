@@ -58,7 +58,7 @@ attempts:
           w = self.manipulability(best)
 digests:
   case: "14fc9c1b63733e1c6fb01c2781af6d3e96a1e086e6b7820bd8d349f08e2c3c29"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "c2b66368a69ea28c9ae94d3ddfbb9a70eb8b1a734c9a3592ede066135a47bcc7"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "7598310d98f9070b3bf9d4b958c4a28578deb50636a64bc626f667bc74fbce81"
   attempts:
-    drop-the-wrapping: "b9df65bbe5b74805944bf6edc4e8688dd280c2bc9d3fbe44b5dd3eff12bfa678"
+    drop-the-wrapping: "a12232d1a1a0ebdb6dfc18a5fd091df9a42e1f3dd0a570a6788f18f641db2c23"

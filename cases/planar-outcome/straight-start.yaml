@@ -50,7 +50,7 @@ attempts:
         new: 'if start is None or not np.any(start):'
 digests:
   case: "c60de6cc0c844f96e7e32badec3a18495b46615532a4af6a8cd6ffc9287336ca"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "2c1016a71b1d79a59789700b551e49e852dde6e83b980442c98db418cca9fc63"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "0f065b44d41acdc0f2ff1feae129b3f4ce9c3d9c55f682de5e0e9afe65d6cf57"
   attempts:
-    bend-a-zero-start: "596ea3a423f56f2ac747be117e9e4cb500e9106cd8ff6b99f0f27a7f2ec9c726"
+    bend-a-zero-start: "8bdf4659695cf8be6c7763bbe9e036cd3a0f00771cc3b235d311709a4685aeb6"

@@ -49,7 +49,7 @@ attempts:
         new: best = q
 digests:
   case: "905af78dfe9900a2462e204df137b9b57557ee1d74f070cd33446edac76df2cf"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "1262f3cdd87c7635ab97c4846c24db1202cb2497bfc5bfd8f4159f1f5003e545"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "abda936cd11658f5d1720ac5f3bca9feedaece5c3c1fb6b69dcdadf116b9b5d4"
   attempts:
-    halve-the-step: "9a04986f2e301ecb7970cea200530bfa1ee02b649de2cdd6e20b6451038f3cde"
+    halve-the-step: "a60c5d23db6b09e8195a825928e5823a310b445e38e7de387f2132f425addb19"

@@ -118,7 +118,7 @@ attempts:
         new: pairs.shape != (self.links.size, 2)
 digests:
   case: "712b53a1e54b30901e435980a76d07d1e5ee91c873b82bcaf3cff954091fa445"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "b6adec0010cad5185d5eb6c09d38033fb925dcead38a865ba2f49b6d53e59582"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "0b45a1b9aae9b169bcc09d1f5aa13e1a9e67abe59aa0d1997ee11e18473edf7e"
   attempts:
-    count-the-pairs: "889c13f25d43c0372521f60f26fd094400522483f04398dd1cca0ad447a5536c"
+    count-the-pairs: "e8dfda258ab87d03c7fe466ab468cbd029ad6ff709a09419b1eb21c857afb387"

@@ -41,7 +41,7 @@ attempts:
         new: np.linspace(0, math.tau, count)[:-1]
 digests:
   case: "3d6e9675fb335d98af8fe56dc1688059cbb3587a40fda671ed93887efc8474b6"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "49e6bb467eaa4c4e7b6bbfc5260756fde5072b6f60658ce763c47ed2380486d0"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "2f1ada1cebb7839d529e1a152c3b4cfea08ab7e34cfd5a1da525b1e5f5ca43fa"
   attempts:
-    drop-the-last: "9c3b9366f3d5a77ccd745a628481a95016386b77ff5428f719b7fe72a900215d"
+    drop-the-last: "905c9044e9523d46713b7f8f21c2478e0140f4ced7acafdc68c18944395210c5"

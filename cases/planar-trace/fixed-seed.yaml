@@ -44,7 +44,7 @@ attempts:
         new: start = solutions[0].q
 digests:
   case: "58ecb5124b446b27c062c79f7dd7ef878c4b97e624a2f4915adad3e86ba40e0c"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "9cdb17c5f4391804448522f4e000dd8e943c1c857a466462f74e8456cbfcd5bc"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "7c3c4e3ce69b3d89c22f023b2007da6b4074ae8509cce70ee5ad5df2988d6563"
   attempts:
-    seed-from-the-first: "032524b3612a840563567898293d7c281a2f95ca68e103c34a1dfb550e837e2e"
+    seed-from-the-first: "7911529ed90e11f7c4dc91aa2ff8ad96ed4a22badfbb60c3e58335a08b4f6237"

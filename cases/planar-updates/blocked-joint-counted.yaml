@@ -113,7 +113,7 @@ attempts:
         new: (self.low < q) & (q < self.high)
 digests:
   case: "05a1c429c884eb2a3e91a45c76bb7eda05a136a7e49dffce201cdc91aa723547"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "2f698efd2adb4030bd31883412bc6d60691e188bb5abc61b28da3ee3a744a185"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "e74cadd23dc7bde9dd9e37188bf030713e380860ea491f9082824b995f4ee449"
   attempts:
-    freeze-on-contact: "736b57da7647ccf950802c00ab1545f99af2e3730ebb28cea8556c69869cdce8"
+    freeze-on-contact: "52b42211927619ac935771bf75908f2999e73d80add2bad2b3ce80c9b85ceb37"

@@ -86,7 +86,7 @@ attempts:
         new: curvatures
 digests:
   case: "b947c593078432bb77cf099cc22c9caede19a1abc822d612432d36d7a9a7e49d"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "214b5a33cc826fa5ab3b51a4db5c106cdf647756ccd7cb9bd4db1c770431423e"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "079f43e5f3ff3dc2f5fd2f682beb5923e37b46ad14edd999fe628446a38c47a7"
   attempts:
-    plain-newton: "b28351e2406e6836eaa12ee572861fa9fcbe15a76e9c2e8bebb638942b5ef795"
+    plain-newton: "13277199636486f86f999a03991cc69b509b248b33b4717ab4597e34f02264da"

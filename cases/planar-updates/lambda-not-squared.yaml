@@ -103,7 +103,7 @@ attempts:
         new: np.abs(curvatures) + np.where(np.arange(free.sum()), damping, damping**2)
 digests:
   case: "857f0b21d479b6577ff1b7791559acebd2aa0085bbe09951e9ef06c6d2f814f2"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "d2ebf9e8693126edc77d28bf753b7ce3f669b2fdd1291f0fbf98981949f8e4ea"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "bb268fdce311dff98f4d5b1c3a81838a9e7a6141d8c154bb501bff9bb0fc9a9d"
   attempts:
-    square-one-entry: "9df54568e6803631ba5122e5bd1246f60f0dc86387162b7c697b7466d01dcd3e"
+    square-one-entry: "1f42f64c7d94d8012df68e76ee450cce2d64d391118acc33263579587ece86ca"

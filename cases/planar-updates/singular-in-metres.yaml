@@ -86,7 +86,7 @@ attempts:
         new: SINGULAR * self.reach
 digests:
   case: "51acb5ec09e37265e91520c00818fd9a690dd2b52b0170e5168d98f8655b7b73"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "243998c6edebcb39af568a2eca2f8c1843db8503e5cc0dc26d2104ed7cee5338"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "05978db89e6c93b3d546e2255dd341e545c8c3b3941dc9b8ce3762afbd46aad0"
   attempts:
-    scale-by-the-reach: "0af94d13f237814fb1cc56a57cf5eac087ee9781fa459f8bff1d05d115077e91"
+    scale-by-the-reach: "8b8cd80f503c6e5c83cc26e30cc1858447515461281ba47177f9149fdcfb63b8"

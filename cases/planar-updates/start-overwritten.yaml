@@ -103,7 +103,7 @@ attempts:
           q = q.copy()
 digests:
   case: "81cd3b625692c0fe81f8caf37e8fa0741c696e0f649f7210bca269271b70dc86"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "234e1cf1a6c9c4e9c5ab60aeca8f1915289f68058379c62f3b1032c15ccbb349"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "ed215974dd06dca553c2fbabf7c35dc793504922fc7148a5bbedfd09524ff85a"
   attempts:
-    copy-after-a-step: "e1e2125470b470725fd07b73fa11c086234a67c600e92b1492ccda997c05b4bb"
+    copy-after-a-step: "282f11d7e72ae8d26a7c109055c40ae8a4741391be4bb56e7bb540acc5e793ee"

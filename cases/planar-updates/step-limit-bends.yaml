@@ -93,7 +93,7 @@ attempts:
         new: step = np.clip(step, -max_step / 2, max_step / 2)
 digests:
   case: "8080d11074d0b3c824821ee3f0553f22309e890f4c3f8ba60ccee5190869e6f7"
-  repair: "32dc6bcf3560d1cf2e2de4d3d740745c5509cbab796ca7f40ca152f38fa61099"
-  failure: "e5ab480efec71d5648ffb58552a8e3421207f5f00ce7aae595ae56abd76abcab"
+  repair: "934d7d1012bba6edcbd5bb3bfd5f3a5e5239565d8dc1c308c263ebb1da22ca3d"
+  failure: "d409b3802bf58ae94ab320b428f7d187af6acb812b6152eb3b946e0b7e366c04"
   attempts:
-    clip-harder: "41304d4b5de0cf8468e10f3712b0b7ee974907b0ea2a22bec8b16f88d27c0d7c"
+    clip-harder: "7a61241498f05bb44f4038a62f575cefd849822f5eb6304d2f1b9b12778fa537"

@@ -46,7 +46,7 @@ attempts:
         new: vector.size > size
 digests:
   case: "da1ae06e53a70eb637e8c0a042bf84dbf272093c24ea4735ddcaebfc2f928f28"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "e3657fcc3147f4a3db7ffa56ba8417c6c98f434092d4e5846cfbb20efdab6d44"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "402cfb8ed5cb36f8b686c825e15497c63efcc0ef579691c453a8ddffdf05c4c7"
   attempts:
-    too-long-only: "bf6225b844d6a1342e457d631b227b80d2a189a88bd40fa3c29e7bb75b85c828"
+    too-long-only: "3570c402697452cc9c10149b204ae37c050ebbcf25ca48cb11280cc04b672043"

@@ -62,7 +62,7 @@ attempts:
           if not quat.any():
 digests:
   case: "35596b4863d589d83a753fb6d04bd487b23048797c3a459797823512bdf1d9ed"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "dacf1383f420f3ef5cf2884ad3d268b1feb0896dd66684b4a9098d3ebb03bf6c"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "d4d144a59830f1e2d0e97ed213f02f55554edf2218ba00d53f175047606be9a8"
   attempts:
-    add-epsilon: "ffe7f7918cd1824a59fef34b97ab7d48b1755d4c0ae077f5ac33125646a6eaf5"
+    add-epsilon: "5ab87623ff87e7a27de3e0cc1b5a4944aa1c93409fa6055f79be97bcd5790fc5"

@@ -48,7 +48,7 @@ attempts:
         new: model.jnt_qposadr[joints]
 digests:
   case: "9cf5f046119aee9b80292db0e08a303856ce60b78c7c5693e3a94bd71d7453bc"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "733c00d6cf7f50c5e75417eac2a074c477fb92a6577c8327096da8e501c03bb2"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "9000859b025c347884a00f96883a84986be7fca5f9f97d70ab31be8b3d645fa1"
   attempts:
-    qpos-addresses: "c6ae78cc3703d22130c6352d6109c1d1700469a1426edab8894e74eadf445677"
+    qpos-addresses: "ae3c15fe5a4c946df785b65a8035e6c1195b8cdbcabf3a6e79c7e04f2684e3f6"

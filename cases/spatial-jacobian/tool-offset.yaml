@@ -51,7 +51,7 @@ attempts:
           mujoco.mj_jac(self.model, self.data, jacobian[:3], jacobian[3:], point, body)
 digests:
   case: "53c3388c6d517e0cb63a338c912c5efd90a407d49e2f36120b6e318c3f8a7842"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "68b66cbdef1d4f751d3bd0915182ff4b755c21123b05deda461c91337883b98e"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "e953534c5d5b88d8d77e2737e9649d6107f692597e8f3cd433881e46fba3f8b4"
   attempts:
-    unrotated-offset: "0b1336740f77fbfa4bb5f0ca3059ce22b4bacccc61976dbd6b5a8c8109349ef4"
+    unrotated-offset: "be04b51fe45c593094124efd02822c0d6b275f7ef08b193a590dd6be5f665229"

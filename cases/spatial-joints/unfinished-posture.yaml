@@ -64,7 +64,7 @@ attempts:
               best, gain = found, gain / 2
 digests:
   case: "9ddd4ffa9eacb5c93788349ac41f17ec2402a139cef7ad09c1e051bf9b02bf17"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "ba1e76391d4378409faf24dc17038c268bb5df3fdd76d50726ee1062307a68c1"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "da0c65fc99e38caf4603096beeb560584291e9644e13cc31ac8afc3397280d88"
   attempts:
-    fading-gain: "db706f8c1d1ada8231fda3f932217592d2e6d8fd80cdcbf43b11b29852553b92"
+    fading-gain: "9c0087cb810a9a06855b570ecc52905a68b322f3ee7e6c4e338bb60de3a9546f"

@@ -50,7 +50,7 @@ attempts:
         new: jacobian.T @ np.linalg.inv(jacobian @ jacobian.T + 0.001**2 * np.eye(6))
 digests:
   case: "3d21b40e7e67f0a21b4295dcbb7ab5ca3bf2e0b1e882ba18ee5ec12bbfa148c4"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "3ddc4ed14f283476e861901656ed6cd417da028119ce21f9372761cbcd9ea7f1"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "d11b6b7bf1f8a827c8501d898d12dba524bb6d3fe99194ac2b32f01d103ba56a"
   attempts:
-    smaller-damping: "744ad447f3b31265667445b8d4bd644d2644582dde01a207b11a5a906e3ca649"
+    smaller-damping: "623d441572856d12e5e2c049bd21695af8f1af92191b3e0cddf11d54ba143253"

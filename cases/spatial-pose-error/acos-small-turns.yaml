@@ -50,7 +50,7 @@ attempts:
           rotation = 2 * np.arccos(min(turn[0], 1)) * turn[1:] / (math.hypot(*turn[1:]) or 1)
 digests:
   case: "3432b258fe17bfaf1edb2d8ecf26fc1b87a6bdd6dcc0a7518671c4524abdd6c1"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "333da1e5dce2ad2fc1ebdfdfe15673fad155bf04acb36db76d02756182028062"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "f7a8163d37f7283827f8bd577b17849b7882d546c4b4b9dc15f4ff882b59b023"
   attempts:
-    clamp: "d99cd91442a6519988990581aff0785663187a9c794fb8693f58711674e07f28"
+    clamp: "0bc0acd63853b3e6d6e7eb43b61213bf65cdeab91f57021293e9e47163183cc0"

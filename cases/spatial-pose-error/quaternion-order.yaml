@@ -48,7 +48,7 @@ attempts:
         new: quat[[1, 2, 3, 0]][[3, 1, 2, 0]] / math.hypot(*quat)
 digests:
   case: "9f38f44ea6a6b6bcac55c0c269a30823e0963847d660406b0b13933aa5a2c241"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "322dcea3ef94c8f87a4945918d996854f42b2eaefeeacecbc8e2004ede8e82ce"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "5e8f104d157507da10d35ca3bcf41fb28d1340c17129d3756e9d1957f08e0b41"
   attempts:
-    swap-the-ends: "ba37caa87d621921faae2cda5e0f0fd55d198f2218a583226f7222a6ee7aeca3"
+    swap-the-ends: "58c62e6bc322f63d2a1e5b22a88fe0ab0d9bb4b181eba76e6fc89b8cb312ed79"

@@ -55,8 +55,8 @@ attempts:
         new: quat / math.copysign(math.hypot(*quat), quat[0])
 digests:
   case: "6d82777f8dc3dab21851fb25744792617398ff9358ae468b8edbe5351a7aa77d"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "a255d051ecc7477517108c96bb7272fbf663d05dd24abddd1778f2a69d099193"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "86b12a6083aefd8f091d2363d463b65ec97b8f7625879e43fbcafc7142ca55ed"
   attempts:
-    absolute-w: "4bd31aee8232ade95a302f200c3b274d8809c76c37803b72fb6bdc5d33fd8f12"
-    positive-target: "ce027bc57adf5005a72cb7c8b961147d21b8cafe2dad89789226efd18c5f6a84"
+    absolute-w: "4c285c8ab75a95ad11f4a15480097d2af00ddb7c1d444ad49de652ca804461ef"
+    positive-target: "ea152437e9120d6231f27d1c42c3141ce4c88dbea50f178d218c4a1552ba4efe"

@@ -49,7 +49,7 @@ attempts:
         new: "if found.success:"
 digests:
   case: "e302c61a704ba1d5894d85e739c8475de6076d56994daa1721ceadd160a66840"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "92dd93b7b54b2bbfa78a7afe7dfb7d19d41ae53cb9c74eb31fcaae4c3f81e185"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "7cb220ad874d09348619032301d22eb28b1dedc833867f2b09b821f966b75c39"
   attempts:
-    successes-only: "58ed70551413eec9b705a7b120a19849292193438a9a32f080909eee6a3e236a"
+    successes-only: "18ce49e5bb4f85bf4d7a3b1ae1b818688aff8aea4983fb7ac9e071f935d26c05"

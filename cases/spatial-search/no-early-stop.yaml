@@ -48,7 +48,7 @@ attempts:
         new: "if not best.error.any():"
 digests:
   case: "ae65f0e1bedd8884cd5c97f21434a8ad8c422d49b8606396bf9d09d87eb829d4"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "8f65ae260e33688776cffc137f473f6141bbe9c22f062b72e7fc4329363bf9e4"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "e610b975eddb6c1b75db86ac57ab00ea9e8d2a66423176360373c010b49affaf"
   attempts:
-    stop-at-zero: "e12066208ac1b00b791b6f08756af539b478a861e641a3b0fe760ef4088af134"
+    stop-at-zero: "4e7b4efe6a228c7853353df97d8ba0c1571c6ec5dfea68fbd011a32a0442826e"

@@ -48,7 +48,7 @@ attempts:
         new: self.hinge * math.tau * np.round(q / math.tau)
 digests:
   case: "e2c23eb0cc2361d8bd0d75bff8af7277a3647e9ec0f53e0b19612824fe3ca2d8"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "b6402f7dc621bbfacf302a61b185c5f6d73d17e5ce95a8b75e141a85a81ce129"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "e01089c1f875da3302db08bf04ff8972526fcb2579eb215eab763440ab39f194"
   attempts:
-    wrap-to-pi: "4de49650a4abcea96bd77fc428e4d515cfba86c9141e12214b78bd72b53f2655"
+    wrap-to-pi: "3b808e71b3e59e6ad5230b453ece18e4f0cc12925dc0cdd13090727f862ea376"

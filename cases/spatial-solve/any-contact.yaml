@@ -52,7 +52,7 @@ attempts:
         new: bool(on_arm[model.geom_bodyid[contacts.geom[contacts.dist < 0]]].any())
 digests:
   case: "91655e2d7894e3a850ff00fdfcd69628de5ec2943a1e09d8f8dd60af9c3cdfac"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "0e7dc3425e14dcbeabbb308d99e3f482a3016698efa2392c20d1679b33cd6b6f"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "75694be59356b0b422b0270ed071dc89b4f2c1acba77c6e2664d543f57625c78"
   attempts:
-    either-geom: "f5d0d9f36ba8a2f66c088093bd1ed66ff87b9091bc2159a8aaed0b3623a80772"
+    either-geom: "d049f43b1c2b6fa1f4f6fd5f58de1146ddbada321adaa70bc65f2c552a7e55aa"

@@ -46,7 +46,7 @@ attempts:
         new: held = free & ((q == self.lower) | (q == self.upper))
 digests:
   case: "fc93ec79ba9b6b40d1a75df5fb987fc3be4db3df9e67be467b9f6302ae88a359"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "0ddf7535adb217181fd3c29799849b7a1f2a208195e97df6459e4b55883fa24a"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "e3f25253d5a2df99f06c49a4920054ceca179656604342be34a1bbe88d591c5f"
   attempts:
-    freeze-on-contact: "9ff8484a22dc1a6f2aec1f743b149771ff808ed1497cc948f5821076da8ed9c4"
+    freeze-on-contact: "a2894febafd318df9f8dc7d2c9cd8193c478b5c0ca9b46870621b56fdeb948a8"

@@ -50,7 +50,7 @@ attempts:
         new: PATIENCE = 40
 digests:
   case: "a66eb1f5c084f58cc7e67d53461518f960bf9e6e69212d8972e3cf3bdb0e9d8a"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "a1b9a36a899ef7973cabc59e5cfaf2e53a1183ca7d2d1d311ed4fe2b494a5ab9"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "dbe81a01adb25087036811d6bd925eb2f47017aee4df0d61429e6bc4c9b7ba39"
   attempts:
-    more-patience: "23cfd29ca3ac780d4a4a4d30ca6674dbd4e3f652360432bf53df033c96aca93e"
+    more-patience: "08ca416711a416c2674975b9e97727a5c4bb50bfb2561422343f51c3948066da"

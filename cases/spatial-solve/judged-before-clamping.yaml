@@ -57,7 +57,7 @@ attempts:
           return Solution(self.data.qpos.copy(), error, success)
 digests:
   case: "c851a02dbe2831749f53a7a0756d5127dd505a0346ded90ed311d60bf7721481"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "ba9f521ffef5610b9742c72091713ee350c332c9ea9e613c90ac1a8ed1a9b5ff"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "eb351ebde1e911c2755b005567ce5aa701002dac614773f891ef8041d37dd0fe"
   attempts:
-    clamp-only: "ef92a8701433fec895ff5df2561ce33ee03e85904593522e80ca0f220ce8407b"
+    clamp-only: "5f737f163555269406cca54900c6c7e0885c3818154ba6f0eeeb5e394d5d0ccb"

@@ -54,7 +54,7 @@ attempts:
           return jacobian[:, self.dofs]
 digests:
   case: "164d569e16715e0daa94438dde7140a335be61dc945c88cbfeb7879be067f4ef"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "e29e4c15c7cc351f4699fa47c8f39b13ca4e671021bd9baeb8a101c306b4317b"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "dccef9221d6ca0377d550c77cf6926b91f65f2a20a97cf6b0f7d2ff7826d908f"
   attempts:
-    linear-rows-only: "27df46a889ab52b4b0b60a0211ff35fa7d90a3592c81813f31f7095fa96e14fd"
+    linear-rows-only: "c938fa5d9cb765741314750f1f7f59fdf25511ed7e1469ea3b44cb678aa8b2cb"

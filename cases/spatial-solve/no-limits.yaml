@@ -49,7 +49,7 @@ attempts:
         new: q = nearest = q.clip(self.lower, self.upper)
 digests:
   case: "86a219c04360f38d9a5cd0d338ad8d1ef2f9339aba024c916defe945414ed6c4"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "e7506bc9aff1d98c660b04d5f91c734052b10fe2fdbd379e603d5fbe9e4537f7"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "eb985802f0310220eebcaa1220ad7d322570900d4bb83a144e9a4ec85773bda8"
   attempts:
-    clip-the-start: "8dd2b95b1dba154fd9201bb660459f051cfd71a22bb3b3a3e73313115dd62e47"
+    clip-the-start: "28ea8a4044e98a51452fe1e2206ef6d2523295853ad74fa802ed2ae1e5ff9e2b"

@@ -54,8 +54,8 @@ attempts:
         new: np.abs(error[3:]).max() <= ANGLE_TOLERANCE
 digests:
   case: "2de53750caa4e0479c86c9855a2838c3cedf6b47d1ec1083ed65fb01cf149e5e"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "86fcec6cc986ff44af1f088428335ac65c53bd8f4795bd1aa6e8756fd4de2c31"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "91a26af9f4ae7fcf8ff4124b534795d3a59be3accb7c63185acdd8b8f455c778"
   attempts:
-    one-radian: "1a06a5581f3f5d9816c6afaf5f92f037b7ddae2d96bb58904aa3bb43e0745ba8"
-    each-axis: "46315326becfdd2eeeae9985f166e9636abe00a4504d8f77e47badc9863e3651"
+    one-radian: "fc7fd3b34701131f9d081fb70600477a892a63ce57d2506609ef5c57048a882b"
+    each-axis: "c8ca82a3f2637e86cb275dedbe8a5ff590ec8c9368f70f18fd3a5adac493511e"

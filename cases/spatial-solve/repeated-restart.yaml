@@ -46,7 +46,7 @@ attempts:
         new: np.random.default_rng(seed + restarts).uniform(self.lower, self.upper)
 digests:
   case: "111fc884bdf038dfd6d8f7cf6836be92138b8a9f96587d77d1938e810c57db13"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "def4840ff75f09445bc04e5b3ea35556e8205cec489183de759dd42183dce790"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "96e877c28998067c2339c96de16db5e91c07032664e7358bbf9b200d64c2eb46"
   attempts:
-    mix-in-the-count: "ad15e53b4ca907ee75f9b8aa20bed8ac3a0295c9b72c7b1db56140c986de9133"
+    mix-in-the-count: "d87a327e4e9b95ef1f9bca0a0c7924978feab0ef7111d2e99464172dc8ccb299"

@@ -50,7 +50,7 @@ attempts:
         new: q
 digests:
   case: "d810220c285116ee2e9b3c45f8cd3786bcdc3983401bee451f1414e5f59a767c"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "502213d6fb01922dbdf535fba22cc53d2de084c6e0034dbdaf976984ab6c9b7a"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "64b8d565b8e07aaf13b9ebc9c70d28cc2eb27c998a03a55e6da81b24e7c590e1"
   attempts:
-    no-wrapping: "b6402f7dc621bbfacf302a61b185c5f6d73d17e5ce95a8b75e141a85a81ce129"
+    no-wrapping: "e01089c1f875da3302db08bf04ff8972526fcb2579eb215eab763440ab39f194"

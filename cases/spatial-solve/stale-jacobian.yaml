@@ -50,7 +50,7 @@ attempts:
           mujoco.mj_forward(model, self.data)
 digests:
   case: "130e558433c33db6bfe21502b832dc29c8df762acd5010002f74f4d9675841f3"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "6f8649adc65b73c37e62a9a4d0f04d4c2cf1d1655547931ed5c222581ea5a2c2"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "c39e0b3a41660a97868268a8f3d92919d699bba6736af93400a806335e98b329"
   attempts:
-    forward-once: "cda1e6ba2a1484d8f7e7a99495b1a03130078aa93461636411cf07ae5a80d389"
+    forward-once: "92a4753979c847b66f95a6ce5eeb065a43c21e317bf94f7f148b7843ddb7a21f"

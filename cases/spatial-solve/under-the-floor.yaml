@@ -58,8 +58,8 @@ attempts:
         new: range="-1.9 1.19"
 digests:
   case: "954f930b3a2d508b242d8e0f2f712cefbc29e059f34c66412ca57c7b13ad30d4"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "6067f192a1946182b2b0c4a4909f104bc464322ad57a271d645b71dc6f7f6f45"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "0f9fdf5e0a54996e2a0c17c47b6c100f493a7c2c35da4704877fdbc0ef0981db"
   attempts:
-    stop-at-level: "f3ff913465fe183ab7bf5b043ad50dfcb912cddb9810c184e12656a3d0f9ad2e"
-    forwards-only: "c20a9513d04bddc36932b8af17cd5e6d752ead845b25ae25571cb1f6cc094859"
+    stop-at-level: "b6397b4b2bad7505ce0412b6b086a8ee402f7707bf52a8ff46b350922c8fb222"
+    forwards-only: "299639b1a39b334af7c231d8af61c67e9bde29b0ae5aa1cdc9131fea82c74eba"

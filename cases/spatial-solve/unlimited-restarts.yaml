@@ -46,7 +46,7 @@ attempts:
         new: "[self.start - 1e5, self.start + 1e5]"
 digests:
   case: "a85ace735e5e4e1c1c5bea8258431e5aeecb820647ecf331197e914c77b203df"
-  repair: "5b0db7bcaedfa70cb95a0eb253b403927c5749ba20394b2ad39912bdaec39a7c"
-  failure: "c1f9ea0cf9bbb4c5ff880929605e18409f1fe170193b0cb5a844041066428444"
+  repair: "d105031b2e1c2ca1517a00d49ce9253a3bbdce284b3e980b6cc9c8cc646ebe33"
+  failure: "a3cfe6da1eabc6d5ccb7534cf60b323096fcbba0ab30beb09a26e8749c09827f"
   attempts:
-    huge-limits: "cc39d8e98e8bfe6becd2a2726279f377c1f743cb5f00e84cece8f31deedf3b22"
+    huge-limits: "0472ff902ef13053510711149f7c3f79e36eddba43e6b49a73b8c651be745a2e"

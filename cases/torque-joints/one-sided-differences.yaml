@@ -50,7 +50,7 @@ attempts:
         new: np.vstack([rates[1] - rates[0], rates[2:] - rates[:-2], rates[-1] - rates[-2]]) / dt
 digests:
   case: "d110466a30bdfa2e17b20bb7d5ce76ce9db197d824cdbbdddb991b01d24b7f66"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "27dd51f745321d6d06ff2025cee0cb1cc23050374a69ebf1cb4fb70cdad112ae"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "b89bd0fb5880f261d825e24e0b339daaad51c23bd8c4158d98eb16cfc99d7338"
   attempts:
-    central-over-dt: "2a0c29b01cfdf9f097ecb8b1f9149442bd20cb933c2ae049fc2348fc563339df"
+    central-over-dt: "c310f7d8ecc23632221c43a4de3683f1ddb0bb6b36d7c91beb00eba07584f692"

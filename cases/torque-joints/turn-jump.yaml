@@ -60,7 +60,7 @@ attempts:
         new: 'poses.append(min(arm.closed_form(position), key=lambda q: math.dist(q, poses[-1])))'
 digests:
   case: "80507c5656172e9bbb01efe92a13117cbb186e85b914f7e614dc9a7c6ab7aa55"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "0df39e867fe72140e63a48a3bde7e31a6802ca2d7302b48d106e472ce724cf9c"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "d09543167f831a77b7eadd765eddfc891e23103428a7fa6990a6a1f744352883"
   attempts:
-    plain-distance: "67450e05553282aa44af44ac94254369983663e0392ac0f5f4645816bd0d746a"
+    plain-distance: "09268574f9021f3a7653a9d047d2b6a2bca572b1a6c53d3ea1e68b73433da24f"

@@ -63,7 +63,7 @@ attempts:
         new: poses.append(min(arm.closed_form(position), key=np.linalg.norm))
 digests:
   case: "c9703aa52c7f1f0d228d36a75053362a9ce97b6d5c6e36f5bcc20065c16c6bfd"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "5e1ae359ac89974cff72bf1f605e06a4b2178a29fccce7a2bbbc92cdbc5d168c"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "27d4d966d5cdb1522f8f812c2a9ed7c09ee464ded749dd3bc442d59dc7f2f22f"
   attempts:
-    smallest-pose: "967f1caa782e92da3582de80f48c212779a48dbcc37d590c9b196ec0621a88b7"
+    smallest-pose: "ba2dc5e666604384516b31cb228e022aaac9e329d707e563c55cda646f94f664"

@@ -60,7 +60,7 @@ attempts:
         new: inertia @ command - data.qfrc_bias - data.qfrc_passive
 digests:
   case: "123445e250bb035a0dd996221e5cbdeba00ca8c24b15a8b16a91a04d0b837959"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "c780b7f6baf632909fb19f4cc6f0112d8745d6025d529b0430e129e607f90cf9"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "f722c01e4e1a3d7c27dab16917e281f19512758b658237a2d5ffa6e46ffefa2c"
   attempts:
-    subtract-it: "3a65e257f774cdaac6a88dbbd01fe3df349b4874a6c75404e91cf1b7995a7802"
+    subtract-it: "df46270496384142da4d5b15b66bbe47bce918dfa95133a88efa362f4e4cd8d0"

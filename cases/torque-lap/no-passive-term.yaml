@@ -60,7 +60,7 @@ attempts:
         new: inertia @ command + data.qfrc_bias + data.qfrc_passive
 digests:
   case: "36e2fb19c79941144811ae057e85a1ad48c9fde0038909393d53830b33b91b82"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "0147e5802994e95c55e2e9ca283626f351269c06c921139bca705715f6dcd3c7"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "93a52511f9e975c8a682ba0a06009ecee241d0716bb73a9d2e372054c1284ab7"
   attempts:
-    add-it: "cefc6e87d0358ff1ec6d903b2796cee1142d5f761731da1cd5b33c7928b9be5d"
+    add-it: "325d659381f0038c1f28a355fc1546237fafe53d62013f033aab28d2d5c2759e"

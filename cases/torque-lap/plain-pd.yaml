@@ -62,7 +62,7 @@ attempts:
         new: 200 * (q - data.qpos) + 10 * (rate - data.qvel) + data.qfrc_bias
 digests:
   case: "dc3aaac7647db88fc773fed189e0f2df985d73fd96be0cd0c223d3573091f81d"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "d35cc468e0ac5fc73411cbc4d06360b50a3ee649f12d6b846e52fb210c715d79"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "f3ce40e52cab6a49d1707b7923c36ef887a6095bf299fb3a26bfa31bafa5bcfc"
   attempts:
-    double-the-gains: "af408cf5fe2e3e1d3e30b57ebf54dcf0bd02e634de6526ac32d89f7d318f0f7c"
+    double-the-gains: "ac1e9d7eb3ff899542b7cae00f95d7dd4c76c7f8aff1b88a6ac186049d02bdd4"

@@ -64,7 +64,7 @@ attempts:
         new: (torques <= low) | (torques >= high)
 digests:
   case: "e5b41470efd5ae11d10e298be54210c8bb0269ce0569beb851354d7e10c487af"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "f5e2278421bf350221bd5d9e0cb8a7d938ef17cbc5b7a2974420ce5795a3bd40"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "fa2ec6976c0ae0b9cac987f823e1495a5191ca7b6cbc6fc21f519947b3f91115"
   attempts:
-    count-at-the-limit: "5ca0611a526d4363484fd69dbb33a85012d10e929e8826eff0d5073f0c75cb46"
+    count-at-the-limit: "2033c55b88a30aa4fa3dfbfbc0ba2aa74188f712ce10288589e915655f462cc8"

@@ -65,7 +65,7 @@ attempts:
         new: contype="0"
 digests:
   case: "d893af9ec4bed24feefdf39be9a0de694fdb6435bd22cb5042c2a1a43f4b3cd4"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "8bb4dddfa767f5d6ab9152784d8fe10756d3e622fedc74dea3d5869791ec9c82"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "e0c13f0501833c9d0fb6b212ba69bb654ebcf9aa36faf3bf5a283be5bd95ea90"
   attempts:
-    contype-only: "95cb5f017492058a248d6a0b6c223b954935d74021f9507f98df3437ce85edc5"
+    contype-only: "29a9bf3763ed349271fad441f94e6c06a4f2752942f399be973fffb2a8212678"

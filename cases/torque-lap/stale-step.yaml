@@ -59,7 +59,7 @@ attempts:
         new: mujoco.mj_step(model, data)
 digests:
   case: "13e20331f73ab27184d12b3bf9f9de3ea5bfc3bb7b53d8865361cf6af85a5810"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "69327af2dbea5bfb6155e5157c96e396070116421d635e106b390c7f2aa087b6"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "97c89673722d261696fb0c55d8b47ff9340da001bbc90ae9145426215254248d"
   attempts:
-    refresh-kinematics: "368a3af4168f840c72e255e986ed93a0762d1e21278fd73a1c19377863f19c71"
+    refresh-kinematics: "a793cccd0ed67873efddf816aaf954b83f9d81fbecb66e57e1dd4a1bf6b240d3"

@@ -56,7 +56,7 @@ attempts:
         new: links_of(model), targets - (0.015, 0),
 digests:
   case: "c87531779bdcb5971bf96c22190ce0104dafd84bc2cd60270c5c024ea1020210"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "6a672e362e86d4ca10df03c411d4fd569562c4c7a747422652a77c1097be288a"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "140bee84beb8dc254a21c34e08f7431224465c36f8732bc6c0e724f0230042cf"
   attempts:
-    move-the-square: "aaa57f9bc62e98b6f5d34a55a1c674e7c756f925a37f13a8a2f3a550da332ec4"
+    move-the-square: "41bbc4bfef2c0787cd615f053a087c1a145c575f0750a1b04b0bc2e7fa5c37fe"

@@ -96,7 +96,7 @@ attempts:
         new: (model.jnt_axis[0] != (0, 0, 1)).any()
 digests:
   case: "c38f326c00f40597160a313c3f917fe7d25b657acac9b31d8bd4033eda8dfdf0"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "04d411002d58cc78298105b843a71f587a0be589cbfb61e96b4593ffa06062fb"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "866440a7bd9b8da5eee0a385c6640501c4cc64aceacf11ec01374a0d5c2db925"
   attempts:
-    check-the-shoulder: "111fdf7e4bb38c14a7d4cbd58043dd2eba854c625d5c4b0b0404b51f6ad25f60"
+    check-the-shoulder: "07867da3eea32210b3c8969f4c3b15411c91ff2c544360b439e9ad339d98cc88"

@@ -44,7 +44,7 @@ attempts:
           mujoco.mj_fullM(model, rest, inertia)
 digests:
   case: "2b74d02205217fb7d3fcde8f1cbefd7be1988f1176b9effc8930364fa00eea22"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "8424dbf1f277217160f780a52bace4d3b829476655626300209028a0d97b00d7"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "29d39498170757e5fed013e4899ca8d33e47c4a8be7c499ef560c8c370ffeaa9"
   attempts:
-    inertia-at-zero: "18da81895c8aff69c723822d1b4741bb16a902655b6099183f250a775e8c7ef1"
+    inertia-at-zero: "25f03ffdbf31693c220791a067a530d1466fc642eae56d375760b0ab8979e11f"

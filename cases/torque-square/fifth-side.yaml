@@ -44,7 +44,7 @@ attempts:
         new: phase.astype(int) % 4
 digests:
   case: "fab899a296005830ccf5c6643e0eb55a610a8e2cbec8cf5757ca2ccf98b356d2"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "3161223fcbee6627525d9060e712e0f5b8fc8a66dd391ad3ece820fd50413e58"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "69cfba0a7ddceea375001fdcd1d95b944104dd39ec6afba970161503cb436cce"
   attempts:
-    wrap-the-side: "649cc880567c978fd8f1936a3440c8aba9f13442776ed7f002f12ebb169dccfd"
+    wrap-the-side: "aa9c514f261cd01c00c4b581606461fb4fa808a331a67b911f67c67481e9e681"

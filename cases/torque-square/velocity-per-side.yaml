@@ -44,7 +44,7 @@ attempts:
         new: 30 * (u - u**2) ** 2 / seconds**2
 digests:
   case: "ff49fd4eb04cfad2adb422de9e155bdf7101bc9cd011e133181b765da80388cd"
-  repair: "89dfc4bd19d2e208bfd3148ccaa954b0bed105946000f40eabe8fd5767f169ff"
-  failure: "fc06cb719b048762a067e9876657e16d7e11dbe9f57bc6fab51ad17b0e587069"
+  repair: "1f3bc33aa3347751892188c5ae708ed23979d001925da8a0c9ab96dc5938d51e"
+  failure: "4a6c89995f945c870b315eef9541b2d574372d4802ef7e537f5377be97d78d93"
   attempts:
-    divide-by-the-square: "a3b686c161f4192c188c5b65ea761ca129d1e4751b3d1468065a68f34e2f4cad"
+    divide-by-the-square: "1dab8e384776993dfa3f53218bf2c26764856a5e792e864a2b03a3f5d193dba2"
