@@ -20,7 +20,7 @@ from faultbook.vcs.history import Commit, CommitHeading
 from faultbook.vcs.repository import Revision
 
 SEARCH_SECONDS = 2.0
-_VERB = re.compile(r"(does not|runs out|crashes|ends)\b")
+_VERB = re.compile(r"(does not|runs out|crashes)\b")
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,6 @@ class Setting:
     """The base's contents of what has changed."""
     tests: Sequence[FileChange]
     """Those that the change edits, which may show how to call the code."""
-    targets: tuple[str, ...]
-    """The suite, from whose calls the search starts."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,8 @@ class Question:
     mutant: Mutant
     functions: tuple[str, ...]
     """Those of the file through which it may show."""
+    tests: tuple[str, ...]
+    """Those from whose calls the search starts."""
 
 
 class Answer(TypedDict):
@@ -70,7 +70,7 @@ def find_call(setting: Setting, runner: Runner, question: Question) -> Answer:
         return {"witness": None, "reason": "no call was tried"}
     bug = PutBack(path, edits, False, [(path, name) for name in question.functions])
     commit = Commit(CommitHeading("change", (), "", ""), setting.base, setting.base, {})
-    hole = look_into(runner, Fix(commit, (), setting.tests), bug, SEARCH_SECONDS, setting.targets)
+    hole = look_into(runner, Fix(commit, (), setting.tests), bug, SEARCH_SECONDS, question.tests)
     if not hole.witness:
         # `mine` speaks of a bug, which the base need not have.
         reason = hole.reason.replace("the bug back", "it undone").replace("the bug", "a difference")

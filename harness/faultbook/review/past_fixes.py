@@ -22,7 +22,7 @@ from faultbook.vcs.history import CommitHeading, read_log
 
 _SUSPECT_SHARE = 0.3
 """Of what a commit did to the text, the change must take back this much to be suspected."""
-MOST_INDIRECT = 6
+MOST_INDIRECT = 4
 """A test names functions with many fixes, and seldom guards one that it did not come with."""
 _WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")

@@ -82,6 +82,11 @@ def exit_code(report: ReviewReport) -> ExitCode:
     return ExitCode.BAD_INPUT if report["problem"] else ExitCode.OK
 
 
+def _key(base: str, question: calls.Question) -> str:
+    """Without its tests, whose order depends on how long each took."""
+    return digest("review", base, question.path, question.mutant)
+
+
 class _Review:
     def __init__(self, engine: Engine, request: Request, begin: Callable[[str], None]) -> None:
         self._engine, self._project, self._request = engine, engine.project, request
@@ -318,8 +323,8 @@ class _Review:
         self._begin("Looking for calls")
         base, files = self._comparison.base, self._comparison.at_base.files
         tests = [FileChange(new.path, new.source, old.source) for old, new in self._edited.modules]
-        task = partial(calls.find_call, calls.Setting(base, files, tests, self._target.tests))
-        answers = self._engine.map(task, questions, key=lambda x: digest("review", base.id, x))
+        task = partial(calls.find_call, calls.Setting(base, files, tests))
+        answers = self._engine.map(task, questions, key=lambda x: _key(base.id, x))
         for question, answer in answers:
             questions[question].answers[question.mutant] = answer
 

@@ -17,7 +17,6 @@ Symptoms = Mapping[str, str]
 
 LIMITS = Limits(seconds=10.0)
 """For a few tests that have not been timed. One that needs longer shows nothing."""
-_AFRESH = Options(keep_going=True, fork_at=None)
 _PLACE = re.compile(r" \(([^()]*):\d+\)$")
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}")
 _WITNESS = "test_faultbook_witness.py"
@@ -42,7 +41,8 @@ def is_misfit(failure: str) -> bool:
 
 
 def failures(runner: Runner, suite: Suite, change: Change, *, made_up: bool = False) -> Symptoms:
-    session = runner.run(replace(suite.job(change, None, _AFRESH), made_up=made_up)).session
+    options = Options(keep_going=True, fork_at=None if made_up else "configured")
+    session = runner.run(replace(suite.job(change, None, options), made_up=made_up)).session
     failed = () if session.passed else reversed(session.failures)
     return {failure.name or "": symptom(failure.outcome) for failure in failed}
 

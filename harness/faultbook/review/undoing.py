@@ -20,6 +20,7 @@ from faultbook.mutation.mutants import Mutant
 from faultbook.review.definitions import (
     BLOCKS,
     NAME,
+    Clause,
     Definition,
     Tokens,
     extent,
@@ -85,8 +86,8 @@ class Undoer:
         else:
             node = old
         hunks = self._edit.hunks
-        before = [line for hunk in hunks for clause in hunk.old for line in clause.lines]
-        after = [line for hunk in hunks for clause in hunk.new for line in clause.lines]
+        before = [line for hunk in hunks for line in _spanned(hunk.old)]
+        after = [line for hunk in hunks for line in _spanned(hunk.new)]
         mutant = self._mutant(node)
         return mutant and Undoing(mutant, self._edit.line, self._shown(before, after))
 
@@ -199,6 +200,11 @@ def _with(node: Any, **fields: Any) -> Any:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
+
+
+def _spanned(clauses: Sequence[Clause]) -> range:
+    """With any `else` between them."""
+    return range(clauses[0].lines.start, clauses[-1].lines.stop) if clauses else range(0)
 
 
 def _lines(nodes: Sequence[Any], otherwise: int) -> range:

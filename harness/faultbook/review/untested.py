@@ -124,7 +124,12 @@ class UntestedChanges:
     def questions(self) -> dict[Question, Hearing]:
         """The searches that are due, and have not been made."""
         return {
-            Question(hearing.path, undoing.mutant, _entries(hearing.edit.new)): hearing
+            Question(
+                hearing.path,
+                undoing.mutant,
+                _entries(hearing.edit.new),
+                self._trials.nearest_tests(hearing.path, undoing.mutant),
+            ): hearing
             for hearing in self.hearings
             for undoing in self._suspects(hearing)
             if undoing.mutant not in hearing.answers
