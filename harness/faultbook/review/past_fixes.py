@@ -22,6 +22,7 @@ from faultbook.vcs.history import CommitHeading, read_log
 
 _SUSPECT_SHARE = 0.3
 """Of what a commit did to the text, the change must take back this much to be suspected."""
+_STANDING_SHARE = 0.6
 MOST_INDIRECT = 4
 """A test names functions with many fixes, and seldom guards one that it did not come with."""
 _WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
@@ -58,7 +59,7 @@ def _without_docstring(definition: Definition) -> str:
 class Lookup:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.unread: list[str] = []
+        self.unread: set[str] = set()
         """The files whose history git could not give."""
         self.passed_over = 0
         """How many commits there were beyond `MOST_INDIRECT` fixes."""
@@ -70,7 +71,7 @@ class Lookup:
         shares = self._shares(diff)
         suspects = [commit for commit, share in shares.items() if share >= _SUSPECT_SHARE]
         direct = [*suspects, *self._history((test.path, test.lines) for test in tests)]
-        named = self._history(self._named_by(tests, sources)) if tests else {}
+        named = self._standing(list(self._named_by(tests, sources))) if tests else ()
         indirect = iter([commit for commit in named if commit not in direct])
         headings = list(self._likely(dict.fromkeys(direct)))
         headings += islice(self._likely(indirect), MOST_INDIRECT)
@@ -84,17 +85,20 @@ class Lookup:
         lost, gained = before - after, after - before
         shares = {}
         for commit, patch in self._history((old.path, old.lines) for old in olds).items():
-            rows = [row for row in patch.split("\n") if not row.startswith(("+++ ", "--- "))]
-            then, since = (
-                _pairs("\n".join(row[1:] for row in rows if row[:1] in (" ", sign)))
-                for sign in "-+"
-            )
-            # What it wrote and is gone already, or was only prose, can't be taken back.
-            added, removed = (since - then) & before, then - since
+            added, removed = _written_and_erased(patch)
+            added &= before  # what is gone already, or was only prose, can't be taken back
             shares[commit] = max(_share(added, lost), _share(removed, gained))
         return shares
 
-    def _named_by(self, tests: Sequence[Definition], sources: Sequence[str]) -> Places:
+    def _standing(self, functions: Sequence[Unit]) -> Iterator[str]:
+        """The commits whose work on them is still there. The others are slow to put back."""
+        today = _pairs("\n".join(unit.text for unit in functions))
+        for commit, patch in self._history((x.path, extent(x.node)) for x in functions).items():
+            added, _ = _written_and_erased(patch)
+            if not added or _share(added, today) >= _STANDING_SHARE:
+                yield commit
+
+    def _named_by(self, tests: Sequence[Definition], sources: Sequence[str]) -> Iterator[Unit]:
         """The functions that the tests name, and those of the same file that these name."""
         names = {name for test in tests for name in re.findall(r"\w+", test.text)}
         for path in sources:
@@ -106,7 +110,7 @@ class Lookup:
             inner = {name for unit in called for name in re.findall(r"(\w+)\(", unit.text)}
             for unit in functions:
                 if unit in called or (unit.own_name in inner and not is_dunder(unit.own_name)):
-                    yield path, extent(unit.node)
+                    yield unit
 
     def _history(self, places: Places) -> dict[str, str]:
         """What each commit did to these lines of the base. The newest come first."""
@@ -134,7 +138,10 @@ class Lookup:
         try:
             return repository.ask("log", *options, *ranges, base.id).decode(errors="replace")
         except InputError:  # as in a submodule
-            self.unread.append(path)
+            # Git's own assertion can fail as the ranges of one file run into each other.
+            if ranges[1:]:
+                return "".join(self._log(path, [lines]) for lines in ranges)
+            self.unread.add(path)
             return ""
 
     def _likely(self, commits: Iterable[str]) -> Iterator[CommitHeading]:
@@ -143,6 +150,14 @@ class Lookup:
             log = read_log(project, commit, 1)
             if objections(project, log)[commit] is None:
                 yield log[0].heading
+
+
+def _written_and_erased(patch: str) -> tuple[Pairs, Pairs]:
+    rows = [row for row in patch.split("\n") if not row.startswith(("+++ ", "--- "))]
+    then, since = (
+        _pairs("\n".join(row[1:] for row in rows if row[:1] in (" ", sign))) for sign in "-+"
+    )
+    return since - then, then - since
 
 
 def _share(part: Pairs, whole: Pairs) -> float:
