@@ -40,7 +40,6 @@ class Question:
     """Those of the file through which it may show."""
     tests: tuple[str, ...]
     """Those from whose calls the search starts."""
-    seconds: float
 
 
 class Answer(TypedDict):
@@ -71,7 +70,7 @@ def find_call(setting: Setting, runner: Runner, question: Question) -> Answer:
         return {"witness": None, "reason": "no call was tried"}
     bug = PutBack(path, edits, False, [(path, name) for name in question.functions])
     commit = Commit(CommitHeading("change", (), "", ""), setting.base, setting.base, {})
-    hole = look_into(runner, Fix(commit, (), setting.tests), bug, question.seconds, question.tests)
+    hole = look_into(runner, Fix(commit, (), setting.tests), bug, SEARCH_SECONDS, question.tests)
     if not hole.witness:
         # `mine` speaks of a bug, which the base need not have.
         reason = hole.reason.replace("the bug back", "it undone").replace("the bug", "a difference")

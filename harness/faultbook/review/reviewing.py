@@ -244,7 +244,9 @@ class _Review:
         for fix in (fix for fix in fixes or () if fix not in judged):
             why = "the tests fail" if fix in history.verdicts else self._why_not()
             left.append(f'the past fix {fix.heading.id[:7]}, "{fix.heading.title}": {why}')
-        left += [f"past fixes of {path}: git can't give its history" for path in sorted(lookup.unread)]
+        left += [
+            f"past fixes of {path}: git can't give its history" for path in sorted(lookup.unread)
+        ]
         if lookup.passed_over:
             self._report["notes"].append(
                 "of the functions that the edited tests name, only the newest fixes were put back."

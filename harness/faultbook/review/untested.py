@@ -9,7 +9,7 @@ from faultbook.authoring.carrying.trees import Function
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.mutation.kinds.idioms import DISPLAY
 from faultbook.mutation.mutants import Mutant
-from faultbook.review.calls import SEARCH_SECONDS, Answer, Question, gives
+from faultbook.review.calls import Answer, Question, gives
 from faultbook.review.definitions import NAME, Clause, Definition, is_dunder
 from faultbook.review.diff import Diff, Edit, shown
 from faultbook.review.findings import Finding, accepting
@@ -129,7 +129,6 @@ class UntestedChanges:
                 undoing.mutant,
                 _entries(hearing.edit.new),
                 self._trials.nearest_tests(hearing.path, undoing.mutant),
-                SEARCH_SECONDS / 2 if undoing in hearing.clauses else SEARCH_SECONDS,
             ): hearing
             for hearing in self.hearings
             for undoing in self._suspects(hearing)
