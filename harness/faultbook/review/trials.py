@@ -14,7 +14,7 @@ Placed = tuple[str, Mutant]
 """With the path of its file."""
 Fate = Literal["caught", "survived", "pending", "untried"]
 """`pending` has passed its likeliest killers, but not yet the whole suite."""
-_MOST_NEAREST = 30
+_MOST_NEAREST = 3
 
 
 class Trials:
@@ -34,13 +34,13 @@ class Trials:
         return any(self._plans[place].is_reached(path, mutant) for place in self._places(path))
 
     def nearest_tests(self, path: str, mutant: Mutant) -> tuple[str, ...]:
-        """Test functions that run it, or else code near it. Recording a whole suite takes long."""
+        """The files whose tests run it, or else code near it. Recording a whole suite takes long."""
         suites = (self._plans[place].suite for place in self._places(path))
         if not (suite := next(filter(None, suites), None)):
             return ()
         tests = suite.ranked(path, mutant) or (suite.likely(path, mutant) if suite.coverage else ())
-        functions = dict.fromkeys(test.partition("#")[0] for test in tests)
-        return tuple(functions)[:_MOST_NEAREST]
+        files = dict.fromkeys(test.partition("::")[0] for test in tests)
+        return tuple(files)[:_MOST_NEAREST]
 
     def screen(self, mutants: Iterable[Placed]) -> None:
         self._scheduler.run(self._trials(mutants), confirm=False)
