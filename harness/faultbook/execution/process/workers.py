@@ -115,7 +115,10 @@ class Workers:
     def _parked(
         self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
     ) -> Started | None:
-        if self._spawning or not order["tests"] or not latest:
+        # A session that is parked ahead of its job can't name a test file which only the job has.
+        named = {target.partition("::")[0] for target in order["tests"]} & {*order["changed"]}
+        is_new = not all((self._project.root / path).exists() for path in named)
+        if self._spawning or not order["tests"] or not latest or is_new:
             return None
         place = order["place"]
         paths = (place["local"], tuple(place["roots"]), tuple(place["beside"]))
