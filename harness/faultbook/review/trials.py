@@ -34,7 +34,7 @@ class Trials:
         return any(self._plans[place].is_reached(path, mutant) for place in self._places(path))
 
     def nearest_tests(self, path: str, mutant: Mutant) -> tuple[str, ...]:
-        """The files whose tests run it, or else code near it. Recording a whole suite takes long."""
+        """The files whose tests run it, or else code near it. A whole suite is slow to record."""
         suites = (self._plans[place].suite for place in self._places(path))
         if not (suite := next(filter(None, suites), None)):
             return ()
