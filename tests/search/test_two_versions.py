@@ -223,3 +223,15 @@ def test_no_value_that_code_can_return_ends_the_search(project, seed):
         tests = search(runner, source, others)
     plain = ("None", "True", "1.5", "range(3)", "Odd.fine", "Plain()", "iter([1])", "float('nan')")
     assert {f"f{VALUES.index(value)}" for value in plain} <= tests.keys()
+
+
+@pytest.mark.slow
+def test_a_sign_that_a_pattern_gained_is_put_into_the_texts_that_the_suite_passes(project):
+    source = (
+        'import re\n\nBANNED = re.compile("[<#]")\n\n\n'
+        "def guests(names):\n    return [x for x in names.split() if not BANNED.match(x)]\n"
+    )
+    suite = "import inn\n\ndef test_guests():\n    inn.guests('Ann Bo')\n"
+    with made(project, source, suite) as runner:
+        answer = differential.find_test(runner, {KEY: source.replace("<#", "<")}, TESTS, 0.0)
+    assert 'assert guests("#' in answer.test
