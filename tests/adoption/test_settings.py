@@ -121,7 +121,8 @@ def test_a_wrong_setting_is_named(small, row, message):
 
 def test_the_operators_names_are_all_known():
     assert set(names.BORROWED) == set(mutation_type_names)
-    text = (REPOSITORY / "harness/faultbook/mutation/operators/numerical.py").read_text()
+    folder = REPOSITORY / "harness/faultbook/mutation/operators"
+    text = "".join((folder / name).read_text() for name in ("numerical.py", "handlers.py"))
     assert all(f'"{name}"' in text for name in names.OWN)
     assert {each.operator for each in generate(text)} <= {*names.BORROWED, *names.OWN}
 

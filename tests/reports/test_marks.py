@@ -11,8 +11,8 @@ from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.expectations import ExpectedValue
 from faultbook.records.model import Check, Tolerance
 from faultbook.reports.site.code import SourceDiff, split
+from faultbook.reports.site.kill_matrix import KillMatrix
 from faultbook.reports.site.mutation_data import MutatedFile, ReportedMutant
-from faultbook.reports.site.mutation_view import MutationView
 from faultbook.reports.site.values import observed
 from faultbook.values.compare import difference
 from faultbook.values.plain import to_json
@@ -101,8 +101,10 @@ def test_the_heat_map_counts_every_kill_once(count):
         )
         for n, at in enumerate((n // 2 + 1, 1) for n in range(count))
     ]
-    view = MutationView(MutatedFile("f.py", "x\n" * count, True, mutants, {n: n for n in "abc"}))
+    matrix = KillMatrix(
+        MutatedFile("f.py", "x\n" * count, True, mutants, {n: n for n in "abc"}), None
+    )
     third = count // 3
-    assert len(view.matrix.columns) == min(count, 48) and sum(view.matrix.missed) == third
-    rows = [(row.name, sum(row.counts), row.alone) for row in view.matrix.rows]
+    assert len(matrix.columns) == min(count, 48) and sum(matrix.missed) == third
+    rows = [(row.name, sum(row.counts), row.alone) for row in matrix.rows]
     assert rows == [("a", 2 * third, third), ("b", third, 0), ("c", 0, 0)]
