@@ -40,6 +40,7 @@ def finish(step, n):
 
 def row(project, log, seconds, variants, *options):
     """The killers of the mutant that makes the step 2, and its calls with their limits."""
+    project.leave_sandbox()
     project.write("lib.py", SOURCE)
     project.write("probe.py", PROBE.format(log=str(log), seconds=seconds))
     checks = {name: {"args": [int(name)], "expect": int(name)} for name in "".join(variants)}

@@ -43,7 +43,8 @@ def case(project, wrong):
 def test_a_new_variable_counts_but_another_shell_does_not(project, wrong):
     case(project, wrong)
     assert not cached(project)
-    assert cached(project, **ANOTHER_SHELL)
+    # What a subprocess reads can't be known, so its result is never kept.
+    assert cached(project, **ANOTHER_SHELL) == ("os.system" not in wrong)
     assert not cached(project, code=1, POST_RATE="1")
 
 
