@@ -48,11 +48,11 @@ def main(arguments: list[str]) -> int:
     extra, command = TASKS[task]
     try:
         install(extra)
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"Could not set up {VENV}: {error}", file=sys.stderr)
         return 3
     os.chdir(ROOT)
-    if task == "test" and not any(each.startswith(("tests", "./tests")) for each in rest):
+    if task == "test" and not any(word.startswith(("tests", "./tests")) for word in rest):
         command = [*command, "tests"]
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
     if os.name == "nt":

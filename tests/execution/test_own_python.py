@@ -51,7 +51,11 @@ def copy_pytest(packages):
                 (packages / file).write_bytes(file.read_binary())
 
 
-@pytest.fixture(scope="module", params=["this", pytest.param("7.0.1", marks=thorough)])
+# Python 3.14 took away nodes of `ast` that earlier releases of pytest use.
+OLDEST_PYTEST = "7.0.1" if sys.version_info < (3, 14) else "7.4.4"
+
+
+@pytest.fixture(scope="module", params=["this", pytest.param(OLDEST_PYTEST, marks=thorough)])
 def python(request, tmp_path_factory):
     """An environment with nothing but a pytest."""
     folder = tmp_path_factory.mktemp("environment")

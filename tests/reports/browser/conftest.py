@@ -34,6 +34,11 @@ def chromium(downloads):
     return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
 
 
+class GeckoService(webdriver.FirefoxService):
+    def send_remote_shutdown_command(self):
+        """geckodriver refuses it, and Selenium leaves the refusal open, which Python warns of."""
+
+
 def firefox(downloads):
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
@@ -43,7 +48,7 @@ def firefox(downloads):
     options.set_preference("browser.download.dir", str(downloads))
     options.set_preference("browser.download.alwaysOpenPanel", False)
     options.enable_bidi = True
-    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+    return webdriver.Firefox(options, GeckoService(program("geckodriver")))
 
 
 class Tab:

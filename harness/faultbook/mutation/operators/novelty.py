@@ -1,6 +1,7 @@
 """Telling the mutants that compile to something new from those that don't."""
 
 import ast
+import dis
 import hashlib
 import re
 from collections import Counter
@@ -17,6 +18,10 @@ _DECLARATION = re.compile(r"\b(global|nonlocal)\b")
 _DISPLAYS = (cst.List, cst.Tuple, cst.Set, cst.Dict)
 _TABLE_CHARACTERS = 300
 """A list, tuple, set or dict of more than this is compiled a row at a time."""
+_LOADS = re.compile(
+    b"%s*[%s]" % (re.escape(bytes([dis.EXTENDED_ARG])), re.escape(bytes(dis.hasconst)))
+)
+"""Among a function's opcodes, one that loads a constant, with those that widen its index."""
 _PROBE = "'a value that no table holds'"
 
 
@@ -29,9 +34,15 @@ def _compiled(text: str) -> CodeType | None:
 
 def _behaviour(code: CodeType) -> object:
     """Equal for code that differs only in where it was written."""
-    constants = (_behaviour(c) if isinstance(c, CodeType) else repr(c) for c in code.co_consts)
+    # Constants count where they are loaded: the compiler leaves some that it has folded behind.
+    steps, constants = bytearray(code.co_code), []
+    for load in _LOADS.finditer(steps[::2]):
+        arguments = slice(2 * load.start() + 1, 2 * load.end(), 2)
+        value = code.co_consts[int.from_bytes(steps[arguments])]
+        constants.append(_behaviour(value) if isinstance(value, CodeType) else repr(value))
+        steps[arguments] = bytes(len(load[0]))
     names = (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
-    return code.co_code, tuple(constants), names, code.co_flags, code.co_exceptiontable
+    return steps, constants, names, code.co_flags, code.co_exceptiontable
 
 
 def _lines(code: CodeType) -> Iterator[int | None]:

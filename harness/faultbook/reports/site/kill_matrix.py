@@ -97,7 +97,7 @@ def project_spares(results: MutationResults) -> Spares | None:
 def short_names(names: Collection[str]) -> dict[str, str]:
     """Without the folders, or the file, that all the tests among them share."""
     files = {name.partition("::")[0] for name in names if ".py::" in name}
-    folder = posixpath.commonprefix(sorted(files)).rpartition("/")[0]
+    folder = posixpath.commonpath([posixpath.dirname(file).lstrip("/") for file in files] or [""])
     shared = f"{min(files)}::" if len(files) == 1 else f"{folder}/"
     return {name: name.removeprefix(shared) for name in names}
 
