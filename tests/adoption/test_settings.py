@@ -6,7 +6,7 @@ import pytest
 from mutmut.mutation.mutators import mutation_type_names
 
 from faultbook.errors import InputError
-from faultbook.mutation.adoption.target import Wishes, find_target
+from faultbook.mutation.adoption.target import TargetOptions, find_target
 from faultbook.mutation.operators import names
 from faultbook.mutation.operators.generation import generate
 from faultbook.records.project import find_project
@@ -26,8 +26,8 @@ def statuses(result):
     return {each["id"]: each["status"] for file in files for each in file["mutants"]}
 
 
-def target(project, **wishes):
-    return find_target(find_project(project.root), Wishes(**wishes))
+def target(project, **options):
+    return find_target(find_project(project.root), TargetOptions(**options))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import click
 
 from faultbook.cli.options import Function, say
-from faultbook.mutation.adoption.target import Target, Wishes, find_target
+from faultbook.mutation.adoption.target import Target, TargetOptions, find_target
 from faultbook.records.project import Project
 from faultbook.reports.text import printable
 
@@ -32,8 +32,8 @@ def target_options(function: Function) -> Function:
     return function
 
 
-def announce_target(project: Project, wishes: Wishes) -> Target:
-    target = find_target(project, wishes)
+def announce_target(project: Project, options: TargetOptions) -> Target:
+    target = find_target(project, options)
     if target.explanation:
         say(printable(target.explanation))
     return target

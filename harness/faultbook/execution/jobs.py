@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from faultbook.execution.worker.orders import Description, SessionOrder, Stage, TestKey
+from faultbook.execution.worker.messages import Description, SessionRequest, Stage, TestKey
 
 DEFAULT_MEMORY_MB = 1024.0
 BARE = ("",)
@@ -64,10 +64,10 @@ class Job:
     trace: bool = False
     """Report the lines that run in the inline source, or in `path` and `sources`."""
     counters: tuple[int, str | None] | None = None
-    """For a program that has probes already; see `Order`."""
+    """For a program that has probes already; see `JobRequest`."""
     listing: bool = False
     """Make the load's value `{"tests": ids, "errors": {place: text}}`."""
-    session: SessionOrder | None = None
+    session: SessionRequest | None = None
     """Run the program's tests as a pytest session, in place of steps."""
     fork_at: Stage | None = "configured"
     """The latest stage of pytest's that the replaced files can't have affected. From "collected",

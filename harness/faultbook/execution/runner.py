@@ -1,4 +1,4 @@
-"""Running jobs, one after another. Each lane of the engine has one runner."""
+"""Running jobs, one after another. Each executor of the engine has one runner."""
 
 import contextlib
 import marshal
@@ -31,9 +31,9 @@ from faultbook.execution.process.workers import Workers
 from faultbook.execution.purity import LIBRARIES
 from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.sandbox.services import is_service
-from faultbook.execution.worker.orders import Order, Stage
+from faultbook.execution.worker.messages import JobRequest, Stage
 from faultbook.execution.worker.outcomes import INLINE
-from faultbook.execution.worker.places import Touch
+from faultbook.execution.worker.places import Access
 from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Imports, declared_roots, plan_imports
 from faultbook.execution.workspace.scratch import Scratch
@@ -197,47 +197,47 @@ class Runner:
         """The result, and whether a process was killed from outside."""
         result = Result(Outcome("crashed"), [None] * len(job.steps))
         imports = self._imports(*_import_key(job.program))
-        order = self._order(job, imports, fail_fast=stop is not None)
+        request = self._request(job, imports, fail_fast=stop is not None)
         listener: Listener = (
-            SessionListener(order, result, self._tell)
+            SessionListener(request, result, self._tell)
             if job.session
-            else StepListener(job, order, result, stop)
+            else StepListener(job, request, result, stop)
         )
         suspect, more = False, True
-        touches: list[Touch] = []
+        accesses: list[Access] = []
         while more:
-            started = self._workers.start(job.program, order, imports.preload, job.fork_at)
+            started = self._workers.start(job.program, request, imports.preload, job.fork_at)
             self.dependencies |= started.dependencies
-            supervision = Supervision(started.worker, order, listener)
+            supervision = Supervision(started.worker, request, listener)
             try:
                 more = supervision.follow()
             finally:
-                touches += self._settle(supervision, job.program)
+                accesses += self._settle(supervision, job.program)
             suspect |= supervision.killed_from_outside
             if not supervision.memory_limited:
                 self.warnings.add(_NO_MEMORY_LIMIT)
         _require_disk_space(result, self._scratch.folder)
-        self._explain(job.program, result, touches)
+        self._explain(job.program, result, accesses)
         return result, suspect
 
-    def _settle(self, supervision: Supervision, program: Program) -> list[Touch]:
-        """Undoes what a job wrote, and notes what it read. Gives all that it touched."""
+    def _settle(self, supervision: Supervision, program: Program) -> list[Access]:
+        """Undoes what a job wrote, and notes what it read. Gives all its accesses."""
         worker = supervision.worker
         # Compiled code that was loaded before the fork may have run in the job.
-        touches = [touch for touch in worker.touches if touch[0] in ("opaque", "address")]
-        touches += supervision.touches
+        accesses = [access for access in worker.accesses if access[0] in ("opaque", "address")]
+        accesses += supervision.accesses
         while worker.addresses:
-            touches.append(("address", worker.addresses.pop(0)))
-        self._scratch.undo(touches)
+            accesses.append(("address", worker.addresses.pop(0)))
+        self._scratch.undo(accesses)
         self.dependencies.update(
-            readings.dependencies(touches, program, supervision.order["place"])
+            readings.dependencies(accesses, program, supervision.request["place"])
         )
-        return touches
+        return accesses
 
-    def _explain(self, program: Program, result: Result, touches: list[Touch]) -> None:
+    def _explain(self, program: Program, result: Result, accesses: list[Access]) -> None:
         """Says in each failure what the sandbox refused, and how to allow it."""
-        own = tuple(f":{subject}" for kind, subject in touches if kind == "port")
-        tried = (subject for kind, subject in touches if kind == "address")
+        own = tuple(f":{subject}" for kind, subject in accesses if kind == "port")
+        tried = (subject for kind, subject in accesses if kind == "address")
         services = (
             x for x in tried if not x.endswith(own) and is_service(x, self._scratch.services)
         )
@@ -273,7 +273,7 @@ class Runner:
             files |= bytecode_files(files, self.project.read)
         return files
 
-    def _order(self, job: Job, imports: Imports, fail_fast: bool) -> Order:
+    def _request(self, job: Job, imports: Imports, fail_fast: bool) -> JobRequest:
         program = job.program
         inline, scratch = program.source is not None, self._scratch
         source: bytes | str | None = program.source

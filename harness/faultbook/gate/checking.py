@@ -76,7 +76,7 @@ def check_catalogue(
 
 
 def _gate_cases(engine: Engine, selection: Selection, report: CheckReport) -> Iterator[CaseEntry]:
-    """Lanes finish in any order, so an entry waits in the report until those before it are out."""
+    """Executors finish in any order, so an entry waits until those before it are out."""
     runnable = []
     for path in selection.records:
         if error := selection.catalogue.duplicate(path):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from faultbook.execution.jobs import SessionFailure, SessionResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
 from faultbook.mutation.pooling import Pool
 from faultbook.mutation.suite_testing import Results, SuiteTester, change_of, keys_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 
 # A test's text begins at the blank line before its first decorator. Parsing would cost far more.
 _BETWEEN_TESTS = re.compile(r"\n\s*\n(?=[ \t]*(?:@|class |def test|async def test))")

@@ -23,8 +23,8 @@ from faultbook.pytest_runner import provenance
 from faultbook.records.digests import case_digest
 from faultbook.records.project import Project
 
-# A lane takes a second to import mutmut, which is about what generating from this much text takes.
-_CHARACTERS_A_LANE = 30_000
+# An executor takes a second to import mutmut, and about as long to mutate this much text.
+_CHARACTERS_PER_EXECUTOR = 30_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Sources:
 
 @dataclass(frozen=True)
 class _Measurement:
-    """One case, or a suite. They are apart so that lanes can take them side by side."""
+    """One case, or a suite. They are apart so that executors can take them side by side."""
 
     owner: int
     kind: Literal["case", "suite"]
@@ -66,7 +66,7 @@ class Prepared:
 def _prepare(
     operators: Operators, shortcuts: bool, runner: Runner, work: _Sources | _Measurement
 ) -> object:
-    """The engine's task for all, so that one lane generates while the others run baselines."""
+    """The engine's task for all, so that one executor generates while the others run baselines."""
     if isinstance(work, _Sources):
         return {key: _generate(text, key, operators) for key, text in work.texts}
     if work.kind == "case":
@@ -105,7 +105,7 @@ def _measurements(owner: int, subject: Subject) -> Iterator[_Measurement]:
 def _chunks(sources: dict[str, str]) -> Iterator[_Sources]:
     texts: list[tuple[str, str]] = []
     for pair in sources.items():
-        if sum(len(text) for _, text in texts) > _CHARACTERS_A_LANE:
+        if sum(len(text) for _, text in texts) > _CHARACTERS_PER_EXECUTOR:
             yield _Sources(tuple(texts))
             texts = []
         texts.append(pair)

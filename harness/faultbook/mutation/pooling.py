@@ -8,7 +8,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 from faultbook.mutation.mutant_result import MutantResult, Trial
 from faultbook.mutation.mutants import position
 from faultbook.mutation.suite_plan import SuitePlan

@@ -13,7 +13,7 @@ from faultbook.gate.report import recorded_at
 from faultbook.mutation import choices, joining, stryker
 from faultbook.mutation.adoption import extent
 from faultbook.mutation.adoption.preparing import Remarks, subjects_of
-from faultbook.mutation.adoption.target import Target, Wishes, find_target
+from faultbook.mutation.adoption.target import Target, TargetOptions, find_target
 from faultbook.mutation.campaign import Choice, Settings, run_campaign
 from faultbook.mutation.fingerprint import fingerprint
 from faultbook.mutation.mutants import Operators
@@ -28,7 +28,7 @@ from faultbook.vcs.history import merge_base
 
 
 @dataclass(frozen=True)
-class Request(Wishes):
+class Request(TargetOptions):
     operators: Operators = "all"
     matrix: bool = False
     fail_under: float | None = None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 from faultbook.mutation.mentions import Mentions
 from faultbook.mutation.mutants import Mutant, position
 from faultbook.mutation.subjects import Subject

@@ -12,7 +12,7 @@ from itertools import islice
 
 from faultbook.execution.jobs import SessionFailure, SwapResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.orders import Stage, Swap, TestKey
+from faultbook.execution.worker.messages import Stage, Swap, TestKey
 from faultbook.mutation.mutant_result import MutantResult, Trial, detection
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.suite_plan import SuitePlan

@@ -7,7 +7,7 @@ from typing import TypedDict
 from faultbook.errors import BaselineError, HarnessError, InputError
 from faultbook.execution.jobs import BARE, SessionResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.orders import Description, TestKey
+from faultbook.execution.worker.messages import Description, TestKey
 from faultbook.pytest_runner.suite import Options, Suite
 
 NO_SCORE = "\nNothing was mutated, and there is no score."

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from faultbook.execution.jobs import SessionFailure, SessionResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 from faultbook.pytest_runner.suite import Change, Options, Suite
 
 _TIMEOUT_MARGIN = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from faultbook.execution.worker.orders import Coverage, Scope, TestKey
+from faultbook.execution.worker.messages import Coverage, Scope, TestKey
 from faultbook.pytest_runner.baseline import Baseline
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 
 from faultbook.errors import HarnessError
-from faultbook.execution.worker.orders import Description
+from faultbook.execution.worker.messages import Description
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.records.project import Project
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from faultbook.errors import BaselineError
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.engine import Engine
-from faultbook.execution.worker.orders import TestKey
+from faultbook.execution.worker.messages import TestKey
 from faultbook.pytest_runner.suite import Options, Suite
 
 # So many runs miss a test that fails one time in twelve about once in 6,000.

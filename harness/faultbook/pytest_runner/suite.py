@@ -15,7 +15,7 @@ from faultbook.execution.jobs import (
 )
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import FACTOR, FLOOR_SECONDS, LOAD_FLOOR_SECONDS, allowance
-from faultbook.execution.worker.orders import Description, SessionOrder, Stage, Swap, TestKey
+from faultbook.execution.worker.messages import Description, SessionRequest, Stage, Swap, TestKey
 from faultbook.records.model import Limits
 
 Change = Mapping[str, bytes]
@@ -107,7 +107,7 @@ class Suite:
                 load_seconds = narrow / options.margin
             other_seconds = max(least, FACTOR * measured["total_seconds"])
             memory_mb = max(DEFAULT_MEMORY_MB, _MEMORY_FACTOR * measured["memory_mb"])
-        session = SessionOrder(
+        session = SessionRequest(
             tests=tests,
             narrow=options.narrow,
             swaps=(),

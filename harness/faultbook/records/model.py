@@ -81,7 +81,7 @@ class Observed(Protocol):
 
 
 class Expectation(ABC):
-    """What a check asks of its outcome. It is judged in the lane, never in the worker."""
+    """What a check asks of its outcome. It is judged in the executor, never in the worker."""
 
     @abstractmethod
     def document(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from faultbook.execution.workspace.tree import is_record, project_files
 from faultbook.gate.pooling import records_by_file
 from faultbook.mutation import choices
 from faultbook.mutation.adoption.failing import without_failing_tests
-from faultbook.mutation.adoption.target import Wishes, find_target
+from faultbook.mutation.adoption.target import TargetOptions, find_target
 from faultbook.mutation.observer import Observer
 from faultbook.mutation.planning import Prepared, prepare
 from faultbook.mutation.subjects import (
@@ -56,7 +56,7 @@ _ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Request(Wishes):
+class Request(TargetOptions):
     base: str | None = None
     budget: float | None = None
     fail_on: Collection[str] = ()

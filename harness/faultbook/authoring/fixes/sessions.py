@@ -7,7 +7,7 @@ from faultbook.errors import BaselineError
 from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Program, SessionFailure
 from faultbook.execution.runner import Runner
 from faultbook.execution.timing import REPAIR_SECONDS
-from faultbook.execution.worker.orders import Description
+from faultbook.execution.worker.messages import Description
 from faultbook.pytest_runner import baseline, provenance
 from faultbook.pytest_runner.suite import Change, Options, Suite
 from faultbook.records.model import Limits

@@ -1,4 +1,4 @@
-"""One likely fix, from its commit to its status. This is the task that a lane runs."""
+"""One likely fix, from its commit to its status. This is the task that an executor runs."""
 
 from dataclasses import dataclass
 from functools import lru_cache

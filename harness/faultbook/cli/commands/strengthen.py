@@ -7,7 +7,7 @@ import click
 
 from faultbook.cli import options, searching, targeting
 from faultbook.errors import ExitCode, InputError
-from faultbook.mutation.adoption.target import Wishes
+from faultbook.mutation.adoption.target import TargetOptions
 from faultbook.mutation.mutants import Operators
 
 
@@ -52,7 +52,7 @@ def command(
     from faultbook.reports.new_tests import new_test_lines
 
     project = options.project()
-    target = targeting.announce_target(project, Wishes(cases, **flags))
+    target = targeting.announce_target(project, TargetOptions(cases, **flags))
     if target.source:
         request = AmplifyRequest(write, budget, seed, operators, mutant)
         with options.open_engine(project) as engine, options.progress("steps") as progress:

@@ -120,7 +120,7 @@ def _results(
     by: str | None,
     advance: Callable[[], object],
 ) -> list[GradedSample]:
-    """In input order. A sample's other fields stay here, and are never sent to a lane."""
+    """In input order. A sample's other fields stay here, and are never sent to an executor."""
     waiting: dict[int, Sample] = {}
 
     def candidates() -> Iterator[Candidate]:

@@ -13,7 +13,7 @@ from faultbook.execution.worker.texts.statements import run_statements
 from faultbook.execution.worker.wire import send
 
 if TYPE_CHECKING:
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 
 def serve(job: Any) -> NoReturn:

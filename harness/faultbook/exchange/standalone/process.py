@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from faultbook.exchange.standalone.contents import CallerJob
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 _POLL_SECONDS = 0.2
 _MAX_MESSAGE = 64 * 2**20

@@ -20,7 +20,7 @@ from faultbook.values.plain import decode, to_json
 
 if TYPE_CHECKING:
     from faultbook.exchange.standalone.contents import CallerJob, ExportedCheck, ExportedGlobals
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 _START_SECONDS = 600
 _ENDING = ("timeout", "memory", "crashed")

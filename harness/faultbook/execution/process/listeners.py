@@ -18,7 +18,7 @@ from faultbook.execution.jobs import (
 from faultbook.execution.process.processes import Garbled, Message
 from faultbook.execution.process.watchdog import out_of_memory
 from faultbook.execution.worker.job import LOAD
-from faultbook.execution.worker.orders import Order
+from faultbook.execution.worker.messages import JobRequest
 from faultbook.execution.worker.places import Place
 from faultbook.secrets.masking import mask
 from faultbook.values.plain import decode
@@ -51,32 +51,32 @@ def portable(text: str, place: Place) -> str:
     return mask(_ADDRESS.sub("0x…", text))
 
 
-def _outcome(fields: dict[str, Any], order: Order) -> Outcome:
+def _outcome(fields: dict[str, Any], request: JobRequest) -> Outcome:
     try:
         outcome = Outcome(**fields)
         outcome.value = decode(outcome.value)
-        outcome.detail = outcome.detail and portable(outcome.detail, order["place"])
+        outcome.detail = outcome.detail and portable(outcome.detail, request["place"])
         outcome.cpu, outcome.waited = float(outcome.cpu), float(outcome.waited)
         outcome.classes = [str(name) for name in outcome.classes]
         outcome.message = str(outcome.message)
         outcome.iterators = [str(place) for place in outcome.iterators]
         outcome.built = {key: decode(data) for key, data in outcome.built.items()}
         outcome.errors = {
-            index: (list(classes), portable(detail, order["place"]), str(message))
+            index: (list(classes), portable(detail, request["place"]), str(message))
             for index, (classes, detail, message) in outcome.errors.items()
         }
     except Exception:
         raise Garbled from None
     if outcome.kind not in _KINDS:
         raise Garbled
-    return out_of_memory(order["memory_mb"]) if outcome.kind == "memory" else outcome
+    return out_of_memory(request["memory_mb"]) if outcome.kind == "memory" else outcome
 
 
 class StepListener:
-    """Fills in the result, and keeps the order up to date for a process that has to carry on."""
+    """Fills in the result, and keeps the request up to date for a process that has to carry on."""
 
-    def __init__(self, job: Job, order: Order, result: Result, stop: Stop | None) -> None:
-        self._job, self._order, self._result, self._stop = job, order, result, stop
+    def __init__(self, job: Job, request: JobRequest, result: Result, stop: Stop | None) -> None:
+        self._job, self._request, self._result, self._stop = job, request, result, stop
         self._current, self._patience = LOAD, job.patience
         self._reached = 0
         """The number of the step with an object that the current check has come to."""
@@ -86,10 +86,10 @@ class StepListener:
     def hear(self, message: Message) -> float | Outcome | None:
         match message:
             case ("step", int(index), dict(fields), bool(more)) if index == self._current:
-                outcome = _outcome(fields, self._order)
+                outcome = _outcome(fields, self._request)
             case ("reached", int(number)) if self._current != LOAD and number == self._reached + 1:
                 self._reached = number
-                return self._order["steps"][self._current][1]
+                return self._request["steps"][self._current][1]
             case _:
                 raise Garbled
         if outcome.kind == "memory":
@@ -97,28 +97,28 @@ class StepListener:
         self._reached = 0
         if not self._record(outcome) or not more:
             return None
-        return self._order["steps"][self._current][1]
+        return self._request["steps"][self._current][1]
 
     def cut_short(self, outcome: Outcome) -> bool:
         if self._reached:
             outcome = replace(outcome, detail=f"step {self._reached}: {outcome.detail}")
         self._reached = 0
         more = self._record(outcome)
-        self._order["start"], self._current = self._current, LOAD
+        self._request["start"], self._current = self._current, LOAD
         if self._job.patience is not None:
             self._set_limits()
         return more
 
     def _set_limits(self) -> None:
         """Only between processes, since each is given its limits as it starts."""
-        steps = self._order["steps"]
+        steps = self._request["steps"]
         for index, step in enumerate(self._job.steps):
             hurried = step.hurried_seconds if self._patience == 0 else None
             steps[index] = steps[index][0], hurried or step.seconds
 
     def _record(self, outcome: Outcome) -> bool:
         """Moves on to the next step. False if none is to be taken."""
-        index, start, steps = self._current, self._order["start"], self._order["steps"]
+        index, start, steps = self._current, self._request["start"], self._request["steps"]
         if index != LOAD:
             self._result.outcomes[index] = outcome
             self._patience = patience_after(self._patience, self._job.steps[index], outcome)
@@ -138,12 +138,12 @@ class StepListener:
 
 
 class SessionListener:
-    def __init__(self, order: Order, result: Result, tell: Tell) -> None:
-        self._order, self._session, self._tell = order, result.session, tell
+    def __init__(self, request: JobRequest, result: Result, tell: Tell) -> None:
+        self._request, self._session, self._tell = request, result.session, tell
         self._collected, self._begun, self._due = 0, 0, 0.0
         self._key: str | None = None
         self._name: str | None = None
-        self._seconds = order["load_seconds"]
+        self._seconds = request["load_seconds"]
 
     def hear(self, message: Message) -> float | Outcome | None:
         session = self._session
@@ -158,7 +158,7 @@ class SessionListener:
             case ("collected", int(count)):
                 self._collected = count
             case ("failed", str() | None as key, str(name), dict(fields)):
-                session.failures.append(SessionFailure(key, name, _outcome(fields, self._order)))
+                session.failures.append(SessionFailure(key, name, _outcome(fields, self._request)))
             case ("called", list(functions)):
                 session.called = frozenset(map(str, functions))
             case ("repeated",):
@@ -172,7 +172,7 @@ class SessionListener:
                 session.passed, session.ended = ending["passed"], True
                 session.passes = ending["passes"]
                 if not session.passed and not session.failures:
-                    detail = portable(ending["detail"], self._order["place"])
+                    detail = portable(ending["detail"], self._request["place"])
                     outcome = Outcome("uncollected", detail=detail)
                     session.failures.append(SessionFailure(None, ending["place"], outcome))
                 return None

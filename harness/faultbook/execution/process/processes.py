@@ -18,8 +18,8 @@ from faultbook.execution.process import platform
 from faultbook.execution.sandbox import seatbelt
 from faultbook.execution.sandbox.policy import Policy
 from faultbook.execution.sandbox.services import MARK
-from faultbook.execution.worker.orders import Order, Setup
-from faultbook.execution.worker.places import Touch
+from faultbook.execution.worker.messages import JobRequest, Setup
+from faultbook.execution.worker.places import Access
 from faultbook.execution.worker.wire import HEADER, frame
 
 MAX_MESSAGE = 64 * 2**20
@@ -192,7 +192,7 @@ class Worker:
                     f"a worker could not start{': ' + said[-1] if said else '.'}", machine=True
                 )
         self.obstacle: str | None = message[1]
-        self.touches: list[Touch] = message[2]
+        self.accesses: list[Access] = message[2]
 
     def end_job(self) -> int:
         """Ends the job and all that it started. Gives its exit code, or minus its signal."""
@@ -212,7 +212,7 @@ class ForkingWorker(Worker):
     def __init__(
         self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
     ) -> None:
-        policy = setup["grounds"]["policy"]
+        policy = setup["context"]["policy"]
         ours, theirs = socket.socketpair()
         self._control = SocketChannel(ours)
         with theirs:
@@ -231,7 +231,7 @@ class ForkingWorker(Worker):
             with contextlib.suppress(psutil.Error, IndexError):
                 self.pid = psutil.Process(self.pid).children()[0].pid
 
-    def start_job(self, job: Order) -> None:
+    def start_job(self, job: JobRequest) -> None:
         staying, self.staying = self.staying, None
         if staying is not None:
             assert isinstance(self.channel, SocketChannel)
@@ -278,7 +278,7 @@ class SpawnedWorker(Worker):
     def __init__(
         self, command: Sequence[str], environment: Mapping[str, str], setup: Setup
     ) -> None:
-        self._launch(command, environment, setup["grounds"]["policy"], subprocess.PIPE)
+        self._launch(command, environment, setup["context"]["policy"], subprocess.PIPE)
         assert self.process.stdin
         self.channel = PipeChannel(self.process.stdout)
         with contextlib.suppress(OSError):

@@ -18,8 +18,8 @@ from faultbook.execution.process.processes import (
     WorkerLost,
 )
 from faultbook.execution.process.watchdog import POLL_SECONDS, Watchdog, out_of_memory, timed_out
-from faultbook.execution.worker.orders import Order
-from faultbook.execution.worker.places import Touch
+from faultbook.execution.worker.messages import JobRequest
+from faultbook.execution.worker.places import Access
 
 _STAY_SECONDS = 0.008
 
@@ -29,14 +29,14 @@ class Retry(Exception):
 
 
 class Supervision:
-    def __init__(self, worker: Worker, order: Order, listener: Listener) -> None:
-        self.worker, self.order, self._listener = worker, order, listener
-        self.touches: list[Touch] = []
+    def __init__(self, worker: Worker, request: JobRequest, listener: Listener) -> None:
+        self.worker, self.request, self._listener = worker, request, listener
+        self.accesses: list[Access] = []
         self.memory_limited = True
         self.killed_from_outside = False
         self._started = False
         forked = isinstance(worker, ForkingWorker)
-        self._dog = Watchdog(worker.pid, forked=forked, memory_mb=order["memory_mb"])
+        self._dog = Watchdog(worker.pid, forked=forked, memory_mb=request["memory_mb"])
 
     def follow(self) -> bool:
         """True if a new process has to carry on."""
@@ -61,7 +61,7 @@ class Supervision:
         try:
             status = self.worker.end_job()
             self._drain()
-            if ("spawn", "") in self.touches:
+            if ("spawn", "") in self.accesses:
                 self.worker.end_strays()
         finally:
             if isinstance(self.worker.channel, SocketChannel):
@@ -70,13 +70,13 @@ class Supervision:
 
     def _stays(self) -> bool:
         """Keeps a pure job's process for the next, unless its remaining steps outlast a fork."""
-        if not self.order["pure"] or not isinstance(self.worker, ForkingWorker):
+        if not self.request["pure"] or not isinstance(self.worker, ForkingWorker):
             return False
         deadline = time.monotonic() + _STAY_SECONDS
         with contextlib.suppress(EOFError, Garbled, Oversized):
             while message := self.worker.channel.receive(_STAY_SECONDS):
                 if message[0] == "idle":
-                    self.worker.staying = self.order["memory_mb"]
+                    self.worker.staying = self.request["memory_mb"]
                     return True
                 if time.monotonic() > deadline:
                     break
@@ -84,22 +84,22 @@ class Supervision:
 
     def _listen(self) -> Outcome | None:
         """What cut the job short, or None when it is over. Raises EOFError if its process died."""
-        self._dog.begin(self.order["load_seconds"])
+        self._dog.begin(self.request["load_seconds"])
         try:
             while True:
                 match self._next_message():
                     case Outcome() as limit:
                         return limit
-                    case ("touch", str(kind), str(subject)):
-                        self.touches.append((kind, subject))
+                    case ("access", str(kind), str(subject)):
+                        self.accesses.append((kind, subject))
                     case ("started", limited) if not self._started:
                         self._started, self.memory_limited = True, limited
                     case ("exhausted",):
-                        return out_of_memory(self.order["memory_mb"])
+                        return out_of_memory(self.request["memory_mb"])
                     case ("retry", str(need)):
                         raise Retry(need)
                     case ("fault", text):
-                        raise HarnessError(portable(str(text), self.order["place"]))
+                        raise HarnessError(portable(str(text), self.request["place"]))
                     case message:
                         heard = self._listener.hear(message)
                         if heard is None or isinstance(heard, Outcome):
@@ -113,7 +113,7 @@ class Supervision:
     def _next_message(self) -> Message | Outcome:
         while True:
             message = self.worker.channel.receive(POLL_SECONDS)
-            if message is not None and message[:1] != ("touch",):
+            if message is not None and message[:1] != ("access",):
                 return message
             try:
                 if self._dog.due() and (limit := self._dog.look()):
@@ -130,8 +130,8 @@ class Supervision:
         """The job runs ahead of us, and may have written files after the step that stopped it."""
         with contextlib.suppress(EOFError, Garbled, Oversized, IndexError):
             while message := self.worker.channel.receive(POLL_SECONDS):
-                if message[0] == "touch":
-                    self.touches.append((str(message[1]), str(message[2])))
+                if message[0] == "access":
+                    self.accesses.append((str(message[1]), str(message[2])))
 
     def _death(self, status: int) -> Outcome:
         if status >= 0:

@@ -10,7 +10,7 @@ import faultbook
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Program
 from faultbook.execution.process.processes import ForkingWorker, SpawnedWorker, Worker
-from faultbook.execution.worker.orders import Order, Setup, Stage
+from faultbook.execution.worker.messages import JobRequest, Setup, Stage
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.workspace import readings
 from faultbook.execution.workspace.imports import Import
@@ -58,23 +58,27 @@ class Workers:
         return self._project.start_method == "spawn" and not hidden
 
     def start(
-        self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
+        self,
+        program: Program,
+        request: JobRequest,
+        preload: tuple[Import, ...],
+        latest: Stage | None,
     ) -> Started:
         """Puts the program's files in place, and starts the job as far along as is safe."""
         self._scratch.prepare(live=bool(program.path or program.files or program.tests))
-        started = self._parked(program, order, preload, latest)
+        started = self._at_fork_point(program, request, preload, latest)
         self._scratch.apply(program.files)
         if self._spawning:
             if self._spawned:
                 self._scratch.forget_worker(self._spawned.process.pid)
             # Libraries load in the job itself here, as they would without Faultbook.
-            setup = self._setup(order, ())
-            setup["order"] = order
+            setup = self._setup(request, ())
+            setup["request"] = request
             self._spawned = SpawnedWorker(*self._command(), setup)
             return Started(self._spawned, frozenset())
-        started = started or self._unparked(program, order, preload)
+        started = started or self._from_start(program, request, preload)
         assert isinstance(started.worker, ForkingWorker)
-        started.worker.start_job(order)
+        started.worker.start_job(request)
         return started
 
     def _command(self) -> tuple[list[str], dict[str, str]]:
@@ -90,21 +94,23 @@ class Workers:
         # With -B, its .pth files leave no bytecode in the environment before the sandbox is up.
         return [python, "-P", "-B", "-c", _FIND_FAULTBOOK + _MAIN, folder], environment
 
-    def _setup(self, order: Order, preload: tuple[Import, ...]) -> Setup:
-        if order["tests"] and self._project.python:
+    def _setup(self, request: JobRequest, preload: tuple[Import, ...]) -> Setup:
+        if request["tests"] and self._project.python:
             require_pytest(self._project.python)
         return {
-            "grounds": self._scratch.grounds(),
+            "context": self._scratch.worker_context(),
             "preload": preload,
-            "pytest": bool(order["tests"]),
-            "order": None,
+            "pytest": bool(request["tests"]),
+            "request": None,
             "stage": None,
         }
 
-    def _unparked(self, program: Program, order: Order, preload: tuple[Import, ...]) -> Started:
-        kind = bool(order["tests"])
-        started = self._forking((preload, kind), program, order, preload) if preload else None
-        return started or self._forking(((), kind), program, order, ()) or self._refuse()
+    def _from_start(
+        self, program: Program, request: JobRequest, preload: tuple[Import, ...]
+    ) -> Started:
+        kind = bool(request["tests"])
+        started = self._forking((preload, kind), program, request, preload) if preload else None
+        return started or self._forking(((), kind), program, request, ()) or self._refuse()
 
     def _refuse(self) -> Started:
         raise HarnessError(
@@ -112,21 +118,30 @@ class Workers:
             'Set start_method = "spawn" in [tool.faultbook].'
         )
 
-    def _parked(
-        self, program: Program, order: Order, preload: tuple[Import, ...], latest: Stage | None
+    def _at_fork_point(
+        self,
+        program: Program,
+        request: JobRequest,
+        preload: tuple[Import, ...],
+        latest: Stage | None,
     ) -> Started | None:
-        # A session that is parked ahead of its job can't name a test file which only the job has.
-        named = {target.partition("::")[0] for target in order["tests"]} & {*order["changed"]}
+        # A session that starts ahead of its job can't name a test file which only the job has.
+        named = {target.partition("::")[0] for target in request["tests"]} & {*request["changed"]}
         is_new = not all((self._project.root / path).exists() for path in named)
-        if self._spawning or not order["tests"] or not latest or is_new:
+        if self._spawning or not request["tests"] or not latest or is_new:
             return None
-        place = order["place"]
+        place = request["place"]
         paths = (place["local"], tuple(place["roots"]), tuple(place["beside"]))
-        session = (order["tests"], order["pytest_args"], order["identity"], bool(order["session"]))
+        session = (
+            request["tests"],
+            request["pytest_args"],
+            request["identity"],
+            bool(request["session"]),
+        )
         kind = (session, preload, paths)
         if latest == "collected":
-            key = (latest, kind, order["file"], order["entry"], order["sources"])
-            if started := self._forking(key, program, order, preload, latest):
+            key = (latest, kind, request["file"], request["entry"], request["sources"])
+            if started := self._forking(key, program, request, preload, latest):
                 return started
         if self._scratch.visible is not None:
             return None  # the settings that pytest can see differ from case to case
@@ -134,7 +149,7 @@ class Workers:
         changed |= set(program.files)
         for stage in reversed(_STAGES[: _STAGES.index(latest) + 1]):
             if stage != "collected":
-                started = self._forking((stage, kind), program, order, preload, stage)
+                started = self._forking((stage, kind), program, request, preload, stage)
                 if started and not any(f"file:{path}" in started.dependencies for path in changed):
                     return started
         return None
@@ -143,14 +158,14 @@ class Workers:
         self,
         key: Hashable,
         program: Program,
-        order: Order,
+        request: JobRequest,
         preload: tuple[Import, ...],
         stage: Stage | None = None,
     ) -> Started | None:
         key = key, self._scratch.trust, self._scratch.visible is None
         if key in self._unsafe:
             return None
-        started = self._warm.pop(key, None) or self._launch(program, order, preload, stage)
+        started = self._warm.pop(key, None) or self._launch(program, request, preload, stage)
         if obstacle := started.worker.obstacle:
             self._unsafe.add(key)
             if stage:
@@ -163,16 +178,20 @@ class Workers:
         return started
 
     def _launch(
-        self, program: Program, order: Order, preload: tuple[Import, ...], stage: Stage | None
+        self,
+        program: Program,
+        request: JobRequest,
+        preload: tuple[Import, ...],
+        stage: Stage | None,
     ) -> Started:
-        setup = self._setup(order, preload)
+        setup = self._setup(request, preload)
         if stage:
             self._scratch.apply({})
-            setup["stage"], setup["order"] = stage, order
+            setup["stage"], setup["request"] = stage, request
         worker = ForkingWorker(*self._command(), setup)
         try:
-            self._scratch.undo(worker.touches)
-            read = frozenset(readings.dependencies(worker.touches, program, order["place"]))
+            self._scratch.undo(worker.accesses)
+            read = frozenset(readings.dependencies(worker.accesses, program, request["place"]))
         except BaseException:
             self._close(worker)
             raise

@@ -1,4 +1,4 @@
-"""Lanes on the workers of a Dask cluster."""
+"""Executors on the workers of a Dask cluster."""
 
 import contextlib
 import logging
@@ -20,7 +20,7 @@ from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling import cluster_worker
 from faultbook.execution.scheduling.cluster_snapshot import Snapshot
 from faultbook.execution.scheduling.dependencies import SETTINGS
-from faultbook.execution.scheduling.lane import Done, Task
+from faultbook.execution.scheduling.executor import Done, Task
 from faultbook.execution.worker.watching.variables import BOOKKEEPING, LISTING
 from faultbook.records.project import Project
 
@@ -53,7 +53,7 @@ class ClusterPool:
         self._run = f"faultbook-project-{uuid.uuid4().hex}"
         self._settings = {name: os.environ.get(name) for name in _FORWARDED}
         self._numbers: dict[bytes, int] = {}
-        """That of each worker's first lane, by its address."""
+        """That of each worker's first executor, by its address."""
         self._next_number = 0
         self._threads: dict[str, int] = {}
         self._unset: set[str] = set()

@@ -1,6 +1,6 @@
-"""What runs in a Dask worker: a copy of the project, and a warm lane for each of its threads.
+"""What runs in a Dask worker: a copy of the project, and a warm executor for each of its threads.
 
-A lane is a process, so a job has an environment of its own, and it ends when the worker does.
+An executor is a process, so a job has an environment of its own, and it ends when the worker does.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from faultbook.errors import FaultbookError, HarnessError
 from faultbook.execution.sandbox.levels import level_of
 from faultbook.execution.sandbox.policy import Level
 from faultbook.execution.scheduling.cluster_snapshot import unpack
-from faultbook.execution.scheduling.lane import Task
+from faultbook.execution.scheduling.executor import Task
 from faultbook.execution.scheduling.pool import LocalPool
 from faultbook.records.project import Project
 

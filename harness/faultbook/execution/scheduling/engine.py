@@ -1,4 +1,4 @@
-"""The engine: spreads tasks over lanes, and remembers their results."""
+"""The engine: spreads tasks over executors, and remembers their results."""
 
 import os
 import time
@@ -11,7 +11,7 @@ from faultbook.execution.jobs import Progress
 from faultbook.execution.process.listeners import Tell
 from faultbook.execution.runner import Runner
 from faultbook.execution.sandbox.policy import Level, weakest
-from faultbook.execution.scheduling.lane import Done, perform
+from faultbook.execution.scheduling.executor import Done, perform
 from faultbook.execution.scheduling.pool import LocalPool, Pool, worker_identity
 from faultbook.execution.workspace.interpreter import interpreter
 from faultbook.execution.workspace.tree import is_record
@@ -53,7 +53,7 @@ class Engine:
         self.on_progress: Tell | None = None
         """Hears how far the suites on this machine have come. It is called from any thread."""
         self._first_number = 0 if self.jobs > 1 else None
-        # It never works at the same time as the lanes, so it can have the first one's identity.
+        # It never works at the same time as the executors, so it can have the first one's identity.
         self._runner = Runner(project, self._tell, worker_identity(self._first_number))
         self.deadline: float | None = None
         """By `time.monotonic`. A map that is not over by then raises `OutOfTime`."""
@@ -173,7 +173,7 @@ class Engine:
         """
         cache = self._cache if key else None
         waiting: list[Item] = []
-        # Only a lane can be stopped from outside.
+        # Only an executor can be stopped from outside.
         size, here = 1, self._scheduler is None and self.deadline is None
 
         def finish(batch: Sequence[Item], results: list[Done]) -> Iterator[tuple[Item, Value]]:
@@ -203,7 +203,7 @@ class Engine:
                 finished = []
                 while pool.full or (self.jobs == 1 and pool.busy):
                     finished.append(collect(pool))
-                # The lane gets its next batch before its last is dealt with, so it never waits.
+                # The executor gets its next batch before its last is dealt with, so it never waits.
                 pool.submit(task, waiting[:size])
                 del waiting[:size]
                 for results in finished:
@@ -226,7 +226,7 @@ class Engine:
                     waiting.append(item)
                     if len(waiting) > size:
                         yield from dispatch(keep=size)
-            if len(waiting) == 1 and here and not self._pool:  # not worth starting a lane for
+            if len(waiting) == 1 and here and not self._pool:  # not worth starting an executor for
                 yield from finish(waiting, perform(self.runner, task, waiting))
             else:
                 yield from dispatch(keep=0)

@@ -1,4 +1,4 @@
-"""Lanes on this machine."""
+"""Executors on this machine."""
 
 import contextlib
 import queue
@@ -12,11 +12,16 @@ from typing import Any, Protocol
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Progress
 from faultbook.execution.process.listeners import Tell
-from faultbook.execution.scheduling.lane import Done, Task
+from faultbook.execution.scheduling.executor import Done, Task
 from faultbook.execution.worker.wire import receive, send
 from faultbook.records.project import Project
 
-_LANE = (sys.executable, "-P", "-c", "from faultbook.execution.scheduling.lane import main; main()")
+_COMMAND = (
+    sys.executable,
+    "-P",
+    "-c",
+    "from faultbook.execution.scheduling.executor import main; main()",
+)
 
 
 def worker_identity(number: int | None) -> str | None:
@@ -47,20 +52,20 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class _LaneHandle:
+class _ExecutorHandle:
     def __init__(
         self,
         project: Project,
-        replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]",
+        replies: "queue.SimpleQueue[tuple[_ExecutorHandle, Any]]",
         environment: Mapping[str, str] | None,
         tell: Tell,
         number: int | None,
     ) -> None:
         self._tell, self.number = tell, number
         try:
-            # In a session of its own, a lane outlives a killed command long enough to clean up.
+            # In its own session, an executor outlives a killed command long enough to clean up.
             self.process = subprocess.Popen(
-                _LANE,
+                _COMMAND,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=environment,
@@ -73,7 +78,7 @@ class _LaneHandle:
         self._reader = threading.Thread(target=self._listen, args=[replies], daemon=True)
         self._reader.start()
 
-    def _listen(self, replies: "queue.SimpleQueue[tuple[_LaneHandle, Any]]") -> None:
+    def _listen(self, replies: "queue.SimpleQueue[tuple[_ExecutorHandle, Any]]") -> None:
         assert self.process.stdout
         with self.process.stdout as pipe, contextlib.suppress(Exception):
             while True:
@@ -86,7 +91,7 @@ class _LaneHandle:
 
     def send(self, message: object) -> None:
         assert self.process.stdin
-        with contextlib.suppress(OSError):  # the reader reports a lane that has gone
+        with contextlib.suppress(OSError):  # the reader reports an executor that has gone
             send(self.process.stdin.fileno(), message)
 
     def hang_up(self) -> None:
@@ -112,13 +117,13 @@ class LocalPool:
         tell: Tell = lambda progress: None,
         first_number: int | None = None,
     ) -> None:
-        """Its lanes are numbered from `first_number`. None is for a lane with none beside it."""
+        """Its executors are numbered from `first_number`. None is for one that runs alone."""
         self._first_number = first_number
         self._project, self._size, self._environment = project, size, environment
         self._tell, self._closed = tell, False
-        self._replies: queue.SimpleQueue[tuple[_LaneHandle, Any]] = queue.SimpleQueue()
-        self._idle: list[_LaneHandle] = []
-        self._working: dict[_LaneHandle, tuple[Task, Sequence[Any], float, bool]] = {}
+        self._replies: queue.SimpleQueue[tuple[_ExecutorHandle, Any]] = queue.SimpleQueue()
+        self._idle: list[_ExecutorHandle] = []
+        self._working: dict[_ExecutorHandle, tuple[Task, Sequence[Any], float, bool]] = {}
 
     @property
     def full(self) -> bool:
@@ -129,45 +134,45 @@ class LocalPool:
         return bool(self._working)
 
     def submit(self, task: Task, items: Sequence[Any], *, again: bool = False) -> None:
-        lane = self._idle.pop() if self._idle else self._new_lane()
-        self._working[lane] = (task, items, time.monotonic(), again)
-        lane.send((None if lane.task is task else task, items))
-        lane.task = task
+        executor = self._idle.pop() if self._idle else self._new_executor()
+        self._working[executor] = (task, items, time.monotonic(), again)
+        executor.send((None if executor.task is task else task, items))
+        executor.task = task
 
-    def _new_lane(self) -> _LaneHandle:
+    def _new_executor(self) -> _ExecutorHandle:
         number = self._first_number
-        while number is not None and any(lane.number == number for lane in self._working):
+        while number is not None and any(executor.number == number for executor in self._working):
             number += 1
-        return _LaneHandle(self._project, self._replies, self._environment, self._tell, number)
+        return _ExecutorHandle(self._project, self._replies, self._environment, self._tell, number)
 
     def collect(self, timeout: float | None = None) -> tuple[Sequence[Any], list[Done], float]:
         while True:
             try:
-                lane, reply = self._replies.get(timeout=timeout)
+                executor, reply = self._replies.get(timeout=timeout)
             except queue.Empty:
                 raise TimeoutError from None
             if self._closed:
                 raise HarnessError("the run has ended.")
             if reply is not None:
-                _, items, began, _ = self._working.pop(lane)
-                self._idle.append(lane)
+                _, items, began, _ = self._working.pop(executor)
+                self._idle.append(executor)
                 if isinstance(reply, Exception):
                     raise reply
                 return items, reply, time.monotonic() - began
-            lane.hang_up()
-            lane.wait()
-            if lane in self._idle:
-                self._idle.remove(lane)
+            executor.hang_up()
+            executor.wait()
+            if executor in self._idle:
+                self._idle.remove(executor)
                 continue
-            task, items, _, again = self._working.pop(lane)
+            task, items, _, again = self._working.pop(executor)
             if again:
                 raise HarnessError("a worker was lost twice while running the same jobs.")
             self.submit(task, items, again=True)
 
     def close(self) -> None:
         self._closed = True
-        lanes = [*self._idle, *self._working]
-        for lane in lanes:
-            lane.hang_up()
-        for lane in lanes:
-            lane.wait()
+        executors = [*self._idle, *self._working]
+        for executor in executors:
+            executor.hang_up()
+        for executor in executors:
+            executor.wait()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 
 class _Unbuilt(BaseException):

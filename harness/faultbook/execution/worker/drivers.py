@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from faultbook.execution.worker.job import Execution
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 
 def _call(execution: Execution, packed: bytes, seconds: float) -> OutcomeFields:
-    order = execution.order
-    caller = Caller(loads(packed), order["module"], order["place"]["workspace"])
+    request = execution.request
+    caller = Caller(loads(packed), request["module"], request["place"]["workspace"])
     execution.clock.start(seconds)
     return caller.run(execution.entry, lambda number: execution.report("reached", number))
 
@@ -41,17 +41,17 @@ def _entry(execution: Execution, payload: object, seconds: float) -> OutcomeFiel
     try:
         return {"kind": "returned", "value": execution.entry(execution, payload, seconds)}
     except BaseException as error:
-        return raised(error, execution.order["place"]["workspace"])
+        return raised(error, execution.request["place"]["workspace"])
 
 
 def _code(execution: Execution, code: str, seconds: float) -> OutcomeFields:
     execution.clock.start(seconds)
-    return run_statements(code, execution.entry, execution.order)
+    return run_statements(code, execution.entry, execution.request)
 
 
 def _script(execution: Execution, stdin: str, seconds: float) -> OutcomeFields:
     execution.clock.start(seconds)
-    return run_script(stdin, execution.order)
+    return run_script(stdin, execution.request)
 
 
 DRIVERS: dict[str, Callable[[Execution, Any, float], OutcomeFields]] = {

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from faultbook.execution.worker.places import Grounds, Place
+    from faultbook.execution.worker.places import Place, WorkerContext
 
 LONG_AGO = 400_000_000
 
@@ -31,17 +31,17 @@ def enter(place: Place) -> None:
                 del sys.modules[name]
 
 
-def leave_project(grounds: Grounds, installed: tuple[str, ...]) -> None:
+def leave_project(context: WorkerContext, installed: tuple[str, ...]) -> None:
     """Called once, with one thread, before a worker imports any library that its jobs need."""
     # Imported here, since exported programs carry this file alone and never come this way.
     from faultbook.execution.worker.redirect import Redirect
 
-    root, workspace, scratch = grounds["root"], grounds["workspace"], grounds["scratch"]
+    root, workspace, scratch = context["root"], context["workspace"], context["scratch"]
     _forget_project(root, installed)
     if workspace != root:
         Redirect(root, workspace, scratch).install()
-    if grounds["path"]:
-        os.environ["PATH"] = grounds["path"]
+    if context["path"]:
+        os.environ["PATH"] = context["path"]
     # A library may note the working directory on import, and write there later.
     os.chdir(workspace)
 

@@ -19,8 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn, Protocol
 
-    from faultbook.execution.worker.orders import Order, OutcomeFields
-    from faultbook.execution.worker.watching.touches import Touches
+    from faultbook.execution.worker.messages import JobRequest, OutcomeFields
+    from faultbook.execution.worker.watching.access_log import AccessLog
 
     class CollectedTests(Protocol):
         """A pytest session, as the steps of a job use it."""
@@ -40,8 +40,8 @@ LOAD = -1
 class Execution:
     """Reports that it has started, then the load, then each step and whether another follows."""
 
-    def __init__(self, order: Order, channel: int, touches: Touches) -> None:
-        self.order, self.channel, self.touches = order, channel, touches
+    def __init__(self, request: JobRequest, channel: int, access_log: AccessLog) -> None:
+        self.request, self.channel, self.access_log = request, channel, access_log
         self.clock = Clock()
         self.counters: Counters | None = None
         self.lookout: Lookout | None = None
@@ -59,25 +59,27 @@ class Execution:
             except OSError:
                 _exit(70)
 
-    def _touched(self, kind: str, subject: str) -> None:
-        if kind == "port" and not self.order["may_serve"] and os.getpid() == self._pid:
+    def _report_access(self, kind: str, subject: str) -> None:
+        if kind == "port" and not self.request["may_serve"] and os.getpid() == self._pid:
             self.report("retry", "port")
             _exit(0)
-        self.report("touch", kind, subject)
+        self.report("access", kind, subject)
 
     def begin(self) -> None:
-        self.touches.sink = self._touched
+        self.access_log.sink = self._report_access
         # The kernel's limit counts memory that is only reserved, as for each idle thread, which
         # is ordinary in a suite. There the watchdog goes by the memory that is really used.
-        self.report("started", bool(self.order["tests"]) or limit_memory(self.order["memory_mb"]))
+        self.report(
+            "started", bool(self.request["tests"]) or limit_memory(self.request["memory_mb"])
+        )
         self._start_loading()
 
     def _start_loading(self) -> None:
-        self.clock.start(self.order["load_seconds"])
-        self.counters = Counters(*self.order["counters"]) if self.order["counters"] else None
+        self.clock.start(self.request["load_seconds"])
+        self.counters = Counters(*self.request["counters"]) if self.request["counters"] else None
         # An audit hook can't be taken down, and pure code, whose process is kept, needs none.
-        if self.counters and not self.order["pure"]:
-            self.lookout = Lookout(self.order["place"], self.order["sources"])
+        if self.counters and not self.request["pure"]:
+            self.lookout = Lookout(self.request["place"], self.request["sources"])
 
     def _stay(self) -> None:
         """Takes the next pure job in this process, since a fork costs more than most jobs do."""
@@ -86,7 +88,7 @@ class Execution:
         gc.collect()
         self.report("idle")
         try:
-            self.order = receive(self.channel)
+            self.request = receive(self.channel)
         except (EOFError, OSError):
             _exit(0)
         self.report("started", True)
@@ -97,7 +99,7 @@ class Execution:
         try:
             self.tests = tests
             self._steps()
-            while self.order["pure"] and not self._exhausted:
+            while self.request["pure"] and not self._exhausted:
                 self._stay()
                 self._steps()
         except loading.WrongModule as error:
@@ -110,19 +112,19 @@ class Execution:
         _exit(0)
 
     def _steps(self) -> None:
-        order = self.order
+        request = self.request
         outcome = self._load()
-        more = outcome["kind"] == "returned" and order["start"] < len(order["steps"])
+        more = outcome["kind"] == "returned" and request["start"] < len(request["steps"])
         self.report("step", LOAD, outcome, more)
-        index = order["start"]
+        index = request["start"]
         while more and not self._exhausted:
             outcome = self._step(index)
-            stopped = outcome["kind"] == "raised" and order["raising_ends"]
-            more = index + 1 < len(order["steps"]) and not stopped
+            stopped = outcome["kind"] == "raised" and request["raising_ends"]
+            more = index + 1 < len(request["steps"]) and not stopped
             failed = outcome["kind"] in ("raised", "uncollected")
-            # The lane ends this process as soon as it has heard enough, so fixtures end first.
-            if self.tests and (not more or (failed and order["fail_fast"])):
-                self.clock.start(order["load_seconds"])
+            # The executor ends this process as soon as it has heard enough, so fixtures end first.
+            if self.tests and (not more or (failed and request["fail_fast"])):
+                self.clock.start(request["load_seconds"])
                 self.tests.finish()
                 self.clock.stop()
             self.report("step", index, outcome, more)
@@ -131,14 +133,14 @@ class Execution:
     def _load(self) -> OutcomeFields:
         outcome: OutcomeFields = {"kind": "returned"}
         try:
-            self.entry = loading.load(self.order)
+            self.entry = loading.load(self.request)
         except loading.WrongModule:
             raise
         except loading.NoEntry as error:
             outcome = {"kind": "raised", "detail": str(error)}
         except BaseException as error:
-            outcome = raised(error, self.order["place"]["workspace"])
-        if self.tests and self.order["listing"] and outcome["kind"] == "returned":
+            outcome = raised(error, self.request["place"]["workspace"])
+        if self.tests and self.request["listing"] and outcome["kind"] == "returned":
             outcome["value"] = {"tests": list(self.tests.items), "errors": self.tests.errors}
         self._measure(outcome)
         return outcome
@@ -153,14 +155,14 @@ class Execution:
 
     def _step(self, index: int) -> OutcomeFields:
         self._index = index
-        (driver, payload), seconds = self.order["steps"][index]
+        (driver, payload), seconds = self.request["steps"][index]
         outcome = DRIVERS[driver](self, payload, seconds)
         self._measure(outcome)
         return outcome
 
     def next_payload(self, driver: str) -> Any:
         """That of the step after the current one, if there is one and it is for this driver."""
-        if self._index + 1 == len(self.order["steps"]):
+        if self._index + 1 == len(self.request["steps"]):
             return None
-        (next_driver, payload), _ = self.order["steps"][self._index + 1]
+        (next_driver, payload), _ = self.request["steps"][self._index + 1]
         return payload if next_driver == driver else None

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from types import CodeType, ModuleType
     from typing import Any
 
-    from faultbook.execution.worker.orders import Order
+    from faultbook.execution.worker.messages import JobRequest
 
 
 class WrongModule(BaseException):
@@ -27,18 +27,18 @@ class NoEntry(Exception):
     pass
 
 
-def load(job: Order) -> Any:
+def load(request: JobRequest) -> Any:
     """The entry, if the job has one."""
-    if not job["entry"] and any(driver == "script" for (driver, _), _ in job["steps"]):
-        compiled(job)  # importing a script would run it
+    if not request["entry"] and any(driver == "script" for (driver, _), _ in request["steps"]):
+        compiled(request)  # importing a script would run it
         return None
-    if job["file"]:
-        module = _live(job["module"], job["file"]) if job["module"] else None
-    elif job["source"] is not None:
-        module = _inline(job)
-    if not job["entry"]:
+    if request["file"]:
+        module = _live(request["module"], request["file"]) if request["module"] else None
+    elif request["source"] is not None:
+        module = _inline(request)
+    if not request["entry"]:
         return None
-    probe, _, name = job["entry"].rpartition(":")
+    probe, _, name = request["entry"].rpartition(":")
     found: Any = import_module(probe) if probe else module
     for part in name.split("."):
         if not hasattr(found, part):
@@ -49,19 +49,19 @@ def load(job: Order) -> Any:
     return found
 
 
-def _inline(job: Order) -> ModuleType:
+def _inline(request: JobRequest) -> ModuleType:
     module = sys.modules[INLINE] = module_from_spec(ModuleSpec(INLINE, None))
-    module.__file__ = f"{job['place']['workspace']}{os.sep}{INLINE}.py"
-    exec(compiled(job), vars(module))
+    module.__file__ = f"{request['place']['workspace']}{os.sep}{INLINE}.py"
+    exec(compiled(request), vars(module))
     return module
 
 
-def compiled(job: Order) -> CodeType:
+def compiled(request: JobRequest) -> CodeType:
     """The implementation's code."""
-    if job["file"]:
-        with open(job["file"], "rb") as stream:
-            return compile(stream.read(), job["file"], "exec", dont_inherit=True)
-    source = job["source"]
+    if request["file"]:
+        with open(request["file"], "rb") as stream:
+            return compile(stream.read(), request["file"], "exec", dont_inherit=True)
+    source = request["source"]
     assert source is not None
     if isinstance(source, str):
         return compile(source, f"{INLINE}.py", "exec", dont_inherit=True)

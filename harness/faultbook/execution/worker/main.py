@@ -12,21 +12,21 @@ from faultbook.execution.sandbox.confinement import Confinement
 from faultbook.execution.sandbox.fence import Fence
 from faultbook.execution.worker import bytecode, entering, limits, privacy
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.watching.touches import Touches
+from faultbook.execution.worker.watching.access_log import AccessLog
 from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from faultbook.execution.worker.orders import Order, Ready, Setup
+    from faultbook.execution.worker.messages import JobRequest, Ready, Setup
 
 ALWAYS_LOADED = frozenset(
     {"__future__", "bisect", "collections", "contextlib", "enum", "functools", "heapq"}
     | {"itertools", "math", "operator", "os", "sys", "time", "types"}
 )
 _LASTING = ("native", "opaque", "env", "read", "package", "exists", "stat")
-"""Kinds of touch that hold for every job that is forked afterwards."""
+"""Kinds of access that hold for every job that is forked afterwards."""
 
 
 def main() -> None:
@@ -36,39 +36,41 @@ def main() -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     setup: Setup = receive(inbox)
-    order, stage = setup["order"], setup["stage"]
-    grounds, policy = setup["grounds"], setup["grounds"]["policy"]
+    request, stage = setup["request"], setup["stage"]
+    context, policy = setup["context"], setup["context"]["policy"]
     confinement = Confinement(policy)
-    if order and not stage:
+    if request and not stage:
         limits.tie_to_harness(inbox)
     else:
         from faultbook.execution.worker import forking
     limits.prepare()
     fenced = policy["level"] not in ("namespaces", "off") and policy["readable"] is None
-    touches = Touches(Fence(policy) if fenced else None)
-    if grounds["workspace"] != grounds["root"]:
-        bytecode.keep_elsewhere(touches.installed, os.path.join(grounds["scratch"], "bytecode"))
+    access_log = AccessLog(Fence(policy) if fenced else None)
+    if context["workspace"] != context["root"]:
+        bytecode.keep_elsewhere(access_log.installed, os.path.join(context["scratch"], "bytecode"))
     sys.dont_write_bytecode = False
-    touches.install()
-    touches.sink = lambda kind, subject: None
+    access_log.install()
+    access_log.sink = lambda kind, subject: None
     if setup["pytest"]:
         from faultbook.execution.worker.testing import opening
 
-    entering.leave_project(grounds, touches.installed)
+    entering.leave_project(context, access_log.installed)
     if setup["pytest"]:
         privacy.hide_worker()
-    touches.seen = {touch for touch in touches.seen if touch[0] == "package"}
+    access_log.seen = {access for access in access_log.seen if access[0] == "package"}
     _preload(setup["preload"])
     # An editable install can give the project's code a name that looks like a library's.
-    tops = {grounds["root"], grounds["workspace"]}
-    preloaded = [name for top in tops for name in entering.project_modules(top, touches.installed)]
-    touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
+    tops = {context["root"], context["workspace"]}
+    preloaded = [
+        name for top in tops for name in entering.project_modules(top, access_log.installed)
+    ]
+    access_log.seen = {access for access in access_log.seen if access[0] in _LASTING}
     errors = os.dup(2)
     os.dup2(nothing, 2)
 
     def fork(obstacle: str | None) -> Execution:
         """Returns once for each job, in that job's process. Nothing forks past an `obstacle`."""
-        touches.sink = None
+        access_log.sink = None
         if preloaded:
             obstacle = f"a library imports {preloaded[0]}"
         elif not obstacle and thread_count() > 1:
@@ -80,10 +82,10 @@ def main() -> None:
             os.write(errors, f"the sandbox failed: {error}".encode(errors="replace"))
             os._exit(1)
         os.close(errors)
-        ready: Ready = ("ready", obstacle, list(touches.seen))
+        ready: Ready = ("ready", obstacle, list(access_log.seen))
         send(outbox, ready)
         os.close(outbox)
-        touches.seen = {touch for touch in touches.seen if touch[0] in _LASTING}
+        access_log.seen = {access for access in access_log.seen if access[0] in _LASTING}
         # The collector would otherwise touch, and so copy, every page in every fork. But frozen
         # objects are hidden from `gc.get_referrers`, on which suites' libraries rely.
         if not setup["pytest"]:
@@ -93,18 +95,18 @@ def main() -> None:
             os.chdir(folder)  # the workspace may have been made anew
         if "numpy.random" in sys.modules and stage in (None, "configured"):
             sys.modules["numpy.random"].seed()  # as a new process would have
-        return _execution(receive(channel), channel, touches)
+        return _execution(receive(channel), channel, access_log)
 
     try:
-        if order and stage:
-            entering.enter(order["place"])
-            opening.park(order, stage, touches, fork)
-        if order:
+        if request and stage:
+            entering.enter(request["place"])
+            opening.serve_forks(request, stage, access_log, fork)
+        if request:
             os.close(errors)
             confinement.begin_job()
-            send(outbox, ("ready", None, list(touches.seen)))
-        execution = _execution(order, outbox, touches) if order else fork(None)
-        entering.enter(execution.order["place"])
+            send(outbox, ("ready", None, list(access_log.seen)))
+        execution = _execution(request, outbox, access_log) if request else fork(None)
+        entering.enter(execution.request["place"])
         execution.begin()
         if setup["pytest"]:
             opening.run(execution)
@@ -113,10 +115,10 @@ def main() -> None:
         os._exit(1)  # so that nothing the code registered runs at exit
 
 
-def _execution(order: Order, channel: int, touches: Touches) -> Execution:
-    execution, touches.sink = Execution(order, channel, touches), None
+def _execution(request: JobRequest, channel: int, access_log: AccessLog) -> Execution:
+    execution, access_log.sink = Execution(request, channel, access_log), None
     try:
-        entering.write_files(order["files"], order["place"]["workspace"])
+        entering.write_files(request["files"], request["place"]["workspace"])
     except OSError as error:
         execution.report("fault", f"a job's files could not be set up: {error}")
         os._exit(0)

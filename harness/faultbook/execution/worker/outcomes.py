@@ -8,7 +8,7 @@ from faultbook.execution.worker.limits import release_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from faultbook.execution.worker.orders import OutcomeFields
+    from faultbook.execution.worker.messages import OutcomeFields
 
 INLINE = "implementation"
 """The module name of an inline source."""

@@ -1,14 +1,14 @@
-"""Where a worker and its jobs are, as the lane tells them."""
+"""Where a worker and its jobs are, as the executor tells them."""
 
 from typing import TypedDict
 
 from faultbook.execution.sandbox.policy import Policy
 
-Touch = tuple[str, str]
+Access = tuple[str, str]
 """A kind of access, and its subject."""
 
 
-class Grounds(TypedDict):
+class WorkerContext(TypedDict):
     """What a worker knows of its surroundings from its start."""
 
     root: str

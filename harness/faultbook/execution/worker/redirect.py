@@ -77,7 +77,7 @@ def start_shadow(
     packages: list[str],
     first: list[str],
     places: tuple[str, str, str],
-    lane: int,
+    executor: int,
 ) -> None:
     """Gives the shadow environment the real one's packages, behind the folders in `first`."""
     # Python reads an environment's .pth files twice, and resets the prefixes in between.
@@ -88,6 +88,6 @@ def start_shadow(
     for folder in packages:
         site.addsitedir(folder)
     # A worker loads Faultbook first, which may be the very project, and then redirects itself.
-    if os.getppid() != lane:
+    if os.getppid() != executor:
         sys.path[position:position] = first
         Redirect(*places).install()

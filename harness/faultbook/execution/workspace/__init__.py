@@ -1,1 +1,1 @@
-"""The stand-in for the project in which jobs run, and what a job touched there."""
+"""The stand-in for the project in which jobs run, and what a job read and wrote there."""

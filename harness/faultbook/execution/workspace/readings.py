@@ -1,4 +1,4 @@
-"""What a job touched, as the dependencies of its result; see `scheduling/dependencies.py`."""
+"""A job's accesses, as the dependencies of its result; see `scheduling/dependencies.py`."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from functools import lru_cache
 from faultbook.errors import HarnessError
 from faultbook.execution.jobs import Program
 from faultbook.execution.sandbox.files import is_within
-from faultbook.execution.worker.places import Place, Touch
+from faultbook.execution.worker.places import Access, Place
 from faultbook.execution.workspace.tree import PRIVATE_HOME, TOOL_STATE
 
 _KINDS = {"read": "file", "list": "list", "exists": "exists", "stat": "stat"}
@@ -16,11 +16,11 @@ _OF_TOOLS = (*TOOL_STATE, "pytest-cache-files-", "__pycache__")
 _PYTEST_SESSION = re.compile(r".*?[/\\]pytest-of-[^/\\]*([/\\][^/\\]+)?")
 
 
-def dependencies(touches: Iterable[Touch], program: Program, place: Place) -> Iterator[str]:
+def dependencies(accesses: Iterable[Access], program: Program, place: Place) -> Iterator[str]:
     """Raises `HarnessError` if the job read the real file where it was meant to read a copy."""
-    touches = list(touches)
-    written = {subject for kind, subject in touches if kind == "write"}
-    for kind, subject in touches:
+    accesses = list(accesses)
+    written = {subject for kind, subject in accesses if kind == "write"}
+    for kind, subject in accesses:
         if kind in _KINDS:
             path, is_real = _name(subject, place["root"], place["workspace"], place["scratch"])
             if path is None or (written and os.path.isabs(path) and _is_made(path, written)):

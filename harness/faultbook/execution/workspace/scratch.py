@@ -15,7 +15,7 @@ from faultbook.execution.sandbox.files import is_within, remove
 from faultbook.execution.sandbox.levels import level_of, require_sandbox, temporary_folder
 from faultbook.execution.sandbox.policy import STORE, Level, Policy, Trust
 from faultbook.execution.sandbox.services import listening_ports
-from faultbook.execution.worker.places import Grounds, Place, Touch
+from faultbook.execution.worker.places import Access, Place, WorkerContext
 from faultbook.execution.workspace import shadow, surroundings
 from faultbook.execution.workspace.copies import PrivateFolder
 from faultbook.execution.workspace.imports import Imports
@@ -219,7 +219,7 @@ class Scratch:
     def _shadow(self) -> str:
         return shadow.executable(self.project, self.interpreter, self.workspace, self.folder)
 
-    def grounds(self) -> Grounds:
+    def worker_context(self) -> WorkerContext:
         return {
             "root": str(self.project.root),
             "scratch": str(self.folder),
@@ -256,14 +256,16 @@ class Scratch:
             "local": imports.local,
         }
 
-    def undo(self, touches: Iterable[Touch]) -> None:
+    def undo(self, accesses: Iterable[Access]) -> None:
         """Puts the copies back after a job. A worker renews its layers itself."""
         if not (copy := self.copy):
             return
-        touches = list(touches)
+        accesses = list(accesses)
         # Subprocesses and compiled code write where no audit hook sees it, and samples may hide.
-        unseen = self.visible is not None or any(kind in ("spawn", "opaque") for kind, _ in touches)
-        written = [subject for kind, subject in touches if kind == "write"]
+        unseen = self.visible is not None or any(
+            kind in ("spawn", "opaque") for kind, _ in accesses
+        )
+        written = [subject for kind, subject in accesses if kind == "write"]
         for folder in (copy.folder, self._temporary, *([self._home] if self._own_home else [])):
             if unseen or any(is_within(path, folder.top) for path in written):
                 folder.restore()

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from faultbook.errors import InputError
 from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import is_test, project_files
-from faultbook.mutation.adoption.target import Target, Wishes, find_target
+from faultbook.mutation.adoption.target import Target, TargetOptions, find_target
 from faultbook.mutation.subjects import source_files
 from faultbook.records.index import record_ids
 from faultbook.records.project import Project
@@ -18,7 +18,7 @@ _DESELECTING = ("-k", "-m", "--deselect", "--ignore")
 
 def _whole_suite(project: Project) -> Target | None:
     with contextlib.suppress(InputError):  # nothing but --source finds its code
-        return find_target(project, Wishes(suite=True))
+        return find_target(project, TargetOptions(suite=True))
     return None
 
 
@@ -32,15 +32,15 @@ def all_parts(project: Project, *, suite: bool) -> list[str]:
     return []
 
 
-def deselects(wishes: Wishes) -> bool:
-    return any(word.startswith(_DESELECTING) for word in shlex.split(wishes.pytest_args or ""))
+def deselects(options: TargetOptions) -> bool:
+    return any(word.startswith(_DESELECTING) for word in shlex.split(options.pytest_args or ""))
 
 
-def omitted_tests(project: Project, wishes: Wishes, target: Target) -> Iterator[str]:
+def omitted_tests(project: Project, options: TargetOptions, target: Target) -> Iterator[str]:
     """Test files, and words for the tests that no file stands for."""
-    if deselects(wishes):
-        yield f"those that {wishes.pytest_args} deselects"
-    if not wishes.tests:
+    if deselects(options):
+        yield f"those that {options.pytest_args} deselects"
+    if not options.tests:
         return
     whole = _whole_suite(project)
     usual = whole.tests if whole else ("",)

@@ -9,7 +9,7 @@ from faultbook.errors import InputError
 from faultbook.execution.jobs import BARE
 from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import project_files
-from faultbook.mutation.adoption.target import Wishes, find_target, matches
+from faultbook.mutation.adoption.target import TargetOptions, find_target, matches
 from faultbook.mutation.subjects import source_files
 from faultbook.records.files import rewrite_file, write_file
 from faultbook.records.nodes import decode_text
@@ -22,7 +22,7 @@ def fitting_settings(root: Path) -> str | None:
         return None
     project = find_project(root)
     try:
-        target = find_target(project, Wishes())
+        target = find_target(project, TargetOptions())
     except InputError:
         return None
     if not target.source:  # it has records, which say what is mutated

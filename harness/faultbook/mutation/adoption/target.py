@@ -19,7 +19,7 @@ _GENERATED = "*/_version.py"
 
 
 @dataclass(frozen=True)
-class Wishes:
+class TargetOptions:
     """The flags that say what is mutated. Paths are as the user typed them."""
 
     cases: Sequence[str] = ()
@@ -83,34 +83,34 @@ def _from_root(project: Project, paths: Sequence[str], origin: str) -> tuple[str
     return tuple(paths)
 
 
-def find_target(project: Project, wishes: Wishes) -> Target:
-    if wishes.cases and (wishes.source or wishes.tests or wishes.suite):
+def find_target(project: Project, options: TargetOptions) -> Target:
+    if options.cases and (options.source or options.tests or options.suite):
         raise InputError("give either cases, or --source and --tests, or --suite.")
     target = Target(
-        exclude=(*project.exclude, *wishes.exclude),
-        skip_operators=(*project.skip_operators, *wishes.skip_operator),
-        pytest_args=_words(wishes.pytest_args),
-        skip_failing=(wishes.failing_tests or project.failing_tests) == "skip",
+        exclude=(*project.exclude, *options.exclude),
+        skip_operators=(*project.skip_operators, *options.skip_operator),
+        pytest_args=_words(options.pytest_args),
+        skip_failing=(options.failing_tests or project.failing_tests) == "skip",
     )
     _require_operators(target.skip_operators)
-    for_a_suite = wishes.source or wishes.tests or wishes.suite or project.source
-    if wishes.cases or (not for_a_suite and any(project.documents("cases"))):
+    for_a_suite = options.source or options.tests or options.suite or project.source
+    if options.cases or (not for_a_suite and any(project.documents("cases"))):
         return target
-    target, source_origin, tests_origin = _with_defaults(project, target, bool(wishes.source))
-    if wishes.source:
-        target = replace(target, source=tuple(typed_path(project, x) for x in wishes.source))
-    if wishes.tests:
-        target = replace(target, tests=tuple(typed_path(project, x) for x in wishes.tests))
+    target, source_origin, tests_origin = _with_defaults(project, target, bool(options.source))
+    if options.source:
+        target = replace(target, source=tuple(typed_path(project, x) for x in options.source))
+    if options.tests:
+        target = replace(target, tests=tuple(typed_path(project, x) for x in options.tests))
     if not target.source:
         raise InputError(
             "there are no records in cases/, and no Python code found. Name a folder with "
             "--source, or with `source` in [tool.faultbook]."
         )
-    if wishes.source and wishes.tests:
+    if options.source and options.tests:
         return target
-    source = ", ".join(target.source) + ("" if wishes.source else f" (from {source_origin})")
+    source = ", ".join(target.source) + ("" if options.source else f" (from {source_origin})")
     source += f", without {', '.join(excluded)}" if (excluded := _named(target.exclude)) else ""
-    tests = ", ".join(target.tests) + ("" if wishes.tests else f" (from {tests_origin})")
+    tests = ", ".join(target.tests) + ("" if options.tests else f" (from {tests_origin})")
     tests = "the tests that pytest collects" if target.tests == BARE else tests
     return replace(target, explanation=f"Mutating {source}, under {tests}.")
 

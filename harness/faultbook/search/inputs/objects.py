@@ -22,12 +22,12 @@ class ObjectDomain(Domain):
         interface: Interface,
         constants: Constants,
         path: str,
-        leeways: Mapping[str, Relaxations],
+        relaxations: Mapping[str, Relaxations],
     ) -> None:
-        """`leeways` are by the name of the method."""
+        """`relaxations` are by the name of the method."""
         starts = list({call.start.key: call.start for call in known}.values())
         super().__init__(
-            contract, starts, interface.parameters, constants, path, leeways["__init__"]
+            contract, starts, interface.parameters, constants, path, relaxations["__init__"]
         )
         self.focus = interface.focus
         taken = {repr(move.step): move for call in known for move in call.moves}
@@ -43,7 +43,7 @@ class ObjectDomain(Domain):
             if calls := [move.call for move in moves if move.call]:
                 parameters = members[name].parameters if name in members else None
                 self.methods[name] = Domain(
-                    Contract(""), calls, parameters or (), constants, "", leeways.get(name)
+                    Contract(""), calls, parameters or (), constants, "", relaxations.get(name)
                 )
 
     def slot(self, call: Call, path: Path) -> Slot:

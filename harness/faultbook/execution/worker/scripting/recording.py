@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Order
+from faultbook.execution.worker.messages import JobRequest
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.scripting.calls import CallFollower
 from faultbook.execution.worker.scripting.fence import Fence, Trespass
@@ -24,8 +24,8 @@ from faultbook.execution.worker.scripting.vocabulary import vocabulary
 _FOLLOWERS: list[CallFollower] = []
 
 
-def _speller(order: Order, request: RecordRequest) -> Speller:
-    place = order["place"]
+def _speller(job_request: JobRequest, request: RecordRequest) -> Speller:
+    place = job_request["place"]
     return Speller(request.packages, local_folders(place["root"], place["scratch"]))
 
 
@@ -35,17 +35,17 @@ def pytest_collection(session: pytest.Session) -> None:
     plugins = session.config.pluginmanager.get_plugins()
     # By name: the worker's modules have left `sys.modules`, so an import gives another class.
     run: Any = next(plugin for plugin in plugins if type(plugin).__name__ == "StepsRun")
-    order = run.order
-    payload: Any = order["steps"][0][0][1]
+    job_request = run.request
+    payload: Any = job_request["steps"][0][0][1]
     request = RecordRequest(*payload)
     focus = {source: frozenset(lines) for source, lines in request.focus.items()}
 
     def source_in_focus(code: CodeType) -> str | None:
-        source = canonical(order["place"], code.co_filename)
+        source = canonical(job_request["place"], code.co_filename)
         lines = focus.get(source or "")
         return source if lines and any(line in lines for *_, line in code.co_lines()) else None
 
-    _FOLLOWERS.append(CallFollower(_speller(order, request), source_in_focus))
+    _FOLLOWERS.append(CallFollower(_speller(job_request, request), source_in_focus))
     _FOLLOWERS[0].follow()
 
 
@@ -53,11 +53,11 @@ def record(execution: Execution, payload: tuple[Any, ...], seconds: float) -> st
     """As JSON: the scripts, for the tests with those that reach each source; or a `Vocabulary`."""
     sys.settrace(None)
     execution.clock.start(seconds)
-    request, place = RecordRequest(*payload), execution.order["place"]
+    request, place = RecordRequest(*payload), execution.request["place"]
     if request.part == "tests":
         follower = _follow_tests(execution, request)
         return json.dumps([list(follower.scripts), follower.reaching])
-    speller, modules = _speller(execution.order, request), set()
+    speller, modules = _speller(execution.request, request), set()
     for name in filter(speller.owns, list(sys.modules)):
         file = getattr(sys.modules[name], "__file__", None)
         modules |= {name} if file and canonical(place, file) == request.source else set()

@@ -46,9 +46,9 @@ def _tools(packages: tuple[str, ...], root: str, scratch: str) -> tuple[Speller,
 
 def run_script(execution: Execution, payload: tuple[Any, ...], seconds: float) -> str | None:
     """A `Transcript` as JSON. None for a script that has to do with the outside world."""
-    request, place = RunRequest(*payload), execution.order["place"]
+    request, place = RunRequest(*payload), execution.request["place"]
     speller, fence = _tools(request.packages, place["root"], place["scratch"])
-    execution.clock.start(execution.order["load_seconds"])
+    execution.clock.start(execution.request["load_seconds"])
     names = _imported(request.script)
     execution.clock.start(seconds)
     with warnings.catch_warnings(record=True, action="always") as warned, _fixtures(names, warned):

@@ -12,7 +12,7 @@ from types import ModuleType
 import pytest
 
 from faultbook.execution.process.platform import peak_memory_mb
-from faultbook.execution.worker.orders import Description, OutcomeFields, Scope, TestKey
+from faultbook.execution.worker.messages import Description, OutcomeFields, Scope, TestKey
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing.django import settings_module
 from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_pass
@@ -145,13 +145,13 @@ class Describer:
         self._execution.report("described", description)
 
     def _namesakes(self) -> Iterator[tuple[str, str]]:
-        order = self._run.order
-        wanted = set(map(_stem, order["sources"]))
+        request = self._run.request
+        wanted = set(map(_stem, request["sources"]))
         for name, module in list(sys.modules.items()):
             # Not `getattr`, which would wake a lazy module.
             file = vars(module).get("__file__") if type(module) is ModuleType else None
             if isinstance(file, str) and _stem(file) in wanted:
-                yield name, canonical(order["place"], file) or os.path.abspath(file)
+                yield name, canonical(request["place"], file) or os.path.abspath(file)
 
 
 def _slowest_to_retest(times: list[float]) -> float:

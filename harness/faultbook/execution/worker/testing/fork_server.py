@@ -13,10 +13,10 @@ import pytest
 
 from faultbook.execution.worker import loading
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Order, Stage
+from faultbook.execution.worker.messages import JobRequest, Stage
 from faultbook.execution.worker.paths import canonical
 from faultbook.execution.worker.testing.patching import Patcher
-from faultbook.execution.worker.watching.touches import Touches
+from faultbook.execution.worker.watching.access_log import AccessLog
 
 Fork = Callable[[str | None], Execution]
 """Takes what stands in the way of forking here, if anything, and returns in each job's process."""
@@ -29,8 +29,10 @@ _SMALL_BYTES = 2**16
 class ForkServer:
     """A fork is as good as a new process only if the forks share nothing that one can change."""
 
-    def __init__(self, order: Order, stage: Stage, touches: Touches, fork: Fork) -> None:
-        self._order, self._stage, self._touches, self._fork = order, stage, touches, fork
+    def __init__(
+        self, request: JobRequest, stage: Stage, access_log: AccessLog, fork: Fork
+    ) -> None:
+        self._request, self._stage, self._access_log, self._fork = request, stage, access_log, fork
         self._shared: dict[object, str] = {}
         self._capture: Any = None
         self.patcher: Patcher | None = None
@@ -58,7 +60,7 @@ class ForkServer:
         random.setstate(seed)  # forking reseeds it, but a conftest.py may have chosen the seed
         if self._capture:
             self._capture.read_global_capture()  # what an earlier fork left in the shared files
-        if patcher and not all(map(patcher.apply, execution.order["changed"])):
+        if patcher and not all(map(patcher.apply, execution.request["changed"])):
             execution.report("retry", "fresh")
             os._exit(0)
         execution.begin()
@@ -67,11 +69,11 @@ class ForkServer:
 
     def _prepare_patching(self) -> Patcher:
         try:
-            loading.load(self._order)
+            loading.load(self._request)
         except BaseException as error:
             self.give_up(f"the code does not load: {error!r}")
-        self._touches.sink = None
-        return Patcher(self._order["place"], self._order["sources"])
+        self._access_log.sink = None
+        return Patcher(self._request["place"], self._request["sources"])
 
     def _obstacle(self) -> str | None:
         for identity, name in _shared().items():
@@ -81,8 +83,8 @@ class ForkServer:
 
     def _keep_written(self) -> str | None:
         """Notes the folders and small files that were made. Any other change is an obstacle."""
-        self._touches.sink = None
-        for kind, written in sorted(self._touches.seen):
+        self._access_log.sink = None
+        for kind, written in sorted(self._access_log.seen):
             if kind != "write" or not self._is_needed(written):
                 continue
             path = Path(written)
@@ -91,7 +93,7 @@ class ForkServer:
             elif _is_small_file(path):
                 self._written[path] = path.read_bytes()
             else:
-                return f"{canonical(self._order['place'], written) or written} is written"
+                return f"{canonical(self._request['place'], written) or written} is written"
         return None
 
     def _write_again(self) -> None:
@@ -103,7 +105,7 @@ class ForkServer:
 
     def _is_needed(self, written: str) -> bool:
         """Whether later forks would miss a change, since what jobs write is undone after each."""
-        place = self._order["place"]
+        place = self._request["place"]
         if place["workspace"] == place["root"]:
             return False  # the sandbox's layers keep it
         if path := canonical(place, written):

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Order, OutcomeFields, Stage
+from faultbook.execution.worker.messages import JobRequest, OutcomeFields, Stage
 from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
 from faultbook.execution.worker.testing import django, hypothesis
 from faultbook.execution.worker.testing.fork_server import ForkServer
@@ -31,10 +31,10 @@ _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 class PytestRun:
     """The plugin that a job adds to a session. Its subclasses say what is done with the tests."""
 
-    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
-        self.order = order
-        """In a parked process, that of the job which the others will resemble."""
-        self.workspace = order["place"]["workspace"]
+    def __init__(self, request: JobRequest, owner: Execution | ForkServer) -> None:
+        self.request = request
+        """In a fork server, that of the job which the others will resemble."""
+        self.workspace = request["place"]["workspace"]
         self.errors: dict[str, str] = {}
         """What kept tests from being collected, by place, or under "" from being run at all."""
         self.failure: OutcomeFields | None = None
@@ -49,23 +49,23 @@ class PytestRun:
         return self._owner
 
     @property
-    def parked(self) -> bool:
+    def is_fork_server(self) -> bool:
         """Whether this process is still on its way to the stage at which it forks."""
         return isinstance(self._owner, ForkServer)
 
     @property
     def as_configured(self) -> bool:
-        session = self.order["session"]
-        return bool(session and session["as_configured"] and not self.parked)
+        session = self.request["session"]
+        return bool(session and session["as_configured"] and not self.is_fork_server)
 
     def run(self) -> NoReturn:
         code = 1
-        named = [target.partition("::") for target in self.order["tests"] if target]
+        named = [target.partition("::") for target in self.request["tests"] if target]
         targets = [os.path.abspath(x) + gap + test for x, gap, test in named if os.path.exists(x)]
-        if identity := self.order["identity"]:
+        if identity := self.request["identity"]:
             os.environ["PYTEST_XDIST_WORKER"] = identity
         if targets or not named:
-            arguments = [*_OPTIONS, *self.order["pytest_args"], *targets]
+            arguments = [*_OPTIONS, *self.request["pytest_args"], *targets]
             _stand_in_as_main(arguments)
             try:
                 code = pytest.main(arguments, plugins=[self])
@@ -82,13 +82,13 @@ class PytestRun:
         raise NotImplementedError
 
     def before_collection(self, session: pytest.Session) -> None:
-        """Called in a job's own process, and in one that will park later."""
+        """Called in a job's own process, and in one that will serve forks later."""
 
     def reach(self, stage: Stage) -> None:
-        """A parked process returns from here only in its forks, each with a job of its own."""
+        """A fork server returns from here only in its forks, each with a job of its own."""
         if isinstance(self._owner, ForkServer) and (execution := self._owner.reach(stage)):
             self.patcher = self._owner.patcher
-            self._owner, self.order = execution, execution.order
+            self._owner, self.request = execution, execution.request
 
     def name(self, nodeid: str) -> str:
         """A test's id from the project's root, which need not be pytest's root."""
@@ -103,7 +103,7 @@ class PytestRun:
             trace = trace.tb_next
         detail = raised(error, self.workspace).get("detail", "it ran out of memory")
         ours = trace and trace.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER)
-        if ours and not self.parked and not isinstance(error, MemoryError | RecursionError):
+        if ours and not self.is_fork_server and not isinstance(error, MemoryError | RecursionError):
             self.execution.report("fault", f"Faultbook itself failed inside pytest: {detail}")
             os._exit(0)
         self.errors.setdefault("", detail)
@@ -159,11 +159,11 @@ class PytestRun:
 
         Not earlier or later, when plugins would leave their work to a controller that is not there.
         """
-        identity = self.order["identity"]
+        identity = self.request["identity"]
         if not identity or config.pluginmanager.has_plugin("dsession"):
             yield
             return
-        run = os.path.basename(self.order["place"]["scratch"])
+        run = os.path.basename(self.request["place"]["scratch"])
         vars(config)["workerinput"] = {"workerid": identity, "workercount": 1, "testrunuid": run}
         try:
             yield

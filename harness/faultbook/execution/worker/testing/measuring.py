@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from faultbook.execution.worker.counters import Counters
-from faultbook.execution.worker.orders import Coverage, Scope
+from faultbook.execution.worker.messages import Coverage, Scope
 from faultbook.execution.worker.watching.looking import Lookout
 
 

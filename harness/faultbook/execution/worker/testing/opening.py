@@ -3,21 +3,21 @@
 from typing import NoReturn
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Order, Stage
+from faultbook.execution.worker.messages import JobRequest, Stage
 from faultbook.execution.worker.testing.fork_server import Fork, ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun
 from faultbook.execution.worker.testing.session import SessionRun
 from faultbook.execution.worker.testing.steps import StepsRun
-from faultbook.execution.worker.watching.touches import Touches
+from faultbook.execution.worker.watching.access_log import AccessLog
 
 
-def _plugin(order: Order) -> type[PytestRun]:
-    return SessionRun if order["session"] else StepsRun
+def _plugin(request: JobRequest) -> type[PytestRun]:
+    return SessionRun if request["session"] else StepsRun
 
 
 def run(execution: Execution) -> NoReturn:
-    _plugin(execution.order)(execution.order, execution).run()
+    _plugin(execution.request)(execution.request, execution).run()
 
 
-def park(order: Order, stage: Stage, touches: Touches, fork: Fork) -> NoReturn:
-    _plugin(order)(order, ForkServer(order, stage, touches, fork)).run()
+def serve_forks(request: JobRequest, stage: Stage, access_log: AccessLog, fork: Fork) -> NoReturn:
+    _plugin(request)(request, ForkServer(request, stage, access_log, fork)).run()

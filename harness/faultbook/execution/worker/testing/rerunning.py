@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from faultbook.execution.worker.orders import OutcomeFields, Scope
+from faultbook.execution.worker.messages import OutcomeFields, Scope
 from faultbook.execution.worker.outcomes import raised
 
 

@@ -12,12 +12,12 @@ from typing import NoReturn
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import (
+from faultbook.execution.worker.messages import (
     Ending,
-    Order,
+    JobRequest,
     OutcomeFields,
     Scope,
-    SessionOrder,
+    SessionRequest,
     Stage,
     TestKey,
 )
@@ -36,8 +36,8 @@ from faultbook.execution.worker.testing.swapping import Swapper
 class SessionRun(PytestRun):
     """Reports each test as it begins, each failure, and then how the session ended."""
 
-    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
-        super().__init__(order, owner)
+    def __init__(self, request: JobRequest, owner: Execution | ForkServer) -> None:
+        super().__init__(request, owner)
         self._keys: dict[pytest.Item, TestKey] = {}
         self._siblings: Counter[str] = Counter()
         self._items: dict[str, pytest.Item] = {}
@@ -51,27 +51,27 @@ class SessionRun(PytestRun):
         self._passes = 0
 
     @property
-    def _plan(self) -> SessionOrder:
-        assert self.order["session"]
-        return self.order["session"]
+    def _plan(self) -> SessionRequest:
+        assert self.request["session"]
+        return self.request["session"]
 
     def run(self) -> NoReturn:
         if self._plan["apart"]:
             self._allow(None, self._plan["other_seconds"])
-            targets = filter(None, self.order["tests"])
-            command = [sys.executable, "-m", "pytest", *self.order["pytest_args"], *targets]
+            targets = filter(None, self.request["tests"])
+            command = [sys.executable, "-m", "pytest", *self.request["pytest_args"], *targets]
             self._end(passed=not subprocess.call(command))
         super().run()
 
     def reach(self, stage: Stage) -> None:
         super().reach(stage)
-        if not self.parked and self._plan["describe"] and not self._describer:
+        if not self.is_fork_server and self._plan["describe"] and not self._describer:
             self._describer = Describer(self)
 
     def before_collection(self, session: pytest.Session) -> None:
         if self._describer:
             session.config.pluginmanager.register(self._describer)
-        if not self.parked and self._plan["narrow"]:
+        if not self.is_fork_server and self._plan["narrow"]:
             collect_only(session.config, self.workspace, self._plan["tests"] or ())
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -90,7 +90,7 @@ class SessionRun(PytestRun):
             if item not in self._keys:  # a plugin has added it
                 self.pytest_itemcollected(item)
             self._items[self._keys[item]] = self._items[self.name(item.nodeid)] = item
-            if self.parked:
+            if self.is_fork_server:
                 item.location  # noqa: B018 - cached, so that no fork searches a source for it
         self._rerunner = Rerunner(session, self.workspace, self._take_failure)
         self.reach("collected")
@@ -127,7 +127,7 @@ class SessionRun(PytestRun):
         passed = self._swap() if self._plan["swaps"] else self._run_chosen()
         if passed and self._plan["note_calls"]:
             called: set[str] = set()
-            with noting_calls(SourceNames(self.order["place"], self.order["sources"]), called):
+            with noting_calls(SourceNames(self.request["place"], self.request["sources"]), called):
                 passed = self._run_chosen()
             self.execution.report("called", sorted(called))
         self._allow(None, self._plan["other_seconds"])
@@ -150,7 +150,7 @@ class SessionRun(PytestRun):
     def _swap(self) -> bool:
         def make_patcher() -> Patcher:
             self._allow(None, self._plan["other_seconds"])
-            return Patcher(self.order["place"], self.order["sources"])
+            return Patcher(self.request["place"], self.request["sources"])
 
         swapper = Swapper(self._run_test, self._rerunner.tear_down, make_patcher, self.patcher)
         results = swapper.results(self._plan["swaps"], keep_going=self._plan["keep_going"])

@@ -6,15 +6,15 @@ from typing import NoReturn
 import pytest
 
 from faultbook.execution.worker.job import Execution
-from faultbook.execution.worker.orders import Order, OutcomeFields
+from faultbook.execution.worker.messages import JobRequest, OutcomeFields
 from faultbook.execution.worker.outcomes import raised
 from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun, is_failure, is_pass
 
 
 class StepsRun(PytestRun):
-    def __init__(self, order: Order, owner: Execution | ForkServer) -> None:
-        super().__init__(order, owner)
+    def __init__(self, request: JobRequest, owner: Execution | ForkServer) -> None:
+        super().__init__(request, owner)
         self.items: dict[str, pytest.Item] = {}
         self._session: pytest.Session | None = None
         self._first_failure: OutcomeFields | None = None

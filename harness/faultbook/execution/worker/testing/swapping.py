@@ -8,7 +8,7 @@ from chance or from what an earlier run left behind, and is for a fresh process 
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
 
-from faultbook.execution.worker.orders import OutcomeFields, Scope, Swap, TestKey
+from faultbook.execution.worker.messages import OutcomeFields, Scope, Swap, TestKey
 from faultbook.execution.worker.testing.patching import Patch, Patcher
 
 _REMEMBERED = 4

@@ -19,18 +19,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
-    from faultbook.execution.worker.orders import Order, OutcomeFields
+    from faultbook.execution.worker.messages import JobRequest, OutcomeFields
 
 MAX_OUTPUT = 16 * 2**20
 _RESTORED = ("stdin", "stdout", "stderr", "__stdin__", "__stdout__", "argv")
 
 
-def run_script(stdin: str, job: Order) -> OutcomeFields:
+def run_script(stdin: str, request: JobRequest) -> OutcomeFields:
     """The value is what it printed."""
     import tempfile
     import threading
 
-    code, printed = compiled(job), bytearray()
+    code, printed = compiled(request), bytearray()
     with tempfile.TemporaryFile() as stream:
         stream.write(stdin.encode("utf-8", "surrogatepass"))
         stream.seek(0)
@@ -41,7 +41,7 @@ def run_script(stdin: str, job: Order) -> OutcomeFields:
     listener.start()
     _attach(given, writing)
     try:
-        failure = _as_main(code, job["place"]["workspace"])
+        failure = _as_main(code, request["place"]["workspace"])
     finally:
         _attach(*saved)
     listener.join()

@@ -10,21 +10,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from faultbook.execution.worker.orders import Order, OutcomeFields
+    from faultbook.execution.worker.messages import JobRequest, OutcomeFields
 
 _FILE = "<check>"
 _MAX_QUOTED = 200
 
 
-def run_statements(code: str, entry: Any, job: Order) -> OutcomeFields:
+def run_statements(code: str, entry: Any, request: JobRequest) -> OutcomeFields:
     """They see the module's names, but in a copy, so that what they bind stays their own."""
-    module = sys.modules.get(job["module"] or INLINE)
+    module = sys.modules.get(request["module"] or INLINE)
     names = {**getattr(module, "__dict__", {}), "candidate": entry}
     try:
         # `optimize` keeps the assertions, whatever PYTHONOPTIMIZE says.
         exec(compile(code, _FILE, "exec", dont_inherit=True, optimize=0), names)
     except BaseException as error:
-        outcome = raised(error, job["place"]["workspace"])
+        outcome = raised(error, request["place"]["workspace"])
         if outcome["kind"] == "raised":
             outcome["detail"] += _statement(code, error)
         return outcome

@@ -51,7 +51,7 @@ _KINDS = {
 }
 
 
-class Touches:
+class AccessLog:
     """Reports each (kind, subject) to `sink` once."""
 
     def __init__(self, fence: Fence | None = None) -> None:
@@ -231,18 +231,18 @@ class _Refused(Exception):
 class _Open:
     """`os.open`, whose audit event leaves out `dir_fd`. Like that, it never becomes a method."""
 
-    def __init__(self, touches: Touches) -> None:
-        self._touches, self.__wrapped__ = touches, os.open
+    def __init__(self, access_log: AccessLog) -> None:
+        self._access_log, self.__wrapped__ = access_log, os.open
         self.__name__ = self.__qualname__ = "open"
 
     def __call__(
         self, path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None
     ) -> int:
-        self._touches._opening_in = dir_fd
+        self._access_log._opening_in = dir_fd
         try:
             return self.__wrapped__(path, flags, mode, dir_fd=dir_fd)
         finally:
-            self._touches._opening_in = None
+            self._access_log._opening_in = None
 
 
 def _is_system(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a lane and a worker tell each other.
+"""What an executor and a worker tell each other.
 
 These are plain dictionaries and tuples, so that neither side has to import a class to read one.
 Workers import this module for type checking only.
@@ -7,7 +7,7 @@ Workers import this module for type checking only.
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from faultbook.execution.worker.places import Grounds, Place, Touch
+from faultbook.execution.worker.places import Access, Place, WorkerContext
 
 Stage = Literal["configured", "started", "collected"]
 """How far a pytest session has come: it has loaded its plugins, then its first conftest.py files,
@@ -38,7 +38,7 @@ class Swap(TypedDict):
     """The widest fixtures that run it too, of those that outlast a test."""
 
 
-class SessionOrder(TypedDict):
+class SessionRequest(TypedDict):
     """A pytest session to run."""
 
     tests: Sequence[TestKey] | None
@@ -63,7 +63,7 @@ class SessionOrder(TypedDict):
     """Run `python -m pytest` itself, with nothing of ours in its process."""
 
 
-class Order(TypedDict):
+class JobRequest(TypedDict):
     """One job. Paths are absolute, except those of tests."""
 
     place: Place
@@ -76,7 +76,7 @@ class Order(TypedDict):
     pytest_args: tuple[str, ...]
     steps: list[tuple[tuple[str, object], float]]
     """Each action, as its driver's name and its payload, with its limit."""
-    session: SessionOrder | None
+    session: SessionRequest | None
     start: int
     """The first step to take."""
     fail_fast: bool
@@ -102,21 +102,21 @@ class Order(TypedDict):
 class Setup(TypedDict):
     """What a worker is told as it starts."""
 
-    grounds: Grounds
+    context: WorkerContext
     preload: Sequence[tuple[str, tuple[str, ...]]]
     pytest: bool
-    order: Order | None
-    """The only job of a spawned worker, or the job that a parked one stops partway through."""
+    request: JobRequest | None
+    """The only job of a spawned worker, or the job that a fork server stops partway through."""
     stage: Stage | None
-    """Where to park."""
+    """The fork point at which it stops."""
 
 
-Ready = tuple[Literal["ready"], str | None, list[Touch]]
-"""A worker's answer to its setup: what keeps it from forking, if anything, and what it touched."""
+Ready = tuple[Literal["ready"], str | None, list[Access]]
+"""A worker's answer to its setup: what keeps it from forking, if anything, and its accesses."""
 
 
 class OutcomeFields(TypedDict, total=False):
-    """An `Outcome` on its way to the lane."""
+    """An `Outcome` on its way to the executor."""
 
     kind: str
     value: Any

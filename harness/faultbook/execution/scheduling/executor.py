@@ -1,4 +1,4 @@
-"""A lane: a process that takes batches of tasks, and runs their jobs with a runner of its own."""
+"""An executor: a process that takes batches of tasks, and runs their jobs with its own runner."""
 
 import contextlib
 import gc
@@ -38,7 +38,7 @@ def perform(runner: Runner, task: Task, items: Sequence[Any]) -> list[Done]:
     return done
 
 
-class _Lane:
+class _Executor:
     def __init__(self) -> None:
         self.inbox, self.outbox = os.dup(0), os.dup(1)
         os.dup2(2, 1)
@@ -46,13 +46,13 @@ class _Lane:
         self.busy = False
 
     def listen(self) -> None:
-        """Runs beside the work, so that the lane notices at once when the command has gone."""
+        """Runs beside the work, so that the executor notices at once when the command has gone."""
         with contextlib.suppress(EOFError, OSError):
             while True:
                 try:
                     self.requests.put(receive(self.inbox))
                 except (ImportError, AttributeError) as error:
-                    send(self.outbox, HarnessError(f"a task can't be sent to a lane: {error}"))
+                    send(self.outbox, HarnessError(f"a task can't be sent to an executor: {error}"))
         self.requests.put(None)
         platform.interrupt_main_thread()
 
@@ -82,15 +82,15 @@ class _Lane:
 
 def main() -> None:
     gc.set_threshold(20_000)  # tasks make many short-lived objects, and few cycles
-    lane = _Lane()
+    executor = _Executor()
     with contextlib.suppress(EOFError):
-        project, identity = receive(lane.inbox)
-        runner = Runner(project, lane.tell, identity)
-        signal.signal(signal.SIGINT, lane.interrupt)
-        signal.signal(signal.SIGTERM, lane.interrupt)
-        threading.Thread(target=lane.listen, daemon=True).start()
+        project, identity = receive(executor.inbox)
+        runner = Runner(project, executor.tell, identity)
+        signal.signal(signal.SIGINT, executor.interrupt)
+        signal.signal(signal.SIGTERM, executor.interrupt)
+        threading.Thread(target=executor.listen, daemon=True).start()
         with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
-            lane.serve(runner)
-        lane.busy = False
+            executor.serve(runner)
+        executor.busy = False
         runner.close()
     os._exit(0)
