@@ -233,7 +233,7 @@ def test_candidates_that_share_a_process_get_the_verdicts_of_their_own(project, 
     start, shared = ForkingWorker.start_job, []
 
     def noting(worker, job):
-        shared.append(job["pure"] and worker.staying is not None)
+        shared.append(job["pure"] and worker.idle_memory_mb is not None)
         start(worker, job)
 
     monkeypatch.setattr(ForkingWorker, "start_job", noting)

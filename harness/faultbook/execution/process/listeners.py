@@ -29,7 +29,7 @@ Tell = Callable[[Progress], None]
 
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
 _KINDS = ("returned", "raised", "memory", "skipped", "uncollected")
-_TELLING_SECONDS = 0.1
+_PROGRESS_SECONDS = 0.1  # a message for each test would flood the pipe to the command
 
 
 class Listener(Protocol):
@@ -53,6 +53,7 @@ def portable(text: str, place: Place) -> str:
 
 def _outcome(fields: dict[str, Any], request: JobRequest) -> Outcome:
     try:
+        # The code under test can write to the channel, so no field's type is taken on trust.
         outcome = Outcome(**fields)
         outcome.value = decode(outcome.value)
         outcome.detail = outcome.detail and portable(outcome.detail, request["place"])
@@ -182,7 +183,7 @@ class SessionListener:
 
     def _count_test(self) -> None:
         if time.monotonic() > self._due or self._begun == self._collected:
-            self._due = time.monotonic() + _TELLING_SECONDS
+            self._due = time.monotonic() + _PROGRESS_SECONDS
             self._tell(Progress(self._begun, self._collected))
         self._begun += 1
 

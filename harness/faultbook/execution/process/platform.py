@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-DIE_WITH_PARENT, ADOPT_ORPHANS = 1, 36
+DIE_WITH_PARENT, ADOPT_ORPHANS = 1, 36  # PR_SET_PDEATHSIG and PR_SET_CHILD_SUBREAPER
 _BUSY_SHARE = 0.02
 _FUTEX_CALLS = {"x86_64": "202", "aarch64": "98"}
 
@@ -88,6 +88,7 @@ def peak_memory_mb() -> float:
         resource.getrusage(who).ru_maxrss
         for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     )
+    # macOS counts it in bytes, and Linux in KiB.
     return peak / 2 ** (20 if sys.platform == "darwin" else 10)
 
 
@@ -146,6 +147,7 @@ def limit_memory(megabytes: float) -> bool:
         return False
     try:
         status = os.open("/proc/self/statm", os.O_RDONLY)
+        # The sixth field is the size of data and stack, in pages.
         used = int(os.read(status, 200).split()[5]) * resource.getpagesize()
         os.close(status)
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
@@ -202,6 +204,7 @@ def tie_to_harness(lifeline: int) -> None:
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
         fcntl.fcntl(lifeline, fcntl.F_SETSIG, 9)
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        # No signal comes for a pipe that was closed before these calls.
         if select.select([lifeline], [], [], 0)[0]:
             os._exit(1)
     else:

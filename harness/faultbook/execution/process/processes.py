@@ -22,8 +22,9 @@ from faultbook.execution.worker.messages import JobRequest, Setup
 from faultbook.execution.worker.places import Access
 from faultbook.execution.worker.wire import HEADER, frame
 
+# A job must not be able to use up the harness's memory through its result.
 MAX_MESSAGE = 64 * 2**20
-_START_SECONDS = 600
+_START_SECONDS = 600  # long, since a worker may collect a whole suite before it is ready
 
 _REPOSITORY_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX"}
@@ -52,6 +53,8 @@ class Oversized(Exception):
 
 
 class _DataOnly(pickle.Unpickler):
+    """A pickle that can name no class or function can run no code in the harness."""
+
     def find_class(self, module: str, name: str) -> NoReturn:
         raise Garbled
 
@@ -72,6 +75,7 @@ class Channel:
             if len(buffer) >= HEADER:
                 size = int.from_bytes(buffer[:HEADER], "big")
                 if size > MAX_MESSAGE:
+                    # No real message is a terabyte long: those are stray bytes read as a header.
                     raise Oversized if size < 2**40 else Garbled
                 if len(buffer) >= HEADER + size:
                     body = io.BytesIO(buffer[HEADER : HEADER + size])
@@ -206,7 +210,7 @@ class Worker:
 
 
 class ForkingWorker(Worker):
-    staying: float | None = None
+    idle_memory_mb: float | None = None
     """The memory limit of a process that waits for another pure job, if one does."""
 
     def __init__(
@@ -231,14 +235,14 @@ class ForkingWorker(Worker):
             with contextlib.suppress(psutil.Error, IndexError):
                 self.pid = psutil.Process(self.pid).children()[0].pid
 
-    def start_job(self, job: JobRequest) -> None:
-        staying, self.staying = self.staying, None
-        if staying is not None:
+    def start_job(self, request: JobRequest) -> None:
+        idle_limit, self.idle_memory_mb = self.idle_memory_mb, None
+        if idle_limit is not None:
             assert isinstance(self.channel, SocketChannel)
-            if job["pure"] and job["memory_mb"] == staying:
+            if request["pure"] and request["memory_mb"] == idle_limit:
                 self.channel.socket.settimeout(_START_SECONDS)
                 with contextlib.suppress(ConnectionError):
-                    self.channel.socket.sendall(frame(job))
+                    self.channel.socket.sendall(frame(request))
                 return
             self.channel.socket.close()
             self.end_job()
@@ -248,7 +252,7 @@ class ForkingWorker(Worker):
         with contextlib.suppress(ConnectionError):
             with theirs:
                 socket.send_fds(self._control.socket, [b"f"], [theirs.fileno()])
-            ours.sendall(frame(job))
+            ours.sendall(frame(request))
 
     def end_job(self) -> int:
         try:
@@ -261,7 +265,7 @@ class ForkingWorker(Worker):
         return int(message[1])
 
     def close(self) -> None:
-        if self.staying is not None and isinstance(self.channel, SocketChannel):
+        if self.idle_memory_mb is not None and isinstance(self.channel, SocketChannel):
             self.channel.socket.close()
         with contextlib.suppress(OSError), self._control.socket as control:
             control.sendall(b"q")
@@ -283,6 +287,7 @@ class SpawnedWorker(Worker):
         self.channel = PipeChannel(self.process.stdout)
         with contextlib.suppress(OSError):
             data = memoryview(frame(setup))
+            # The pipe is unbuffered, so one write may take only a part.
             while data:
                 data = data[self.process.stdin.write(data) :]
         self._await_ready(self.channel)

@@ -21,7 +21,7 @@ from faultbook.execution.process.watchdog import POLL_SECONDS, Watchdog, out_of_
 from faultbook.execution.worker.messages import JobRequest
 from faultbook.execution.worker.places import Access
 
-_STAY_SECONDS = 0.008
+_REUSE_SECONDS = 0.008  # after about this long, a new fork would have been cheaper than waiting
 
 
 class Retry(Exception):
@@ -36,13 +36,13 @@ class Supervision:
         self.killed_from_outside = False
         self._started = False
         forked = isinstance(worker, ForkingWorker)
-        self._dog = Watchdog(worker.pid, forked=forked, memory_mb=request["memory_mb"])
+        self._watchdog = Watchdog(worker.pid, forked=forked, memory_mb=request["memory_mb"])
 
     def follow(self) -> bool:
         """True if a new process has to carry on."""
         try:
             ending = self._listen()
-            if ending is None and self._stays():
+            if ending is None and self._keep_for_reuse():
                 return False
         except EOFError:
             ending = self._death(self._end())
@@ -68,15 +68,15 @@ class Supervision:
                 self.worker.channel.socket.close()
         return status
 
-    def _stays(self) -> bool:
+    def _keep_for_reuse(self) -> bool:
         """Keeps a pure job's process for the next, unless its remaining steps outlast a fork."""
         if not self.request["pure"] or not isinstance(self.worker, ForkingWorker):
             return False
-        deadline = time.monotonic() + _STAY_SECONDS
+        deadline = time.monotonic() + _REUSE_SECONDS
         with contextlib.suppress(EOFError, Garbled, Oversized):
-            while message := self.worker.channel.receive(_STAY_SECONDS):
+            while message := self.worker.channel.receive(_REUSE_SECONDS):
                 if message[0] == "idle":
-                    self.worker.staying = self.request["memory_mb"]
+                    self.worker.idle_memory_mb = self.request["memory_mb"]
                     return True
                 if time.monotonic() > deadline:
                     break
@@ -84,7 +84,7 @@ class Supervision:
 
     def _listen(self) -> Outcome | None:
         """What cut the job short, or None when it is over. Raises EOFError if its process died."""
-        self._dog.begin(self.request["load_seconds"])
+        self._watchdog.begin(self.request["load_seconds"])
         try:
             while True:
                 match self._next_message():
@@ -104,7 +104,7 @@ class Supervision:
                         heard = self._listener.hear(message)
                         if heard is None or isinstance(heard, Outcome):
                             return heard
-                        self._dog.begin(heard)
+                        self._watchdog.begin(heard)
         except Garbled:
             return Outcome("crashed", detail="it wrote over the harness's channel")
         except Oversized:
@@ -116,7 +116,7 @@ class Supervision:
             if message is not None and message[:1] != ("access",):
                 return message
             try:
-                if self._dog.due() and (limit := self._dog.look()):
+                if self._watchdog.due() and (limit := self._watchdog.look()):
                     return limit
             except EOFError:
                 # It may have said its last words just before.
@@ -136,9 +136,10 @@ class Supervision:
     def _death(self, status: int) -> Outcome:
         if status >= 0:
             return Outcome("crashed", detail=f"it ended the process with exit code {status}")
-        names = {int(each): each.name for each in signal.Signals}
+        names = {int(member): member.name for member in signal.Signals}
         name = names.get(-status, f"signal {-status}")
+        # That is the job's own CPU timer; see `platform.set_cpu_timer`.
         if name == "SIGPROF":
-            return timed_out(self._dog.seconds)
+            return timed_out(self._watchdog.seconds)
         self.killed_from_outside = name in ("SIGKILL", "SIGTERM", "SIGHUP")
         return Outcome("crashed", detail=f"the process was ended by {name}")

@@ -36,12 +36,14 @@ class _Usage:
 
 def _cpu_between(before: dict[int, _Usage], now: dict[int, _Usage]) -> float:
     """Also counts subprocesses that came and went in between, where the system tells of them."""
-    living = sum(each.cpu - (before[pid].cpu if pid in before else 0) for pid, each in now.items())
+    living = sum(
+        usage.cpu - (before[pid].cpu if pid in before else 0) for pid, usage in now.items()
+    )
     return max(living, _total_cpu(now) - _total_cpu(before))
 
 
 def _total_cpu(usages: dict[int, _Usage]) -> float:
-    return sum(each.cpu + each.children_cpu for each in usages.values())
+    return sum(usage.cpu + usage.children_cpu for usage in usages.values())
 
 
 class Watchdog:
@@ -99,6 +101,7 @@ class Watchdog:
         elapsed, self._looked = min(now - self._looked, 2 * POLL_SECONDS), now
         used = self._usages()
         before, self._used = self._used, used
+        # CPU time is counted between two looks, so the first only sets the mark.
         if before is None:
             return None
         worked = _cpu_between(before, used)
@@ -107,11 +110,14 @@ class Watchdog:
         if not platform.is_busy(list(used), worked / max(elapsed, POLL_SECONDS)):
             self._idle += max(elapsed - worked, 0.0)
         # It stays for the whole step, so that it does not matter when a subprocess is seen.
-        if len(used) > 1 or any(each.children_cpu for each in used.values()):
+        if len(used) > 1 or any(usage.children_cpu for usage in used.values()):
             self._grace = _SUBPROCESS_SECONDS
-        largest = max((each.resident for each in used.values()), default=0)
+        largest = max((usage.resident for usage in used.values()), default=0)
+        # A fork's size includes the pages that it shares with its worker. The margin lets the
+        # system's own limit, which is exact, strike first.
         if largest > (self._base or self._resident()) + (self._memory_mb + 64) * 2**20:
             return out_of_memory(self._memory_mb)
+        # With the grace, the job's own timer comes first wherever it can.
         if self._spent > self.seconds + self._grace:
             return timed_out(self.seconds)
         # Seen twice with no work between, since threads are not all looked at in one instant.

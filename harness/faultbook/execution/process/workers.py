@@ -17,7 +17,7 @@ from faultbook.execution.workspace.imports import Import
 from faultbook.execution.workspace.interpreter import require_pytest
 from faultbook.execution.workspace.scratch import Scratch
 
-_MAX_WARM = 6
+_MAX_WARM = 6  # each holds its libraries, and perhaps a collected suite, in memory
 _STAGES: tuple[Stage, ...] = get_args(Stage)
 _MAIN = "from faultbook.execution.worker.main import main; main()"
 # For the project's own Python: it finds Faultbook, and none of the packages that lie beside that.
@@ -147,6 +147,8 @@ class Workers:
             return None  # the settings that pytest can see differ from case to case
         changed = {canonical(place, os.path.join(place["root"], path)) for path in program.files}
         changed |= set(program.files)
+        # The later the stage, the less a job has left to do. But a worker that has already read a
+        # changed file holds its old contents.
         for stage in reversed(_STAGES[: _STAGES.index(latest) + 1]):
             if stage != "collected":
                 started = self._forking((stage, kind), program, request, preload, stage)
@@ -165,6 +167,7 @@ class Workers:
         key = key, self._scratch.trust, self._scratch.visible is None
         if key in self._unsafe:
             return None
+        # Taking it out and putting it back keeps the dict in order of use, the stalest first.
         started = self._warm.pop(key, None) or self._launch(program, request, preload, stage)
         if obstacle := started.worker.obstacle:
             self._unsafe.add(key)

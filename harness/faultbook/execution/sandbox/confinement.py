@@ -86,6 +86,7 @@ class _Rename:
     def _move(self, source: str, target: str) -> None:
         import shutil
 
+        # The copy is renamed into place, so the target is never seen half written.
         beside = os.path.join(os.path.dirname(target), f".moving-{os.urandom(6).hex()}")
         try:
             if os.path.isdir(source) and not os.path.islink(source):

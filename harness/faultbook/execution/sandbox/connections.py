@@ -15,6 +15,7 @@ from faultbook.execution.sandbox.fence import is_local
 
 def address_in(data: bytes, pid: int) -> str | None:
     """A path, `@name` or `host:port`; empty for another family. None if it leads to no service."""
+    # `data` is a `struct sockaddr`: two bytes of family, then a path, or a port and a host.
     family = int.from_bytes(data[:2], "little")
     if family == socket.AF_UNIX and data[2:3] == b"\0":
         return os.fsdecode(data[2:].replace(b"\0", b"@"))

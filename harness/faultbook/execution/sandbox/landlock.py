@@ -6,6 +6,7 @@ import os
 from faultbook.execution.sandbox.linux import Capabilities, call, forbid_new_privileges, packed
 from faultbook.execution.sandbox.policy import Policy
 
+# The numbers of the system calls, and then the rights of <linux/landlock.h>.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE, _READ, _LIST, _TRUNCATE = 1 << 0, 1 << 1, 1 << 2, 1 << 3, 1 << 14
 _MAKE_AND_REMOVE = 0b11_1111_1111 << 4
@@ -14,6 +15,7 @@ _REFER, _SIGNALS = 1 << 13, 1 << 1
 # The versions of Landlock that first guard truncation (Linux 6.2), and signals (6.12).
 _WITH_TRUNCATE, _WITH_SIGNALS = 3, 6
 _DEVICES = ("null", "zero", "full", "random", "urandom")
+# By how their names start: pseudo-terminals and GPUs, which a project's tests may use.
 _SHARED_DEVICES = ("ptmx", "pts", "dri", "kfd", "nvidia")
 
 
@@ -52,6 +54,7 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
         descriptor = os.open(path, os.O_PATH)
     except OSError:
         return
+    # The kernel refuses a rule that gives a file a right which only folders have.
     rights &= -1 if os.path.isdir(path) else _FOR_FILES
     call("syscall", _ADD_RULE, ruleset, 1, packed(8, rights) + packed(4, descriptor), 0)
     os.close(descriptor)

@@ -30,6 +30,7 @@ _OPAQUE = "user.overlay.opaque"
 def mount_points() -> list[str]:
     with open("/proc/self/mountinfo", "rb") as table:
         escaped = [row.split(b" ")[4] for row in table]
+    # The kernel writes these in octal. The backslash is last, so that none is decoded twice.
     for character in b" \t\n\\":
         escaped = [path.replace(b"\\%03o" % character, bytes([character])) for path in escaped]
     return sorted(set(map(os.fsdecode, escaped)))
@@ -139,7 +140,7 @@ class Layers:
                 if not below:  # its file system takes no overlay, so it stays read-only
                     self._binds[path] = lower
                     return
-                lower = self._put_together(path, below)
+                lower = self._assemble(path, below)
         layer = self._layers[path] = _Layer(path, f"{self._store}/{len(self._layers)}", [lower])
         if self._is_code(path):
             layer.lower.insert(0, self._handle(mirror(path, self._snapshot)))
@@ -153,7 +154,7 @@ class Layers:
             is_within(path, folder) for folder in self._policy["code"]
         )
 
-    def _put_together(self, path: str, below: list[str]) -> str:
+    def _assemble(self, path: str, below: list[str]) -> str:
         """A user may not overlay a folder with a mount below it, but may overlay its entries."""
         needed = [*below, *self._policy["layers"], self._policy["scratch"]]
         parts = f"{self._store}/parts-{len(self._descriptors)}"
@@ -165,7 +166,7 @@ class Layers:
         self._binds[view] = self._handle(view)
         for number, entry in enumerate(sorted(os.scandir(path), key=lambda entry: entry.name)):
             target = f"{parts}/{entry.name}"
-            wanted = number < _MOST_PARTS or any(is_within(x, entry.path) for x in needed)
+            wanted = number < _MOST_PARTS or any(is_within(place, entry.path) for place in needed)
             with contextlib.suppress(OSError):
                 status = entry.stat(follow_symlinks=False)
                 if entry.is_symlink():
@@ -187,6 +188,7 @@ class Layers:
                 os.mknod(f"{folder}/{os.path.basename(path)}", stat.S_IFCHR, 0)  # a whiteout
 
     def _mount_below(self, top: str) -> None:
+        # Sorted, so that a folder is mounted before those in it, which it would cover.
         for path in sorted({*self._layers, *self._binds}):
             if not is_within(path, top):
                 continue
@@ -209,6 +211,7 @@ class Layers:
             changed = [layer for layer in self._layers.values() if layer.is_changed()]
             paths = [layer.path for layer in changed]
             for top in paths:
+                # Unmounting a folder takes the mounts below it along, so only the outermost count.
                 if any(other != top and is_within(top, other) for other in paths):
                     continue
                 unmount(top)

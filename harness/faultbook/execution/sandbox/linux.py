@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+# From <linux/mount.h>, <linux/fcntl.h>, <linux/capability.h> and <linux/prctl.h>.
 BIND, MOVE, RECURSIVE, PRIVATE = 0x1000, 0x2000, 0x4000, 0x40000
 _DETACH, _AT_CWD, _AT_RECURSIVE, _READ_ONLY, _MOUNT_SETATTR = 2, -100, 0x8000, 1, 442
 _CAPABILITIES_VERSION, _DROP_BOUND, _NO_NEW_PRIVILEGES = 0x20080522, 24, 38
@@ -17,6 +18,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def call(name: str, *arguments: object) -> int:
+    # ctypes would pass a 32-bit int, but `syscall` and `prctl` read whole registers.
     words = [ctypes.c_long(word) if isinstance(word, int) else word for word in arguments]
     result: int = getattr(_libc, name)(*words)
     if result < 0:
@@ -58,6 +60,7 @@ class Capabilities:
         data = ctypes.create_string_buffer(24)
         call("capget", packed(4, _CAPABILITIES_VERSION, 0), data)
         words = memoryview(data.raw).cast("I")
+        # The kernel gives (effective, permitted, inheritable) twice: the low halves, then the high.
         self._all = words[1] | words[4] << 32
         self._usual = 0 if os.geteuid() else self._all & ordinary
         # Root would get the others back in the next program that it starts.

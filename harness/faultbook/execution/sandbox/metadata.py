@@ -25,9 +25,10 @@ class Call(NamedTuple):
         name = (
             "" if self.path is None or not arguments[self.path] else text_at(arguments[self.path])
         )
+        # We resolve the path in the harness, where "self" would be the wrong process.
         name = re.sub(r"^(/proc/self|/proc/thread-self|/dev(?=/fd/))", f"/proc/{pid}", name)
         start = _CURRENT_FOLDER if self.descriptor is None else arguments[self.descriptor]
-        start = ctypes.c_int(start).value
+        start = ctypes.c_int(start).value  # the register holds it without its sign
         folder = f"/proc/{pid}/cwd" if start == _CURRENT_FOLDER else f"/proc/{pid}/fd/{start}"
         path = os.path.join(folder, name)
         parent, last = os.path.split(path)

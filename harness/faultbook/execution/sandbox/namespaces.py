@@ -24,7 +24,9 @@ def enter_with_layers(policy: Policy) -> Layers:
     if not policy["network"]:
         # A read-only mount does not stop a connection. A layer does, for those made later too.
         covered = (
-            path for path in sockets if not any(is_within(path, x) for x in policy["layers"])
+            path
+            for path in sockets
+            if not any(is_within(path, layer) for layer in policy["layers"])
         )
         for path in {*covered, *sockets.intersection(mounted)}:
             with contextlib.suppress(FileNotFoundError):
@@ -48,6 +50,7 @@ def enter_with_layers(policy: Policy) -> Layers:
 def enter_with_only(readable: list[str], policy: Policy) -> None:
     """No other file exists. Returns in a new process, which sees and can signal no other."""
     _unshare(_NETWORK | _PIDS)
+    # Only the children of the process that made a namespace of processes are in it.
     if child := os.fork():
         os.closerange(0, 1024)  # so that the harness sees the channel end with the child
         os._exit(os.waitpid(child, 0)[1] and 1)
@@ -91,6 +94,7 @@ def _unshare(more: int) -> None:
         _write("/proc/self/gid_map", f"{group} {group} 1")
     mount("", "/", flags=RECURSIVE | PRIVATE)
     if more & _NETWORK:
+        # A new namespace's loopback is down. This is the `struct ifreq` that brings it up.
         request = b"lo".ljust(16, b"\0") + linux.packed(2, _UP).ljust(24, b"\0")
         handle = socket(AF_INET, SOCK_DGRAM)
         call("ioctl", handle.fileno(), _SET_INTERFACE_FLAGS, request)

@@ -23,6 +23,7 @@ from faultbook.execution.sandbox.policy import Policy
 # By machine: its number in seccomp's data; those of seccomp, socket, connect and sendto.
 _CALLS = {"x86_64": (0xC000003E, 317, 41, 42, 44), "aarch64": (0xC00000B7, 277, 198, 203, 206)}
 _IO_URING_SETUP = 425  # a ring connects without a system call
+# Classic BPF's opcodes, and then the constants of <linux/seccomp.h>.
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 _ALLOW, _ASK, _FAIL = 0x7FFF0000, 0x7FC00000, 0x50000
 _SET_FILTER, _NEW_LISTENER, _CONTINUE = 1, 8, 1
@@ -61,6 +62,8 @@ def _install(policy: Policy) -> int:
     sockets = policy["readable"] is None  # a graded sample can make none, but for pairs
     changes = list(metadata.CALLS[machine]) if enforce else []
     # Each is (code, jump if true, jump if false, operand). Jumps count from the next one.
+    # The loads are from `struct seccomp_data`: the call's number at 0, the architecture at 4, and
+    # the arguments from 16, at 8 bytes each.
     program = [
         (_LOAD, 0, 0, 4),
         (_IF_EQUAL, 0, 12 + len(changes), architecture),
@@ -93,7 +96,7 @@ def _answer(listener: int, worker: int, policy: Policy, note: Note) -> None:
     machine = os.uname().machine
     connect, changes = _CALLS[machine][3], metadata.CALLS[machine]
     while poll.poll()[0][1] & select.POLLIN:  # it hangs up when the last process has gone
-        request = ctypes.create_string_buffer(80)
+        request = ctypes.create_string_buffer(80)  # a `struct seccomp_notif`, which must be zeroed
         with contextlib.suppress(OSError):  # the caller was interrupted or killed
             call("ioctl", listener, _RECEIVE, request)
             key, pid, _, number, _, _, *arguments = struct.unpack("QIIiIQ6Q", request.raw)

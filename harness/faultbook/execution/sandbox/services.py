@@ -28,9 +28,10 @@ def listening_ports() -> list[int]:
         held = []
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error):
-                held += [(process.pid, one) for one in process.net_connections()]
+                held += [(process.pid, connection) for connection in process.net_connections()]
     else:
-        held = [(one.pid, one) for one in psutil.net_connections()]
+        held = [(connection.pid, connection) for connection in psutil.net_connections()]
+    # A socket with no peer is listening, or is bound for UDP.
     serving = [
         (connection.laddr.port, _is_job(pid))
         for pid, connection in held

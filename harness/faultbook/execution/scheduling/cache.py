@@ -13,7 +13,8 @@ from faultbook.execution.scheduling.dependencies import Dependencies, digest
 from faultbook.records.project import Project
 
 _KEEP_DAYS = 30
-_FLUSH_SECONDS = 0.05
+_FLUSH_SECONDS = 0.05  # writes share a transaction, and a killed run still loses few of them
+# Nothing is synced: an entry that a power cut damages is noticed in `_load`, and is only a miss.
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, day INTEGER, data BLOB);

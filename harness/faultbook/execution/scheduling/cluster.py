@@ -29,7 +29,9 @@ _RETURN_SECONDS = 20
 """How long the last worker may stay away: a nanny starts a killed one again."""
 _ANSWER_SECONDS = 60
 _POLL_SECONDS = 0.5
+# A worker's own environment stands, but for these, which change what a job does.
 _FORWARDED = (*SETTINGS, "SOURCE_DATE_EPOCH", "PYTEST_ADDOPTS")
+# These differ between any shell and a worker, so a warning about them would say nothing.
 _TERMINAL = ("TERM", "COLORTERM", "COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR", "CI", "TMPDIR")
 
 
@@ -146,7 +148,7 @@ class ClusterPool:
     def submit(self, task: Task, items: Sequence[Any]) -> None:
         # Left to itself, Dask would keep short batches on the one worker that has the snapshot.
         load = Counter(address for _, address in self._working.values())
-        address = min(self._threads, key=lambda each: load[each] / self._threads[each])
+        address = min(self._threads, key=lambda worker: load[worker] / self._threads[worker])
         with self._guarded():
             if not self._task or self._task[0] is not task:
                 key = f"faultbook-task-{uuid.uuid4().hex}"
@@ -182,8 +184,8 @@ class ClusterPool:
         if isinstance(reply, Exception):
             raise reply
         results, seconds = reply
-        for dependency in {each for done in results for each in done.dependencies or ()}:
-            self._vet(*dependency.split(":", 1))
+        for dependency in {name for done in results for name in done.dependencies or ()}:
+            self._check_dependency(*dependency.split(":", 1))
         return items, results, seconds
 
     def _result(self, future: Any) -> bytes:
@@ -194,7 +196,7 @@ class ClusterPool:
             except TimeoutError:
                 self._await_workers(_RETURN_SECONDS)
 
-    def _vet(self, kind: str, subject: str) -> None:
+    def _check_dependency(self, kind: str, subject: str) -> None:
         if kind == "file" and self._snapshot.lacks(subject):
             raise HarnessError(
                 f"the run reads {subject}, which is not sent to a cluster. "

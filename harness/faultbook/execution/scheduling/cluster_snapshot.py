@@ -14,8 +14,8 @@ from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.tree import entries, is_foreign
 from faultbook.records.project import Project
 
-MAX_BYTES = 2**30
-_MAX_LINKS = 8
+MAX_BYTES = 2**30  # the command, the scheduler and each worker hold the snapshot in memory
+_MAX_LINKS = 8  # so many links to folders, one inside another, are taken for a cycle
 
 
 class Snapshot:
@@ -65,7 +65,7 @@ class Snapshot:
                 yield from self._walk(f"{path}/", links + bool(real))
 
     def _is_sent(self, path: str, entry: os.DirEntry[str]) -> bool:
-        listed = any(f"{each}/".startswith(f"{path}/") for each in self._project.link)
+        listed = any(f"{linked}/".startswith(f"{path}/") for linked in self._project.link)
         return listed or not is_foreign(self._unlinked, path, entry)
 
     def lacks(self, path: str) -> bool:

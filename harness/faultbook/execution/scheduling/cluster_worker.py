@@ -32,7 +32,7 @@ from faultbook.records.project import Project
 _WATCH_SECONDS = 1.0
 _SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
-_visits: dict[str, "_Stay"] = {}
+_sessions: dict[str, "_Session"] = {}
 """By the key of their snapshot. Dask gives a task no other place that outlasts it."""
 
 
@@ -51,8 +51,8 @@ def refusal(address: str, theirs: str, ours: str) -> HarnessError:
     return HarnessError(f"the worker at {address} is refused: it has {theirs}, not {ours}.")
 
 
-class _Stay:
-    """One command's stay on this worker."""
+class _Session:
+    """What this worker holds for one command: its copy of the project, and its executors."""
 
     def __init__(self, settings: Mapping[str, str | None], first_number: int) -> None:
         self._first_number = first_number
@@ -121,11 +121,11 @@ def perform(
         return pickle.dumps(refusal(worker.address, versions(), expected))
     # One that joined a moment ago has no numbers yet, and takes some that no other will get.
     address = worker.address.encode()
-    new = _Stay(settings, numbers.get(address, zlib.crc32(address)))
-    if (visit := _visits.setdefault(run, new)) is new:
+    new = _Session(settings, numbers.get(address, zlib.crc32(address)))
+    if (session := _sessions.setdefault(run, new)) is new:
         worker.loop.add_callback(_watch, worker, run)
     try:
-        return pickle.dumps(visit.perform(snapshot, task, items))
+        return pickle.dumps(session.perform(snapshot, task, items))
     except FaultbookError as error:
         return pickle.dumps(error)
 
@@ -139,9 +139,9 @@ async def _watch(worker: Any, run: str) -> None:
             if states[run] is None:
                 break
     await leave(run)
-    del _visits[run]
+    del _sessions[run]
 
 
 async def leave(run: str) -> None:
-    if visit := _visits.get(run):
-        await asyncio.to_thread(visit.end)
+    if session := _sessions.get(run):
+        await asyncio.to_thread(session.end)

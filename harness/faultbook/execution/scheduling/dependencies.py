@@ -38,8 +38,8 @@ from faultbook.records.project import Project
 Memo = Callable[[str, Callable[[], str]], str]
 """Gives what an earlier run worked out under a key, or else works it out and keeps it."""
 
-_LARGE_FILE = 2**20
-_PROSE = (".md", ".rst")
+_LARGE_FILE = 2**20  # beyond this, a file's digest is remembered rather than made in every run
+_PROSE = (".md", ".rst")  # not taken as data for compiled code, so editing docs keeps the cache
 SETTINGS = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONUTF8", "TZ", "LANG", "LC_ALL")
 """Environment variables that change what Python does, though no code asks for them."""
 _INTERPRETER_PREFIXES = ("PYTHON", "LC_", "LD_", "DYLD_", "TZ", "SSL_CERT_", "OPENSSL_")
@@ -128,7 +128,11 @@ class Dependencies:
         names = frozenset(dependencies)
         if names != self._latest[0]:  # thousands of mutants in a row have the same
             # An output is there in one run and not in the next, so it leaves no trace here.
-            states = [x for x in map(self._one, ("names:", *sorted(names))) if x != "output"]
+            states = [
+                state
+                for state in map(self._state_of, ("names:", *sorted(names)))
+                if state != "output"
+            ]
             self._latest = names, None if None in states else digest(states)
         return self._latest[1]
 
@@ -154,12 +158,12 @@ class Dependencies:
         given = without_repository(os.environ)
         return sorted((name, text) for name, text in given.items() if name not in BOOKKEEPING)
 
-    def _one(self, dependency: str) -> str | None:
+    def _state_of(self, dependency: str) -> str | None:
         if dependency not in self._states:
-            self._states[dependency] = self._look(*dependency.split(":", 1))
+            self._states[dependency] = self._compute_state(*dependency.split(":", 1))
         return self._states[dependency]
 
-    def _look(self, kind: str, subject: str) -> str | None:
+    def _compute_state(self, kind: str, subject: str) -> str | None:
         match kind:
             case "spawn" | "network":
                 return None
@@ -171,10 +175,14 @@ class Dependencies:
                 return str(self._project.root)
             case "names":
                 files = (path for path in project_files(self._project) if "/." not in f"/{path}")
-                return digest([x for x in files if not is_record(x) and not self._is_output(x)])
+                return digest(
+                    [path for path in files if not is_record(path) and not self._is_output(path)]
+                )
             case "package":
                 folders = self._python.packages
-                return digest([self._contents(x, _files_in(x, subject)) for x in folders])
+                return digest(
+                    [self._contents(folder, _files_in(folder, subject)) for folder in folders]
+                )
             case "native":
                 paths = list(self._data_files())
                 data = self.state(f"file:{path}" for path in paths)
@@ -191,7 +199,9 @@ class Dependencies:
         path = os.path.join(self._project.root, subject)
         if kind == "list":
             prefix = f"{subject}/" if subject else ""
-            found = (x for x in entries(path) if f"{prefix}{x.name}/" not in self._outputs)
+            found = (
+                entry for entry in entries(path) if f"{prefix}{entry.name}/" not in self._outputs
+            )
             return digest([(entry.name, entry.is_dir()) for entry in found])
         status = os.stat(path)
         if kind == "exists" or not stat.S_ISREG(status.st_mode):

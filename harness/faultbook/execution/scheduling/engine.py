@@ -20,7 +20,7 @@ from faultbook.records.project import Project
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-_MAX_BATCH = 32
+_MAX_BATCH = 32  # larger ones would leave cores idle while the last batch ends
 
 
 def _cores() -> int:
@@ -130,7 +130,7 @@ class Engine:
             listener(progress)
 
     def _note(self, dependencies: Iterable[str]) -> None:
-        paths = (each.removeprefix("file:") for each in dependencies if each.startswith("file:"))
+        paths = (name.removeprefix("file:") for name in dependencies if name.startswith("file:"))
         self.read.update(path for path in paths if not is_record(path) and not os.path.isabs(path))
 
     def _close_pool(self) -> None:
@@ -193,6 +193,8 @@ class Engine:
                 batch, results, seconds = pool.collect(left)
             except TimeoutError:
                 raise OutOfTime from None
+            # The next batch should take `batch_seconds`. It may only double, since a few quick
+            # items say little about the rest.
             fitting = int(pool.batch_seconds * len(batch) / max(seconds, 1e-6))
             size = max(1, min(fitting, 2 * size, _MAX_BATCH))
             return finish(batch, results)

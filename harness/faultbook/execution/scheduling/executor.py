@@ -40,6 +40,7 @@ def perform(runner: Runner, task: Task, items: Sequence[Any]) -> list[Done]:
 
 class _Executor:
     def __init__(self) -> None:
+        # Messages get descriptors of their own, so that a stray `print` can't corrupt one.
         self.inbox, self.outbox = os.dup(0), os.dup(1)
         os.dup2(2, 1)
         self.requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -69,7 +70,7 @@ class _Executor:
         task: Any = None
         self.busy = True
         while request := self.requests.get():
-            task = request[0] or task
+            task = request[0] or task  # a task may be large, so it is sent only when it changes
             try:
                 reply: object = perform(runner, task, request[1])
             except FaultbookError as error:

@@ -141,6 +141,8 @@ class LocalPool:
 
     def _new_executor(self) -> _ExecutorHandle:
         number = self._first_number
+        # The lowest free number, so that a replacement has the name, and so the database, of the
+        # executor that was lost.
         while number is not None and any(executor.number == number for executor in self._working):
             number += 1
         return _ExecutorHandle(self._project, self._replies, self._environment, self._tell, number)
@@ -174,5 +176,5 @@ class LocalPool:
         executors = [*self._idle, *self._working]
         for executor in executors:
             executor.hang_up()
-        for executor in executors:
+        for executor in executors:  # only now, so that they all clean up side by side
             executor.wait()

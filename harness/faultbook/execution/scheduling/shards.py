@@ -31,13 +31,13 @@ class Shard:
 WHOLE = Shard(1, 1)
 
 
-def gather(hands: Sequence[Sequence[Item]], first: int = 0) -> list[Item]:
+def gather(parts: Sequence[Sequence[Item]], first: int = 0) -> list[Item]:
     """Undoes `take`, given every shard's items in order. Raises `ValueError` if they can't fit."""
-    items: list[Any] = [None] * sum(map(len, hands))
-    for at, hand in enumerate(hands):
-        if len(hand) != len(range((at - first) % len(hands), len(items), len(hands))):
-            raise ValueError("these are not the hands of one deal")
-        items[(at - first) % len(hands) :: len(hands)] = hand
+    items: list[Any] = [None] * sum(map(len, parts))
+    for at, part in enumerate(parts):
+        if len(part) != len(range((at - first) % len(parts), len(items), len(parts))):
+            raise ValueError("these are not the shards of one run")
+        items[(at - first) % len(parts) :: len(parts)] = part
     return items
 
 

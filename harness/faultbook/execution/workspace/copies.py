@@ -11,9 +11,10 @@ from pathlib import Path
 from faultbook.execution.sandbox.files import is_link, remove
 
 _FOLDER_MODE = 0o755
-_LONG_AGO = 400_000_000
+_LONG_AGO = 400_000_000  # in 1982: older than any real source, but not too old for a ZIP file
 
 
+# Unlike the modification time, the change time can't be put back by a job.
 def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_mode
 

@@ -49,7 +49,9 @@ def declared_roots(project: Project) -> list[str]:
         if path.is_relative_to(root)
         and path.is_dir()
         and not path.name.endswith("-packages")
-        and not any(path.is_relative_to(each) for each in prefixes if each.is_relative_to(root))
+        and not any(
+            path.is_relative_to(prefix) for prefix in prefixes if prefix.is_relative_to(root)
+        )
     ]
     source = ["src"] if (root / "src").is_dir() and not (root / "src/__init__.py").exists() else []
     return list(dict.fromkeys([*project.pythonpath, *source, *installed, "."]))
@@ -66,7 +68,8 @@ def locate(project: Project, path: str, roots: list[str]) -> tuple[str, str, boo
         *([] if file.stem == "__init__" and file.parent.name else [file.stem]),
     ]
     home = max(
-        (Path(each) for each in roots if base.is_relative_to(each)), key=lambda p: len(p.parts)
+        (Path(root) for root in roots if base.is_relative_to(root)),
+        key=lambda folder: len(folder.parts),
     )
     namespace = base.relative_to(home).parts
     # Folders without __init__.py are namespace packages, unless they merely hold a package.
@@ -90,10 +93,10 @@ def plan_imports(project: Project, program: Program, declared: list[str]) -> Imp
             roots.insert(0, base)
         elif not rooted:
             beside.append(base)
-    targets = dict.fromkeys(each.partition("::")[0] for each in program.tests)
+    targets = dict.fromkeys(test.partition("::")[0] for test in program.tests)
     tests = [file for target in targets for file in _test_files(project, target)]
     folders = [locate(project, file, declared)[1] for file in tests]
-    scan = _Scan([project.root / each for each in dict.fromkeys([*roots, *beside, *folders])])
+    scan = _Scan([project.root / folder for folder in dict.fromkeys([*roots, *beside, *folders])])
     for file in tests:
         scan.file(project.root / file, deferred=True)
     if module:
@@ -168,7 +171,7 @@ class _Scan:
             return
         self._statements(tree.body, path)
         for node in ast.walk(tree) if deferred else ():
-            names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             names += (
                 [node.module or ""] if isinstance(node, ast.ImportFrom) and not node.level else []
             )
@@ -198,6 +201,7 @@ class _Scan:
 
 
 def _configures(node: ast.stmt) -> bool:
+    """As `os.environ[...] = ...` does: a library that is imported later must see its effect."""
     match node:
         case ast.Expr(ast.Call()) | ast.Assign([ast.Subscript()]) | ast.With() | ast.For():
             return True

@@ -102,4 +102,5 @@ def require_pytest(python: str) -> None:
 if __name__ == "__main__":
     import json
 
+    # On a line of its own, since a .pth file or sitecustomize may have printed before.
     print("\n" + json.dumps(_this_one()))

@@ -31,5 +31,5 @@ def find_source(project: Project) -> tuple[str, ...]:
     folders = dict.fromkeys(path.partition("/")[0] for path in modules if "/" in path)
     if "src" in folders:
         return ("src",)
-    packages = [each for each in folders if f"{each}/__init__.py" in modules]
+    packages = [folder for folder in folders if f"{folder}/__init__.py" in modules]
     return tuple(packages or [path for path in modules if "/" not in path] or folders)

@@ -45,6 +45,7 @@ def _below(folder: str, path: str) -> str | None:
     return None
 
 
+# Job after job reads the same files, and resolving a path asks the disk for each of its parts.
 @lru_cache(maxsize=2**14)
 def _name(path: str, root: str, workspace: str, scratch: str) -> tuple[str | None, bool]:
     """From the root if it is the project's; None if it is ours or a tool's. And is it no copy?"""

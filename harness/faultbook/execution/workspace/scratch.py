@@ -25,6 +25,8 @@ from faultbook.execution.workspace.tree import PRIVATE_HOME, TOOL_STATE, project
 from faultbook.records.project import CACHE, Project
 
 _THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# These would tell a job that it is inside an outer pytest, move its bytecode, or leave it at a
+# prompt.
 _NOT_INHERITED = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONPYCACHEPREFIX", "PYTHONINSPECT")
 
 
@@ -64,6 +66,7 @@ class Scratch:
 
     def _new_folder(self, prefix: str, parent: str) -> str:
         folder = tempfile.mkdtemp(prefix=prefix, dir=parent)
+        # A process of its own removes the folder when its input closes, so even after a SIGKILL.
         command = [sys.executable, "-I", "-S", files.__file__, folder]
         self._sweepers.append(
             subprocess.Popen(
@@ -199,14 +202,16 @@ class Scratch:
             hidden = [*self._hidden, *surroundings.finished_sessions()]
             needed = [*policy["layers"], *policy["writable"]]
             policy["hidden"] = [
-                *(path for path in hidden if not any(is_within(x, path) for x in needed)),
+                *(path for path in hidden if not any(is_within(place, path) for place in needed)),
                 *(str(folder / name) for name in (STORE, snapshot.FOLDER)),
             ]
             policy["hidden"] = list(filter(os.path.exists, dict.fromkeys(policy["hidden"])))
         elif self._own_home:
             policy["writable"] += [self._home.top, str(folder / "bytecode")]
             # `multiprocessing` keeps its locks there.
-            if not any(is_within(x, "/dev/shm") for x in (str(root), surroundings.real_home())):
+            if not any(
+                is_within(place, "/dev/shm") for place in (str(root), surroundings.real_home())
+            ):
                 policy["writable"].append("/dev/shm")
         return policy
 

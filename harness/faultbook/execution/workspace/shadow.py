@@ -14,13 +14,15 @@ from faultbook.execution.workspace.imports import declared_roots
 from faultbook.execution.workspace.interpreter import Interpreter
 from faultbook.records.project import Project
 
+# Careless distributions install these names, so a match does not mean that the project is
+# installed.
 _NOT_PACKAGES = {"tests", "test", "docs", "examples", "conftest", "setup", "__init__"}
 
 
 def executable(project: Project, real: Interpreter, workspace: str, scratch: Path) -> str:
     """The real one, unless an installation would lead a subprocess to other code."""
     installed = [Path(folder, name) for folder in real.packages for name in os.listdir(folder)]
-    first = [os.path.join(workspace, root) for root in _roots_with_twins(project, installed)]
+    first = [os.path.join(workspace, root) for root in _roots_also_installed(project, installed)]
     editable = workspace != str(project.root) and _is_editable(project.root, installed)
     if not first and not editable:
         return real.executable
@@ -28,9 +30,9 @@ def executable(project: Project, real: Interpreter, workspace: str, scratch: Pat
     return _create(scratch / "environment", real, list(map(os.path.normpath, first)), places)
 
 
-def _roots_with_twins(project: Project, installed: list[Path]) -> list[str]:
+def _roots_also_installed(project: Project, installed: list[Path]) -> list[str]:
     """The folders that hold a module or package which is also installed."""
-    names = {each.name for each in installed if each.name.removesuffix(".py").isidentifier()}
+    names = {entry.name for entry in installed if entry.name.removesuffix(".py").isidentifier()}
     names = {name for name in names if name.removesuffix(".py") not in _NOT_PACKAGES}
     names.discard("__pycache__")
     found = []
@@ -46,7 +48,7 @@ def _is_editable(root: Path, installed: list[Path]) -> bool:
         if path.suffix == ".pth" and path.is_file():
             lines = path.read_text("utf-8", "replace").splitlines()
             folders = (line for line in lines if line and not line.startswith(("#", "import")))
-            if any((path.parent / each).resolve().is_relative_to(root) for each in folders):
+            if any((path.parent / folder).resolve().is_relative_to(root) for folder in folders):
                 return True
         # A finder's module names folders by whatever link they were installed through.
         elif path.suffix == ".py" and "editable" in path.name:
@@ -80,6 +82,7 @@ def _add_script(script: Path, target: Path, python: str) -> None:
     if through_shell or (head.startswith(b"#!") and b"python" in lines[0]):
         body = script.read_bytes().split(b"\n", 3 if through_shell else 1)[-1]
         start = f"#!/bin/sh\n'''exec' {shlex.quote(python)} \"$0\" \"$@\"\n' '''\n"
+        # Older kernels cut a #! line at 127 bytes, and none can quote a space in it.
         if len(python) < 120 and " " not in python:
             start = f"#!{python}\n"
         target.write_bytes(os.fsencode(start) + body)

@@ -15,6 +15,8 @@ from faultbook.execution.workspace.copies import PrivateFolder
 from faultbook.execution.workspace.tree import entries, is_bulk, is_environment
 from faultbook.records.project import Project
 
+# Each executor makes its own copy. So a data file over the first size is linked, and so is all data
+# beyond the second.
 _LARGE_FILE = 16 * 2**20
 _ALL_DATA = 256 * 2**20
 _LEAST_COST = 16_384
@@ -26,6 +28,7 @@ _TOOLS_FOLDERS = (
     *(".cache", ".config", ".local", ".local/share", ".local/state"),
     *("Library", "Library/Caches", "AppData", "AppData/Local", "AppData/Roaming"),
 )
+# Never copied, so that no private key is left lying in a temporary folder.
 _KEYS = (".ssh", ".gnupg")
 
 
@@ -202,6 +205,7 @@ def home_copy(home: str, top: str, *, links: bool) -> PrivateFolder:
         elif links:
             _link(private, path, entry.path, entry.path)
 
+    # The cheapest first, so that the budget covers as many entries as it can.
     for cost, path, entry in sorted(found, key=lambda row: row[:2]):
         copy = cost <= min(_SMALL_IN_HOME, budget) and path not in _KEYS
         budget -= cost * copy

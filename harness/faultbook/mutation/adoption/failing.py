@@ -11,10 +11,10 @@ from faultbook.mutation.subjects import Subject
 from faultbook.pytest_runner.suite import Options
 
 _PLUGIN = "faultbook.execution.worker.testing.skipping"
-_CLEAN_RUNS = 10
+_CLEAN_RUNS = 10  # a test that fails half the time passes them all once in a thousand
 _ENOUGH_SECONDS = 10.0
 """A slow suite is content with one clean run, since the baseline gives it two more."""
-_MOST_RUNS = 50
+_MOST_RUNS = 50  # a suite may go on showing new flaky tests
 _EVERY_FAILURE = Options(keep_going=True, fork_at=None)
 
 
@@ -22,9 +22,9 @@ def _without(subject: Subject, names: Sequence[str]) -> Subject:
     """A name without `::` is of a file or a folder that can't be collected."""
     if not names:
         return subject
-    flags = [f"--faultbook-skip={x}" if "::" in x else f"--ignore={x}" for x in names]
+    flags = [f"--faultbook-skip={name}" if "::" in name else f"--ignore={name}" for name in names]
     arguments = (*subject.program.pytest_args, "-p", _PLUGIN, *flags)
-    tests = tuple(each for each in subject.tests if each.partition("::")[0] not in names)
+    tests = tuple(test for test in subject.tests if test.partition("::")[0] not in names)
     program = replace(subject.program, pytest_args=arguments)
     return replace(subject, program=program, tests=tests or subject.tests)
 
@@ -35,7 +35,7 @@ def _failing(runner: Runner, subject: Subject) -> list[str]:
     clean, began = 0, time.monotonic()
     for _ in range(_MOST_RUNS):
         session = _without(subject, sorted(names)).suite.run(runner, {}, None, _EVERY_FAILURE)
-        found = {each.name for each in session.failures if each.name} - names
+        found = {failure.name for failure in session.failures if failure.name} - names
         names |= found
         if found:
             clean = 0
@@ -53,5 +53,5 @@ def without_failing_tests(engine: Engine, subject: Subject) -> tuple[Subject, li
     if not subject.tests:
         return subject, []
     bare = Subject({}, subject.program, tests=subject.tests, limits=subject.limits)
-    [(_, names)] = engine.map(_failing, [bare], key=lambda each: digest("failing", each))
+    [(_, names)] = engine.map(_failing, [bare], key=lambda item: digest("failing", item))
     return _without(subject, names), names

@@ -33,13 +33,17 @@ def fitting_settings(root: Path) -> str | None:
     settings = {
         "source": list(filter(target.includes, files)) if target.only else target.source,
         "tests": () if target.tests == BARE else target.tests,
-        "exclude": [glob for glob in target.exclude if any(matches(x, [glob]) for x in files)],
+        "exclude": [
+            glob for glob in target.exclude if any(matches(path, [glob]) for path in files)
+        ],
         "skip_operators": target.skip_operators,
         "pytest_args": shlex.join(target.pytest_args),
     }
     # JSON's texts and lists are TOML's too.
     rows = (
-        f"{x} = {json.dumps(value, ensure_ascii=False)}\n" for x, value in settings.items() if value
+        f"{name} = {json.dumps(value, ensure_ascii=False)}\n"
+        for name, value in settings.items()
+        if value
     )
     return "".join(rows)
 

@@ -48,9 +48,9 @@ def _translated(
     def listed(name: str, separators: str = "\n") -> tuple[str, ...]:
         value = table.get(name, [])
         items = re.split(f"[{separators}]", value) if isinstance(value, str) else value
-        if not isinstance(items, list) or not all(isinstance(each, str) for each in items):
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise InputError(f"mutmut's {name} must be a list of texts, not {value!r}.", file)
-        return tuple(each.strip() for each in items if each.strip())
+        return tuple(item.strip() for item in items if item.strip())
 
     def paths(name: str) -> tuple[str, ...]:
         return tuple(map(clean_path, listed(name, "\n,")))  # mutmut 2 takes commas

@@ -30,7 +30,7 @@ def subjects_of(
         subject = replace(subject, program=replace(subject.program, pytest_args=target.pytest_args))
         if target.skip_failing:
             subject, skipped = without_failing_tests(engine, subject)
-            remarks.skipped_tests += [x for x in skipped if x not in remarks.skipped_tests]
+            remarks.skipped_tests += [test for test in skipped if test not in remarks.skipped_tests]
         yield subject
 
 

@@ -15,7 +15,7 @@ from faultbook.mutation.subjects import typed_path
 from faultbook.records.nodes import suggestion
 from faultbook.records.project import Project
 
-_GENERATED = "*/_version.py"
+_GENERATED = "*/_version.py"  # setuptools-scm and versioneer write it
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,10 @@ class Target:
 
 def matches(path: str, globs: Sequence[str]) -> bool:
     """A `*` goes across folders, and a folder stands for all that is in it."""
-    patterns = [each.removeprefix("./").rstrip("/") for each in globs]
+    patterns = [glob.removeprefix("./").rstrip("/") for glob in globs]
     return any(
-        fnmatch.fnmatchcase(path, x) or fnmatch.fnmatchcase(path, f"{x}/*") for x in patterns
+        fnmatch.fnmatchcase(path, pattern) or fnmatch.fnmatchcase(path, f"{pattern}/*")
+        for pattern in patterns
     )
 
 
@@ -70,8 +71,8 @@ def _words(text: str | None) -> tuple[str, ...]:
 def _require_operators(names: Sequence[str]) -> None:
     known = sorted([*BORROWED, *OWN])
     for name in names:
-        if not any(covers(name, each) for each in known):
-            families = [each.partition(".")[0] for each in known]
+        if not any(covers(name, operator) for operator in known):
+            families = [operator.partition(".")[0] for operator in known]
             hint = suggestion(name, known + families) or f" They are: {', '.join(known)}."
             raise InputError(f'there is no operator "{name}".{hint}')
 
@@ -98,9 +99,9 @@ def find_target(project: Project, options: TargetOptions) -> Target:
         return target
     target, source_origin, tests_origin = _with_defaults(project, target, bool(options.source))
     if options.source:
-        target = replace(target, source=tuple(typed_path(project, x) for x in options.source))
+        target = replace(target, source=tuple(typed_path(project, path) for path in options.source))
     if options.tests:
-        target = replace(target, tests=tuple(typed_path(project, x) for x in options.tests))
+        target = replace(target, tests=tuple(typed_path(project, path) for path in options.tests))
     if not target.source:
         raise InputError(
             "there are no records in cases/, and no Python code found. Name a folder with "
@@ -109,14 +110,18 @@ def find_target(project: Project, options: TargetOptions) -> Target:
     if options.source and options.tests:
         return target
     source = ", ".join(target.source) + ("" if options.source else f" (from {source_origin})")
-    source += f", without {', '.join(excluded)}" if (excluded := _named(target.exclude)) else ""
+    source += (
+        f", without {', '.join(excluded)}"
+        if (excluded := _without_generated(target.exclude))
+        else ""
+    )
     tests = ", ".join(target.tests) + ("" if options.tests else f" (from {tests_origin})")
     tests = "the tests that pytest collects" if target.tests == BARE else tests
     return replace(target, explanation=f"Mutating {source}, under {tests}.")
 
 
-def _named(globs: Sequence[str]) -> list[str]:
-    return [each for each in globs if each != _GENERATED]
+def _without_generated(globs: Sequence[str]) -> list[str]:
+    return [glob for glob in globs if glob != _GENERATED]
 
 
 def _with_defaults(project: Project, target: Target, has_source: bool) -> tuple[Target, str, str]:

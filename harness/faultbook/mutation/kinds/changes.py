@@ -36,13 +36,14 @@ class ChangeFinder:
         self._module, self._bytes = tree.module, source.encode()
         self._offsets: Sequence[int] = range(len(source) + 1)
         if not source.isascii():
-            self._offsets = [0, *accumulate(len(each.encode()) for each in source)]
+            self._offsets = [0, *accumulate(len(character.encode()) for character in source)]
         self._lines = [0, 0, *accumulate(map(len, self._bytes.splitlines(keepends=True)))]
         self._children: dict[ast.AST, list[_Placed]] = {}
 
     def change(self, mutant: Mutant) -> TreeChange:
         start, end = self._offsets[mutant.start], self._offsets[mutant.end]
         around = list(self._around(start, end))
+        # From the inside out, the first node whose changed text still parses is compared with it.
         for first, last, node in reversed(around):
             if last - first > _LONGEST or (isinstance(node, ast.stmt) and hasattr(node, "body")):
                 break
@@ -57,9 +58,9 @@ class ChangeFinder:
         node: ast.AST = self._module
         while not isinstance(node, ast.JoinedStr):  # places inside one are unreliable before 3.12
             if node not in self._children:
-                self._children[node] = sorted(self._placed(node), key=lambda each: each.start)
+                self._children[node] = sorted(self._placed(node), key=lambda child: child.start)
             children = self._children[node]
-            index = bisect_right(children, start, key=lambda each: each.start) - 1
+            index = bisect_right(children, start, key=lambda child: child.start) - 1
             if index < 0 or children[index].end < end:
                 return
             yield children[index]

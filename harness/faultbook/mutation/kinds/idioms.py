@@ -12,6 +12,7 @@ PLATFORM, PERFORMANCE, REDUNDANT = "platform", "performance", "redundant"
 _LOGGER = re.compile(r"(.*_)?(log|logger|logging|structlog)|get_?logger", re.IGNORECASE)
 _LOG_METHOD = re.compile(r"debug|info|warn|warning|error|exception|critical|fatal|log|trace")
 _EXCEPTION = re.compile(r"([A-Z_]\w*)?(Error|Exception|Warning)")
+# Callers act on these exceptions' arguments, such as an exit code, so one may be no message.
 _CARRY_DATA = ("SystemExit", "StopIteration", "StopAsyncIteration", "OSError", "ExceptionGroup")
 _TEXT_NAME = re.compile(r"(.*_)?(msg|message)", re.IGNORECASE)
 _PROSE = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2,}")
@@ -29,6 +30,7 @@ _FLAG = re.compile(
     r"_?(IS_|ON_)?(PY_?\d\w*|PYPY|CPYTHON|WIN32)|_?(IS|ON)_(WIN|WINDOWS|MACOS|LINUX|POSIX)"
 )
 _VERSION = re.compile(r"(\w+_)?VERSION(_INFO)?|__version__|__version_info__|version_info")
+# Calls that are taken, by their name alone, to have no side effect.
 _PURE = re.compile(
     r"str|repr|ascii|len|type|id|int|float|bool|round|abs|min|max|sum|sorted|list|tuple|set|map"
     r"|range|enumerate|zip|any|all|cast|hasattr|callable|join|format\w*|[lr]?strip|lower|upper"
@@ -40,9 +42,9 @@ _PURE = re.compile(
 def is_pure(expression: ast.AST) -> bool:
     """Whether it does nothing but give a value."""
     return not any(
-        isinstance(each, ast.Await | ast.Yield | ast.YieldFrom | ast.NamedExpr)
-        or (isinstance(each, ast.Call) and not _PURE.fullmatch(last_name(each)))
-        for each in ast.walk(expression)
+        isinstance(node, ast.Await | ast.Yield | ast.YieldFrom | ast.NamedExpr)
+        or (isinstance(node, ast.Call) and not _PURE.fullmatch(last_name(node)))
+        for node in ast.walk(expression)
     )
 
 
@@ -60,7 +62,7 @@ def is_text(node: ast.AST) -> bool:
 
 def is_prose(node: ast.AST) -> bool:
     parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-    return any(isinstance(p, ast.Constant) and _PROSE.search(str(p.value)) for p in parts)
+    return any(isinstance(part, ast.Constant) and _PROSE.search(str(part.value)) for part in parts)
 
 
 def is_exception(definition: ast.AST) -> bool:
@@ -115,7 +117,7 @@ def call_kind(call: ast.Call) -> str | None:
     if name in ("print_help", "print_usage", "print_exc") or (owner, name) == ("stderr", "write"):
         return MESSAGE
     if name == "print":
-        streams = (last_name(each.value) for each in call.keywords if each.arg == "file")
+        streams = (last_name(keyword.value) for keyword in call.keywords if keyword.arg == "file")
         return MESSAGE if "stderr" in streams else None
     return None
 
@@ -155,7 +157,7 @@ def definition_kind(function: Function, owner: ast.AST) -> str | None:
         return DISPLAY
     if function.name == "__str__" and is_exception(owner):
         return MESSAGE
-    if any(last_name(each) == "overload" for each in function.decorator_list):
+    if any(last_name(decorator) == "overload" for decorator in function.decorator_list):
         return TYPING
     if isinstance(owner, ast.ClassDef) and "Protocol" in map(last_name, owner.bases):
         return TYPING if all(map(_is_filler, function.body)) else None
@@ -171,7 +173,7 @@ def _is_filler(statement: ast.stmt) -> bool:
 def is_stub(function: ast.AST) -> bool:
     """Whether its whole work is to say that a subclass must replace it."""
     return isinstance(function, Function) and all(
-        _is_filler(each)
-        or (isinstance(each, ast.Raise) and last_name(each.exc) == "NotImplementedError")
-        for each in function.body
+        _is_filler(statement)
+        or (isinstance(statement, ast.Raise) and last_name(statement.exc) == "NotImplementedError")
+        for statement in function.body
     )

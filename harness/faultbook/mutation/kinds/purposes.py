@@ -106,7 +106,9 @@ class Purposes:
             case ast.AnnAssign(value=ast.expr() as value) | ast.AugAssign(value=value):
                 return self._assignment([node.target], value)
             case ast.If(test=source) | ast.For(iter=source):
-                block = [each for each in node.body + node.orelse if not isinstance(each, ast.Pass)]
+                block = [
+                    child for child in node.body + node.orelse if not isinstance(child, ast.Pass)
+                ]
                 kinds = [*map(self._statement, block)]
                 if isinstance(node, ast.For):
                     kinds.append(self._name(node.target))
@@ -116,8 +118,10 @@ class Purposes:
             case ast.Raise():
                 return TYPING if idioms.is_stub(self._tree.parents[node]) else None
             case ast.Delete(targets=targets):
+                # Deleting a local variable only frees its memory sooner.
                 local = any(self._tree.scopes(node))
-                return PERFORMANCE if local and all(type(t) is ast.Name for t in targets) else None
+                only_names = all(type(target) is ast.Name for target in targets)
+                return PERFORMANCE if local and only_names else None
         return None
 
     def _assignment(self, targets: list[ast.expr], value: ast.expr) -> str | None:
@@ -153,7 +157,7 @@ class Purposes:
 
     def _variable(self, variable: Variable) -> str | None:
         reads = self._tree.reads.get(variable, [])
-        uses = (self.of(each) for each in reads if not self._feeds_itself(each, variable))
+        uses = (self.of(read) for read in reads if not self._feeds_itself(read, variable))
         return self._once(variable, lambda: common(uses))
 
     def _feeds_itself(self, read: ast.Name, variable: Variable) -> bool:
@@ -164,7 +168,7 @@ class Purposes:
             return True
         statement = self._tree.statement(read)
         if isinstance(statement, ast.Assign):
-            targets = [self._tree.variable(each) for each in statement.targets]
+            targets = [self._tree.variable(target) for target in statement.targets]
             return targets == [variable] and self._is_pure(statement.value)
         return self._grown(statement) == variable
 
@@ -174,7 +178,7 @@ class Purposes:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name() as name, attr))) if attr in _GROWING:
                 variable = self._tree.variable(name)
                 writes = self._tree.writes.get(variable, []) if variable else []
-                values = [getattr(self._tree.parents[each], "value", None) for each in writes]
-                if values and all(isinstance(each, ast.List | ast.ListComp) for each in values):
+                values = [getattr(self._tree.parents[write], "value", None) for write in writes]
+                if values and all(isinstance(value, ast.List | ast.ListComp) for value in values):
                     return variable
         return None

@@ -7,9 +7,21 @@ from functools import cache
 from faultbook.mutation.kinds.changes import TreeChange, same
 from faultbook.mutation.kinds.tree import Function, SourceTree, Variable, defaults, last_name
 
+# The names of codecs, which Python looks up without regard to case.
 _ANY_CASE = re.compile(r"utf-?(8|16|32)(-\w+)?|ascii|latin-?1|iso-8859-\d+|cp\d{3,4}", re.I)
-_FALSE_BY_DEFAULT = ("reverse", "strict", "shell", "exist_ok", "missing_ok", "parents", "sort_keys")
-_TRUTH_ONLY = (*_FALSE_BY_DEFAULT, "delete", "last", "flush", "keepends", "follow_symlinks")
+_FALSE_BY_DEFAULT = ("reverse", "shell", "exist_ok", "missing_ok", "parents", "sort_keys")
+# Elsewhere, as in `json.loads` and `ConfigParser`, `strict` is on by default.
+_LENIENT_BY_DEFAULT = ("zip", "map", "batched", "resolve", "realpath")
+# Keywords of the standard library for which None does what False does.
+_TRUTH_ONLY = (
+    *_FALSE_BY_DEFAULT,
+    "strict",
+    "delete",
+    "last",
+    "flush",
+    "keepends",
+    "follow_symlinks",
+)
 _LAST_ARGUMENT: dict[tuple[str, int], object] = {
     **dict.fromkeys([("get", 1), ("getenv", 1)]),
     **dict.fromkeys([("enumerate", 1), ("sum", 1), ("count", 0)], 0),
@@ -62,7 +74,8 @@ class Redundancy:
             default = defaults(signature).get(parameter)
             return isinstance(value, ast.Constant) and same(value, default)
         if isinstance(argument, ast.keyword):
-            return argument.arg in _FALSE_BY_DEFAULT and _is(value, False)
+            lenient = argument.arg == "strict" and last_name(call) in _LENIENT_BY_DEFAULT
+            return (lenient or argument.arg in _FALSE_BY_DEFAULT) and _is(value, False)
         return _is(value, _LAST_ARGUMENT.get((last_name(call), len(call.args) - 1), ...))
 
     def _ignores_case(self, node: ast.AST, text: str) -> bool:

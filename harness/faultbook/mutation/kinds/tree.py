@@ -75,6 +75,7 @@ class SourceTree:
         scope = self._scopes[node]
         while scope is not self.module and (scope, name) not in self.writes:
             scope = self._scopes[scope]
+            # A method can't see the names of its class's body.
             while isinstance(scope, ast.ClassDef):
                 scope = self._scopes[scope]
         return scope
@@ -101,7 +102,7 @@ class SourceTree:
                 yield node
 
     def statement(self, node: ast.AST) -> ast.AST:
-        return next((each for each in self.lineage(node) if isinstance(each, ast.stmt)), node)
+        return next((outer for outer in self.lineage(node) if isinstance(outer, ast.stmt)), node)
 
     def parameter(self, argument: ast.AST) -> ast.arg | None:
         """The one that takes it, if the call is to a plain function or class of this source."""
@@ -113,7 +114,7 @@ class SourceTree:
         arguments = call.args[1:] if last_name(call) == "partial" else call.args
         if isinstance(argument, ast.keyword):
             named = [*positional, *function.args.kwonlyargs]
-            return next((each for each in named if each.arg == argument.arg), None)
+            return next((parameter for parameter in named if parameter.arg == argument.arg), None)
         for given, parameter in zip(arguments, positional, strict=False):
             if isinstance(given, ast.Starred):
                 break
@@ -126,6 +127,7 @@ class SourceTree:
         deferred = last_name(call) == "partial" and call.args
         variable = self.variable(call.args[0] if deferred else call.func)
         found = self.writes.get(variable, []) if variable else []
+        # A decorator, or a second definition, could give the name another signature.
         if len(found) != 1 or getattr(found[0], "decorator_list", True):
             return None
         skipped = 0

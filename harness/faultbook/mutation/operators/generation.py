@@ -20,17 +20,21 @@ from faultbook.mutation.operators.numerical import Mutations, Numerical
 from faultbook.mutation.operators.syntax import Site, Syntax
 
 _NEVER = (cst.Annotation, cst.Decorator, cst.Import, cst.ImportFrom, cst.TypeAlias, cst.Global)
+# No test runs the blocks under these conditions.
 _GUARD = re.compile(r"(\w+\.)?TYPE_CHECKING|__name__=='__main__'")
 _METADATA = re.compile(
     r"TYPE_CHECKING|__(all|slots|doc|version|author|(author_|maintainer_)?email|maintainer|license"
     r"|copyright|credits|description|title|url)__"
 )
+# Adding or removing one of these changes the whole function, even where the line is never run.
 _SCOPE_CHANGING = re.compile(r"\byield\b|\bawait\b|:=")
+# These are known to call the function as it is. Another may compile it, or run it elsewhere.
 _PLAIN_DECORATOR = re.compile(
     r"@\s*(\w+\.)*(property|[sg]etter|deleter|staticmethod|classmethod|cached_property|cache"
     r"|lru_cache|wraps|contextmanager|abstractmethod|overload|override|singledispatch|register)\b"
 )
 _PIECES = re.compile(r"[\w.]+|[-+*/%<>=!&|^@]+|\s+|.", re.DOTALL)
+# The first group matches strings, so that spaces and `#` inside them are kept.
 _LAYOUT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\s+|#.*|\\\n""")
 
 
@@ -162,10 +166,15 @@ class _Generator:
     def _identify(self, statement: Site) -> tuple[str, str]:
         """Its scope's name, and a text that stays the same when other statements are edited."""
         if statement not in self._statements:
-            owners = (each.node for each in statement.lineage())
-            names = [n.name.value for n in owners if isinstance(n, cst.FunctionDef | cst.ClassDef)]
+            owners = (site.node for site in statement.lineage())
+            names = [
+                owner.name.value
+                for owner in owners
+                if isinstance(owner, cst.FunctionDef | cst.ClassDef)
+            ]
             start, end = self.syntax.head(statement)
             key = (".".join(reversed(names)) or "module", _bare(self.source[start:end]))
+            # Equal statements in one scope are told apart by their turn, not by their line.
             self._repeats[key] += 1
             self._statements[statement] = (key[0], f"{key[1]} {self._repeats[key]}")
         return self._statements[statement]
@@ -206,8 +215,12 @@ class _Generator:
         )
 
     def _hidden(self, site: Site) -> bool:
-        functions = [each.node for each in site.lineage() if isinstance(each.node, cst.FunctionDef)]
-        decorators = (self.syntax.text(each) for node in functions for each in node.decorators)
+        functions = [
+            outer.node for outer in site.lineage() if isinstance(outer.node, cst.FunctionDef)
+        ]
+        decorators = (
+            self.syntax.text(decorator) for node in functions for decorator in node.decorators
+        )
         unknown = not all(map(_PLAIN_DECORATOR.search, decorators))
         return unknown or bool(functions and self._uses_numba)
 

@@ -22,6 +22,7 @@ _LOADS = re.compile(
     b"%s*[%s]" % (re.escape(bytes([dis.EXTENDED_ARG])), re.escape(bytes(dis.hasconst)))
 )
 """Among a function's opcodes, one that loads a constant, with those that widen its index."""
+# If putting this in a row changes the compiled code, then the row is compiled.
 _PROBE = "'a value that no table holds'"
 
 
@@ -36,6 +37,7 @@ def _behaviour(code: CodeType) -> object:
     """Equal for code that differs only in where it was written."""
     # Constants count where they are loaded: the compiler leaves some that it has folded behind.
     steps, constants = bytearray(code.co_code), []
+    # An instruction is two bytes, its opcode and its argument.
     for load in _LOADS.finditer(steps[::2]):
         arguments = slice(2 * load.start() + 1, 2 * load.end(), 2)
         value = code.co_consts[int.from_bytes(steps[arguments])]
@@ -183,9 +185,10 @@ class Novelty:
     def _unit(self, site: Site) -> tuple[_Part, set[int]]:
         """The outermost function or statement, with the lines that can be compiled alone."""
         lineage = list(site.lineage())[:-1]
-        functions = [each for each in lineage if isinstance(each.node, cst.FunctionDef)]
+        functions = [outer for outer in lineage if isinstance(outer.node, cst.FunctionDef)]
         unit, syntax = functions[-1] if functions else lineage[-1], self._syntax
         if unit not in self._units:
+            # A method's text is indented, so it compiles only inside some block.
             part = _Part(syntax.source, unit, "class _:\n%s" if unit.indents else "%s")
             offset = syntax.line(unit.start) - 1 - bool(unit.indents)
             # Dead code leaves no lines, and a declaration limits where its names may be used.

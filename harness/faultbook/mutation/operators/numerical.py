@@ -27,12 +27,15 @@ _WRAPPERS = {
     "transpose": "transpose.drop",
 }
 _BOUNDS = ("min", "max", "minimum", "maximum", "fmin", "fmax")
+# Swapping their arguments gives an equivalent mutant, or very nearly.
 _SYMMETRIC = (*_BOUNDS, "hypot", "dist", "gcd", "lcm", "isclose", "allclose", "array_equal")
+# `np.clip(x, ...)` has its subject as an argument, and `x.clip(...)` before the dot.
 _LIBRARIES = ("math", "cmath", "np", "numpy", "jnp", "torch", "tf", "copy")
 _ATOMS = (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseNumber, cst.List)
 _LOOSE = (cst.Arg, cst.Assign, cst.AugAssign, cst.Return, cst.Element, cst.Index)
 _SUMS = (cst.Add, cst.Subtract)
 _PRODUCTS = (cst.Multiply, cst.Divide)
+# mutmut turns each of these into its opposite, so `not` would give the same mutant again.
 _NEGATED_ALREADY = (cst.Equal, cst.NotEqual, cst.Is, cst.IsNot, cst.In, cst.NotIn)
 
 
@@ -91,11 +94,12 @@ class Numerical:
         inner = node.left
         if isinstance(operator, _PRODUCTS) and isinstance(inner, cst.BinaryOperation):
             factors = {
-                self.text(each).rpartition(".")[2]
-                if "pi" in self.text(each)
-                else self.text(each).removesuffix(".0")
-                for each in (inner.right, node.right)
+                self.text(factor).rpartition(".")[2]
+                if "pi" in self.text(factor)
+                else self.text(factor).removesuffix(".0")
+                for factor in (inner.right, node.right)
             }
+            # A conversion of an angle that is written out, as in `x * pi / 180`.
             if factors == {"pi", "180"} and isinstance(inner.operator, _PRODUCTS):
                 yield "unit.drop", self.text(inner.left)
         if isinstance(operator, (*_SUMS, *_PRODUCTS, cst.Modulo, cst.FloorDivide)):
@@ -109,7 +113,9 @@ class Numerical:
 
     def _call(self, node: cst.Call, site: Site) -> Mutations:
         owner, dot, name = self.text(node.func).rpartition(".")
-        values = [each.value for each in node.args if not each.keyword and not each.star]
+        values = [
+            argument.value for argument in node.args if not argument.keyword and not argument.star
+        ]
         is_method = bool(dot) and owner not in _LIBRARIES
         if name in _WRAPPERS and is_method and isinstance(node.func, cst.Attribute):
             yield _WRAPPERS[name], self.text(node.func.value)
@@ -119,6 +125,7 @@ class Numerical:
             for value in values:
                 yield "clamp.drop", self._in_place_of(site, value)
         other = _SWAPS.get(name)
+        # A bare name that the source lacks would only raise NameError.
         if other and (dot or other in self.variables.names or hasattr(builtins, other)):
             yield "function.swap", self._spliced(node, {node.func: f"{owner}{dot}{other}"})
         if name == "clip" and not is_method:
@@ -169,15 +176,15 @@ class Numerical:
             if isinstance(target, cst.Name):
                 return len(node.targets) == 1 and self.variables.rebound(site, target.value)
             parts = (
-                [each.value for each in target.elements]
+                [element.value for element in target.elements]
                 if isinstance(target, cst.Tuple)
                 else [target]
             )
             return len(node.targets) == 1 and all(
-                self.variables.rebound(site, each.value)
-                if isinstance(each, cst.Name)
-                else isinstance(each, cst.Subscript | cst.Attribute)
-                for each in parts
+                self.variables.rebound(site, part.value)
+                if isinstance(part, cst.Name)
+                else isinstance(part, cst.Subscript | cst.Attribute)
+                for part in parts
             )
         if isinstance(node, cst.Expr):
             return isinstance(node.value, cst.Call | cst.Await | cst.Yield)

@@ -32,8 +32,9 @@ def _look_alikes(name: str) -> list[str]:
     found = []
     for digit in re.finditer(r"\d", name):
         steps = (int(digit[0]) + step for step in (-1, 1))
-        found += [f"{name[: digit.start()]}{n}{name[digit.end() :]}" for n in steps]
+        found += [f"{name[: digit.start()]}{step}{name[digit.end() :]}" for step in steps]
     for word in re.finditer(r"[a-z]+|(?<=[a-z])[A-Z]$", name):
+        # In a word of two letters the last may be the axis, as in `dx` and `vy`.
         ends = [word.span(), *([(word.end() - 1, word.end())] if len(word[0]) == 2 else [])]
         for start, end in ends:
             part = name[start:end]
@@ -42,8 +43,8 @@ def _look_alikes(name: str) -> list[str]:
                     at = family.index(part.lower())
                     near = family[max(at - 1, 0) : at] + family[at + 1 : at + 2]
                     found += [
-                        name[:start] + (n.upper() if part.isupper() else n) + name[end:]
-                        for n in near
+                        name[:start] + (other.upper() if part.isupper() else other) + name[end:]
+                        for other in near
                     ]
     return list(dict.fromkeys(found))
 
@@ -67,7 +68,7 @@ class Variables:
         """Roughly where the name has a value, so that a mutant is more than a NameError."""
         if isinstance(binder.node, cst.CompFor | cst.Param):
             owners = (cst.BaseComp, cst.Lambda, cst.FunctionDef)
-            owner = next(each for each in binder.lineage() if isinstance(each.node, owners))
+            owner = next(outer for outer in binder.lineage() if isinstance(outer.node, owners))
             return owner.start, owner.end
         return syntax.head(site.statement)[1], len(syntax.source)
 
@@ -87,5 +88,8 @@ class Variables:
         return [
             other
             for other in _look_alikes(name)
-            if any(a <= site.start < b for a, b in self._visible.get((site.function, other), ()))
+            if any(
+                start <= site.start < end
+                for start, end in self._visible.get((site.function, other), ())
+            )
         ]
