@@ -66,6 +66,8 @@ IN_A_FUNCTION = [
     ("logic", "return x.get(y, 0)", ", 0", ", "),
     ("redundant", "return range(0, x)", "0, ", ""),
     ("logic", "return range(0, x, 2)", "0, ", ""),
+    ("redundant", "return zip(x, y, strict=False)", ", strict=False", ", "),
+    ("logic", "return json.loads(x, strict=False)", ", strict=False", ", "),
     ("redundant", "return x.encode('utf-8')", "utf", "UTF"),
     ("logic", "return x == 'utf-8'", "utf", "UTF"),
     ("redundant", "seen = False\nif x:\n    seen = g()\nreturn not seen", "False", "None"),
