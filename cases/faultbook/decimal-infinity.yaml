@@ -32,7 +32,7 @@ attempts:
     caught_by: [tiny and far apart]
 digests:
   case: "1e9d4a64d6a3f096cd29f6fa07d6334e6d8a7972d9fe475b352a576aa7fdd9cc"
-  repair: "12d9aa8f10d1ab403a8d3ac00c3e727207809d7d6ab0d08bc4ec3b31ec3d9ac5"
-  failure: "ea64edac529c5c7032a5b7e455eed1122d39a18ba27c70ff9b477ec534ccd390"
+  repair: "cbc847155f4d13033100df37a81c2e0b66dd313668bbcca896e03d0b1cd4d50a"
+  failure: "59e62d8d1c0723169ab4279f271c232c78a7d3c92fd58fa9251e45cb114523bd"
   attempts:
-    overflow-only: "c268c8d475b794939619603be4b3b80000b217fdf469214ff5f21a24deea5b28"
+    overflow-only: "888ef9f83f51009fe1548ce1255f5adde29f3b03a0d20112b076fcaa1728634e"

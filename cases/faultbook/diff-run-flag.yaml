@@ -29,7 +29,7 @@ attempts:
     caught_by: [now passes]
 digests:
   case: "fdc9ded04ad9ada14b5db97af85006a70c0b8115cba77d789cd57f7420ab5c68"
-  repair: "45e68d4f0180013d660daf2425a3f066e7ce0cd46342c319cb3d0e01f9631996"
-  failure: "6d173bef5d092ecef99362afb33f871d49adf6c5801a515260516268cb1d5f0a"
+  repair: "cef020b8a8526552c1b9c65debe3aad9550fe8069c638ee03ba96e429245bb65"
+  failure: "b31443fc0053958efa73d934aff99217838718a65a7026f895a51349128666f2"
   attempts:
-    regressions-only: "279cda5b95d46d0bd857097af8fcf9ccb8bd05cbb6d7f172c3587edb1f2332c9"
+    regressions-only: "bac51bd3ccfcddb6d378e15f0b08757eaae4e8c58417f795d1638ad67ba62e92"

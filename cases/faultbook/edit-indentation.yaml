@@ -45,7 +45,7 @@ attempts:
     caught_by: [new written from the left edge]
 digests:
   case: "9f310a4365551a64ef4e5c9bc34c8e826d049dd8172a4fe64bb401e0b44ff5e4"
-  repair: "62ba8619399c49bc46c459a879fee1511ed39c75dc40910f54fc7db585dd09cd"
-  failure: "7b511eec2c9a350a88c76db8942d66e0f89e12617cebb39bbe763f40efa2ff64"
+  repair: "5e94c3ae3319e5de1901e3f903fd404f82ee51728d8f912f7e53e6432be45dfd"
+  failure: "651d2d9c9cdba6d19467f27ec18dc9bd2414caef572aea4e5155f809f6a37942"
   attempts:
-    whatever-compiles: "77f98d329f0d8a82645751acafb2fc3b349f0927a40cfa56d967e261eaf78dac"
+    whatever-compiles: "43dccdaf3b0507907c688cc53953e892e9dd43d4e860d07fbf82de8411192c2b"

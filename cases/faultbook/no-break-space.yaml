@@ -31,7 +31,7 @@ attempts:
     caught_by: [in prose beside another mistake]
 digests:
   case: "a85436bce63dc4d8f19157de85c69d93eeb3d6a19cb7fc61d424871413c28079"
-  repair: "b4affd8c16fde7bc2c9803685523035ee38bf4cd8a623e58feb02b8d93f8969d"
-  failure: "9420c1f5d91cbfcae2c865a3fded1d4ceec2e8f4a0ae4f89c37de25778151053"
+  repair: "79bf49cabd2f846eff21048ea6736d87653ac98325dc71499e8db0d811614c32"
+  failure: "d4286683f475e34f7750859ca148453b534318fc7ec79b9598a27bff45366277"
   attempts:
-    any-no-break-space: "165cb0c0e0d4f70c8e15f09e929764e9846eb908acd5560d9d2caf2a09b1f11b"
+    any-no-break-space: "f5b4641fb09670cbd2a77bc94c6a1a1976e9c06c9eb962fe8e8ca1fb61287893"

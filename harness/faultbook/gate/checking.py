@@ -48,8 +48,8 @@ def _split_selectors(
     named, for_cases = [], []
     for selector in selectors:
         places = (selector, project.root / selector)
-        path = next((project.relative(each) for each in places if os.path.exists(each)), None)
-        inside = [each for each in mutant_sets if path == "." or f"{each}/".startswith(f"{path}/")]
+        path = next((project.relative(place) for place in places if os.path.exists(place)), None)
+        inside = [file for file in mutant_sets if path == "." or f"{file}/".startswith(f"{path}/")]
         named += inside
         if not inside or path == ".":
             for_cases.append(selector)
@@ -101,17 +101,18 @@ def _named(engine: Engine, selection: Selection) -> list[NamedEntry | tuple[Muta
             sets.append(load_mutant_set(path, engine.project.read))
         except InputError as error:
             faults.append(unreadable_entry(path, error))
-    return [*faults, *((each, name) for each in sets for name in each.mutants)]
+    return [*faults, *((mutant_set, name) for mutant_set in sets for name in mutant_set.mutants)]
 
 
 def _gate_named(
     engine: Engine, selection: Selection, named: Sequence[NamedEntry | tuple[MutantSet, str]]
 ) -> Iterator[NamedEntry]:
-    yield from (each for each in named if not isinstance(each, tuple))
-    if mutants := [each for each in named if isinstance(each, tuple)]:
+    yield from (item for item in named if not isinstance(item, tuple))
+    if mutants := [item for item in named if isinstance(item, tuple)]:
         owners = records_by_file(engine, selection.catalogue.ids)
         jobs = [
-            NamedJob(each.path, name, tuple(owners.get(each.file, ()))) for each, name in mutants
+            NamedJob(mutant_set.path, name, tuple(owners.get(mutant_set.file, ())))
+            for mutant_set, name in mutants
         ]
         entries = dict(engine.map(verify_named, jobs, key=repr))
         yield from (entries[job] for job in jobs)

@@ -14,7 +14,7 @@ from faultbook.records.builds import Build, BuildError, build, placements
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Check, Implementation
 
-_MOST_PLACEMENTS = 8
+_MOST_PLACEMENTS = 8  # each costs a run of every variant
 
 
 @dataclass
@@ -36,7 +36,9 @@ class Bench:
     def __init__(self, runner: Runner, case: Case, variants: Collection[int] | None = None) -> None:
         self.runner, self.case = runner, case
         numbered = enumerate(variant_checks(case), 1)
-        self.variants = {n: checks for n, checks in numbered if variants is None or n in variants}
+        self.variants = {
+            number: checks for number, checks in numbered if variants is None or number in variants
+        }
         self.timing = Timing(case.limits, load=0.0 if case.repair.withheld else None)
 
     def build(self, implementation: Implementation) -> Build:
@@ -62,7 +64,7 @@ class Bench:
 
 
 def hung(run: Run) -> bool:
-    return any(each.outcome.kind == "timeout" for each in run.observations)
+    return any(observation.outcome.kind == "timeout" for observation in run.observations)
 
 
 def as_observed(run: Run, checks: Sequence[Check]) -> Run:
@@ -118,7 +120,9 @@ def _settle_ambiguous_edits(bench: Bench, repair: Build, evidence: Evidence) -> 
         if len(builds) > _MOST_PLACEMENTS:
             continue
         trials = ((built, bench.run(built, repair)) for built in builds)
-        caught = [(x, runs) for x, runs in trials if not all(run.passed for run in runs.values())]
+        caught = [
+            (built, runs) for built, runs in trials if not all(run.passed for run in runs.values())
+        ]
         if len(caught) == 1:
             evidence.builds[name], evidence.runs[name] = caught[0]
             del evidence.errors[name]
@@ -130,7 +134,7 @@ def _presumed_iterators(bench: Bench, evidence: Evidence) -> dict[str, frozenset
     If the failure passes a whole variant that way, then its iterators are the bug.
     """
     runs = bench.run(evidence.builds["failure"], None)
-    seen = [each.outcome for run in runs.values() for each in run.observations]
+    seen = [observation.outcome for run in runs.values() for observation in run.observations]
     places = frozenset(place for outcome in seen for place in outcome.iterators)
     if places and any(run.passed for run in runs.values()):
         return dict.fromkeys(bench.case.checks, frozenset())
@@ -143,7 +147,7 @@ def _presumed_iterators(bench: Bench, evidence: Evidence) -> dict[str, frozenset
 def _relapse(bench: Bench, repair: Build, evidence: Evidence) -> Relapse | None:
     runs = evidence.runs["repair"]
     case, bad_versions = bench.case, list(bench.case.bad)
-    if not any(each.caught for run in runs.values() for each in run.observations):
+    if not any(observation.caught for run in runs.values() for observation in run.observations):
         # Tests are not sealed, so they may have been changed to suit a bug that is back.
         sealed = case.digests.implementations if case.digests else {}
         bad_versions = [bad for bad in bad_versions if sealed.get(bad.name) == repair.digest]

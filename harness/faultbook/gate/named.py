@@ -41,15 +41,15 @@ def verify_named(runner: Runner, job: NamedJob) -> NamedEntry:
     except InputError as error:
         return unreadable_entry(job.path, error, job.name)
     mutant = mutants.mutants[job.name]
-    hearing = _Hearing(runner, mutants, mutant)
+    run = _NamedMutantRun(runner, mutants, mutant)
     try:
-        problems = [problem.to_json() for problem in hearing.problems(job.records)]
+        problems = [problem.to_json() for problem in run.problems(job.records)]
     except (InputError, HarnessError) as error:
         verdict, problems = fault(error, job.path)
         failed = []
     else:
         verdict = "violated" if problems else "verified"
-        failed = list(dict.fromkeys(each.check.label for each in hearing.failed))
+        failed = list(dict.fromkeys(observation.check.label for observation in run.failed))
     return {
         "name": job.name,
         "path": job.path,
@@ -65,7 +65,7 @@ def _is_named(check: Check, name: str) -> bool:
     return check.label == name or check.action.goes_by(name)
 
 
-class _Mistrial(Exception):
+class _Inconclusive(Exception):
     """Nothing can be said of whether the mutant is caught."""
 
     def __init__(self, code: str, message: str) -> None:
@@ -73,7 +73,7 @@ class _Mistrial(Exception):
         self.code = code
 
 
-class _Hearing:
+class _NamedMutantRun:
     """One named mutant, set against the checks and tests of its file."""
 
     def __init__(self, runner: Runner, mutants: MutantSet, mutant: NamedMutant) -> None:
@@ -85,7 +85,7 @@ class _Hearing:
         line = self.mutant.implementation.line
         try:
             self._gather(records)
-        except _Mistrial as error:
+        except _Inconclusive as error:
             return [Problem(error.code, str(error), line)]
         except BuildError as error:
             return [Problem(error.code, str(error), error.line or line)]
@@ -108,7 +108,7 @@ class _Hearing:
         live = Implementation("repair", file=self.mutants.file)
         repair, built = build(live, live, read), build(self.mutant.implementation, live, read)
         if built == repair:
-            raise _Mistrial("broken-implementation", "its edits change nothing.")
+            raise _Inconclusive("broken-implementation", "its edits change nothing.")
         base, changed = program(repair, repair, None, read), program(built, repair, None, read)
         if not is_python(self.mutants.file):  # data, which only the tests load
             return replace(base, path=None), replace(changed, path=None)
@@ -128,11 +128,11 @@ class _Hearing:
     def _require_named(self, checks: Sequence[Check]) -> None:
         if not checks:
             message = f"no case or `tests` entry checks {self.mutants.file}."
-            raise _Mistrial("check-not-run", message)
+            raise _Inconclusive("check-not-run", message)
         for name in self.mutant.implementation.caught_by:
             if not any(_is_named(check, name) for check in checks):
                 hint = suggestion(name, {check.label.rpartition("::")[2] for check in checks})
-                raise _Mistrial("check-not-run", f'no check or test is named "{name}".{hint}')
+                raise _Inconclusive("check-not-run", f'no check or test is named "{name}".{hint}')
 
     def _run_new_tests(self, suite: Variant, changed: Program) -> None:
         """Where tests take their parameters from the code, a mutant may have tests of its own."""
@@ -141,11 +141,15 @@ class _Hearing:
         if checks := [check for check in listed if check.label not in known]:
             job = Timing(suite.limits).job(suite.program(changed), checks)
             run = observe(self.runner, job, checks)
-            self.failed += [each for each in run.observations if each.caught]
+            self.failed += [observation for observation in run.observations if observation.caught]
 
     def _missing(self) -> list[str]:
         names = self.mutant.implementation.caught_by
-        return [n for n in names if not any(_is_named(each.check, n) for each in self.failed)]
+        return [
+            name
+            for name in names
+            if not any(_is_named(observation.check, name) for observation in self.failed)
+        ]
 
     def _needed(self, variants: Sequence[Variant]) -> Iterator[Variant]:
         """Stops as soon as the verdict is settled."""
@@ -155,12 +159,21 @@ class _Hearing:
             if self.failed and not missing:
                 return
             if missing:
-                named = [c for c in variant.checks if any(_is_named(c, name) for name in missing)]
+                named = [
+                    check
+                    for check in variant.checks
+                    if any(_is_named(check, name) for name in missing)
+                ]
                 if not named:
                     continue
                 # Tests are run by name, as `pytest -k` would; a case's variant is always whole.
                 variant = replace(variant, checks=named) if variant.tests else variant
-            key = (variant.entry, variant.limits, *((c.label, meaning(c)) for c in variant.checks))
+            # Cases that share a contract often repeat a variant, which need run only once.
+            key = (
+                variant.entry,
+                variant.limits,
+                *((check.label, meaning(check)) for check in variant.checks),
+            )
             if key not in seen:
                 seen.add(key)
                 yield variant
@@ -170,26 +183,36 @@ class _Hearing:
         job = timing.job(variant.program(base), checks)
         before = observe(self.runner, job, checks, fail_fast=True)
         self._require_baseline(variant, before)
-        self.ran |= any(each.passed for each in before.observations)
+        self.ran |= any(observation.passed for observation in before.observations)
         timing.learn([before])
         after = observe(self.runner, timing.job(variant.program(changed), checks), checks)
         _require_loaded(after)
-        self.failed += [each for each in after.observations if each.caught]
+        self.failed += [observation for observation in after.observations if observation.caught]
         if self.mutant.survives and not self.failed:
             _require_same_checks(before, after)
 
     def _require_baseline(self, variant: Variant, before: Run) -> None:
         file = self.mutants.file
         if not before.loaded:
-            raise _Mistrial("broken-implementation", f"{file} does not load: {before.load.detail}")
-        for each in before.observations:
-            if each.caught:
-                message = f'{file} fails "{variant.name(each.check)}": {each.reason()}'
-                raise _Mistrial("repair-fails", message)
+            raise _Inconclusive(
+                "broken-implementation", f"{file} does not load: {before.load.detail}"
+            )
+        for observation in before.observations:
+            if observation.caught:
+                message = (
+                    f'{file} fails "{variant.name(observation.check)}": {observation.reason()}'
+                )
+                raise _Inconclusive("repair-fails", message)
         for name in self.mutant.implementation.caught_by:
-            named = [each for each in before.observations if _is_named(each.check, name)]
-            if named and not any(each.passed for each in named):
-                raise _Mistrial("check-not-run", f'"{name}" did not run: {named[0].outcome.detail}')
+            named = [
+                observation
+                for observation in before.observations
+                if _is_named(observation.check, name)
+            ]
+            if named and not any(observation.passed for observation in named):
+                raise _Inconclusive(
+                    "check-not-run", f'"{name}" did not run: {named[0].outcome.detail}'
+                )
 
     def _judge(self) -> Iterator[tuple[str, str]]:
         """Each problem's code and message."""
@@ -210,18 +233,20 @@ class _Hearing:
 
 def _require_loaded(after: Run) -> None:
     if not after.loaded:
-        raise _Mistrial("broken-implementation", f"it does not load: {after.load.detail}")
-    for each in after.observations:
-        if each.outcome.kind == "uncollected":
-            message = f"its tests can't be collected: {each.outcome.detail}"
-            raise _Mistrial("broken-implementation", message)
+        raise _Inconclusive("broken-implementation", f"it does not load: {after.load.detail}")
+    for observation in after.observations:
+        if observation.outcome.kind == "uncollected":
+            message = f"its tests can't be collected: {observation.outcome.detail}"
+            raise _Inconclusive("broken-implementation", message)
 
 
 def _require_same_checks(before: Run, after: Run) -> None:
     """A control that makes a test skip itself has not survived that test."""
-    passing = {each.check.label for each in before.observations if each.passed}
-    for each in after.observations:
-        label = each.check.label
-        if not each.passed and label in passing:
-            message = f'it is a control, but "{label}" did not run on it: {each.outcome.detail}'
-            raise _Mistrial("check-not-run", message)
+    passing = {observation.check.label for observation in before.observations if observation.passed}
+    for observation in after.observations:
+        label = observation.check.label
+        if not observation.passed and label in passing:
+            message = (
+                f'it is a control, but "{label}" did not run on it: {observation.outcome.detail}'
+            )
+            raise _Inconclusive("check-not-run", message)

@@ -15,7 +15,7 @@ from faultbook.records.edits import StaleEdit, apply_edit, each_application, mat
 from faultbook.records.model import Case, Edit, Implementation, Reader
 from faultbook.records.parts import clean_path
 
-_MOST_UNDOINGS = 6
+_MOST_UNDOINGS = 6  # a short `new` may stand in many places, and each costs a run of the checks
 
 Runs = Mapping[int, Run]
 Texts = dict[str | None, str]
@@ -58,8 +58,12 @@ class FailingRepair:
         except BuildError:
             return None
         for texts in islice(self._undoings(live, bad.edits), _MOST_UNDOINGS):
-            others = {path: text for path, text in texts.items() if path and path != self._home}
-            mended = Build(texts.get(self._home, self.repair.source), self._home, others)
+            others = {
+                path: text for path, text in texts.items() if path and path != self._repair_path
+            }
+            mended = Build(
+                texts.get(self._repair_path, self.repair.source), self._repair_path, others
+            )
             if texts != live and self._fits(bad, texts) and self._mends(bad, self.run(mended)):
                 path = next(path for path in live if live[path] != texts[path])
                 line = _first_difference(live[path], texts[path])
@@ -91,40 +95,40 @@ class FailingRepair:
         """Where the bug names its checks, the others may go on failing for reasons of their own."""
         if not all(run.loaded for run in mended.values()):
             return False
-        before = [each for run in self.runs.values() for each in run.observations]
-        named = [each for each in before if each.check.label in bad.caught_by]
-        if not all(each.caught for each in named):
+        before = [seen for run in self.runs.values() for seen in run.observations]
+        named = [seen for seen in before if seen.check.label in bad.caught_by]
+        if not all(seen.caught for seen in named):
             return False
-        due = {each.check.label for each in named or before if each.caught}
-        after = [each for run in mended.values() for each in run.observations]
-        passed = {each.check.label for each in after if each.passed}
-        return due <= passed - {each.check.label for each in after if not each.passed}
+        due = {seen.check.label for seen in named or before if seen.caught}
+        after = [seen for run in mended.values() for seen in run.observations]
+        passed = {seen.check.label for seen in after if seen.passed}
+        return due <= passed - {seen.check.label for seen in after if not seen.passed}
 
     def _at_edit(self, bad: Implementation) -> Relapse:
         """Where its `new` text stands, or failing that where the entry is defined."""
-        if self._home is None:
+        if self._repair_path is None:
             return Relapse(bad.name)
         source = self.repair.source
         if bad.edits and (found := self._undone(bad)):
             return found
-        own = (edit for edit in bad.edits if self._target(edit) == self._home)
-        places = (matches(source, edit.new, python=_is_code(self._home)) for edit in own)
+        own = (edit for edit in bad.edits if self._target(edit) == self._repair_path)
+        places = (matches(source, edit.new, python=_is_code(self._repair_path)) for edit in own)
         start = next((spans[0][0] for spans in places if len(spans) == 1), None)
         if start is None:
             name = re.split("[.:]", self.case.contract.entry or "")[-1]
             definition = re.search(rf"\b(def|class) {name}\b", source) if name else None
             start = definition.start() if definition else 0
-        return Relapse(bad.name, self._home, source.count("\n", 0, start) + 1)
+        return Relapse(bad.name, self._repair_path, source.count("\n", 0, start) + 1)
 
     @property
-    def _home(self) -> str | None:
+    def _repair_path(self) -> str | None:
         return self.repair.path
 
     def _target(self, edit: Edit) -> str | None:
-        return clean_path(edit.file) if edit.file else self._home
+        return clean_path(edit.file) if edit.file else self._repair_path
 
     def _text(self, path: str | None) -> str:
-        if path is None or path == self._home:
+        if path is None or path == self._repair_path:
             return self.repair.source
         return read_text(path, self.read, python=is_python(path))
 

@@ -95,7 +95,7 @@ class CheckReport:
 
     def _paths(self) -> list[str]:
         """In id order. Records without an id come last."""
-        keys = [(each.id is None, each.id or "", path) for path, each in self._places.items()]
+        keys = [(place.id is None, place.id or "", path) for path, place in self._places.items()]
         return [path for _, _, path in sorted(keys)]
 
     def entry(self, path: str) -> CaseEntry:

@@ -12,6 +12,7 @@ from faultbook.gate.relapses import Relapse
 from faultbook.records.digests import case_digest
 from faultbook.records.model import Case, Digests, Implementation
 
+# What an old edit raises when the names and signatures around it have changed.
 ROT = ("NameError", "ImportError", "AttributeError", "TypeError", UNBUILT)
 UPDATE = "If the code has moved on, `faultbook update --write` mends the record."
 
@@ -60,18 +61,18 @@ def _repair(case: Case, evidence: Evidence) -> Iterator[Problem]:
     runs = evidence.runs.get("repair", {})
     failed, idle = [], []
     for number, run in runs.items():
-        failed += [(number, each) for each in run.observations if each.caught]
-        idle += [(number, each) for each in run.observations if not (each.passed or each.caught)]
+        failed += [(number, seen) for seen in run.observations if seen.caught]
+        idle += [(number, seen) for seen in run.observations if not (seen.passed or seen.caught)]
     if failed:
         yield _repair_fails(case, failed, evidence.relapse)
     elif evidence.relapse:
         yield relapse_problem(case, evidence.relapse, "No check fails on it any more.")
     reported = set()
-    for number, each in idle:
-        if each.check.label not in reported:
-            reported.add(each.check.label)
-            message = f'"{each.check.label}" did not run on the repair: {each.outcome.detail}'
-            yield Problem("check-not-run", message, each.check.line, "repair", number)
+    for number, skipped in idle:
+        if skipped.check.label not in reported:
+            reported.add(skipped.check.label)
+            message = f'"{skipped.check.label}" did not run on the repair: {skipped.outcome.detail}'
+            yield Problem("check-not-run", message, skipped.check.line, "repair", number)
 
 
 def _repair_fails(
@@ -79,7 +80,7 @@ def _repair_fails(
 ) -> Problem:
     """One problem for all the failed checks, each of which comes with its variant's number."""
     number, first = failed[0]
-    others = len({each.check.label for _, each in failed}) - 1
+    others = len({observation.check.label for _, observation in failed}) - 1
     place = f" in {case.repair.file}" if case.repair.file else ""
     more = f" and {others} more of its checks" if others else ""
     fails = f'repair{place} fails "{first.check.label}" in variant {number}{more}: {first.reason()}'
@@ -108,11 +109,11 @@ def relapse_problem(case: Case, relapse: Relapse, sign: str) -> Problem:
 def rot(bad: Implementation, observations: Iterable[Observation]) -> str | None:
     """Why a failure is no catch: the implementation has fallen behind the live code."""
     declared = (bad.raises or "").rpartition(".")[2]
-    for each in observations:
-        classes = each.culprit.classes
-        if each.caught and declared not in classes and any(name in classes for name in ROT):
+    for seen in observations:
+        classes = seen.culprit.classes
+        if seen.caught and declared not in classes and any(name in classes for name in ROT):
             return (
-                f'raised {each.culprit.detail} on "{each.check.label}", so it may no longer fit '
+                f'raised {seen.culprit.detail} on "{seen.check.label}", so it may no longer fit '
                 f"the live code. If that is the bug itself, declare `raises: {classes[0]}`."
             )
     return None
@@ -125,26 +126,28 @@ def _bad(case: Case, bad: Implementation, runs: Mapping[int, Run]) -> Iterator[P
             yield Problem("broken-implementation", f"{who} {reason}", bad.line, bad.name, number)
             return
     for number, run in runs.items():
-        if not any(each.caught for each in run.observations):
+        if not any(observation.caught for observation in run.observations):
             message = f"{who} fails no check of variant {number}. {_advice(run)}"
             yield Problem("not-caught", message, bad.line, bad.name, number)
     for label in bad.caught_by:
         for number, run in runs.items():
-            if any(each.check.label == label and not each.caught for each in run.observations):
+            if any(seen.check.label == label and not seen.caught for seen in run.observations):
                 message = f'{who} should be caught by "{label}", but is not in variant {number}.'
                 yield Problem("not-caught", message, bad.line, bad.name, number)
                 break
 
 
 def _advice(uncaught: Run) -> str:
-    for each in uncaught.observations:
-        if not each.passed:
-            return f'"{each.check.label}" did not run on it: {each.outcome.detail}'
+    for observation in uncaught.observations:
+        if not observation.passed:
+            return f'"{observation.check.label}" did not run on it: {observation.outcome.detail}'
     return "Add one that it fails."
 
 
 def current_digests(case: Case, evidence: Evidence) -> Digests:
-    return Digests(case_digest(case), {name: each.digest for name, each in evidence.builds.items()})
+    return Digests(
+        case_digest(case), {name: built.digest for name, built in evidence.builds.items()}
+    )
 
 
 def seal_problems(

@@ -86,7 +86,7 @@ def _runs(evidence: Evidence, digests: Digests) -> list[RunEntry]:
             "variant": number,
             "sha256": digests.implementations[name],
             "passed": run.passed,
-            "observations": [each.to_json() for each in run.observations],
+            "observations": [observation.to_json() for observation in run.observations],
         }
         for name, runs in evidence.runs.items()
         for number, run in runs.items()

@@ -63,6 +63,7 @@ def read_text(path: str, read: Reader, *, python: bool, line: int | None = None)
 def file_bytes(path: str, text: str, original: bytes) -> bytes:
     """`text` as it would be saved in place of `original`."""
     if is_python(path):
+        # The new text's own coding line decides, since an edit may have changed that too.
         head = io.BytesIO(text[:1000].encode("ascii", "replace"))
         try:
             return text.encode(tokenize.detect_encoding(head.readline)[0], "backslashreplace")

@@ -34,9 +34,11 @@ class Catalogue:
     def select(self, selectors: Sequence[str] = (), *, required: bool = True) -> list[str]:
         """The chosen records' paths in id order, unreadable ones last. No selector means all."""
         # A shell's `cases/arm/*.yaml` brings shared contracts along.
-        selectors = [each for each in selectors if not _is_set_aside(each)] or selectors
+        selectors = [selector for selector in selectors if not _is_set_aside(selector)] or selectors
         chosen = (
-            [path for each in selectors for path in self._match(each)] if selectors else self.ids
+            [path for selector in selectors for path in self._match(selector)]
+            if selectors
+            else self.ids
         )
         if not chosen and required:
             raise InputError(
@@ -44,7 +46,9 @@ class Catalogue:
                 "`faultbook init` writes an example."
             )
         ids = self.ids
-        return sorted(set(chosen), key=lambda p: (ids.get(p) is None, ids.get(p) or "", p))
+        return sorted(
+            set(chosen), key=lambda path: (ids.get(path) is None, ids.get(path) or "", path)
+        )
 
     def _match(self, selector: str) -> list[str]:
         if found := [path for path, name in self.ids.items() if name == selector]:
@@ -65,7 +69,7 @@ class Catalogue:
         if os.path.isfile(place):
             return [path]
         prefix = "" if path == "." else f"{path}/"
-        inside = [each for each in self.ids if each.startswith(prefix)]
+        inside = [record for record in self.ids if record.startswith(prefix)]
         if found := inside or list(self.project.documents(path)):
             return found
         raise InputError("there are no records in this folder.", selector)
@@ -75,7 +79,7 @@ class Catalogue:
         name = self.ids.get(path)
         if name is None or len(self._paths[name]) == 1:
             return None
-        other = next(each for each in self._paths[name] if each != path)
+        other = next(record for record in self._paths[name] if record != path)
         try:
             line = read_document(path, self.project.read).named("a record")["id"][1].line
         except InputError as error:

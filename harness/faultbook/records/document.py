@@ -69,7 +69,7 @@ def digests_document(digests: Digests) -> dict[str, Any]:
 
 def case_document(case: Case) -> dict[str, Any]:
     """With a shared contract written out."""
-    attempts = {name: implementation_document(each) for name, each in case.attempts.items()}
+    attempts = {name: implementation_document(attempt) for name, attempt in case.attempts.items()}
     return _given(
         format=FORMAT,
         id=case.id,

@@ -38,7 +38,9 @@ def _tokens(text: str) -> tuple[list[str], list[Span]]:
 
 
 def _text_matches(text: str, old: str) -> list[Span]:
-    return [(m.start(), m.start() + len(old)) for m in re.finditer(f"(?={re.escape(old)})", text)]
+    # A lookahead finds overlapping matches too, which make an edit ambiguous.
+    starts = (match.start() for match in re.finditer(f"(?={re.escape(old)})", text))
+    return [(start, start + len(old)) for start in starts]
 
 
 def _token_matches(text: str, old: str) -> list[Span]:
@@ -159,6 +161,7 @@ def apply_edit(text: str, edit: Edit, *, python: bool) -> str:
             "once. Add more of the text around it."
         )
     limit = len(text)
+    # From the end, so that earlier spans stay where they are. One that overlaps is left.
     for start, end in reversed(spans):
         if end <= limit:
             text, limit = _replace(text, start, end, edit, python), start
@@ -193,7 +196,9 @@ def _replace(text: str, start: int, end: int, edit: Edit, python: bool) -> str:
         return before + new + after
     # Later lines are written either from the left edge, or as they stand in the file. Only the
     # compiler can tell which, so the likelier reading is taken unless just the other compiles.
-    readings = [before + each + after for each in _readings(new, edit, matched, _margin(line))]
+    readings = [
+        before + reading + after for reading in _readings(new, edit, matched, _margin(line))
+    ]
     return next(filter(_compiles, readings), readings[0])
 
 

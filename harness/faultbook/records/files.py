@@ -13,6 +13,7 @@ from typing import BinaryIO
 from faultbook.errors import HarnessError, InputError
 from faultbook.records.project import CACHE, Project
 
+# Windows takes these names for devices, in any folder and with any ending.
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _DRAFT_ENDING = ".faultbook-draft"
 _DRAFT = re.compile(rf"\..*\.(\d{{1,9}})-[0-9a-f]{{8}}{re.escape(_DRAFT_ENDING)}", re.DOTALL)

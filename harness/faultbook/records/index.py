@@ -15,7 +15,7 @@ from faultbook.records.nodes import LOADER, MAX_BYTES, MAX_DEPTH, MAX_NODES
 from faultbook.records.parts import read_document
 from faultbook.records.project import CACHE, Project
 
-_WORTH_KEEPING = 200
+_WORTH_KEEPING = 200  # records; fewer are scanned too quickly for an index file to matter
 
 
 def record_ids(project: Project) -> dict[str, str | None]:

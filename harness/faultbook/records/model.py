@@ -190,7 +190,7 @@ class Check:
     origin: str | None = None
     line: int | None = None
 
-    # The public API gives every check these fields of a record. They are empty where it has none.
+    # `faultbook.load` promises a record's fields by name. They are empty where a check has none.
 
     @property
     def args(self) -> list[Any]:
@@ -280,7 +280,11 @@ class Case:
     @property
     def implementations(self) -> dict[str, Implementation]:
         """By name, without a withheld repair."""
-        return {each.name: each for each in (self.repair, *self.bad) if not each.withheld}
+        return {
+            implementation.name: implementation
+            for implementation in (self.repair, *self.bad)
+            if not implementation.withheld
+        }
 
     def tolerance(self, check: Check) -> Tolerance:
         return check.tolerance or self.contract.tolerance or EXACT

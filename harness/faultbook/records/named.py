@@ -53,7 +53,7 @@ def load_mutant_set(path: str, read: Reader) -> MutantSet:
     return MutantSet(
         path,
         parts.clean_path(parts.project_path(fields["file"], "file")),
-        tuple(parts.clean_path(parts.project_path(each, "a test path")) for each in tests),
+        tuple(parts.clean_path(parts.project_path(test, "a test path")) for test in tests),
         {
             name: _mutant(parts.words(key, "a name"), key, node)
             for name, (key, node) in mutants.items()
@@ -77,7 +77,7 @@ def _mutant(name: str, key: Node, node: Node) -> NamedMutant:
         name,
         edits=parts.read_edits(fields["edits"], what),
         why=parts.optional(fields, "why"),
-        caught_by=tuple(parts.words(each, "a name in caught_by") for each in names),
+        caught_by=tuple(parts.words(label, "a name in caught_by") for label in names),
         raises=parts.exception_name(given["raises"]) if "raises" in given else None,
         line=key.line,
     )

@@ -102,6 +102,8 @@ class Node:
             if key.plain and key.raw == "<<":
                 for merged in value.items if value.kind == "list" else [value]:
                     merged.expect("mapping", "what << merges")
+                    # Its own entries come first, since the first entry under a name is the one
+                    # kept.
                     found = sorted(merged.pairs(), key=lambda pair: pair[2])
                     yield from ((name, item, True) for name, item, _ in found)
             else:

@@ -84,8 +84,8 @@ def read_ensures(node: Node) -> str:
         isinstance(tree, ast.Constant) and isinstance(tree.value, str)
     ):
         node.fail("this ensures does not test anything. Join conditions with `and`, or use all().")
-    for each in ast.walk(tree):
-        name = each.attr if isinstance(each, ast.Attribute) else getattr(each, "id", "")
+    for part in ast.walk(tree):
+        name = part.attr if isinstance(part, ast.Attribute) else getattr(part, "id", "")
         if name.startswith("__"):
             node.fail(f"ensures works on plain values, so it can't use {name}.")
     return condition

@@ -84,8 +84,10 @@ def _contract(
 def with_signatures(case: Case, read: Reader) -> Case:
     """Only a record with an `ensures` needs the names of the parameters."""
     contract = case.contract
-    demands = (each for check in case.checks.values() for each in check.expectation.demands())
-    if not (contract.entry and (contract.ensures or any("ensures" in each for each in demands))):
+    demands = (demand for check in case.checks.values() for demand in check.expectation.demands())
+    if not (
+        contract.entry and (contract.ensures or any("ensures" in demand for demand in demands))
+    ):
         return case
     like = case.failure if case.repair.withheld else case.repair
     signatures = read_signatures(contract.entry, like, read)

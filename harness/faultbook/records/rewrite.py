@@ -30,7 +30,7 @@ def _scalars(node: Node) -> Iterator[Node]:
 
 def _same_layout(old: Digests, new: Digests) -> bool:
     """Whether each new digest can simply take the place of an old one."""
-    all_filled = all(each.isalnum() for each in (old.case, *old.implementations.values()))
+    all_filled = all(digest.isalnum() for digest in (old.case, *old.implementations.values()))
     return all_filled and list(old.implementations) == list(new.implementations)
 
 
@@ -95,7 +95,7 @@ class RecordText:
             return
         end = self._trimmed(self._line_end(self._content_end(node)))
         margin = "\n" + " " * key.column
-        above = "".join(each + margin for each in self._comments(node, key.end, end))
+        above = "".join(comment + margin for comment in self._comments(node, key.end, end))
         anchor = _ANCHOR.match(self.text, node.start)
         head = (
             f"{above}{self.text[key.start : key.end]}:{' ' + anchor[0].strip() if anchor else ''}"
@@ -113,12 +113,14 @@ class RecordText:
         mapping, (key, node) = self.node(place[:-1]), self._entry(place)
         assert key
         keys = mapping.items[::2]
-        later = [each for each in keys if each.start > key.start]
+        later = [other for other in keys if other.start > key.start]
         start, end = self._line_start(key.start), max(key.end, self._content_end(node))
         if not mapping.flow and not self.text[start : key.start].strip():
             end = self._line_end(end)
             comments = self._comments(node, key.end, end)
-            self.splice(start, end, "".join(f"{' ' * key.column}{each}\n" for each in comments))
+            self.splice(
+                start, end, "".join(f"{' ' * key.column}{comment}\n" for comment in comments)
+            )
         elif later:
             self.splice(key.start, later[0].start, "")
         else:
@@ -142,17 +144,17 @@ class RecordText:
             line = self._line_start(key.start if key and key.start < start else start)
             margin = re.compile(" *").match(self.text, line)
             assert margin
-            self.splice(line, line, "".join(f"{margin[0]}{each}\n" for each in comments))
+            self.splice(line, line, "".join(f"{margin[0]}{comment}\n" for comment in comments))
 
     def _comments(self, node: Node, start: int, end: int) -> list[str]:
         """Those in a stretch of the text that holds this node."""
         gaps = []
-        for each in _scalars(node):
-            if start <= each.start < end:
-                gaps.append(self.text[start : each.start])
-                if self.text[each.start] in "|>":
-                    gaps.append(self.text[each.start : self._line_end(each.start + 1)])
-                start = each.end
+        for scalar in _scalars(node):
+            if start <= scalar.start < end:
+                gaps.append(self.text[start : scalar.start])
+                if self.text[scalar.start] in "|>":
+                    gaps.append(self.text[scalar.start : self._line_end(scalar.start + 1)])
+                start = scalar.end
         return _COMMENT.findall("\n".join([*gaps, self.text[start:end]]))
 
     def _trimmed(self, end: int) -> int:

@@ -67,8 +67,11 @@ def start_catalogue(root: Path, *, force: bool) -> list[Path]:
     for path, name in Catalogue(project).ids.items():
         if name == case.id and path != _PATH:
             raise InputError("the example is here already.", str(root / path))
-    builds = {n: build(each, case.repair, project.read) for n, each in case.implementations.items()}
-    digests = Digests(case_digest(case), {name: each.digest for name, each in builds.items()})
+    builds = {
+        name: build(implementation, case.repair, project.read)
+        for name, implementation in case.implementations.items()
+    }
+    digests = Digests(case_digest(case), {name: built.digest for name, built in builds.items()})
     record.seal(digests, project.read)
     if (root / _PATH).exists() and not force:
         raise InputError("the file exists already. Use --force to replace it.", str(root / _PATH))

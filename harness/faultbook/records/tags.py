@@ -36,6 +36,7 @@ def resolve(text: str) -> Any:
         raise ValueError(f"it is over the limit of {MAX_DIGITS:,} digits")
     if match.lastgroup == "based":
         return int(text, 0)
+    # `int` has a limit on digits, which can be set as low as 640. `Decimal` has none.
     return int(text) if len(text) < 600 else int(Decimal(text))
 
 
@@ -83,7 +84,7 @@ def _tagged(node: Node, tag: str) -> Any:
         return _CORE_SCALARS[tag](node.raw)
     row = BY_TAG.get("!set" if tag == "!!set" else tag)
     if row is None:
-        known = ["!array", "!call", *dict.fromkeys(each.tag for each in TYPES)]
+        known = ["!array", "!call", *dict.fromkeys(value_type.tag for value_type in TYPES)]
         hint = suggestion(tag, known) or f" The tags are: {', '.join(known)}."
         node.fail(f"{tag} is not a tag that this value can have.{hint}")
     if row.family == "sequence":
@@ -129,7 +130,7 @@ def _array(node: Node) -> Array:
     if "shape" in fields:
         # Only an empty array has a shape that its data does not show.
         given = value(fields["shape"])
-        sizes = isinstance(given, list) and all(type(n) is int and n >= 0 for n in given)
+        sizes = isinstance(given, list) and all(type(size) is int and size >= 0 for size in given)
         if not sizes or (given[: len(shape)] if not math.prod(shape) else given) != shape:
             fields["shape"].fail(f"the shape {given} does not fit data of shape {shape}.")
         shape = given

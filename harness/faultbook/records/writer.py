@@ -33,6 +33,7 @@ def _text(text: str, flow: bool) -> yaml.Node:
     elif "\n" in text:
         # `|+` would swallow the blank lines that follow it in a record.
         style = '"' if flow or text.endswith("\n\n") or not text.strip() else "|"
+    # Unquoted, these could be read as a merge key or a number.
     elif text == "<<" or _DIGEST.fullmatch(text) or not isinstance(resolve(text[:5000]), str):
         style = '"'
     return yaml.ScalarNode(f"{_TAG}str", text, style=style)
@@ -42,6 +43,7 @@ def _float(number: float) -> str:
     text = repr(number)
     if text in ("nan", "inf", "-inf"):
         return text.replace("nan", ".nan").replace("inf", ".inf")
+    # YAML 1.1 reads 1e-05 as text, and only 1.0e-05 as a number.
     return text if "." in text else text.replace("e", ".0e")
 
 

@@ -85,12 +85,12 @@ def secrets_in_text(name: str, text: str) -> Iterator[str]:
 
 def _is_secret(name: str, value: str) -> bool:
     if _SECRET_NAME.search(name):
-        telling = len(value) >= SHORTEST and value.lower() not in _SWITCHES
+        is_distinctive = len(value) >= SHORTEST and value.lower() not in _SWITCHES
     else:
         is_word = value.isalpha() and len(value) <= _LONGEST_WORD
         is_varied = len(value) >= _SHORTEST_UNNAMED and len(set(value)) >= _FEWEST_DISTINCT
-        telling = is_varied and not is_word and not _ORDINARY_NAME.fullmatch(name)
-    return telling and not _is_path(value)
+        is_distinctive = is_varied and not is_word and not _ORDINARY_NAME.fullmatch(name)
+    return is_distinctive and not _is_path(value)
 
 
 def _is_path(value: str) -> bool:

@@ -110,7 +110,10 @@ class _Masker:
 
     def __init__(self, secrets: Iterable[str]) -> None:
         self._whole = {spelling for secret in secrets for spelling in _spellings(secret)}
+        # One text holds every spelling, so a piece of any is found with one `find`. The NULs mark
+        # where each starts and ends, for secrets that were cut short.
         self._joined = "\0" + "\0".join(self._whole) + "\0"
+        # Most places in a text begin no piece of a secret, and one look-up rules them out.
         self._starts = {self._joined[at : at + SHORTEST] for at in range(len(self._joined))}
         self.numbers = {int(text) for text in self._whole if re.fullmatch("[0-9]{1,99}", text)}
 

@@ -79,6 +79,7 @@ def _close(actual: Any, expected: Any, absolute: float, relative: float) -> bool
         return True
     if actual != actual and expected != expected:
         return _nans_match(actual, expected, absolute, relative)
+    # Whole numbers count things, so no tolerance applies between two of them.
     if not (absolute or relative) or (isinstance(actual, int) and isinstance(expected, int)):
         return False
     if type(actual) is type(expected) is float or not (_is_exact(actual) and _is_exact(expected)):
@@ -160,7 +161,7 @@ def unordered_difference(
         held = narrowed(expected.data, expected.dtype)
         if not unordered_difference(actual, held, abs, rel):
             return None
-    ones, others = (each.data if type(each) is Array else each for each in (actual, expected))
+    ones, others = (value.data if type(value) is Array else value for value in (actual, expected))
     if type(ones) is not type(others) or type(ones) not in SEQUENCES:
         return difference(actual, expected, abs, rel)
 

@@ -21,6 +21,7 @@ from faultbook.values.plain import Unsupported, decode, to_json
 
 MAX_RANGE = 10_000_000
 _MAX_PARTS = 8
+# Only those that work on plain values: none reads a file or runs a text.
 _FUNCTIONS = """abs all any bin bool bytes chr complex dict divmod enumerate filter float format
 frozenset hex int isinstance iter len list map max min next oct ord pow repr reversed round set
 slice sorted str sum tuple type zip"""
@@ -42,6 +43,7 @@ _BUILTINS["__import__"] = __import__  # NumPy's compiled code looks for it in th
 def parse_condition(condition: str) -> ast.expr:
     """Raises what `ast.parse` does. Runs nothing."""
     with warnings.catch_warnings(action="ignore"):
+        # In brackets it may span lines, and the line end keeps a comment from hiding the last one.
         return ast.parse(f"({condition}\n)", mode="eval").body
 
 

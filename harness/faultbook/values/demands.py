@@ -76,12 +76,12 @@ def first_unmet(
             return Unmet(whole, "its steps were not all reported")
         answers = step_answers(whole.value, errors)
     for demand, answer in zip(demands, answers, strict=True):
-        if why := _objection(demand, answer, built, tolerance):
+        if why := _why_unmet(demand, answer, built, tolerance):
             return Unmet(answer, why, demand.get("step"))
     return None
 
 
-def _objection(
+def _why_unmet(
     demand: Demand, answer: Answer, built: Mapping[str, Any], tolerance: Mapping[str, float]
 ) -> Difference | str | None:
     if "raises" in demand:
@@ -114,6 +114,7 @@ def _wrong_exception(demand: Demand, answer: Answer) -> str | None:
 def _wrong_value(demand: Demand, value: Any, tolerance: Mapping[str, float]) -> Difference | None:
     compare = unordered_difference if demand.get("unordered") else difference
     found = compare(value, demand["expect"], **tolerance)
+    # A float32 argument of 0.1 comes back as 0.10000000149, which its author calls 0.1.
     if found and "rounded" in demand:
         written = decode(_as_written(encode(value), demand["rounded"]))
         return compare(written, demand["expect"], **tolerance) and found
@@ -149,7 +150,9 @@ def expected_json(demands: Sequence[Demand]) -> object:
 
 def is_loose(demands: Sequence[Demand]) -> bool:
     """Whether results that differ by more than the tolerance can pass alike."""
-    return any(each.get("unordered") or not each.keys() & {"expect", "raises"} for each in demands)
+    return any(
+        demand.get("unordered") or not demand.keys() & {"expect", "raises"} for demand in demands
+    )
 
 
 def is_simple(demands: Sequence[Demand]) -> bool:

@@ -45,6 +45,7 @@ def _notation(value: Any, width: int) -> str:
     kind = type(value)
     if kind is Array:
         return _notation(value.data, width)
+    # Python refuses to print more than 4,300 digits, which is about 14,000 bits.
     if kind is int and value.bit_length() > 10_000:
         return f"<an integer of {value.bit_length():,} bits>"
     if kind in (str, bytes):
@@ -57,7 +58,7 @@ def _notation(value: Any, width: int) -> str:
 def _items(container: Any, width: int) -> str:
     items = container
     if type(container) in SETS:
-        items = sorted(container, key=lambda each: _notation(each, 30))
+        items = sorted(container, key=lambda member: _notation(member, 30))
     parts = []
     for item in items:
         part = _notation(item, width)

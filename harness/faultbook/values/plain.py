@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
-MAX_DEPTH = 150
-MAX_ELEMENTS = 1_000_000
+MAX_DEPTH = 150  # each level takes a few frames, and Python allows a thousand
+MAX_ELEMENTS = 1_000_000  # where an endless iterator is given up
 MAX_GLANCED = 100_000
 # Python refuses to print or parse integers of more than 4,300 digits.
 _LONG = 10**4000
@@ -58,7 +58,7 @@ class Recipe:
         return hash(self.key)
 
     def __repr__(self) -> str:
-        given = [*map(repr, self.args), *(f"{k}={v!r}" for k, v in self.kwargs.items())]
+        given = [*map(repr, self.args), *(f"{key}={value!r}" for key, value in self.kwargs.items())]
         name = self.entry.replace(":", ".")
         is_constant = not given and name.rpartition(".")[2].isupper()  # as an enum's member is
         return name if is_constant else f"{name}({', '.join(given)})"
@@ -79,7 +79,7 @@ def within(value: Any) -> Iterator[Any]:
 
 
 def recipes_in(value: Any) -> Iterator[Recipe]:
-    return (each for each in within(value) if type(each) is Recipe)
+    return (item for item in within(value) if type(item) is Recipe)
 
 
 def shape_of(data: Any) -> list[int]:
@@ -142,7 +142,7 @@ class _Encoder:
         if self.left < 0:
             raise _TooLarge(f"an endless value, or one of more than {self.most:,} elements")
 
-    def each(self, items: Iterable[Any], depth: int) -> list[Any]:
+    def items(self, items: Iterable[Any], depth: int) -> list[Any]:
         if depth >= MAX_DEPTH:
             raise _TooLarge(f"a cyclic value, or one nested more than {MAX_DEPTH} deep")
         encoded = []
@@ -152,7 +152,8 @@ class _Encoder:
         return encoded
 
     def mapping(self, keys: Iterable[Any], values: Iterable[Any], depth: int) -> Any:
-        pairs = list(zip(self.each(keys, depth), self.each(values, depth), strict=True))
+        pairs = list(zip(self.items(keys, depth), self.items(values, depth), strict=True))
+        # A key that starts with "$" would be read back as a tag.
         if all(type(key) is str and key[:1] != "$" for key, _ in pairs):
             return dict(pairs)
         return {"$dict": [list(pair) for pair in pairs]}
@@ -171,11 +172,11 @@ class _Encoder:
         if kind is float:
             return value if -_INFINITY < value < _INFINITY else {"$float": repr(value)}
         if kind is list:
-            return self.each(value, depth)
+            return self.items(value, depth)
         if kind is tuple:
-            return {"$tuple": self.each(value, depth)}
+            return {"$tuple": self.items(value, depth)}
         if descends(kind, "enum", "Enum"):
-            return self.each([value._value_], depth)[0]
+            return self.items([value._value_], depth)[0]
         if issubclass(kind, (dict, float, int, str, list)):
             return self.as_json_type(kind, value, depth)
         row = row_of(kind)
@@ -184,7 +185,8 @@ class _Encoder:
         body = row.to_json(row.load(), value)
         if type(body) is str:
             return {row.key: body}
-        items = self.each(body, depth)
+        items = self.items(body, depth)
+        # A set's own order differs from process to process, and digests are made of this form.
         return {row.key: sorted(items, key=repr) if row.family == "set" else items}
 
     def as_json_type(self, kind: type, value: Any, depth: int) -> Any:
@@ -196,7 +198,7 @@ class _Encoder:
             return self.encode(int.__int__(value), depth)
         if issubclass(kind, str):
             return str.__str__(value)
-        return self.each(list.__iter__(value), depth)
+        return self.items(list.__iter__(value), depth)
 
     def converted(self, kind: type, value: Any, depth: int) -> Any:
         """What has no row in the table counts as the plain value that it holds, if any."""
@@ -205,7 +207,7 @@ class _Encoder:
         if kind is Array:
             return self.array(value.data, value.shape, value.dtype, depth)
         if kind is Recipe:
-            return {"$call": self.each([value.entry, value.args, value.kwargs], depth)}
+            return {"$call": self.items([value.entry, value.args, value.kwargs], depth)}
         if descends(kind, "pandas", "DataFrame") and value.columns.is_unique:
             return self.mapping(value.columns, (value[name] for name in value.columns), depth)
         if descends(kind, "pandas", "Series") and value.index.is_unique:
@@ -217,7 +219,7 @@ class _Encoder:
         if descends(kind, "numpy", "longdouble"):
             return self.encode(float(value), depth)
         if descends(kind, "numpy", "generic"):
-            return self.each([value.item()], depth)[0]
+            return self.items([value.item()], depth)[0]
         if issubclass(kind, bytearray):
             return self.encode(memoryview(value).tobytes(), depth)
         if hasattr(kind, "__dataclass_fields__"):
@@ -226,7 +228,7 @@ class _Encoder:
             names = [field.name for field in fields(value)]
             return self.mapping(names, (getattr(value, name) for name in names), depth)
         if self.drained is not None and hasattr(kind, "__next__") and hasattr(kind, "__iter__"):
-            items = self.each(value, depth)
+            items = self.items(value, depth)
             self.drained[id(items)] = items
             return items
         return {"$unsupported": f"an object of type {kind.__qualname__}"}
@@ -239,11 +241,11 @@ class _Encoder:
         values = [None if absent and type(item) is not float else item for item, absent in pairs]
         labels = series.index.tolist()
         if all(type(label) is int and label == at for at, label in enumerate(labels)):
-            return self.each(values, depth)
+            return self.items(values, depth)
         return self.mapping(labels, values, depth)
 
     def array(self, data: Any, shape: Iterable[int], dtype: str | None, depth: int) -> Any:
-        nested = self.each([data], depth)[0]
+        nested = self.items([data], depth)[0]
         if not self.arrays:
             return nested
         return {"$array": [nested, list(shape), *([dtype] if dtype else [])]}

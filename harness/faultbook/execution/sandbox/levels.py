@@ -22,6 +22,7 @@ _BY_NAME: dict[str, Level] = {
     "landlock": "landlock",
     "sandbox-exec": "sandbox-exec",
     "fence": "fence",
+    # The names that the second release documents, which CI settings may still hold.
     "mount": "namespaces",
     "none": "fence",
 }

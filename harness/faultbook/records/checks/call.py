@@ -48,7 +48,7 @@ class CallAction(Action):
         return not self.recipes()
 
     def describe(self, width: int) -> str:
-        positional = [show(each, width) for each in self.args]
+        positional = [show(value, width) for value in self.args]
         keywords = [f"{name}={show(value, width)}" for name, value in self.kwargs.items()]
         return ", ".join(positional + keywords)
 

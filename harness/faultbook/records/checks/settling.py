@@ -29,8 +29,10 @@ def settled(check: Check, contract: Contract) -> Check:
         demands = [_of_step(demand, step, contract, names) for demand, step in pairs]
     else:
         demands = [_with_terms(own[0], contract, contract.ensures, names)]
+    # The payload names every dtype, so this spares most checks a walk through their arguments.
     if b"float" in action.payload() and (rounded := dict(_roundings(action.document()))):
         demands = [{**demand, "rounded": rounded} for demand in demands]
+    # Where nothing was added, the check keeps its own expectation, which is quicker to judge.
     if list(map(len, demands)) == list(map(len, own)) and isinstance(action, CallAction):
         return check
     return replace(check, expectation=SettledExpectation(check.expectation, demands))
@@ -43,8 +45,8 @@ def _of_step(demand: Demand, step: ObjectStep, contract: Contract, made: dict[st
     own = bind(contract.signatures.get(step.name), step.args, step.kwargs)
     names = {"method": step.name, **made, **own}
     # A condition on a parameter of `update` says nothing of `reset`, which has no such parameter.
-    methods = [each for name, each in contract.signatures.items() if name != ENTRY]
-    elsewhere = {name for each in methods for name in each.names} - names.keys()
+    methods = [parameters for name, parameters in contract.signatures.items() if name != ENTRY]
+    elsewhere = {name for parameters in methods for name in parameters.names} - names.keys()
     applies = contract.ensures and not names_in(contract.ensures) & elsewhere
     known = step.name in contract.signatures
     return _with_terms(demand, contract, contract.ensures if applies or not known else None, names)
@@ -65,11 +67,14 @@ def _with_terms(
 
 def _roundings(arguments: object) -> Iterator[tuple[float, float]]:
     """What each number in a float32 or float16 argument becomes, and how it was written."""
-    for each in within(arguments):
-        if type(each) is Array:
-            dtype, data = each.dtype, each.data
-        elif type(each) is Recipe:
-            dtype, data = str(each.kwargs.get("dtype", each.entry.rpartition(":")[2])), each.args
+    for argument in within(arguments):
+        if type(argument) is Array:
+            dtype, data = argument.dtype, argument.data
+        elif type(argument) is Recipe:
+            dtype, data = (
+                str(argument.kwargs.get("dtype", argument.entry.rpartition(":")[2])),
+                argument.args,
+            )
         else:
             continue
         if dtype in NARROW:

@@ -29,7 +29,9 @@ def bind(
         if parameters.rest:
             names[parameters.rest] = tuple(args[len(parameters.positional) :])
         if parameters.extra:
-            names[parameters.extra] = {k: v for k, v in kwargs.items() if k not in parameters.names}
+            names[parameters.extra] = {
+                name: value for name, value in kwargs.items() if name not in parameters.names
+            }
     return names | dict(kwargs)
 
 
@@ -61,11 +63,13 @@ def signatures_in(source: str | bytes, entry: str) -> dict[str, ParameterList]:
     # A function may return an object of any class here, so only a method that they agree on counts.
     classes = [made] if made else ast.walk(tree)
     seen: dict[str, list[ParameterList]] = {}
-    for each in classes:
-        for method, node in _members(each, module).items():
+    for candidate in classes:
+        for method, node in _members(candidate, module).items():
             if isinstance(node, ast.FunctionDef):
                 seen.setdefault(method, []).append(_parameters(node, module, method=True))
-    signatures = {name: all_[0] for name, all_ in seen.items() if all_.count(all_[0]) == len(all_)}
+    signatures = {
+        name: lists[0] for name, lists in seen.items() if lists.count(lists[0]) == len(lists)
+    }
     constructor = signatures.pop("__init__", None)
     if isinstance(found, ast.FunctionDef):
         signatures[ENTRY] = _parameters(found, module, method=bool(owners))
@@ -92,6 +96,7 @@ def _members(node: ast.AST, module: _Definitions) -> _Definitions:
     found: _Definitions = {}
     for base in reversed(node.bases):
         parent = module.get(ast.unparse(base))
+        # A base is defined earlier. Without this test, `class A(A)` would recurse for ever.
         if parent and parent.lineno < node.lineno:
             found |= _members(parent, module)
     return found | _definitions(node.body)
@@ -99,13 +104,15 @@ def _members(node: ast.AST, module: _Definitions) -> _Definitions:
 
 def _parameters(function: ast.FunctionDef, module: _Definitions, method: bool) -> ParameterList:
     listed = function.args
-    positional = [each.arg for each in (*listed.posonlyargs, *listed.args)]
-    keywords = [each.arg for each in listed.kwonlyargs]
+    positional = [parameter.arg for parameter in (*listed.posonlyargs, *listed.args)]
+    keywords = [parameter.arg for parameter in listed.kwonlyargs]
     written = dict(zip(reversed(positional), reversed(listed.defaults), strict=False))
     defaults = _constants(written | dict(zip(keywords, listed.kw_defaults, strict=True)), module)
     if method and "staticmethod" not in map(ast.unparse, function.decorator_list):
         positional = positional[1:]
-    rest, extra = (each.arg if each else None for each in (listed.vararg, listed.kwarg))
+    rest, extra = (
+        parameter.arg if parameter else None for parameter in (listed.vararg, listed.kwarg)
+    )
     return ParameterList(tuple(positional), tuple(keywords), dict(defaults), rest, extra)
 
 

@@ -55,17 +55,17 @@ class ExpectedSteps(CallExpectation):
 
     def document(self) -> dict[str, object]:
         order = {} if self.unordered is None else {"unordered": self.unordered}
-        return {"steps": [each.document() for each in self.each], **order}
+        return {"steps": [step.document() for step in self.each], **order}
 
     def demands(self) -> list[Demand]:
         order: Demand = {} if self.unordered is None else {"unordered": self.unordered}
         return [
-            {"step": f"step {number}", **order, **each.demands()[0]}
-            for number, each in enumerate(self.each, 1)
+            {"step": f"step {number}", **order, **step.demands()[0]}
+            for number, step in enumerate(self.each, 1)
         ]
 
     def describe(self, width: int) -> str:
-        texts = ("…" if type(each) is ExpectedPass else each.describe(width) for each in self.each)
+        texts = ("…" if type(step) is ExpectedPass else step.describe(width) for step in self.each)
         return shorten(f"[{', '.join(texts)}]", 4 * width)
 
 
