@@ -109,7 +109,11 @@ def success_rate(
 def damping_row(trial: Trial, damping: float | None) -> DampingRow:
     """Descend once towards every target."""
     problems = (Problem(trial.model, trial.site, *target, trial.start) for target in trial.targets)
-    counts = [each.iterations for each in problems if each.descend(each.start, damping).converged]
+    counts = [
+        problem.iterations
+        for problem in problems
+        if problem.descend(problem.start, damping).converged
+    ]
     spread: list[float] = [*counts] or [math.nan]
     return DampingRow(damping, len(counts), statistics.median(spread), max(spread))
 

@@ -23,7 +23,7 @@ class _Commands(click.Group):
     """Imports only the command that is run. A trailing _ keeps a module's name off Python's own."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(each.name.rstrip("_") for each in pkgutil.iter_modules(commands.__path__))
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for name in (cmd_name, f"{cmd_name}_"):
@@ -52,6 +52,7 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # A shell's background job ignores SIGINT, and CI cancels by SIGTERM. Both must clean up.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     color = False if os.environ.get("NO_COLOR") else None

@@ -57,7 +57,9 @@ def _heading(text: str) -> list[str]:
 
 def _check_row(case: Case, check: Check) -> list[str]:
     given, expected = check.action.describe(100)[:100], check.expectation.describe(60)
-    numbers = (str(n) for n, labels in enumerate(case.variants, 1) if check.label in labels)
+    numbers = (
+        str(number) for number, labels in enumerate(case.variants, 1) if check.label in labels
+    )
     return [check.label, given, expected, " ".join(numbers)]
 
 
@@ -96,7 +98,7 @@ def _change(case: Case, bad: Implementation, read: Reader) -> Iterator[str]:
         yield from lines(bad.source)
     else:
         try:
-            repair, built = (build(each, case.repair, read) for each in (case.repair, bad))
+            repair, built = (build(version, case.repair, read) for version in (case.repair, bad))
             yield from diff_lines(repair.source, built.source)
         except BuildError as error:
             yield printable(error)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import click
 
+# The options that take no value. Every other one is followed by its own.
 _SWITCHES = ("--suite", "--sandbox", "--no-sandbox", "--network", "--no-network")
 _ADVISED = re.compile(r"`(faultbook (?:check|seal|update|mutate)\b[^`]*)`")
 

@@ -85,15 +85,15 @@ class Report:
 def read_report(path: Path) -> Report:
     report = Report()
     with complaining(path, "a report of `faultbook check --json`"):
-        data = read_cases(path, lambda each: report.add(str(each["id"] or each["path"]), each))
+        data = read_cases(path, lambda entry: report.add(str(entry["id"] or entry["path"]), entry))
         if data["format"] != 1:
             raise InputError(
                 f"format {data['format']} is not one that this Faultbook reads.", str(path)
             )
         if data["cases"] != []:
             raise ValueError
-        for each in data.get("mutants", ()):
-            report.add(f"{each['path']}::{each['name']}", each)
+        for mutant in data.get("mutants", ()):
+            report.add(f"{mutant['path']}::{mutant['name']}", mutant)
         report.passed = bool(data["passed"])
     return report
 
@@ -104,15 +104,19 @@ def _facts(entry: Mapping[str, Any]) -> _Facts:
     for run in entry.get("runs", ()):
         name = (str(run["implementation"]), int(run["variant"]))
         runs[name] = bool(run["passed"])
-        for each in run["observations"]:
-            spot = _Spot(*name, str(each["check"]), repeat=0)
+        for observation in run["observations"]:
+            spot = _Spot(*name, str(observation["check"]), repeat=0)
             while spot in observations:
                 spot = spot._replace(repeat=spot.repeat + 1)
-            passed, actual = bool(each["passed"]), each["actual"]
-            loose = bool(each.get("loose"))
-            observations[spot] = _Seen(passed, each.get("outcome"), decode(actual), actual, loose)
+            passed, actual = bool(observation["passed"]), observation["actual"]
+            loose = bool(observation.get("loose"))
+            observations[spot] = _Seen(
+                passed, observation.get("outcome"), decode(actual), actual, loose
+            )
     given = entry.get("tolerances", {})
-    tolerances = {label: (abs(each["abs"]), abs(each["rel"])) for label, each in given.items()}
+    tolerances = {
+        label: (abs(tolerance["abs"]), abs(tolerance["rel"])) for label, tolerance in given.items()
+    }
     return _Facts(str(entry["verdict"]), tolerances, runs, observations)
 
 
@@ -161,7 +165,8 @@ def _observation(spot: _Spot, one: _Facts, other: _Facts) -> tuple[str, bool] | 
         return moved, False
     if before.loose and after.loose and after.passed:
         return f"{moved} (the check accepts both)", False
-    tolerances = [each.tolerances.get(spot.check, (0.0, 0.0)) for each in (one, other)]
+    tolerances = [facts.tolerances.get(spot.check, (0.0, 0.0)) for facts in (one, other)]
+    # The two reports may be of different records, so a change counts only beyond both tolerances.
     widest = map(max, *tolerances)
     beyond = bool(difference(after.value, before.value, *widest))
     return f"{moved} ({'beyond' if beyond else 'within'} tolerance)", beyond

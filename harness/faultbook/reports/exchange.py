@@ -12,9 +12,9 @@ _NAMED = 8
 
 
 def import_lines(report: ImportReport) -> Iterator[str]:
-    for each in report["imported"]:
-        yield printable(f"{each['status']} {each['path']}")
-        yield from (printable(f"  {note}") for note in each["notes"] if note != PLANTED)
+    for entry in report["imported"]:
+        yield printable(f"{entry['status']} {entry['path']}")
+        yield from (printable(f"  {note}") for note in entry["notes"] if note != PLANTED)
     reasons, said = Counter(part["reason"] for part in report["skipped"]), Counter[str]()
     for part in report["skipped"]:
         reason = part["reason"]
@@ -25,13 +25,13 @@ def import_lines(report: ImportReport) -> Iterator[str]:
             continue
         place = f"{part['file']}:{part['line']}" if part["line"] else part["file"]
         yield printable(f"skipped {part['what']} ({place}): {part['reason']}")
-    kinds = Counter(each["kind"] for each in report["imported"])
+    kinds = Counter(entry["kind"] for entry in report["imported"])
     done = [counted(kinds["case"], "case")]
     if kinds["mutants"]:
         done.append(f"{counted(kinds['mutants'], 'file')} of named mutants")
     if kinds["file"]:
         done.append(counted(kinds["file"], "project file"))
-    planted = sum(PLANTED in each["notes"] for each in report["imported"])
+    planted = sum(PLANTED in entry["notes"] for entry in report["imported"])
     if report["imported"]:
         yield (
             f"Imported {', '.join(done)}; skipped {counted(len(report['skipped']), 'part')}. "
@@ -50,8 +50,8 @@ def _remarks(manifest: ExportReport) -> Iterator[str]:
     for case in manifest["cases"]:
         for note in case["notes"]:
             said.setdefault(("note:", note), []).append(case["id"])
-    for each in manifest["skipped"]:
-        said.setdefault(("skipped", each["reason"]), []).append(each["id"])
+    for entry in manifest["skipped"]:
+        said.setdefault(("skipped", entry["reason"]), []).append(entry["id"])
     for (word, text), names in said.items():
         yield printable(f"{word} {some(names, _NAMED)}: {text}")
 

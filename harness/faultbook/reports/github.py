@@ -19,7 +19,7 @@ from faultbook.reports.junit import failure_text
 from faultbook.reports.terminal import entry_name, summary
 from faultbook.reports.text import lines
 
-_MAX_DETAIL = 8000
+_MAX_DETAIL = 8000  # so that one record can't use up the summary
 
 
 def announce_check(report: CheckReport, root: Path, *, err: bool = True) -> None:
@@ -30,7 +30,7 @@ def announce_check(report: CheckReport, root: Path, *, err: bool = True) -> None
 
 def _failing(report: CheckReport) -> Iterator[GateEntry]:
     entries: Iterable[GateEntry] = chain(report.cases(), report.mutants) if report.exit_code else ()
-    return (each for each in entries if exit_code(each["verdict"], locked=report.locked))
+    return (entry for entry in entries if exit_code(entry["verdict"], locked=report.locked))
 
 
 def _relapses_first(report: CheckReport) -> Iterator[GateEntry]:

@@ -15,9 +15,10 @@ MAX_ANNOTATIONS = 10
 """Of each level, in one step."""
 _MAX_MESSAGE = 4096
 _MAX_TITLE = 255
+# The characters that a workflow command's message must escape, and those of its properties.
 _DATA = "%\r\n"
 _PROPERTY = _DATA + ":,"
-_MAX_SUMMARY = 2**20 - 1024
+_MAX_SUMMARY = 2**20 - 1024  # GitHub drops a summary over 1 MiB; the rest is room for `_CUT`
 _CUT = "\n_The rest is left out, to keep within GitHub's limit for a summary._\n"
 # What starts markup or a link. An underscore inside a word starts none.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.I)
@@ -39,6 +40,7 @@ def active() -> bool:
 
 def _escaped(text: str, limit: int, special: str) -> str:
     text = re.sub(f"[{special}]", lambda found: f"%{ord(found[0]):02X}", text[: limit + 1])
+    # The cut must not leave half of an escape.
     return text if len(text) <= limit else re.sub("%.?$", "", text[: limit - 1]) + "…"
 
 
@@ -46,7 +48,7 @@ def repository_prefix(root: Path) -> Path:
     """The way from the repository's top down to the project's root."""
     folders = (root, *root.parents)
     # A checkout may lie below the workspace, or have come without its .git.
-    top = next((each for each in folders if (each / ".git").exists()), None)
+    top = next((folder for folder in folders if (folder / ".git").exists()), None)
     if top is None and (workspace := os.environ.get("GITHUB_WORKSPACE")):
         top = Path(workspace).resolve()
     return root.relative_to(top) if top and top in folders else Path()
@@ -54,19 +56,19 @@ def repository_prefix(root: Path) -> Path:
 
 def commands(annotations: Sequence[Annotation], root: Path) -> Iterator[str]:
     prefix = repository_prefix(root)
-    for each in annotations:
+    for annotation in annotations:
         properties = {
-            "file": each.path and (prefix / each.path).as_posix(),
-            "line": each.line,
-            "title": printable(each.title),
+            "file": annotation.path and (prefix / annotation.path).as_posix(),
+            "line": annotation.line,
+            "title": printable(annotation.title),
         }
         written = ",".join(
             f"{name}={_escaped(str(value), _MAX_TITLE if name == 'title' else 4096, _PROPERTY)}"
             for name, value in properties.items()
             if value
         )
-        message = _escaped("\n".join(lines(each.message)), _MAX_MESSAGE, _DATA)
-        yield f"::{each.level} {written}::{message}"
+        message = _escaped("\n".join(lines(annotation.message)), _MAX_MESSAGE, _DATA)
+        yield f"::{annotation.level} {written}::{message}"
 
 
 def markdown(text: object) -> str:

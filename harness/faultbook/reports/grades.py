@@ -14,16 +14,23 @@ _LABEL_WIDTH = 40
 
 def grade_lines(report: GradeReport) -> Iterator[str]:
     results = report["results"]
-    known = Counter(each["id"] for each in results if each["behaves_as"])
-    unloaded = Counter(each["id"] for each in results if not each["loaded"])
+    known = Counter(result["id"] for result in results if result["behaves_as"])
+    unloaded = Counter(result["id"] for result in results if not result["loaded"])
     catches = {name: _best(checks) for name, checks in report.get("caught_by", {}).items()}
     rows = [
-        (name, n["candidates"], n["passed"], known[name], unloaded[name], catches.get(name, ""))
-        for name, n in report["cases"].items()
+        (
+            name,
+            case["candidates"],
+            case["passed"],
+            known[name],
+            unloaded[name],
+            catches.get(name, ""),
+        )
+        for name, case in report["cases"].items()
     ]
     header = ("case", "candidates", "passed", "as a known bug", "did not load", "caught most by")
     yield from table(header, rows)
-    passed = sum(each["passed"] for each in results)
+    passed = sum(result["passed"] for result in results)
     yield f"{passed:,} of {counted(len(results), 'candidate')} passed."
     yield _estimates(report["pass_at_k"])
     yield from _original_lines(report)
@@ -31,12 +38,12 @@ def grade_lines(report: GradeReport) -> Iterator[str]:
         groups = [
             (
                 value,
-                each["cases"],
-                each["candidates"],
-                each["passed"],
-                _estimates(each["pass_at_k"]),
+                group["cases"],
+                group["candidates"],
+                group["passed"],
+                _estimates(group["pass_at_k"]),
             )
-            for value, each in report["groups"].items()
+            for value, group in report["groups"].items()
         ]
         yield from table((printable(report["by"]), "cases", "candidates", "passed", ""), groups)
     if skipped := report.get("skipped"):
@@ -46,7 +53,7 @@ def grade_lines(report: GradeReport) -> Iterator[str]:
 
 
 def _best(checks: Mapping[str, Catches]) -> str:
-    label = max(checks, key=lambda each: checks[each]["caught"])
+    label = max(checks, key=lambda name: checks[name]["caught"])
     return f"{one_line(label, _LABEL_WIDTH)} ({checks[label]['caught']:,})"
 
 
@@ -58,12 +65,16 @@ def _original_lines(report: GradeReport) -> Iterator[str]:
     if "pass_at_k_original" not in report:
         return
     yield f"On the original checks alone: {_estimates(report['pass_at_k_original'])}"
-    slipped = [r for r in report["results"] if r.get("passed_original") and not r["passed"]]
+    slipped = [
+        result
+        for result in report["results"]
+        if result.get("passed_original") and not result["passed"]
+    ]
     if slipped:
         yield f"{counted(len(slipped), 'candidate')} passed those, but failed a generated check:"
-    for each in slipped[:_LISTED]:
+    for result in slipped[:_LISTED]:
         yield printable(
-            f"  line {each['line']}, {each['id']}, {each['failed'][0]}: {each['reason']}"
+            f"  line {result['line']}, {result['id']}, {result['failed'][0]}: {result['reason']}"
         )
     if len(slipped) > _LISTED:
         yield f"  and {len(slipped) - _LISTED:,} more, which --json lists."

@@ -56,8 +56,8 @@ def _detail(entry: MinedCommit) -> str:
 def _table_lines(entries: Sequence[MinedCommit], *, verbose: bool) -> Iterator[str]:
     shown = entries if verbose else entries[:_TABLE_ROWS]
     rows = [
-        (each["status"], each["commit"][:7], shorten(each["subject"], _SUBJECT), _detail(each))
-        for each in shown
+        (entry["status"], entry["commit"][:7], shorten(entry["subject"], _SUBJECT), _detail(entry))
+        for entry in shown
     ]
     if rows:
         yield from table(("status", "commit", "subject", "caught by, or why not"), rows)
@@ -67,16 +67,18 @@ def _table_lines(entries: Sequence[MinedCommit], *, verbose: bool) -> Iterator[s
 
 def mine_lines(report: MineReport, *, write: bool, verbose: bool) -> Iterator[str]:
     def having(*statuses: str) -> list[MinedCommit]:
-        return [x for status in statuses for x in report["commits"] if x["status"] == status]
+        return [
+            entry for status in statuses for entry in report["commits"] if entry["status"] == status
+        ]
 
-    holes = sorted(having("unguarded"), key=lambda each: ("elsewhere" in each, not each["witness"]))
+    holes = sorted(having("unguarded"), key=lambda hole: ("elsewhere" in hole, not hole["witness"]))
     for entry in holes:
         yield from _hole_lines(entry)
     others = having("guarded", "gone", "skipped") if verbose else having("guarded", "gone")
     yield from _table_lines(others, verbose=verbose)
     yield from (f"note: {printable(note)}" for note in report["notes"])
-    counts = Counter(each["status"] for each in report["commits"])
-    shown = sum(bool(each["witness"]) for each in holes)
+    counts = Counter(entry["status"] for entry in report["commits"])
+    shown = sum(bool(hole["witness"]) for hole in holes)
     yield (
         f"{counted(len(report['commits']), 'commit')}: {counts['unguarded']} unguarded"
         + (f" ({shown} with a call that shows the bug)" if holes else "")
@@ -84,5 +86,5 @@ def mine_lines(report: MineReport, *, write: bool, verbose: bool) -> Iterator[st
     )
     if write:
         yield f"{counted(len(report['written']), 'record')} written to cases/"
-    elif any(not each["case"] for each in having("guarded")):
+    elif any(not entry["case"] for entry in having("guarded")):
         yield "--write makes a record of each guarded bug."

@@ -73,7 +73,7 @@ def xml_text(element: Element) -> str:
 
 def write_junit(report: CheckReport, stream: BinaryIO) -> None:
     """One test for each case, and one for each named mutant."""
-    named: Counter[str] = Counter(each["verdict"] for each in report.mutants)
+    named: Counter[str] = Counter(entry["verdict"] for entry in report.mutants)
     suites: list[tuple[str, Counter[str], Iterable[GateEntry]]] = [
         ("cases", report.verdicts, report.cases()),
         ("mutants", named, report.mutants),

@@ -104,7 +104,7 @@ def read_shards(paths: Sequence[Path], cases: CheckReport) -> list[ShardFile]:
             raise InputError(message, str(path))
         shards[index] = shard
     if missing := count - len(shards):
-        absent = (f"{each}/{count}" for each in range(1, count + 1) if each not in shards)
+        absent = (f"{number}/{count}" for number in range(1, count + 1) if number not in shards)
         names = ", ".join(islice(absent, _MAX_NAMED))
         more = ", …" if missing > _MAX_NAMED else ""
         raise InputError(f"{missing} of {count} shards missing: {names}{more}.")
@@ -146,8 +146,8 @@ def merge_mutate(shards: Sequence[ShardFile]) -> stryker.MutationReport:
     reports: list[stryker.MutationReport] = [shard.report for shard in shards]
     whole = reports[0]
     for key, file in whole["files"].items():
-        hands = [report["files"][key]["mutants"] for report in reports]
-        file["mutants"] = gather(hands, first_shard(key))
+        by_shard = [report["files"][key]["mutants"] for report in reports]
+        file["mutants"] = gather(by_shard, first_shard(key))
     _require(len(list(stryker.mutants(whole))) == shards[0].stamp["total"])
     if level := _level(reports, "sandbox"):
         whole["sandbox"] = level

@@ -11,10 +11,10 @@ import click
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
-_QUIET_SECONDS = 0.5
+_QUIET_SECONDS = 0.5  # a bar would only flicker in a shorter run
 _TICK_SECONDS = 0.25
 _PHASE_SECONDS = 1
-_LOG_SECONDS = 15
+_LOG_SECONDS = 15  # in a log no line replaces the last, so they must be few
 
 
 def _duration(seconds: float) -> str:
@@ -92,8 +92,8 @@ class Progress:
         then, done_then = self._mark or (now, self.done)
         if not done_then < self.done < self.total:
             return f"{_duration(now - self._began)} so far"
-        each = (now - then) / (self.done - done_then)
-        return f"about {_duration(each * (self.total - self.done))} left"
+        step_seconds = (now - then) / (self.done - done_then)
+        return f"about {_duration(step_seconds * (self.total - self.done))} left"
 
     def _update(self, bar: "Bar") -> None:
         done = min(self.done, self.total)

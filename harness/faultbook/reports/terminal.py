@@ -35,13 +35,13 @@ def observation_table(observations: Sequence[ObservationEntry], indent: str = ""
     """A long table keeps to the checks that failed."""
     rows = list(observations)
     if len(rows) > _MAX_ROWS:
-        rows = ([each for each in rows if not each["passed"]] or rows)[:_MAX_ROWS]
+        rows = ([row for row in rows if not row["passed"]] or rows)[:_MAX_ROWS]
     shown = table(
         ["check", "actual", "expected", "outcome"], list(map(observation_row, rows)), indent
     )
-    for each in rows:
-        if "reason" in each:
-            shown += lines(f'"{each["check"]}": {each["reason"]}', indent)
+    for row in rows:
+        if "reason" in row:
+            shown += lines(f'"{row["check"]}": {row["reason"]}', indent)
     hidden = len(observations) - len(rows)
     if hidden:
         shown.append(f"{indent}… and {counted(hidden, 'more check')}")
@@ -108,7 +108,7 @@ def verdict_counts(report: CheckReport) -> str:
     parts = [f"{count:,} {verdict}" for verdict, count in sorted(report.verdicts.items())]
     text = f"{counted(report.verdicts.total(), 'case')}{': ' if parts else ''}{', '.join(parts)}"
     if report.mutants:
-        held = sum(each["verdict"] == "verified" for each in report.mutants)
+        held = sum(entry["verdict"] == "verified" for entry in report.mutants)
         text += f"; {held} of {counted(len(report.mutants), 'named mutant')} verified"
     return text
 

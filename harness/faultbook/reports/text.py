@@ -31,8 +31,10 @@ def counted(number: int, noun: str) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    visible = (each for each in click.unstyle(text) if not unicodedata.combining(each))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in visible)
+    visible = (
+        character for character in click.unstyle(text) if not unicodedata.combining(character)
+    )
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:

@@ -27,7 +27,7 @@ def update_lines(entry: UpdateEntry) -> Iterator[str]:
 
 
 def update_summary(report: UpdateReport) -> Iterator[str]:
-    counts = Counter(each["result"] for each in report["cases"])
+    counts = Counter(entry["result"] for entry in report["cases"])
     parts = ", ".join(f"{count:,} {result}" for result, count in sorted(counts.items()))
     yield f"{counted(counts.total(), 'case')}{': ' if parts else ''}{parts}"
     if counts["updated"] and not report["written"]:

@@ -34,12 +34,14 @@ def command(ids: Sequence[str], reason: str | None, write: bool) -> None:
     known = findings.latest(project)
     report = accept(project, ids, _asked() if reason is None else reason, known, write=write)
     options.write_json(report)
-    for each in report["mutants"]:
+    for entry in report["mutants"]:
         news = "accepted" if write else "would be accepted"
-        word = news if each["added"] else "was accepted already"
-        place = f"{each['file']}:{each['line']}"
-        options.say(printable(f"{place}: {each['id']} {word}, in {each['path']}: {each['reason']}"))
-    if added := sum(each["added"] for each in report["mutants"]):
+        word = news if entry["added"] else "was accepted already"
+        place = f"{entry['file']}:{entry['line']}"
+        options.say(
+            printable(f"{place}: {entry['id']} {word}, in {entry['path']}: {entry['reason']}")
+        )
+    if added := sum(entry["added"] for entry in report["mutants"]):
         saved = f"Commit {printable(', '.join(report['written']))}."
         noun = "finding" if known.keys() & set(ids) else "equivalent"
         options.say(saved if write else f"--write saves {counted(added, noun)}.")

@@ -20,11 +20,11 @@ def command(first: Path, second: Path) -> ExitCode:
     """Compare two reports of `check --json`."""
     refuse_overwriting([first, second], options.kept("json"))
     found = list(changes(read_report(first), read_report(second)))
-    significant = sum(each["significant"] for each in found)
+    significant = sum(change["significant"] for change in found)
     options.write_json(DiffDocument(format=1, passed=not significant, differences=found))
-    for each in found:
-        mark = click.style("changed", fg="red") if each["significant"] else "note   "
-        text = f"{each['case']} {each['where']}: {each['message']}"
+    for change in found:
+        mark = click.style("changed", fg="red") if change["significant"] else "note   "
+        text = f"{change['case']} {change['where']}: {change['message']}"
         options.say(f"{mark} {printable(text.lstrip())}")
     options.say(f"{counted(len(found), 'difference')}, {significant:,} significant")
     return ExitCode.VIOLATED if significant else ExitCode.OK

@@ -36,7 +36,7 @@ def command(
     from faultbook.reports.history import mine_lines
 
     project = options.project()
-    targets = tuple(typed_path(project, each) for each in tests)
+    targets = tuple(typed_path(project, test) for test in tests)
     request = MineRequest(span, limit, targets, budget, write)
     same = [span] * (span != "HEAD") + (["--limit", str(limit)] if limit else [])
     same += [word for target in targets for word in ("--tests", target)]
@@ -46,5 +46,5 @@ def command(
         report["scope"] = run_scope(engine, same, began)
     options.write_json(report)
     options.say(*mine_lines(report, write=write, verbose=bool(options.kept("verbose"))))
-    unguarded = any(each["status"] == "unguarded" for each in report["commits"])
+    unguarded = any(commit["status"] == "unguarded" for commit in report["commits"])
     return ExitCode.VIOLATED if unguarded and fail_on_unguarded else ExitCode.OK

@@ -60,7 +60,7 @@ def command(
         raise click.UsageError(
             "Give either --repair, with --failure if you have one, or --commit alone."
         )
-    examples = [Call.of(seeds.read_list(each, "--example")) for each in example]
+    examples = [Call.of(seeds.read_list(text, "--example")) for text in example]
     schemas = None if inputs is None else seeds.read_list(inputs, "--inputs")
     wanted = creating.NewCaseOptions(name, examples, schemas, requires, budget, seed, force)
     with options.open_engine(project, cache=False) as engine:

@@ -209,6 +209,6 @@ def command(
                 note=_note,
                 advance=progress.advance,
             )
-        keys = [each.key for each in mutated.files if mutation or not each.edited]
+        keys = [file.key for file in mutated.files if mutation or not file.edited]
         _announce(out / "index.html", count, keys, len(history.commits) if history else None, code)
         return code

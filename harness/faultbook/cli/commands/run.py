@@ -32,7 +32,7 @@ def command(case: str, impl: str, variant: int) -> ExitCode:
         click.echo(json_bytes(result))
     if run.passed:
         return ExitCode.OK
-    first = next(each for each in run.observations if not each.passed)
+    first = next(observation for observation in run.observations if not observation.passed)
     reason = lines(f'"{first.check.label}": {first.reason()}')
     click.echo("\n".join([*observation_table(result["observations"]), *reason]), err=True)
     return ExitCode.VIOLATED

@@ -47,8 +47,9 @@ def command(cases: Sequence[str]) -> ExitCode:
             results.append(_result(entry, changed))
             progress.echo(*entry_lines(entry, results[-1]["result"]))
             progress.advance()
-    results.sort(key=lambda each: each["path"])
+    results.sort(key=lambda result: result["path"])
     options.write_json(SealDocument(format=1, cases=results))
-    counts = sorted(Counter(each["result"] for each in results).items())
-    options.say(f"{counted(len(results), 'case')}: {', '.join(f'{n:,} {w}' for w, n in counts)}")
+    counts = sorted(Counter(result["result"] for result in results).items())
+    parts = ", ".join(f"{count:,} {word}" for word, count in counts)
+    options.say(f"{counted(len(results), 'case')}: {parts}")
     return code

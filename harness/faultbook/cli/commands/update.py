@@ -37,11 +37,11 @@ def command(cases: Sequence[str], expected: bool, write: bool) -> ExitCode:
         for mended in update_records(engine, catalogue, paths, expected=expected):
             results.append(mended)
             progress.advance()
-    results.sort(key=lambda each: each.entry["path"])
+    results.sort(key=lambda result: result.entry["path"])
     if write:
         for mended in results:
             save(project, mended)
-    report = UpdateReport(format=1, written=write, cases=[each.entry for each in results])
+    report = UpdateReport(format=1, written=write, cases=[result.entry for result in results])
     options.write_json(report)
     for entry in report["cases"]:
         options.say(*update_lines(entry))

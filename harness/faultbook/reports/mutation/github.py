@@ -61,9 +61,9 @@ def _likeliest_lines(groups: Sequence[FunctionSurvivors]) -> list[list[Survivor]
 
 def _message(line: Sequence[Survivor], arguments: Sequence[str]) -> str:
     rows = [
-        f"Mutant {each.id} {'survives' if each.reached else 'is reached by no test'}: "
-        f"{each.splice.brief()}"
-        for each in line[:_MAX_ON_A_LINE]
+        f"Mutant {survivor.id} {'survives' if survivor.reached else 'is reached by no test'}: "
+        f"{survivor.splice.brief()}"
+        for survivor in line[:_MAX_ON_A_LINE]
     ]
     if tests := reach(line[0].tests):
         rows.append(f"It is {tests}.")
@@ -75,13 +75,13 @@ def _in_records(annotations: Iterator[Annotation], project: Project) -> Iterator
     """Those of an inline repair move to its record."""
     records = {f"{name}/repair.py": path for path, name in record_ids(project).items() if name}
     lines_of = cache(lambda path: _record_lines(project, path))
-    for each in annotations:
-        record = records.get(each.path or "")
+    for annotation in annotations:
+        record = records.get(annotation.path or "")
         places = lines_of(record) if record else None
         yield (
-            replace(each, path=record, line=places.get(each.line or 0, places[0]))
+            replace(annotation, path=record, line=places.get(annotation.line or 0, places[0]))
             if places
-            else each
+            else annotation
         )
 
 
@@ -131,8 +131,10 @@ def _logic(triage: Triage) -> Iterator[str]:
         yield from _survivor_table(triage.logic)
     if triage.unreached:
         yield f"\n### Code that no test reaches\n\n{_header('function', 'place', 'mutants')}"
-    for each in triage.unreached:
-        yield _row(markdown(each.name), markdown(f"{each.key}, {each.place}"), len(each.survivors))
+    for group in triage.unreached:
+        yield _row(
+            markdown(group.name), markdown(f"{group.key}, {group.place}"), len(group.survivors)
+        )
 
 
 def _scores(report: MutationReport) -> Iterator[str]:
@@ -161,5 +163,5 @@ def _summary(report: MutationReport, triage: Triage) -> Iterator[str]:
         yield from (f"- {purpose}: {_code(command)}" for purpose, command in steps.items())
     if skipped := report.get("skippedTests"):
         title = f"{counted(len(skipped), 'test')} left out, as failing or flaky"
-        yield from _folded(title, (f"- {_code(each)}" for each in skipped))
+        yield from _folded(title, (f"- {_code(test)}" for test in skipped))
     yield from _scores(report)

@@ -24,8 +24,8 @@ class Commentary(Observer):
         self._progress, self._detail = progress, detail
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
         self._survivors: dict[Suspect, None] = {}
-        self._unsaid: dict[Suspect, None] = {}
-        self._said: set[Suspect] = set()
+        self._unannounced: dict[Suspect, None] = {}
+        self._announced: set[Suspect] = set()
         self.timing = Timing()
 
     def begin(self, phase: Phase, total: int) -> None:
@@ -37,31 +37,37 @@ class Commentary(Observer):
 
     def advance(self, steps: int) -> None:
         self._progress.advance(steps)
-        if self._unsaid and time.monotonic() > self._quiet_until:
-            room = self._detail.cap(_MAX_LIVE - len(self._said))
-            if chosen := self._worth_naming(self._unsaid)[:room]:
-                self._progress.echo(*(_line(each, _SO_FAR) for each in chosen), err=True)
-            self._said.update(chosen)
-            self._unsaid.clear()
+        if self._unannounced and time.monotonic() > self._quiet_until:
+            room = self._detail.cap(_MAX_LIVE - len(self._announced))
+            if chosen := self._worth_naming(self._unannounced)[:room]:
+                self._progress.echo(*(_line(suspect, _SO_FAR) for suspect in chosen), err=True)
+            self._announced.update(chosen)
+            self._unannounced.clear()
 
     def survived(self, suspect: Suspect) -> None:
         if suspect not in self._survivors:
-            self._survivors[suspect] = self._unsaid[suspect] = None
+            self._survivors[suspect] = self._unannounced[suspect] = None
 
     def detected(self, suspect: Suspect) -> None:
-        if suspect in self._survivors and suspect in self._said:
+        if suspect in self._survivors and suspect in self._announced:
             self._progress.echo(_line(suspect, "withdrawn: a fuller run detects it"), err=True)
         self._survivors.pop(suspect, None)
-        self._unsaid.pop(suspect, None)
+        self._unannounced.pop(suspect, None)
 
     def _worth_naming(self, suspects: Iterable[Suspect]) -> list[Suspect]:
-        named = (each for each in suspects if self._detail.other_kinds or each.mutant.kind == LOGIC)
-        return sorted(named, key=lambda each: (-each.mutant.priority, each.key, each.mutant.start))
+        named = (
+            suspect
+            for suspect in suspects
+            if self._detail.other_kinds or suspect.mutant.kind == LOGIC
+        )
+        return sorted(
+            named, key=lambda suspect: (-suspect.mutant.priority, suspect.key, suspect.mutant.start)
+        )
 
     def partial_lines(self, *, resumable: bool) -> Iterator[str]:
         """What an interrupted run has to show."""
         shown = self._worth_naming(self._survivors)[: self._detail.cap(MAX_SURVIVORS)]
-        yield from (_line(each, _SO_FAR) for each in shown)
+        yield from (_line(suspect, _SO_FAR) for suspect in shown)
         found = f"{counted(len(self._survivors), 'survivor')} so far"
         found += f" ({len(shown):,} shown)" if len(shown) < len(self._survivors) else ""
         doubt = ", which a full run may yet withdraw" if self._survivors else ""

@@ -24,6 +24,7 @@ STATUS_WORDS = {
 
 def percent(value: float | None) -> str:
     """Rounded down, so that a score under a threshold never looks as if it met it."""
+    # The 1e-9 keeps a score that floats put a hair under a tenth from losing that tenth.
     return "no score" if value is None else f"{math.floor(value * 10 + 1e-9) / 10:.1f}%"
 
 
@@ -48,7 +49,7 @@ class Scorecard:
     @classmethod
     def of(cls, file: stryker.FileEntry) -> "Scorecard":
         mutants = file["mutants"]
-        logic = (each for each in mutants if "kind" in each and stryker.is_logic(each))
+        logic = (mutant for mutant in mutants if "kind" in mutant and stryker.is_logic(mutant))
         total = max(file.get("totalMutants", 0), len(mutants))
         return cls(Counter(map(shown_status, mutants)), Counter(map(shown_status, logic)), total)
 
@@ -65,11 +66,11 @@ class Scorecard:
 
     @property
     def detected(self) -> int:
-        return sum(self.statuses[each] for each in DETECTED)
+        return sum(self.statuses[status] for status in DETECTED)
 
     @property
     def undetected(self) -> int:
-        return sum(self.statuses[each] for each in UNDETECTED)
+        return sum(self.statuses[status] for status in UNDETECTED)
 
     @property
     def run(self) -> int:

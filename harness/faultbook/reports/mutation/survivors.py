@@ -36,7 +36,7 @@ class Splice(NamedTuple):
 
     def brief(self) -> "Splice":
         """Short enough for one row."""
-        head, old, new, tail = (re.sub(r"\s*\n\s*", " ", each) for each in self)
+        head, old, new, tail = (re.sub(r"\s*\n\s*", " ", part) for part in self)
         if not new:  # the spaces around what is deleted read better outside the marks
             head, tail = head + " " * old.startswith(" "), " " * old.endswith(" ") + tail
             old = old.strip()
@@ -111,29 +111,32 @@ class FunctionSurvivors:
 
     @property
     def first_line(self) -> int:
-        return min(each.line for each in self.survivors)
+        return min(survivor.line for survivor in self.survivors)
 
     @property
     def by_line(self) -> list[list[Survivor]]:
         """A test that kills one mutant of a line mostly kills the rest, so one speaks for all."""
         lines: dict[int, list[Survivor]] = {}
-        for each in self.survivors:
-            lines.setdefault(each.line, []).append(each)
+        for survivor in self.survivors:
+            lines.setdefault(survivor.line, []).append(survivor)
         return list(lines.values())
 
     @property
     def place(self) -> str:
         """As in `lines 3-5, 9`."""
-        lines = {each.line for each in self.survivors}
+        lines = {survivor.line for survivor in self.survivors}
         starts = sorted(line for line in lines if line - 1 not in lines)
         ends = sorted(line for line in lines if line + 1 not in lines)
-        spans = [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
+        spans = [
+            f"{start}-{end}" if start < end else str(start)
+            for start, end in zip(starts, ends, strict=True)
+        ]
         more = ", …" if spans[_MAX_SPANS:] else ""
         return f"line{'s' * (len(lines) > 1)} {', '.join(spans[:_MAX_SPANS])}{more}"
 
     @property
     def reach(self) -> str:
-        return reach(test for each in self.survivors for test in each.tests)
+        return reach(test for survivor in self.survivors for test in survivor.tests)
 
 
 def reach(tests: Iterable[str], most: int = _MAX_TESTS) -> str:
@@ -146,9 +149,11 @@ def reach(tests: Iterable[str], most: int = _MAX_TESTS) -> str:
 
 def by_function(survivors: Iterable[Survivor]) -> list[FunctionSurvivors]:
     groups: dict[tuple[str, str], list[Survivor]] = {}
-    for each in sorted(survivors, key=lambda each: (-each.priority, each.key, each.line)):
-        groups.setdefault((each.key, each.function), []).append(each)
-    return [FunctionSurvivors(each) for each in groups.values()]
+    for survivor in sorted(
+        survivors, key=lambda survivor: (-survivor.priority, survivor.key, survivor.line)
+    ):
+        groups.setdefault((survivor.key, survivor.function), []).append(survivor)
+    return [FunctionSurvivors(group) for group in groups.values()]
 
 
 class Triage:
@@ -156,27 +161,27 @@ class Triage:
 
     def __init__(self, survivors: Iterable[Survivor]) -> None:
         every = list(survivors)
-        logic = [each for each in every if each.kind == LOGIC]
-        old = [each for each in logic if not each.new]
-        self.new = by_function(each for each in logic if each.new)
+        logic = [survivor for survivor in every if survivor.kind == LOGIC]
+        old = [survivor for survivor in logic if not survivor.new]
+        self.new = by_function(survivor for survivor in logic if survivor.new)
         """Those for which `--fail-on-new` fails, reached or not."""
-        self.logic = by_function(each for each in old if each.reached)
-        self.unreached = by_function(each for each in old if not each.reached)
-        self.unreached.sort(key=lambda each: -len(each.survivors))
-        self.others = by_function(each for each in every if each.kind != LOGIC)
+        self.logic = by_function(survivor for survivor in old if survivor.reached)
+        self.unreached = by_function(survivor for survivor in old if not survivor.reached)
+        self.unreached.sort(key=lambda group: -len(group.survivors))
+        self.others = by_function(survivor for survivor in every if survivor.kind != LOGIC)
 
     @classmethod
     def of(cls, report: stryker.MutationReport) -> "Triage":
         files = report["files"].items()
-        return cls(each for key, file in files for each in file_survivors(key, file))
+        return cls(survivor for key, file in files for survivor in file_survivors(key, file))
 
     @property
     def other_kinds(self) -> str:
         """As in `5 survivors of other kinds (3 message, 2 typing)`."""
-        kinds = Counter(each.kind for group in self.others for each in group.survivors)
+        kinds = Counter(survivor.kind for group in self.others for survivor in group.survivors)
         counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
         return f"{counted(kinds.total(), 'survivor')} of other kinds ({counts})"
 
 
 def size(groups: Iterable[FunctionSurvivors]) -> int:
-    return sum(len(each.survivors) for each in groups)
+    return sum(len(group.survivors) for group in groups)

@@ -73,7 +73,7 @@ def _function_lines(groups: Sequence[FunctionSurvivors], detail: Detail) -> Iter
     share = max(_MAX_OF_A_FUNCTION, MAX_SURVIVORS // len(groups))
     for group in groups:
         if detail.everything:
-            rows = [[each] for each in group.survivors]
+            rows = [[survivor] for survivor in group.survivors]
         else:
             rows = group.by_line[: min(share, room)]
             room -= len(rows)
@@ -88,9 +88,10 @@ def _function_lines(groups: Sequence[FunctionSurvivors], detail: Detail) -> Iter
 
 def _unreached_lines(groups: Sequence[FunctionSurvivors], detail: Detail) -> list[str]:
     rows = [
-        f"{each.key}:{each.first_line}  {each.name}: "
-        f"{counted(len(each.survivors), 'mutant')}, on {each.place}, such as {each.survivors[0].id}"
-        for each in groups
+        f"{group.key}:{group.first_line}  {group.name}: "
+        f"{counted(len(group.survivors), 'mutant')}, on {group.place}, "
+        f"such as {group.survivors[0].id}"
+        for group in groups
     ]
     return _heading("Code that no test reaches") + _listed(rows, "function", detail)
 
@@ -152,7 +153,7 @@ def _file_lines(report: stryker.MutationReport, key: str, detail: Detail) -> Ite
             yield from _step_lines(report, mutant["id"])
     for name, place in file["staleEquivalents"].items():
         yield printable(f"{place}: the equivalent {name} matches no mutant of {key}.")
-    if hardest := [each for each in file["mutants"] if each.get("subsuming")]:
+    if hardest := [mutant for mutant in file["mutants"] if mutant.get("subsuming")]:
         yield printable(
             f"{key}: checks that kill these {len(hardest)} mutants kill all the killed:"
         )

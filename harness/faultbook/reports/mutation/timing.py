@@ -28,7 +28,10 @@ class Timing:
 
     def lines(self) -> Iterator[str]:
         self.begin(self._phase)
-        yield from table(["phase", "seconds"], [[x, f"{y:.1f}"] for x, y in self._phases.items()])
+        yield from table(
+            ["phase", "seconds"],
+            [[phase, f"{seconds:.1f}"] for phase, seconds in self._phases.items()],
+        )
         rows = [
             [*row, self._counts[row], f"{seconds:.1f}", f"{1000 * seconds / self._counts[row]:.0f}"]
             for row, seconds in sorted(self._seconds.items(), key=lambda item: -item[1])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from faultbook.reports.site.html import visible
 from faultbook.values.display import one_line
 
-_MAX_TEXT = 400
+_MAX_TEXT = 400  # the browser loads every case's row at once
 
 
 class Listing(NamedTuple):
@@ -27,7 +27,7 @@ class Listing(NamedTuple):
 class Archive:
     def __init__(self) -> None:
         self.verdicts: Counter[str] = Counter()
-        self._rows = sqlite3.connect("")
+        self._rows = sqlite3.connect("")  # a temporary file, which SQLite removes itself
         self._rows.execute("CREATE TABLE rows (unread, id, folder, data)")
 
     def close(self) -> None:

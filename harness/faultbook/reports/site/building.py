@@ -14,7 +14,7 @@ from faultbook.gate.report import CheckReport
 from faultbook.records.files import locked
 from faultbook.reports.commands import run_options
 from faultbook.reports.site.archive import Archive, Listing
-from faultbook.reports.site.case_page import CaseOrder, CasePage, SiteInfo, case_page
+from faultbook.reports.site.case_page import CasePage, CasePageRequest, SiteInfo, case_page
 from faultbook.reports.site.folder import SiteFolder
 from faultbook.reports.site.history import MinedHistory
 from faultbook.reports.site.html import distinct_names, render
@@ -49,8 +49,10 @@ def write_site(
     catalogue, full = selection.catalogue, tier == "full"
     mutation = MutationPages(mutated, catalogue.project.root, note)
     # Of these, the first is the front page of a site without cases.
-    stories = {name: shown for name, shown in (("review", review), ("history", history)) if shown}
-    site = _site_info(selection, report, tier, leak_free, mutated, stories, with_mutation)
+    extra_pages = {
+        name: shown for name, shown in (("review", review), ("history", history)) if shown
+    }
+    site = _site_info(selection, report, tier, leak_free, mutated, extra_pages, with_mutation)
     read = catalogue.project.read
     named = [(entry, shown_problems(entry, read, site.options)) for entry in report.mutants if full]
 
@@ -64,7 +66,7 @@ def write_site(
     if not full:
         wanted = _open_records(engine, selection, report, leak_free, note)
     items = (
-        CaseOrder(names[label(entry["path"])], entry, wanted[entry["path"]])
+        CasePageRequest(names[label(entry["path"])], entry, wanted[entry["path"]])
         for entry in report.cases()
         if entry["path"] in wanted
     )
@@ -89,11 +91,11 @@ def write_site(
     if site.mutation:
         mutation.write(folder, site, cases_of)
         folder.write("mutation/index.html", mutation.index(site, top="../", named=named))
-    page_of = partial(render, site=site, top="", cases=names, named=named, **stories)
-    for story in stories:
-        folder.write(f"{story}.html", page_of(f"{story}.html", front=False))
-    if stories and not site.archive:
-        folder.write("index.html", page_of(f"{next(iter(stories))}.html", front=True))
+    page_of = partial(render, site=site, top="", cases=names, named=named, **extra_pages)
+    for extra_page in extra_pages:
+        folder.write(f"{extra_page}.html", page_of(f"{extra_page}.html", front=False))
+    if extra_pages and not site.archive:
+        folder.write("index.html", page_of(f"{next(iter(extra_pages))}.html", front=True))
     elif not site.archive:
         folder.write("index.html", mutation.index(site, top="", named=named))
     with locked(catalogue.project):
@@ -110,7 +112,11 @@ def _open_records(
 ) -> dict[str, Sequence[str] | None]:
     """The records to publish, each with the files that it takes to try it, if they are known."""
     catalogue = selection.catalogue
-    ids = {e["path"]: e["id"] for e in report.cases() if e["id"] and e["verdict"] != "invalid"}
+    ids = {
+        entry["path"]: entry["id"]
+        for entry in report.cases()
+        if entry["id"] and entry["verdict"] != "invalid"
+    }
     found = open_cases(engine, catalogue, list(ids), leak_free=leak_free)
     wanted: dict[str, Sequence[str] | None] = {}
     reasons: dict[str, list[str]] = {}
@@ -134,7 +140,7 @@ def _site_info(
     tier: str,
     leak_free: bool,
     mutated: MutationResults,
-    stories: Collection[str],
+    extra_pages: Collection[str],
     with_mutation: str,
 ) -> SiteInfo:
     gated = selection.records or report.mutants
@@ -143,7 +149,7 @@ def _site_info(
         or mutated.standing.changes
         or mutated.failure
         or report.mutants
-        or not (selection.records or stories)
+        or not (selection.records or extra_pages)
     )
     return SiteInfo(
         tier,
@@ -152,10 +158,10 @@ def _site_info(
         passed=not report.exit_code,
         gate=verdict_counts(report) if gated else "",
         mutation_failure=mutated.failure,
-        history="history" in stories,
-        review="review" in stories,
+        history="history" in extra_pages,
+        review="review" in extra_pages,
         mutation=has_mutation,
-        archive=bool(selection.records) or not (has_mutation or stories),
+        archive=bool(selection.records) or not (has_mutation or extra_pages),
         leak_free=leak_free,
         options=tuple(run_options()),
         with_mutation=with_mutation,

@@ -51,7 +51,7 @@ class SiteInfo:
     with_mutation: str = ""
 
 
-class CaseOrder(NamedTuple):
+class CasePageRequest(NamedTuple):
     folder: str
     entry: CaseEntry
     needs: Sequence[str] | None
@@ -74,10 +74,10 @@ def file_key(case: Case) -> str:
 
 
 def case_page(
-    runner: Runner, order: CaseOrder, *, site: SiteInfo, mutated: Mapping[str, str]
+    runner: Runner, request: CasePageRequest, *, site: SiteInfo, mutated: Mapping[str, str]
 ) -> CasePage:
     """`mutated` has each file key's page."""
-    folder, entry, needs = order
+    folder, entry, needs = request
     if entry["verdict"] == "invalid":
         name, cause = written_id(entry["path"], runner.read), entry["problems"][0]["message"]
         listing = Listing(folder, entry["id"] or name, entry["path"], "", "", "invalid", cause)
@@ -120,7 +120,7 @@ def _files(
     kit: TrialKit | None,
 ) -> dict[str, bytes]:
     view = CaseView(case, entry, runner.read)
-    digests = {each.name: each.digest for each in view.shown}
+    digests = {shown.name: shown.digest for shown in view.shown}
     _require(all(digests[run["implementation"]] == run["sha256"] for run in entry["runs"]), case)
     data = {
         "format": 1,
@@ -129,15 +129,15 @@ def _files(
         "recorded_at": site.recorded_at,
         "record": encode(case_document(case)),
         "result": entry,
-        "sources": {each.name: _downloads(each) for each in view.shown},
+        "sources": {shown.name: _downloads(shown) for shown in view.shown},
     }
     files = {"case.json": json_bytes(data) + b"\n"}
     zipped = {}
-    for each in view.shown:
-        for at, file in enumerate(each.files):
+    for shown in view.shown:
+        for at, file in enumerate(shown.files):
             files[file.download] = file.data
             if at:
-                zipped[f"{each.anchor}/{file.path}"] = files[file.download]
+                zipped[f"{shown.anchor}/{file.path}"] = files[file.download]
     files["source.zip"] = bundle(files | zipped | (kit.members if kit else {}))
     page = render(
         "case.html",

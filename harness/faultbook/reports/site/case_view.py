@@ -74,7 +74,7 @@ class Shown:
     @property
     def offered(self) -> list[ShownFile]:
         """Without a main file that is the same as the base's, if the difference lies in another."""
-        return [each for each in self.files if each.rows] or self.files
+        return [file for file in self.files if file.rows] or self.files
 
     def result(self, variant: int, index: int) -> ShownResult | None:
         results = self.runs[variant].results if variant in self.runs else []
@@ -102,14 +102,16 @@ class CaseView:
                 self._builds[name] = self._as_run(implementation)
             except BuildError:  # the entry's problems say why
                 continue
-        edited = sorted({path for each in self._builds.values() for path in each.others})
+        edited = sorted({path for built in self._builds.values() for path in built.others})
         self._originals = {path: read_text(path, read, python=is_python(path)) for path in edited}
         self.base = "failure" if case.repair.withheld else "repair"
         """What the others are set against."""
         stems = {name: f"attempt-{stem}" for name, stem in distinct_names(case.attempts).items()}
         order = case.bad if case.repair.withheld else (*case.bad, case.repair)
-        self.shown = [self._show(each, stems.get(each.name, each.name)) for each in order]
-        self.anchors = {each.name: each.anchor for each in self.shown}
+        self.shown = [
+            self._show(version, stems.get(version.name, version.name)) for version in order
+        ]
+        self.anchors = {shown.name: shown.anchor for shown in self.shown}
 
     def _as_run(self, implementation: Implementation) -> Build:
         """Of an edit that fits several places, the gate has chosen one. Raises `BuildError`."""
@@ -130,8 +132,8 @@ class CaseView:
         rows: dict[tuple[str | None, ...], GridRow] = {}
         for number, labels in enumerate(self.case.variants, 1):
             for index, label in enumerate(labels):
-                results = [each.result(number, index) for each in self.shown]
-                key = (label, *(each.outcome if each else None for each in results))
+                results = [shown.result(number, index) for shown in self.shown]
+                key = (label, *(result.outcome if result else None for result in results))
                 rows.setdefault(key, GridRow(label, results)).places.setdefault(number, index + 1)
         return list(rows.values())
 
@@ -168,9 +170,9 @@ class CaseView:
 
     def _run(self, run: RunEntry) -> ShownRun:
         results = []
-        for each in run["observations"]:
-            check = self.case.checks[each["check"]]
-            actual, expected = observed(each, check, self.case.tolerance(check))
-            outcome = "passed" if each["passed"] else each.get("outcome", "failed")
+        for observation in run["observations"]:
+            check = self.case.checks[observation["check"]]
+            actual, expected = observed(observation, check, self.case.tolerance(check))
+            outcome = "passed" if observation["passed"] else observation.get("outcome", "failed")
             results.append(ShownResult(check, actual, expected, outcome))
         return ShownRun(run["passed"], results)

@@ -29,9 +29,9 @@ _CLASSES = (
 )
 _WORDS = re.compile(r"\d+\.\d+|\w+|\S")
 _CONTEXT = 2
-_MAX_DEPTH = 5
-_MAX_LEXED = 500_000
-_MAX_WORDS = 1000
+_MAX_DEPTH = 5  # the deepest indentation that site.css has a class for
+_MAX_LEXED = 500_000  # characters; a longer text is shown plain, since Pygments is slow
+_MAX_WORDS = 1000  # matching words takes quadratic time
 
 
 @lru_cache(maxsize=32)

@@ -58,8 +58,8 @@ class MinedHistory:
 
     def having(self, status: str) -> list[ShownCommit]:
         """Those with a call that shows the bug come first."""
-        chosen = (each for each in self.commits if each.status == status)
-        return sorted(chosen, key=lambda each: (each.elsewhere, not each.witness))
+        chosen = (commit for commit in self.commits if commit.status == status)
+        return sorted(chosen, key=lambda commit: (commit.elsewhere, not commit.witness))
 
 
 def _witness(data: JsonPart) -> MinedWitness:
@@ -91,7 +91,7 @@ def read_history(path: Path, project: Project) -> MinedHistory:
     report = JsonPart(read_json(path), str(path))
     report.require(not report.get("commits").absent, "a report of `mine --json`")
     report.get("format").require(report.get("format").to(int) == 1, "1")
-    commits = [_commit(each) for each in report.get("commits").entries()]
+    commits = [_commit(entry) for entry in report.get("commits").entries()]
     tests = [word for test in report.get("tests", []).texts() for word in ("--tests", test)]
     origin = read_origin("mine", report, path, project, tests)
     return MinedHistory(origin, commits, report.get("notes", []).texts())

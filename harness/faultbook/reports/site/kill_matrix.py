@@ -11,7 +11,7 @@ from faultbook.mutation.results import DETECTED, UNDETECTED, subsuming
 from faultbook.reports.site.mutation_data import MutatedFile, MutationResults, ReportedMutant
 from faultbook.search.cover import smallest_cover
 
-_MAX_COLUMNS = 48
+_MAX_COLUMNS = 48  # beyond this, mutants share columns so that the table keeps its width
 _MAX_ROWS = 1000
 _SHADES = 5
 
@@ -32,12 +32,12 @@ class Column:
 
     @property
     def missed(self) -> int:
-        return sum(each.status in UNDETECTED for each in self.mutants)
+        return sum(mutant.status in UNDETECTED for mutant in self.mutants)
 
     @property
     def unnamed(self) -> int:
         """How many were caught with no check named, as on import."""
-        return sum(each.status in DETECTED and not each.killed_by for each in self.mutants)
+        return sum(mutant.status in DETECTED and not mutant.killed_by for mutant in self.mutants)
 
     def shade(self, count: int) -> int:
         """The darkest is kept for all."""
@@ -56,8 +56,8 @@ class HeatRow:
 def _columns(mutants: list[ReportedMutant]) -> list[Column]:
     """One a mutant where they fit, and otherwise one for each run of lines."""
     if len(mutants) <= _MAX_COLUMNS:
-        return [Column([each]) for each in mutants]
-    lines = [list(group) for _, group in groupby(mutants, lambda each: each.start[0])]
+        return [Column([mutant]) for mutant in mutants]
+    lines = [list(group) for _, group in groupby(mutants, lambda mutant: mutant.start[0])]
     bands: dict[int, list[ReportedMutant]] = {}
     for at, line in enumerate(lines):
         bands.setdefault(at * _MAX_COLUMNS // len(lines), []).extend(line)
@@ -105,7 +105,7 @@ def short_names(names: Collection[str]) -> dict[str, str]:
 class KillMatrix:
     def __init__(self, file: MutatedFile, spares: Spares | None) -> None:
         self._file, self.spares = file, spares
-        scored = [each for each in file.mutants if each.status in (*DETECTED, *UNDETECTED)]
+        scored = [mutant for mutant in file.mutants if mutant.status in (*DETECTED, *UNDETECTED)]
         self.columns = _columns(scored)
         self.missed = [column.missed for column in self.columns]
         self.unnamed = [column.unnamed for column in self.columns]

@@ -92,8 +92,8 @@ class MutatedFile:
 
     @property
     def scorecard(self) -> Scorecard:
-        statuses = Counter(each.status for each in self.mutants)
-        logic = Counter(each.status for each in self.mutants if each.kind == LOGIC)
+        statuses = Counter(mutant.status for mutant in self.mutants)
+        logic = Counter(mutant.status for mutant in self.mutants if mutant.kind == LOGIC)
         total = max(self.total, len(self.mutants))
         return Scorecard(statuses, logic, total, narrowed=bool(self.standing.omissions))
 
@@ -199,7 +199,7 @@ def _file(
         mutant = _mutant(entry, lines)
         mutants.append(mutant)
         used.update(mutant.killed_by, mutant.covered_by)
-    mutants.sort(key=lambda each: each.start)
+    mutants.sort(key=lambda mutant: mutant.start)
     tests = {test: test_names.get(test) or mask(test) for test in sorted(used)}
     matrix, total = file.get("matrix", False).to(bool), file.get("totalMutants", 0).to(int)
     arguments = file.get("arguments", arguments).texts()
@@ -211,11 +211,11 @@ def read_witnesses(path: Path, files: Sequence[MutatedFile]) -> dict[str, dict[s
     """By file key and mutant id, where they were found for the same source."""
     data = JsonPart(read_json(path), str(path))
     data.get("format").require(data.get("format").to(int) == 1, "1")
-    sources = {each.key: each.source for each in files}
+    sources = {file.key: file.source for file in files}
     found = {}
     for key, file in data.get("files").members():
         if key in sources and file.get("sha256").to(str) == text_digest(sources[key]):
-            found[key] = {name: _witness(each) for name, each in file.get("witnesses").members()}
+            found[key] = {name: _witness(entry) for name, entry in file.get("witnesses").members()}
     return found
 
 

@@ -31,7 +31,7 @@ def survivors_of(file: MutatedFile) -> Iterator[Survivor]:
                 kind=mutant.kind or LOGIC,
                 priority=mutant.priority,
                 new=mutant.new,
-                tests=[file.tests[each] for each in mutant.covered_by],
+                tests=[file.tests[test] for test in mutant.covered_by],
             )
 
 
@@ -60,7 +60,7 @@ class SourceLine:
 
     @property
     def survivors(self) -> list[Uncaught]:
-        return [each for each in self.uncaught if each.mutant.status in UNDETECTED]
+        return [uncaught for uncaught in self.uncaught if uncaught.mutant.status in UNDETECTED]
 
 
 class MutationView:
@@ -90,15 +90,17 @@ class MutationView:
         for sign, text, lines in sides:
             marked = _marked(text, lines, len(head), len(text) - len(tail))
             rows += [Row(sign, number, html) for number, html in enumerate(marked, first)]
-        tests = reach((self.file.tests[each] for each in mutant.covered_by), _MAX_TESTS)
+        tests = reach((self.file.tests[test] for test in mutant.covered_by), _MAX_TESTS)
         steps = next_steps(self.file.arguments, mutant.id) if mutant.status in UNDETECTED else {}
         return Uncaught(anchor, mutant, rows, tests, steps)
 
     def lines(self) -> Iterator[SourceLine]:
-        detected = Counter(m.start[0] for m in self.file.mutants if m.status in DETECTED)
+        detected = Counter(
+            mutant.start[0] for mutant in self.file.mutants if mutant.status in DETECTED
+        )
         uncaught: dict[int, list[Uncaught]] = {}
-        for each in self.uncaught:
-            uncaught.setdefault(each.mutant.start[0], []).append(each)
+        for missed in self.uncaught:
+            uncaught.setdefault(missed.mutant.start[0], []).append(missed)
         for number, line in enumerate(self._lexed, 1):
             if number < len(self._lexed) or number in uncaught:
                 yield SourceLine(

@@ -60,7 +60,11 @@ def trial_kit(
     if live:  # the checks import it from its place, so the reader's text must stand there
         record = replace(record, repair=Implementation("repair", file=live))
     files[_RECORD] = record_yaml(record).encode("utf-8", "surrogatepass")
-    roots = [x for x in declared_roots(runner.project) if any(f.startswith(f"{x}/") for f in files)]
+    roots = [
+        root
+        for root in declared_roots(runner.project)
+        if any(path.startswith(f"{root}/") for path in files)
+    ]
     settings = f"[tool.faultbook]\npythonpath = {json.dumps(roots, ensure_ascii=False)}\n"
     files.setdefault("pyproject.toml", settings.encode())
     members = {f"{folder}/{path}": data for path, data in files.items()}
@@ -70,7 +74,7 @@ def trial_kit(
     return TrialKit(members, f"{folder}/{own}", run)
 
 
-def _conduct(observations: list[ObservationEntry]) -> list[tuple[bool, str | None]]:
+def _outcomes(observations: list[ObservationEntry]) -> list[tuple[bool, str | None]]:
     return [(seen["passed"], seen.get("outcome")) for seen in observations]
 
 
@@ -81,8 +85,8 @@ def _stands_alone(runner: Runner, case: Case, entry: CaseEntry) -> bool:
         with confined(runner, frozenset()):
             for run in runs:
                 again = run_implementation(runner, case, "failure", run["variant"])
-                conduct = _conduct(again.to_json()["observations"])
-                if not again.loaded or conduct != _conduct(run["observations"]):
+                outcomes = _outcomes(again.to_json()["observations"])
+                if not again.loaded or outcomes != _outcomes(run["observations"]):
                     return False
     except (BaselineError, InputError):
         return False
