@@ -35,7 +35,7 @@ def measure_budget(checkout: Checkout) -> None:
     report = json.loads(saved.read_text(encoding="utf-8"))
     files = report["files"].values()
     tried = [mutant for file in files for mutant in file["mutants"]]
-    holes = sum(each["status"] == "Survived" and each["kind"] == "logic" for each in tried)
+    holes = sum(mutant["status"] == "Survived" and mutant["kind"] == "logic" for mutant in tried)
     low, high = report.get("interval", [report["score"]] * 2)
     print(
         f"{checkout.library.name}: {wall:.0f} s, {len(tried)} of "
@@ -47,14 +47,18 @@ def measure_budget(checkout: Checkout) -> None:
 
 def has_code_and_a_test(checkout: Checkout, commit: str) -> bool:
     paths = changed_lines(checkout, commit)
-    return any(in_package(checkout, x) for x in paths) and any("test_" in x for x in paths)
+    return any(in_package(checkout, path) for path in paths) and any(
+        "test_" in path for path in paths
+    )
 
 
 def measure_gate(checkout: Checkout) -> list[float]:
     """Each commit's time, as a share of ten times the suite's plus 10 s."""
     commits = git(checkout, "rev-list", "--first-parent", "HEAD").split()
     shares = []
-    for commit in islice((x for x in commits if has_code_and_a_test(checkout, x)), COMMITS_EACH):
+    for commit in islice(
+        (commit for commit in commits if has_code_and_a_test(checkout, commit)), COMMITS_EACH
+    ):
         git(checkout, "checkout", "--quiet", commit)
         suite = seconds(checkout, "python", "-m", "pytest", "-q")
         options = ("--since", "HEAD^", "--fail-on-new", "--no-cache")

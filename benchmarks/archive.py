@@ -83,7 +83,7 @@ def study(chromium: str, count: int) -> dict[str, float]:
             "report with a cold gate, s CPU": cost.cpu,
             "report's peak memory, MB": cost.peak_mb,
             "archive's data, kB": (site / "assets/cases.js").stat().st_size / 1000,
-            **{name: statistics.median(each[name] for each in visits) for name in visits[0]},
+            **{name: statistics.median(visit[name] for visit in visits) for name in visits[0]},
         }
 
 

@@ -163,9 +163,9 @@ def medians(repeats: int, *runs: Callable[[], Cost]) -> list[Cost]:
     rounds = [[run() for run in runs] for _ in range(repeats)]
     return [
         Cost(
-            statistics.median(each.wall for each in costs),
-            statistics.median(each.cpu for each in costs),
-            statistics.median(each.peak_mb for each in costs),
+            statistics.median(cost.wall for cost in costs),
+            statistics.median(cost.cpu for cost in costs),
+            statistics.median(cost.peak_mb for cost in costs),
             costs[-1].output,
         )
         for costs in zip(*rounds, strict=True)

@@ -27,12 +27,14 @@ def differences(catalogue: Catalogue, out: str, case: dict[str, Any]) -> int:
     """`run` is called as a function, which spares starting it once for each program."""
     count, record = 0, catalogue.one(case["id"])
     with closing(Runner(catalogue.project)) as runner:
-        for each in case["programs"]:
-            run = run_implementation(runner, record, each["implementation"], each["variant"])
+        for program in case["programs"]:
+            run = run_implementation(runner, record, program["implementation"], program["variant"])
             wanted = json_bytes(run.to_json()) + b"\n", int(not run.passed)
-            done = subprocess.run([sys.executable, each["path"]], cwd=out, stdout=subprocess.PIPE)
+            done = subprocess.run(
+                [sys.executable, program["path"]], cwd=out, stdout=subprocess.PIPE
+            )
             if (found := (done.stdout, done.returncode)) != wanted:
-                print(f"{each['path']} gives {found}, but run gives {wanted}", flush=True)
+                print(f"{program['path']} gives {found}, but run gives {wanted}", flush=True)
                 count += 1
     return count
 
@@ -48,7 +50,7 @@ def main() -> int:
         export = ["export", *given.cases, "--out", out, f"--tier={given.tier}", f"-j{given.jobs}"]
         subprocess.run([*FAULTBOOK, *export], cwd=given.root, check=True)
         cases = json.loads(Path(out, "manifest.json").read_bytes())["cases"]
-        programs = [each for case in cases for each in case["programs"]]
+        programs = [program for case in cases for program in case["programs"]]
         compare = partial(differences, Catalogue(find_project(given.root)), out)
         with ThreadPoolExecutor(given.jobs) as pool:
             different = sum(pool.map(compare, cases))

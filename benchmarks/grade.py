@@ -75,9 +75,11 @@ def main() -> int:
             partial(measure, [sys.executable, "-c", _PLAIN, str(CORES)], scratch, memory=False),
         )
         results = json.loads((scratch / "graded.json").read_text())["results"]
-        if [each["failed"] for each in results] != json.loads((scratch / "plain.json").read_text()):
+        if [result["failed"] for result in results] != json.loads(
+            (scratch / "plain.json").read_text()
+        ):
             raise RuntimeError("the two ways disagree on which checks fail")
-    passed, ratio = sum(each["passed"] for each in results), plain.wall / ours.wall
+    passed, ratio = sum(result["passed"] for result in results), plain.wall / ours.wall
     print(f"{machine()}\n{len(results):,} candidates, {passed:,} passing; both ways agree")
     print(f"grade:           {ours}\na process each:  {plain}")
     print(f"{ratio:.1f} times faster (at least {LEAST_SPEED_UP} wanted)")

@@ -43,7 +43,7 @@ class Survivor(NamedTuple):
 def survivors(reports: Path) -> Iterator[Survivor]:
     for report in sorted(reports.glob("*.json")):
         for path, file in json.loads(report.read_bytes())["files"].items():
-            wanted = {each["id"] for each in file["mutants"] if each["status"] == "Survived"}
+            wanted = {mutant["id"] for mutant in file["mutants"] if mutant["status"] == "Survived"}
             for mutant in generate(file["source"], path) if wanted else ():
                 if mutant.id in wanted:
                     yield Survivor(f"{report.stem}/{mutant.id}", file["source"], mutant)
@@ -51,7 +51,9 @@ def survivors(reports: Path) -> Iterator[Survivor]:
 
 def drawn(pool: list[Survivor], seed: int) -> list[Survivor]:
     """By a hash of each name, so that a survivor which changes kind displaces only one other."""
-    order = sorted(pool, key=lambda each: hashlib.sha256(f"{seed} {each.name}".encode()).digest())
+    order = sorted(
+        pool, key=lambda survivor: hashlib.sha256(f"{seed} {survivor.name}".encode()).digest()
+    )
     return order[:DRAWN]
 
 
@@ -65,16 +67,22 @@ def main() -> None:
     sets = yaml.safe_load(LABELS.read_bytes())
     labels = {name: text.partition(",")[0] for part in sets.values() for name, text in part.items()}
     everyone = list(survivors(options.reports))
-    print(f"{len(everyone)} survivors: {dict(Counter(each.mutant.kind for each in everyone))}")
-    pool = [each for each in everyone if options.tuning or each.name not in sets["tuning"]]
+    print(
+        f"{len(everyone)} survivors: {dict(Counter(survivor.mutant.kind for survivor in everyone))}"
+    )
+    pool = [
+        survivor for survivor in everyone if options.tuning or survivor.name not in sets["tuning"]
+    ]
     for title, is_logic in [("logic", True), ("other kinds", False)]:
-        group = [each for each in pool if (each.mutant.kind == LOGIC) == is_logic]
+        group = [survivor for survivor in pool if (survivor.mutant.kind == LOGIC) == is_logic]
         sample = drawn(group, options.seed)
-        counts = Counter(labels.get(each.name, "unlabelled") for each in sample)
+        counts = Counter(labels.get(survivor.name, "unlabelled") for survivor in sample)
         print(f"{title}, {len(sample)} of {len(group)}: {dict(counts.most_common())}")
-        for each in sorted(sample, key=lambda each: everyone.index(each)) if options.show else ():
-            if each.name not in labels:
-                print(f"  {each.shown()}")
+        for survivor in (
+            sorted(sample, key=lambda survivor: everyone.index(survivor)) if options.show else ()
+        ):
+            if survivor.name not in labels:
+                print(f"  {survivor.shown()}")
 
 
 if __name__ == "__main__":

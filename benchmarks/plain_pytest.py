@@ -43,7 +43,7 @@ class PlainPytest:
         if self.run({}, limit=600) != PASSED:
             raise RuntimeError(f"{checkout.root}: the unchanged code fails its tests")
         self.limit = max(10, 10 * (time.perf_counter() - began))
-        self._prove_that_it_runs(max(files, key=lambda x: (checkout.root / x).stat().st_size))
+        self._prove_that_it_runs(max(files, key=lambda path: (checkout.root / path).stat().st_size))
 
     def _prove_that_it_runs(self, file):
         canary = {file: f"raise RuntimeError({_CANARY!r})\n"}

@@ -84,12 +84,12 @@ def main() -> None:
     command = [*FAULTBOOK, "import", *files, "--make-failures", "--force", "--json", "import.json"]
     print(machine(), "\nimport:", measure(command, work, memory=False))
     report = json.loads((work / "import.json").read_text())
-    names = [each["id"] for each in report["imported"]]
+    names = [entry["id"] for entry in report["imported"]]
     for name in SETS:
-        made, offered = (sum(x.startswith(name) for x in each) for each in (names, tasks))
+        made, offered = (sum(task.startswith(name) for task in ids) for ids in (names, tasks))
         print(f"{name}: {made} of {offered} tasks are verified cases", flush=True)
-    for each in report["skipped"]:
-        print(f"  {each['what']}: {each['reason']}", flush=True)
+    for skipped in report["skipped"]:
+        print(f"  {skipped['what']}: {skipped['reason']}", flush=True)
 
     chance, kinds = random.Random(0), Counter[str]()
     samples: list[tuple[str, str, bool]] = []
@@ -114,8 +114,8 @@ def main() -> None:
     ]
     solved = len({name for name, *_ in samples})
     print(f"{solved} solutions and their mutants {dict(kinds)}: {len(differing)} verdicts differ")
-    for each in differing:
-        print(f"  line {each['line']}, {each['id']}: {each['reason'] or 'passed'}")
+    for result in differing:
+        print(f"  line {result['line']}, {result['id']}: {result['reason'] or 'passed'}")
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def draw(report, quota, seed, shares=SHARES):
         for mutant in file["mutants"]
         if mutant["status"] in SHARES
     ]
-    mutants.sort(key=lambda each: digest(seed, each[0], each[1]["id"]))
+    mutants.sort(key=lambda pair: digest(seed, pair[0], pair[1]["id"]))
     within_share, others, seen = [], [], Counter()
     for name, mutant in mutants:
         status = mutant["status"]
@@ -196,7 +196,7 @@ def main():
     headings = ["project", "mutate", "compared", *SHARES, "differ", "files changed"]
     table = Table(*headings, box=None)
     total, problems = 0, []
-    for name in options.names or [name for name, each in LIBRARIES.items() if each.quota]:
+    for name in options.names or [name for name, library in LIBRARIES.items() if library.quota]:
         compared, wrong = examine(LIBRARIES[name], options, table)
         total += compared
         problems += [f"{name}: {line}" for line in wrong]

@@ -91,4 +91,4 @@ class Depot(Project):
         """The entries by commit."""
         report = self.run("mine", "--json", "-", *arguments, code=code).json
         jsonschema.validate(report, SCHEMA)
-        return {each["commit"]: each for each in report["commits"]}
+        return {entry["commit"]: entry for entry in report["commits"]}

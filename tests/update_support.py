@@ -85,7 +85,7 @@ class Moving(Project):
 
     def mend(self, *arguments):
         """The mended record, which the gate has then verified."""
-        assert {each["result"] for each in self.update("--write", *arguments, code=0)} == {
+        assert {entry["result"] for entry in self.update("--write", *arguments, code=0)} == {
             "updated"
         }
         self.run("check", "--locked", code=0)

@@ -10,7 +10,7 @@ from support import Project
 
 def gate(project, code, revision="main"):
     report = project.run("mutate", "--since", revision, "--fail-on-new", "--json", "-", code=code)
-    return [each for file in report.json["files"].values() for each in file["mutants"]]
+    return [mutant for file in report.json["files"].values() for mutant in file["mutants"]]
 
 
 @pytest.mark.slow
@@ -25,12 +25,12 @@ def test_only_the_branchs_own_lines_count(depot):
     depot.edit(SOURCE, "bottles // size", "(bottles + size - 1) // size")
     depot.edit(SOURCE, "the shelf is full", "there is no room")
     mutants = gate(depot, 1)
-    assert all(each["new"] and each["kind"] == "logic" for each in mutants)
-    assert 3 in {each["location"]["start"]["line"] for each in mutants} <= {3, 13}
+    assert all(mutant["new"] and mutant["kind"] == "logic" for mutant in mutants)
+    assert 3 in {mutant["location"]["start"]["line"] for mutant in mutants} <= {3, 13}
 
     depot.edit(SOURCE, "there is no room", "the shelf is full")
     depot.append(TESTS, "\n\ndef test_loose():\n    assert crates(25, 12) == 3\n")
-    assert {each["status"] for each in gate(depot, 0)} == {"Killed"}
+    assert {mutant["status"] for mutant in gate(depot, 0)} == {"Killed"}
 
 
 @pytest.mark.slow
@@ -82,4 +82,4 @@ def test_all_of_a_first_commit_is_new(project):
     project.write("post.py", "def fee(weight):\n    return weight * 2\n")
     project.write("test_post.py", "from post import fee\ndef test(): assert fee(3) == 6\n")
     subprocess.run(["git", "init", "-q"], cwd=project.root, check=True)
-    assert {each["status"] for each in gate(project, 0, "HEAD")} == {"Killed"}
+    assert {mutant["status"] for mutant in gate(project, 0, "HEAD")} == {"Killed"}

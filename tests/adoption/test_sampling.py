@@ -14,7 +14,7 @@ TRIALS = [Trial(0, key, number) for key, size in (("a", 300), ("b", 100)) for nu
 def test_a_sample_is_seeded_and_gives_each_file_its_share():
     first, again, other = (list(Sampling(40, seed=seed).draw(TRIALS)) for seed in (1, 1, 2))
     assert first == again != other
-    assert Counter(each.key for each in first) == {"a": 30, "b": 10}
+    assert Counter(drawn.key for drawn in first) == {"a": 30, "b": 10}
 
 
 def test_the_interval_holds_the_whole_score_19_times_in_20():
@@ -29,7 +29,7 @@ def test_a_sample_has_the_verdicts_of_the_whole_run_and_says_that_it_is_partial(
     part = depot.run("mutate", "--sample", "11", "--no-cache", "--json", "-", code=0).json
     whole = depot.run("mutate", "--budget", "200", "--json", "-", code=0).json
     some, every = (
-        {(each["id"], each["status"]) for each in report["files"][SOURCE]["mutants"]}
+        {(mutant["id"], mutant["status"]) for mutant in report["files"][SOURCE]["mutants"]}
         for report in (part, whole)
     )
     assert len(some) == 11 and some < every

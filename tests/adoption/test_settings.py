@@ -23,7 +23,7 @@ def mutate(project, *arguments, code=0):
 
 def statuses(result):
     files = result.json["files"].values()
-    return {each["id"]: each["status"] for file in files for each in file["mutants"]}
+    return {mutant["id"]: mutant["status"] for file in files for mutant in file["mutants"]}
 
 
 def target(project, **options):
@@ -124,7 +124,7 @@ def test_the_operators_names_are_all_known():
     folder = REPOSITORY / "harness/faultbook/mutation/operators"
     text = "".join((folder / name).read_text() for name in ("numerical.py", "handlers.py"))
     assert all(f'"{name}"' in text for name in names.OWN)
-    assert {each.operator for each in generate(text)} <= {*names.BORROWED, *names.OWN}
+    assert {mutant.operator for mutant in generate(text)} <= {*names.BORROWED, *names.OWN}
 
 
 @pytest.mark.slow
@@ -134,9 +134,13 @@ def test_files_operators_and_other_kinds_can_be_left_out(depot):
     report = mutate(depot, "--skip-operator", "assignment", "--exclude", "*/__init__.py").json
     [(path, file)] = report["files"].items()
     assert path == SOURCE and file["totalMutants"] == len(file["mutants"])
-    assert not any(each["mutatorName"].startswith("assignment") for each in file["mutants"])
-    ignored = {each["id"] for each in file["mutants"] if each["status"] == "Ignored"}
-    assert ignored == {each["id"] for each in file["mutants"] if each["kind"] != "logic"} != set()
+    assert not any(mutant["mutatorName"].startswith("assignment") for mutant in file["mutants"])
+    ignored = {mutant["id"] for mutant in file["mutants"] if mutant["status"] == "Ignored"}
+    assert (
+        ignored
+        == {mutant["id"] for mutant in file["mutants"] if mutant["kind"] != "logic"}
+        != set()
+    )
     assert report["partial"]
 
 

@@ -74,7 +74,9 @@ def branches(schema, root):
 def differences(hint, schema, root, place=""):
     parts = list(branches(schema, root))
     kinds = alternatives(hint)
-    properties = {key: each for part in parts for key, each in part.get("properties", {}).items()}
+    properties = {
+        key: schema for part in parts for key, schema in part.get("properties", {}).items()
+    }
     typed = next(filter(is_typeddict, kinds), None)
     if typed:
         fields = get_type_hints(typed)

@@ -66,7 +66,7 @@ def test_a_schema_is_valid_and_describes_every_field(name):
     Draft202012Validator.check_schema(schema(name))
     for path, part in mappings(schema(name)):
         if "type" in part and "properties" in part:
-            assert all("description" in each for each in part["properties"].values()), path
+            assert all("description" in field for field in part["properties"].values()), path
 
 
 def test_a_shared_contract_is_what_a_record_could_hold():

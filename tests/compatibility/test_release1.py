@@ -28,7 +28,9 @@ def losses(old, new, place=""):
             if key not in new:
                 yield f"{place}.{key} is gone"
             elif key == "coveredBy":  # the checks that may reach a mutant, which may be narrowed
-                yield from (f"{place} gained {each}" for each in new[key] if each not in old[key])
+                yield from (
+                    f"{place} gained {check}" for check in new[key] if check not in old[key]
+                )
             elif key not in UNSTABLE:
                 yield from losses(old[key], new[key], f"{place}.{key}")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
@@ -110,7 +112,7 @@ def test_the_site_shows_a_saved_mutation_report(catalogue, tmp_path):
     [page] = (tmp_path / "mutation").glob("file-*.html")
     mutants = saved("mutate")["files"]["SIGN-1/repair.py"]["mutants"]
     text = page.read_text(encoding="utf-8")
-    shown = {each["status"] for each in mutants if f"<code>{each['id']}</code>" in text}
+    shown = {mutant["status"] for mutant in mutants if f"<code>{mutant['id']}</code>" in text}
     assert shown == {"Survived", "Ignored"}
 
 
@@ -119,7 +121,7 @@ def test_a_saved_export_is_imported(project):
     cases = project.check("--locked", code=0)
     observed = json.loads((EXPORT / "observations.json").read_text(encoding="utf-8"))["cases"]
     assert list(cases) == ["ARM-1", "SIGN-1"]
-    assert_kept([each["runs"] for each in observed], [each["runs"] for each in cases.values()])
+    assert_kept([case["runs"] for case in observed], [case["runs"] for case in cases.values()])
 
 
 @pytest.mark.parametrize(("name", "code"), [("repair", 0), ("failure", 1)])

@@ -275,7 +275,7 @@ def test_a_difference_of_type_says_which_tag_to_write():
 
 
 def test_unordered_is_equality_of_multisets():
-    lists = [list(each) for n in range(4) for each in itertools.product([0, 1.0, "a"], repeat=n)]
+    lists = [list(items) for n in range(4) for items in itertools.product([0, 1.0, "a"], repeat=n)]
     for one, other in itertools.product(lists, repeat=2):
         assert (not unordered_difference(one, other)) == (Counter(one) == Counter(other))
 

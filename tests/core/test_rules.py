@@ -42,14 +42,18 @@ def raised(*classes):
 
 
 def run(**outcomes):
-    return Run(PASS, [Observation(CHECKS[n], each, each is PASS) for n, each in outcomes.items()])
+    return Run(
+        PASS, [Observation(CHECKS[n], outcome, outcome is PASS) for n, outcome in outcomes.items()]
+    )
 
 
 def evidence(**runs):
     """All is well, but for the runs given."""
     runs = {"repair": [run(a=PASS)], "failure": [run(a=FAIL)], "near": [run(a=FAIL)]} | runs
     builds = {name: Build(name) for name in runs}
-    return Evidence(builds, {}, {name: dict(enumerate(each, 1)) for name, each in runs.items()})
+    return Evidence(
+        builds, {}, {name: dict(enumerate(variants, 1)) for name, variants in runs.items()}
+    )
 
 
 def sealing(case, *, locked=False, **changed):
@@ -93,7 +97,7 @@ def test_a_failing_repair_is_one_problem_and_comes_first():
 def test_a_failing_live_repair_names_its_file_and_a_relapse():
     found = evidence(repair=[run(a=FAIL, b=FAIL), run(a=FAIL, c=FAIL)])
     rest = 'repair in arm.py fails "a" in variant 1 and 2 more of its checks: got 0, expected 1'
-    assert [each.message for each in run_problems(LIVE, found)] == [f"the {rest}"]
+    assert [problem.message for problem in run_problems(LIVE, found)] == [f"the {rest}"]
     found.relapse = Relapse("near", "arm.py", 7)
     fixed = replace(LIVE, origin={"commit": "0123456789abcdef"})
     news = 'the known bug is back: "T", which commit 0123456789 fixed. arm.py:7 is now the attempt'
@@ -135,7 +139,10 @@ def test_each_check_that_the_repair_skips_is_reported_once():
         Problem("check-not-run", '"b" did not run on the repair: no arm', 12, "repair", 3),
     ]
     found = evidence(repair=[run(a=SKIP, b=FAIL)])
-    assert [each.code for each in run_problems(LIVE, found)] == ["repair-fails", "check-not-run"]
+    assert [problem.code for problem in run_problems(LIVE, found)] == [
+        "repair-fails",
+        "check-not-run",
+    ]
 
 
 def test_every_variant_must_catch_and_a_skip_is_no_catch():
@@ -188,7 +195,7 @@ def test_rot_is_no_catch_against_live_code_only():
         assert run_problems(LIVE, found) == [
             Problem("broken-implementation", message, 30, "failure", 2)
         ]
-        assert [each.code for each in run_problems(INLINE, found)] == ["not-caught"]
+        assert [problem.code for problem in run_problems(INLINE, found)] == ["not-caught"]
 
 
 def test_a_declared_or_expected_exception_is_not_rot():

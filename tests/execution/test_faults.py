@@ -63,7 +63,7 @@ def test_a_signal_leaves_no_process_and_no_changed_file(project, tmp_path, numbe
     signals, scratch = tmp_path / "signals", tmp_path / "scratch"
     scratch.mkdir()
     records = [waiting_case(project, signals, name) for name in ("A", "B")]
-    before = [each.read_bytes() for each in records]
+    before = [record.read_bytes() for record in records]
     env = {"FAULTBOOK_START_METHOD": method, "TMPDIR": str(scratch)}
     with project.start("seal", "--jobs", jobs, env=env) as command:
         wait_for(lambda: len(os.listdir(signals)) == jobs)
@@ -73,7 +73,7 @@ def test_a_signal_leaves_no_process_and_no_changed_file(project, tmp_path, numbe
     assert command.returncode == (-number if number == signal.SIGKILL else 130)
     assert "Traceback" not in complaint
     wait_for(lambda: not any(map(is_running, started)))
-    assert [each.read_bytes() for each in records] == before
+    assert [record.read_bytes() for record in records] == before
     assert os.listdir(scratch) == []
 
 

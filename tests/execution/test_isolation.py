@@ -44,7 +44,7 @@ def f(x):
 
 def actuals(case, name):
     runs = (run for run in case["runs"] if run["implementation"] == name)
-    return [[each["actual"] for each in run["observations"]] for run in runs]
+    return [[observation["actual"] for observation in run["observations"]] for run in runs]
 
 
 def edit(old, new, **more):
@@ -52,8 +52,8 @@ def edit(old, new, **more):
 
 
 def files(root):
-    found = (each for each in root.rglob("*") if each.is_file() and ".faultbook" not in each.parts)
-    return {each: (each.read_bytes(), each.stat().st_mtime_ns) for each in found}
+    found = (path for path in root.rglob("*") if path.is_file() and ".faultbook" not in path.parts)
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in found}
 
 
 @pytest.fixture(scope="module")

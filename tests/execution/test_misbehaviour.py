@@ -78,7 +78,7 @@ def result(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def observed(result):
-    return {each["check"]: each for each in result.json["observations"]}
+    return {observation["check"]: observation for observation in result.json["observations"]}
 
 
 def test_each_misbehaviour_is_a_failed_observation_with_its_outcome(observed):
@@ -89,11 +89,13 @@ def test_each_misbehaviour_is_a_failed_observation_with_its_outcome(observed):
 
 
 def test_the_checks_after_it_are_still_observed(observed):
-    assert [each for each in [*FAILING, *HARMLESS] if not observed[f"after {each}"]["passed"]] == []
+    assert [
+        label for label in [*FAILING, *HARMLESS] if not observed[f"after {label}"]["passed"]
+    ] == []
 
 
 def test_printing_reading_and_waiting_change_nothing(result, observed):
-    assert [each for each in HARMLESS if not observed[each]["passed"]] == []
+    assert [label for label in HARMLESS if not observed[label]["passed"]] == []
     assert len(result.stdout.splitlines()) == 1
     assert len(result.stderr) < 10_000
 

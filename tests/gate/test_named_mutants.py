@@ -48,7 +48,10 @@ def mutant_set(mutants, **fields):
 
 
 def codes(report):
-    return {each["name"]: [p["code"] for p in each["problems"]] for each in report["mutants"]}
+    return {
+        entry["name"]: [problem["code"] for problem in entry["problems"]]
+        for entry in report["mutants"]
+    }
 
 
 @pytest.fixture(scope="module")
@@ -65,13 +68,13 @@ def report(tmp_path_factory):
 @pytest.mark.slow
 def test_each_named_mutant_gets_the_problems_of_the_rule_it_breaks(report):
     assert codes(report) == {name: row[1] for name, row in MUTANTS.items()}
-    for each in report["mutants"]:
-        assert each["verdict"] == ("violated" if each["problems"] else "verified")
+    for entry in report["mutants"]:
+        assert entry["verdict"] == ("violated" if entry["problems"] else "verified")
     assert [case["verdict"] for case in report["cases"]] == ["verified"]
 
 
 def test_the_report_names_what_caught_a_mutant(report):
-    failed = {each["name"]: each["failed"] for each in report["mutants"]}
+    failed = {entry["name"]: entry["failed"] for entry in report["mutants"]}
     assert failed["caught-by-a-test"] == ["tests/test_double.py::test_doubles[100]"]
 
 

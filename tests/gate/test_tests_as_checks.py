@@ -72,7 +72,7 @@ def test_a_miss_says_which_test_did_not_run(cases):
 
 def test_the_tests_after_one_that_ends_the_process_still_run(cases):
     observations = cases["exits"]["runs"][1]["observations"]
-    found = [(each["passed"], each.get("outcome")) for each in observations]
+    found = [(observation["passed"], observation.get("outcome")) for observation in observations]
     assert found == [(False, "crashed"), (True, None)]
 
 

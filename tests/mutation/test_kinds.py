@@ -15,7 +15,11 @@ def function(body):
 def mutant(source, old, new):
     """The one that changes `old`, which the source has once, to `new`."""
     assert source.count(old) == 1
-    (found,) = [each for each in generate(source) if each.apply(source) == source.replace(old, new)]
+    (found,) = [
+        candidate
+        for candidate in generate(source)
+        if candidate.apply(source) == source.replace(old, new)
+    ]
     return found
 
 
@@ -102,7 +106,7 @@ def test_kind(kind, source, old, new):
 def test_likelier_holes_rank_higher():
     source = function("if x < y:\n    raise Small\nx.tag = 'a'\nx.last = None")
     order = [("raise Small", "pass"), ("<", "<="), ("'a'", "'A'"), ("None", '""')]
-    priorities = [mutant(source, *each).priority for each in order]
+    priorities = [mutant(source, *change).priority for change in order]
     assert priorities == sorted(set(priorities), reverse=True)
     assert mutant(source.replace("def f", "def _f"), "<", "<=").priority < priorities[1]
 

@@ -47,7 +47,7 @@ def row(project, log, seconds, variants, *options):
     project.case(repair={"file": "lib.py"}, checks=checks, variants=list(map(list, variants)))
     log.write_text("")
     report = mutate(project, "--matrix", "--operators", "mutmut", "--jobs", "1", *options)
-    (found,) = (each for each in mutants(report) if "(2, n)" in mutated(SOURCE, each))
+    (found,) = (mutant for mutant in mutants(report) if "(2, n)" in mutated(SOURCE, mutant))
     calls = [(line[0], float(line[2:])) for line in log.read_text().splitlines()]
     return (found["status"], sorted(found["killedBy"])), calls
 

@@ -63,7 +63,7 @@ def test_the_matrix_is_complete_after_a_timeout_and_names_the_subsuming_mutants(
     assert (endless["status"], endless["killedBy"]) == ("Timeout", ["T-1: 2", "T-1: 4"])
     hardest = [set(m["killedBy"]) for m in file["mutants"] if m.get("subsuming")]
     for killers in (set(m["killedBy"]) for m in file["mutants"] if m["killedBy"]):
-        assert any(each <= killers for each in hardest)
+        assert any(hard <= killers for hard in hardest)
     assert len(hardest) < 4
 
 

@@ -82,9 +82,11 @@ def test_a_statement_is_deleted():
 def test_the_failure_and_the_attempt_of_the_first_case_are_generated_from_its_repair():
     (case,) = faultbook.load("FA-88216", root=REPOSITORY)
     read = lambda path: (REPOSITORY / path).read_bytes()  # noqa: E731
-    repair, *bad = (build(each, case.repair, read).source for each in (case.repair, *case.bad))
+    repair, *bad = (
+        build(version, case.repair, read).source for version in (case.repair, *case.bad)
+    )
     assert len(bad) == 2
-    assert {ast.unparse(ast.parse(each)) for each in bad} <= set(shapes(repair))
+    assert {ast.unparse(ast.parse(source)) for source in bad} <= set(shapes(repair))
 
 
 @pytest.mark.slow

@@ -168,7 +168,7 @@ def test_record_checks_give_the_verdicts_of_the_plain_way(project, tmp_path, nam
             for variant in SAMPLES[name][1]
         )
         assert (mutant["status"] in DETECTED) == (not passed), files["subject.py"]
-    assert {each["status"] for each in file["mutants"]} & set(DETECTED)
+    assert {mutant["status"] for mutant in file["mutants"]} & set(DETECTED)
     assert not (project.root / "note.txt").exists()
 
 

@@ -76,7 +76,7 @@ def test_each_check_gets_its_verdict(project):
     project.write("code_.py", SOURCE)
     project.write("cases/a.yaml", text(CHECKS))
     seen = project.run("run", "A", "--impl", "repair").json["observations"]
-    assert dict(zip(CHECKS, (each["passed"] for each in seen), strict=True)) == CHECKS
+    assert dict(zip(CHECKS, (observation["passed"] for observation in seen), strict=True)) == CHECKS
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_reading_runs_nothing(tmp_path):
 
 def test_checks_under_different_contracts_are_not_pooled():
     terms = ["", "ensures: result > 0", "ensures: result > 1", "unordered: true"]
-    variants = case_variants(read("{args: [1], expect: 1}", each) for each in terms)
+    variants = case_variants(read("{args: [1], expect: 1}", term) for term in terms)
     assert len({meaning(variant.checks[0]) for variant in variants}) == len(terms)
 
 
@@ -163,10 +163,10 @@ DOUBLING = {"two": {"args": [[1, 3]], "expect": [2, 6]}}
 def test_a_candidate_may_be_lazy_only_where_the_repair_is(project, repair, withheld):
     given = {"withheld": True} if withheld else {"source": repair}
     project.case(checks=DOUBLING, repair=given, failure={"source": repair.replace("2 *", "")})
-    rows = (json.dumps({"id": "T-1", "source": each}) + "\n" for each in (EAGER, LAZY))
+    rows = (json.dumps({"id": "T-1", "source": source}) + "\n" for source in (EAGER, LAZY))
     project.write("s.jsonl", "".join(rows))
     results = project.run("grade", "s.jsonl", "--json", "-").json["results"]
-    assert [each["passed"] for each in results] == [True, repair == LAZY]
+    assert [result["passed"] for result in results] == [True, repair == LAZY]
 
 
 @pytest.mark.parametrize("repair", [{"source": EAGER}, {"withheld": True}])
@@ -184,7 +184,7 @@ def test_a_mutant_that_leaves_an_iterator_is_killed(project):
     checks = {"one": {"args": [[1]], "expect": [1]}}
     project.case(checks=checks, repair={"source": source}, failure={"source": EAGER})
     (file,) = project.run("mutate", "--json", "-").json["files"].values()
-    assert any("an iterator where" in each.get("statusReason", "") for each in file["mutants"])
+    assert any("an iterator where" in mutant.get("statusReason", "") for mutant in file["mutants"])
 
 
 def test_an_ensures_that_needs_a_missing_numpy_is_an_error_and_no_verdict(project, tmp_path):

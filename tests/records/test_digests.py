@@ -109,7 +109,9 @@ def test_the_case_digest_is_that_of_the_documented_text():
     ids=str,
 )
 def test_a_change_of_meaning_changes_the_case_digest(fields):
-    before, after = (yaml.safe_dump(each, sort_keys=False) for each in (record(), record(**fields)))
+    before, after = (
+        yaml.safe_dump(document, sort_keys=False) for document in (record(), record(**fields))
+    )
     assert digest(before) != digest(after)
 
 
@@ -127,7 +129,7 @@ DATA = st.recursive(
 def shuffled(data, chance):
     if isinstance(data, dict):
         return {key: shuffled(data[key], chance) for key in chance.sample(list(data), len(data))}
-    return [shuffled(each, chance) for each in data] if isinstance(data, list) else data
+    return [shuffled(item, chance) for item in data] if isinstance(data, list) else data
 
 
 @settings(max_examples=60)

@@ -98,7 +98,7 @@ def result(tmp_path_factory):
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_record_is_invalid_with_file_line_and_cause(result, name):
     _, line, cause = BAD[name]
-    (case,) = (each for each in result.json["cases"] if each["path"] == f"cases/{name}.yaml")
+    (case,) = (entry for entry in result.json["cases"] if entry["path"] == f"cases/{name}.yaml")
     assert (case["id"], case["verdict"]) == (None, "invalid")
     (problem,) = case["problems"]
     assert problem["message"].startswith(f"cases/{name}.yaml:{line}: ")

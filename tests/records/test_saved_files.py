@@ -66,7 +66,7 @@ def saved(tmp_path_factory):
 def test_a_saved_form_gives_the_clean_file_s_report(saved, form):
     _, cases = saved
     assert cases[form] == cases["clean"]
-    assert [each["check"] for each in cases[form]["runs"][0]["observations"]] == [
+    assert [observation["check"] for observation in cases[form]["runs"][0]["observations"]] == [
         *("no", "1", "größer 😀")
     ]
 

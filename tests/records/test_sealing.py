@@ -45,7 +45,7 @@ def test_records_of_any_layout_are_sealed_with_their_comments(project):
         assert after | {"digests": None} == before | {"digests": None}
         assert sealed[name].count("# ") == texts[name].count("# ")
     again = project.run("seal", "--json", "-", code=0).json["cases"]
-    assert {each["result"] for each in again} == {"unchanged"}
+    assert {case["result"] for case in again} == {"unchanged"}
 
 
 def test_resealing_changes_only_the_digests_that_moved(project):
@@ -68,7 +68,7 @@ def test_only_records_that_pass_are_sealed(project):
     file = project.case(id="uncaught", failure={"source": DOUBLE + "# same\n"})
     before = file.read_bytes()
     cases = project.run("seal", "--json", "-", code=1).json["cases"]
-    assert [each["result"] for each in cases] == ["sealed", "violated"]
+    assert [case["result"] for case in cases] == ["sealed", "violated"]
     assert file.read_bytes() == before
 
 
@@ -78,7 +78,7 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing(file) as stream:
         stream.write(b"ne")
         raise KeyboardInterrupt
-    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [(file.name, "old")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(file.name, "old")]
 
 
 def test_a_record_that_was_saved_meanwhile_is_left_alone(tmp_path):

@@ -150,7 +150,7 @@ def observed(tmp_path_factory):
     text = block_yaml(record(checks=None, repair={"source": PRELUDE}))
     project.write("cases/values.yaml", f"{text}checks:\n{checks}")
     output = strict(project.run("run", "T-1", "--impl", "repair", code=1).stdout)
-    return {each["check"]: each for each in output["observations"]}
+    return {observation["check"]: observation for observation in output["observations"]}
 
 
 def test_values_are_read_by_yaml_1_2_and_the_tags(observed):
@@ -231,9 +231,9 @@ def exactly(value):
     """Equal only for the same types, digits and order."""
     kind = type(value)
     if kind in (list, tuple, dict):
-        return kind, [exactly(each) for each in (value.items() if kind is dict else value)]
+        return kind, [exactly(item) for item in (value.items() if kind is dict else value)]
     if kind is set:
-        return kind, sorted(repr(exactly(each)) for each in value)
+        return kind, sorted(repr(exactly(member)) for member in value)
     return kind, hex(value) if kind is int else repr(value)
 
 

@@ -45,13 +45,19 @@ def observed(tmp_path_factory):
 def test_the_wrong_laws_fail_with_the_published_values(observed, name):
     observations = observed[name]["observations"]
     assert len(observations) == 7
-    assert [each["actual"] for each in observations if not each["passed"]] == PUBLISHED[name]
+    assert [
+        observation["actual"] for observation in observations if not observation["passed"]
+    ] == PUBLISHED[name]
 
 
 def test_both_tables_of_the_published_page_are_reproduced(observed):
     page = shared("samples/failure-map-FA-88216.txt").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^([a-z ]+)(\[.*?\])(\[.*?\])(Passed|Failed)$", page)
-    assert [tuple(each.values()) for run in observed.values() for each in run["observations"]] == [
+    assert [
+        tuple(observation.values())
+        for run in observed.values()
+        for observation in run["observations"]
+    ] == [
         (label, ast.literal_eval(actual), ast.literal_eval(expected), outcome == "Passed")
         for label, actual, expected, outcome in rows
     ]
@@ -61,7 +67,9 @@ def test_the_repair_passes_all_35_checks_after_a_harmless_edit(project):
     change(copy_case(project).root / SOLVER, "(1 - w / w0) ** 2", "(1 - w/w0)**2  # eased in")
     case = project.check("FA-88216", code=0)["FA-88216"]
     runs = [run for run in case["runs"] if run["implementation"] == "repair"]
-    assert [each["passed"] for run in runs for each in run["observations"]] == [True] * 35
+    assert [observation["passed"] for run in runs for observation in run["observations"]] == [
+        True
+    ] * 35
 
 
 def test_putting_the_bug_back_turns_the_gate_red_and_says_so(project):
@@ -76,7 +84,7 @@ def test_changing_a_sealed_expected_value_is_a_digest_mismatch(project):
     (file,) = copy_case(project).root.glob("cases/*/*88216*")
     change(file, "7.0591", "7.0592")
     problems = project.check("FA-88216", code=1)["FA-88216"]["problems"]
-    assert [each["code"] for each in problems] == ["repair-fails", "digest-mismatch"]
+    assert [problem["code"] for problem in problems] == ["repair-fails", "digest-mismatch"]
 
 
 def test_rates_agree_with_least_squares_on_a_numerical_jacobian():

@@ -74,8 +74,10 @@ def catalogue(tmp_path_factory, hostile_case):
     project.run("report", "CLAMP-1", "--mutate", "--out", "site", "-j1", code=0)
     results = json.loads((project.root / ".faultbook/mutation.json").read_text())
     mutants = results["files"]["CLAMP-1/repair.py"]["mutants"]
-    project.survivors = [each for each in mutants if each["status"] == "Survived"]
-    project.witnessed = next(each for each in project.survivors if each["replacement"] == "101")
+    project.survivors = [mutant for mutant in mutants if mutant["status"] == "Survived"]
+    project.witnessed = next(
+        mutant for mutant in project.survivors if mutant["replacement"] == "101"
+    )
     witness = {"case": "CLAMP-1", "call": "clamp(101, 0)", "repair": "True", "mutant": HOSTILE}
     known = {"sha256": text_digest(CLAMP), "witnesses": {project.witnessed["id"]: witness}}
     project.write(

@@ -23,7 +23,7 @@ def annotations(output):
     """As the runner reads them."""
     found = []
     for level, fields, message in re.findall(r"^\s*::(\w+) ?(.*?)::(.*)$", output, re.MULTILINE):
-        pairs = (each.split("=", 1) for each in fields.split(","))
+        pairs = (field.split("=", 1) for field in fields.split(","))
         found.append({"level": level, "message": message} | {k: unquote(v) for k, v in pairs})
     return found
 
@@ -59,7 +59,7 @@ def red(tmp_path_factory, hostile_case):
 def test_junit_has_a_unique_test_for_each_case_and_named_mutant(red):
     tests = red.junit.findall("testsuite/testcase")
     assert red.junit.tag == "testsuites"
-    assert len({(each.get("classname"), each.get("name")) for each in tests}) == len(tests) == 8
+    assert len({(test.get("classname"), test.get("name")) for test in tests}) == len(tests) == 8
     for group in (red.junit, *red.junit):
         for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             assert int(group.get(name)) == len(group.findall(f".//{tag}"))
@@ -79,7 +79,7 @@ def test_junit_has_a_unique_test_for_each_case_and_named_mutant(red):
 
 
 def test_an_annotation_is_on_the_records_line_from_the_repositorys_top(red):
-    found = {each["file"]: each for each in annotations(red.result.stdout)}
+    found = {annotation["file"]: annotation for annotation in annotations(red.result.stdout)}
     weak = found["sub, dir/cases/WEAK.yaml"]
     lines = (red.root / "cases/WEAK.yaml").read_text().split("\n")
     assert lines[int(weak["line"]) - 1] == "failure:"
@@ -99,7 +99,7 @@ def test_hostile_text_stays_text_in_every_output(red, catalogue, hostile):
         assert hostile[:100] in output
         assert not re.search(r"[\x00-\x09\x0b-\x1f\u202e]|##\[|^\s*::error::", output, re.MULTILINE)
     page = rendered(red.summary)
-    assert {each.tag for each in page.iter()} == {"body", "h2", "h3", "p", "pre"}
+    assert {element.tag for element in page.iter()} == {"body", "h2", "h3", "p", "pre"}
     assert hostile[:100] in page.find("h3").text and hostile[:100] in page.find("pre").text
 
 
@@ -111,9 +111,9 @@ def test_githubs_limits_are_kept_and_json_stays_alone(project, tmp_path):
     result = project.run("check", "-j1", "--json", "-", env=actions(summary), code=1)
     assert len(result.json["cases"]) == 12
     *errors, notice = annotations(result.stderr)
-    assert [each["level"] for each in errors] == ["error"] * 10 and "2 more" in notice["message"]
-    assert all(4000 < len(each["message"]) <= 4096 for each in errors)
-    assert all(each["message"].endswith("%25…") for each in errors)
+    assert [error["level"] for error in errors] == ["error"] * 10 and "2 more" in notice["message"]
+    assert all(4000 < len(error["message"]) <= 4096 for error in errors)
+    assert all(error["message"].endswith("%25…") for error in errors)
     assert summary.stat().st_size < 2**20
     assert re.search(r"</pre>\s+_The rest is left out[^\n]*\n$", summary.read_text("utf-8"))
 
@@ -150,7 +150,9 @@ def test_survivors_are_annotated_in_their_file_or_record(project, monkeypatch, c
     files = {"T-1/repair.py": file, "src/live.py": file}
     announce_mutation({"files": files, "config": {"failUnder": None}, "score": 50}, project.root)
     found = annotations(capsys.readouterr().err)
-    assert [(each["level"], each["file"], int(each["line"])) for each in found] == [
+    assert [
+        (annotation["level"], annotation["file"], int(annotation["line"])) for annotation in found
+    ] == [
         ("warning", "my project/cases/t.yaml", text.count("\n")),
         ("warning", "my project/src/live.py", 2),
     ]

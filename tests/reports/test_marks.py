@@ -23,7 +23,7 @@ def plain(html):
 
 
 def marks(html):
-    return [plain(each) for each in re.findall("<mark>(.*?)</mark>", html)]
+    return [plain(mark) for mark in re.findall("<mark>(.*?)</mark>", html)]
 
 
 def cells(actual, expected, tolerance=0.0):

@@ -108,7 +108,7 @@ def test_the_page_of_past_bugs_keeps_the_range_and_the_tests(tmp_path):
     depot.append("tests/test_stock.py", "\n\ndef test_loose():\n    assert crates(1, 12) == 1\n")
     paste(depot, renew)
     commits = json.loads((depot.root / "mine.json").read_bytes())["commits"]
-    assert [(x["commit"], x["status"]) for x in commits] == [
+    assert [(entry["commit"], entry["status"]) for entry in commits] == [
         (hole, "guarded"),
         (guarded, "guarded"),
     ]
@@ -174,5 +174,7 @@ def test_an_open_case_of_live_code_can_be_tried_away_from_its_project(project, t
     for code in (1, 0):
         subprocess.run([sys.executable, *shlex.split(unpack)[1:]], cwd=reader, check=True)
         paste(project, run, cwd=reader, code=code)
-        assert code == 0 or not [x for x in reader.rglob("*.py") if "x * RATE" in x.read_text()]
+        assert code == 0 or not [
+            path for path in reader.rglob("*.py") if "x * RATE" in path.read_text()
+        ]
         own.write_text(repair)

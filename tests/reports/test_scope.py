@@ -39,7 +39,9 @@ def shop(mutated, tmp_path):
     own = object.__new__(Shop)
     own.root = shutil.copytree(mutated.root, tmp_path / "my shop")
     own.score = percent(mutated.whole["score"])
-    own.survivor = next(x["id"] for x in mutants(mutated.whole) if x["status"] == "Survived")
+    own.survivor = next(
+        mutant["id"] for mutant in mutants(mutated.whole) if mutant["status"] == "Survived"
+    )
     return own
 
 

@@ -13,8 +13,8 @@ from support import DOUBLE, record
 
 
 def contents(folder):
-    files = (each for each in folder.rglob("*") if each.is_file())
-    return {each.relative_to(folder).as_posix(): each.read_bytes() for each in files}
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def text_of(page):
@@ -57,7 +57,7 @@ def test_every_link_leads_to_something_in_the_site(catalogue):
             if parts.fragment:
                 there = target.read_text(encoding="utf-8")
                 assert there.count(f' id="{parts.fragment}"') == 1, (page, link)
-    assert {each.name for each in catalogue.root.iterdir()} == {"cases", "site", ".faultbook"}
+    assert {path.name for path in catalogue.root.iterdir()} == {"cases", "site", ".faultbook"}
 
 
 def test_an_open_site_over_a_full_one_keeps_no_repair_and_spares_other_files(own_catalogue):
@@ -111,7 +111,7 @@ def test_selectors_choose_the_pages_and_the_gates_cache_is_shared(project, tmp_p
     project.write("cases/two.yaml", record(id="A"))
     project.case(id="B")
     project.run("report", "a", "A", "--out", tmp_path / "site", "-j1", code=0)
-    folders = [each.name.lower() for each in (tmp_path / "site/case").iterdir()]
+    folders = [path.name.lower() for path in (tmp_path / "site/case").iterdir()]
     assert len(set(folders)) == 2 and "b" not in folders
     assert "2 cached" in project.run("check", "-j1", code=0).stdout
 

@@ -153,7 +153,7 @@ def test_new_survivors_are_errors_on_their_lines_reached_or_not(github):
         mutant("f:op:2", 2, "NoCoverage"),
         mutant("f:op:3", 3, kind="typing"),
     ]
-    report = report_of([each | {"new": True} for each in mutants], total=50, failOnNew=True)
+    report = report_of([mutant | {"new": True} for mutant in mutants], total=50, failOnNew=True)
     assert re.findall(r"::(\w+) file=lib.py,line=(\d+)", github(report)[0]) == [
         ("error", "1"),
         ("error", "2"),

@@ -196,7 +196,11 @@ def test_no_command_changes_a_decoy(decoys, way, command, monkeypatch, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "command", [pytest.param(x, marks=() if x in ONE_OF_EACH_KIND else thorough) for x in COMMANDS]
+    "command",
+    [
+        pytest.param(command, marks=() if command in ONE_OF_EACH_KIND else thorough)
+        for command in COMMANDS
+    ],
 )
 def test_without_the_sandbox_each_command_takes_every_route(decoys, command):
     """Which shows that the table can fail."""

@@ -55,7 +55,7 @@ def fill(project):
     mutants = {name: {"edits": [{"old": old, "new": new}]} for name, (old, new) in edits.items()}
     project.write("mutants/m.yaml", {"format": 1, "file": "src/shop/price.py", "mutants": mutants})
     sources = [SIGN, "f = abs", "def f(:", SIGN + "# again", "f = lambda x: 0"]
-    rows = [{"id": "SIGN", "source": each} for each in sources]
+    rows = [{"id": "SIGN", "source": source} for source in sources]
     rows[1:1] = [{"id": "UNCAUGHT", "source": f"f = lambda x: x * {n}"} for n in (2, 3)]
     project.write("samples.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     return project

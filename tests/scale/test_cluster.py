@@ -83,7 +83,9 @@ class Cluster:
 
     def workers(self):
         return [
-            each for each in self.processes if each.poll() is None and each is not self.scheduler
+            process
+            for process in self.processes
+            if process.poll() is None and process is not self.scheduler
         ]
 
     def staff(self):
@@ -95,7 +97,7 @@ class Cluster:
             wait_for(lambda: len(client.nthreads()) == 2)
 
     def is_clean(self):
-        running = [psutil.Process(each.pid).children() for each in self.workers()]
+        running = [psutil.Process(worker.pid).children() for worker in self.workers()]
         return not any(running) and not list(self.scratch.glob("faultbook-*"))
 
     def stop(self):
@@ -236,8 +238,8 @@ def test_a_worker_on_another_python_is_refused_though_it_joins_late(cluster, pro
 @pytest.mark.slow
 def test_the_jobs_of_a_killed_worker_are_run_again(cluster, project, held):
     with midway(project, cluster, held) as (command, job):
-        ancestors = [each.pid for each in job.parents()]
-        (worker,) = (each for each in cluster.workers() if each.pid in ancestors)
+        ancestors = [parent.pid for parent in job.parents()]
+        (worker,) = (process for process in cluster.workers() if process.pid in ancestors)
         worker.kill()
         worker.wait()
         wait_for(lambda: has_ended(job))

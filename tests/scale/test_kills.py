@@ -87,7 +87,7 @@ def test_twenty_killed_runs_leave_whole_records_and_right_verdicts(project):
         for file, data in originals.items():
             assert file.read_bytes() in (data, whole[name][file]), (turn, name)
         report = faultbook.check(root=project.root, jobs=1)
-        assert {each["id"]: each["verdict"] for each in report["cases"]} == VERDICTS, (turn, name)
+        assert {case["id"]: case["verdict"] for case in report["cases"]} == VERDICTS, (turn, name)
         restore()
     assert killed >= 10  # a run may be quicker than the one that was timed
     assert outcome(project, *COMMANDS["mutate"], "-j", 1) == mutants

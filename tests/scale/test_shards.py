@@ -24,7 +24,7 @@ def shards(project, arguments, count, name):
         project.run(*arguments, "-j", 1, "--shard", f"{at}/{count}", "--json", file, env=ENV)
         for at, file in enumerate(files, 1)
     ]
-    return files, [each.returncode for each in codes]
+    return files, [done.returncode for done in codes]
 
 
 @pytest.fixture(scope="module")
@@ -64,9 +64,9 @@ def test_merged_checks_are_the_whole_run_byte_for_byte(shop, checked):
     merged = shop.run("merge", *checked[::-1], "--json", "-", "--junit", "b.xml", code=2)
     assert merged.stdout == whole.stdout
     assert (shop.root / "a.xml").read_bytes() == (shop.root / "b.xml").read_bytes()
-    verdicts = sorted(each["verdict"] for each in whole.json["cases"])
+    verdicts = sorted(case["verdict"] for case in whole.json["cases"])
     assert verdicts == ["invalid"] * 3 + ["verified"] * 3 + ["violated"]
-    assert [each["name"] for each in whole.json["mutants"]] == ["z", "a", "m"]
+    assert [entry["name"] for entry in whole.json["mutants"]] == ["z", "a", "m"]
 
 
 @pytest.mark.slow

@@ -30,7 +30,9 @@ def detected(project, *arguments, env=NO_PLUGINS, source="src/kennel.py"):
     """The function of each detected mutant. Nothing tells Faultbook where the tests are."""
     report = mutate(project, *FEW, *arguments, env=env)
     assert list(report["files"]) == [source]
-    return sorted(x["id"].partition(":")[0] for x in mutants(report) if x["status"] in DETECTED)
+    return sorted(
+        mutant["id"].partition(":")[0] for mutant in mutants(report) if mutant["status"] in DETECTED
+    )
 
 
 def test_what_python_files_names_is_run_and_not_mutated(project):
@@ -106,7 +108,7 @@ def test_a_file_that_the_parser_cannot_take_is_named_and_the_rest_is_scored(proj
     names = "NAMES = (\n" + "    'Rex '\n" * 4000 + ")\n"
     write(project, {"tests/test_legs.py": f"import names\n{TEST}", "src/names.py": names})
     result = project.run("mutate", *FEW, "--json", "-", env=NO_PLUGINS, code=0)
-    assert [x["status"] for x in mutants(result.json)].count("Killed") == 2
+    assert [mutant["status"] for mutant in mutants(result.json)].count("Killed") == 2
     assert "src/names.py" in result.stderr
 
 
@@ -154,7 +156,9 @@ def test_a_frozen_clock_sets_no_limit(project):
             assert legs(3) == 4
         """
     write(project, {"src/kennel.py": source, "tests/test_legs.py": tests})
-    assert "Timeout" in [x["status"] for x in mutants(mutate(project, *FEW, env=NO_PLUGINS))]
+    assert "Timeout" in [
+        mutant["status"] for mutant in mutants(mutate(project, *FEW, env=NO_PLUGINS))
+    ]
 
 
 @needs("pyfakefs")
@@ -182,5 +186,5 @@ def test_a_django_app_gets_a_score_with_no_settings_or_is_told_what_it_lacks(pro
     assert "faultbook[django]" in project.run("mutate", env=NO_PLUGINS, code=2).stderr
     report = mutate(project, *FEW, env=NO_PLUGINS | {"PYTEST_ADDOPTS": "-p django"})
     assert "dogs/tests.py" not in report["files"]
-    found = [x["status"] for x in report["files"]["dogs/kennel.py"]["mutants"]]
+    found = [mutant["status"] for mutant in report["files"]["dogs/kennel.py"]["mutants"]]
     assert found.count("Killed") == 2

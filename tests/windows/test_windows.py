@@ -85,7 +85,9 @@ def test_files_that_another_program_has_locked_are_passed_over(project, tmp_path
     (tmp_path / "home").mkdir()
     files = [project.write(".vs/index.db", "x"), project.write("../home/NTUSER.DAT", "x")]
     access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
-    locks = [_winapi.CreateFile(str(x), access, 0, 0, _winapi.OPEN_EXISTING, 0, 0) for x in files]
+    locks = [
+        _winapi.CreateFile(str(path), access, 0, 0, _winapi.OPEN_EXISTING, 0, 0) for path in files
+    ]
     try:
         project.case()
         project.run("check", code=0, env={"USERPROFILE": str(tmp_path / "home")})

@@ -43,7 +43,7 @@ def test_reads_by_any_route_are_dependencies_and_tools_keep_no_state(project, le
     assert runner.dependencies >= {
         f"file:{path}" for path in ("my rates.db", "data/a.txt", "big/a.txt", "b.txt")
     }
-    assert not [each for each in runner.dependencies if ".pytest_cache" in each]
+    assert not [dependency for dependency in runner.dependencies if ".pytest_cache" in dependency]
 
 
 def picture(top):
@@ -72,7 +72,7 @@ def disturb(chance, top):
         (shutil.rmtree if path.is_dir() and not path.is_symlink() else os.unlink)(path)
         if action == "swap":
             path.mkdir()
-    return [each.relative_to(top).as_posix() for each in (path, other)]
+    return [folder.relative_to(top).as_posix() for folder in (path, other)]
 
 
 def test_restoring_undoes_any_changes_and_remakes_nothing_else(project, tmp_path):

@@ -68,7 +68,7 @@ def test_every_route_leads_to_the_changed_code(project, level, kind):
     home = project.root / ".venv"
     venv.create(home, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(home)}))
-    lines = (f"import site; site.addsitedir({each!r})\n" for each in site.getsitepackages())
+    lines = (f"import site; site.addsitedir({folder!r})\n" for folder in site.getsitepackages())
     (packages / "tools.pth").write_text("".join(lines))
     (packages / "signpost.py").touch()  # an environment in the project keeps its libraries
     folder = install(kind, project, packages)
@@ -113,7 +113,7 @@ def test_a_source_loaded_by_its_absolute_path_is_mutated_or_an_error(project, le
     arguments = ("mutate", "--source", "lib", "--tests", "tests", "--json", "-")
     result = project.run(*arguments, code=0 if level == "namespaces" else 3)
     if level == "namespaces":
-        assert {each["status"] for each in result.json["files"]["lib/core.py"]["mutants"]} == {
+        assert {mutant["status"] for mutant in result.json["files"]["lib/core.py"]["mutants"]} == {
             "Killed"
         }
     else:

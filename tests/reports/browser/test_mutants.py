@@ -15,7 +15,7 @@ def later(catalogue, tmp_path_factory):
     project = Project(shutil.copytree(catalogue.root, tmp_path_factory.mktemp("later") / "copy"))
     results = json.loads((project.root / ".faultbook/mutation.json").read_text())
     mutants = results["files"]["CLAMP-1/repair.py"]["mutants"]
-    killed = next(each["id"] for each in mutants if each["status"] == "Killed")
+    killed = next(mutant["id"] for mutant in mutants if mutant["status"] == "Killed")
     report = ("report", "CLAMP-1", "-j1", "--out")
     project.run("mutate", "CLAMP-1", "--mutant", killed, "--matrix", "--json", "one.json", "-j1")
     project.run(*report, "partial", "--mutation", "one.json", code=0)
@@ -84,8 +84,8 @@ def test_the_kill_matrix_says_which_checks_can_go_and_sorts(tab, catalogue):
     needed = {name for name, role in zip(column(1), column(4), strict=True) if role == "needed"}
     assert f"It takes {len(needed)} of 4 checks" in tab.text("#conclusion") and len(needed) < 4
     results = json.loads((catalogue.root / ".faultbook/mutation.json").read_text())
-    killers = [each["killedBy"] for each in results["files"]["CLAMP-1/repair.py"]["mutants"]]
-    assert all(needed & set(each) for each in killers if each)
+    killers = [mutant["killedBy"] for mutant in results["files"]["CLAMP-1/repair.py"]["mutants"]]
+    assert all(needed & set(checks) for checks in killers if checks)
     tab.click(".heat thead th:nth-child(1) button")
     assert column(1) == sorted(column(1))
     tab.click(".heat thead th:nth-child(2) button")
