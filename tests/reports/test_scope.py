@@ -145,7 +145,8 @@ def test_an_old_report_of_mine_names_its_commit_and_says_that_the_code_has_moved
     shop.edit("src/tax.py", "+ 1", "+ 2")
     commit = shop.commit("Fix the tax")
     env = NO_PLUGINS | {"SOURCE_DATE_EPOCH": "86400"}
-    shop.run("mine", "--json", "mine.json", "-j1", "--budget", "0.1", env=env, code=0)
+    shop.run("mine", "HEAD", "--json", "mine.json", "-j1", "--budget", "0.1", env=env, code=0)
+    assert json.loads((shop.root / "mine.json").read_bytes())["scope"]["arguments"] == ["HEAD"]
     text = text_of(shop.site("--mine", "mine.json", page="history.html"))
     assert f"Mined at commit {commit[:7]} , at 1970-01-02" in text and "moved on" not in text
     shop.append("src/cart.py", "LIMIT = 9\n")

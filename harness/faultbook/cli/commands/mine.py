@@ -38,7 +38,7 @@ def command(
     project = options.project()
     targets = tuple(typed_path(project, test) for test in tests)
     request = MineRequest(span, limit, targets, budget, write)
-    same = [span] * (span != "HEAD") + (["--limit", str(limit)] if limit else [])
+    same = [span] * (span != "all") + (["--limit", str(limit)] if limit else [])
     same += [word for target in targets for word in ("--tests", target)]
     began = time.time_ns()
     with options.open_engine(project, "cases") as engine, options.progress("Reading") as progress:
