@@ -71,9 +71,12 @@ def _expectation(written: Expectation, observed: Observation) -> Expectation:
         return _renewed(written, demands[0], answer, tolerance)
     if outcome.kind != "returned":
         return written
-    triples = zip(written.each, demands, step_answers(outcome.value, outcome.errors), strict=True)
-    each = tuple(_renewed(*triple, tolerance) for triple in triples)
-    return written if all(map(operator.is_, each, written.each)) else replace(written, each=each)
+    triples = zip(
+        written.expectations, demands, step_answers(outcome.value, outcome.errors), strict=True
+    )
+    renewed = tuple(_renewed(*triple, tolerance) for triple in triples)
+    is_same = all(map(operator.is_, renewed, written.expectations))
+    return written if is_same else replace(written, expectations=renewed)
 
 
 def _renewed(old: Expectation, demand: Demand, answer: Answer, tolerance: Tolerance) -> Expectation:

@@ -49,23 +49,26 @@ def pack_steps(
 
 @dataclass(frozen=True)
 class ExpectedSteps(CallExpectation):
-    each: tuple[Expectation, ...]
+    expectations: tuple[Expectation, ...]
     """One for each step. `ExpectedPass` asks only that it returns."""
     unordered: bool | None = None
 
     def document(self) -> dict[str, object]:
         order = {} if self.unordered is None else {"unordered": self.unordered}
-        return {"steps": [step.document() for step in self.each], **order}
+        return {"steps": [step.document() for step in self.expectations], **order}
 
     def demands(self) -> list[Demand]:
         order: Demand = {} if self.unordered is None else {"unordered": self.unordered}
         return [
             {"step": f"step {number}", **order, **step.demands()[0]}
-            for number, step in enumerate(self.each, 1)
+            for number, step in enumerate(self.expectations, 1)
         ]
 
     def describe(self, width: int) -> str:
-        texts = ("…" if type(step) is ExpectedPass else step.describe(width) for step in self.each)
+        texts = (
+            "…" if type(step) is ExpectedPass else step.describe(width)
+            for step in self.expectations
+        )
         return shorten(f"[{', '.join(texts)}]", 4 * width)
 
 

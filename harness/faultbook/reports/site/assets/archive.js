@@ -38,37 +38,37 @@
     text.split(/`([^`\n]+)`/).map((piece, at) => (at % 2 ? element("code", "", piece) : piece))
   );
 
-  function row(each) {
+  function row(listing) {
     const link = element(
       "a", "",
-      element("span", "id", each.id),
+      element("span", "id", listing.id),
       element(
         "span", "what",
-        element("b", "", ...prose(each.title)), element("span", "quiet", ...prose(each.symptom)),
+        element("b", "", ...prose(listing.title)), element("span", "quiet", ...prose(listing.symptom)),
       ),
-      element("span", "family", each.family),
-      element("span", `badge ${each.verdict}`, each.verdict),
+      element("span", "family", listing.family),
+      element("span", `badge ${listing.verdict}`, listing.verdict),
     );
-    link.href = `case/${each.folder}/index.html`;
+    link.href = `case/${listing.folder}/index.html`;
     return element("li", "", link);
   }
 
   function searched() {
     const words = fold(form.elements.q.value).split(/\s+/).filter(Boolean).map(forms);
-    return !words.length ? cases : cases.filter((each) => {
-      each.text ??= fold([each.id, each.title, each.symptom, each.family, each.group].join(" "));
-      return words.every((word) => word.some((form) => each.text.includes(form)));
+    return !words.length ? cases : cases.filter((listing) => {
+      listing.text ??= fold([listing.id, listing.title, listing.symptom, listing.family, listing.group].join(" "));
+      return words.every((word) => word.some((form) => listing.text.includes(form)));
     });
   }
 
   function within(found, facets) {
     const chosen = facets.map((name) => [name, form.elements[name].value]).filter(([, v]) => v);
-    return found.filter((each) => chosen.every(([name, value]) => each[name] === value));
+    return found.filter((listing) => chosen.every(([name, value]) => listing[name] === value));
   }
 
   function tally(found, name) {
     const counts = new Map();
-    for (const each of found) counts.set(each[name], (counts.get(each[name]) ?? 0) + 1);
+    for (const listing of found) counts.set(listing[name], (counts.get(listing[name]) ?? 0) + 1);
     return (value) => number(counts.get(value) ?? 0);
   }
 
@@ -133,7 +133,7 @@
   const query = new URLSearchParams(location.search);
   for (const name of FACETS) {
     // A value that this site lacks is offered too, so that an old link finds nothing, not all.
-    const values = [...new Set([query.get(name), ...cases.map((each) => each[name])])].filter(Boolean);
+    const values = [...new Set([query.get(name), ...cases.map((listing) => listing[name])])].filter(Boolean);
     const options = document.createDocumentFragment();
     for (const value of values.sort(new Intl.Collator("en", { numeric: true }).compare)) {
       options.append(new Option(value, value));

@@ -58,7 +58,7 @@
     const heading = button.parentElement;
     const reverse = { ascending: "descending", descending: "ascending" };
     const order = reverse[heading.getAttribute("aria-sort")] ?? button.dataset.sort;
-    for (const each of buttons) each.parentElement.removeAttribute("aria-sort");
+    for (const other of buttons) other.parentElement.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", order);
     const text = (row) => row.cells[heading.cellIndex].textContent;
     const sign = order === "ascending" ? 1 : -1;
