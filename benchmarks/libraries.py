@@ -171,13 +171,13 @@ def prepare(
     clones: Path,
     work: Path,
     *,
-    faultbook: Path = REPOSITORY,
+    faultbook: Path | None = REPOSITORY,
     packages: Sequence[str] = (),
 ) -> Checkout:
     """Makes `work/NAME` and `work/NAME.env`, or whichever part of them is missing.
 
     `clones/NAME` is only read, and is cloned from GitHub if it is absent. `faultbook` is the
-    checkout whose wheel is installed, and `packages` are installed as well.
+    checkout whose wheel is installed, if any, and `packages` are installed as well.
     """
     clone, root = clones / library.name, work.resolve() / library.name
     checkout = Checkout(library, root, root.with_name(f"{library.name}.env"))
@@ -187,9 +187,11 @@ def prepare(
         _run("git", "clone", "--quiet", "--no-checkout", clone, root)
     _run("git", "-C", root, "checkout", "--quiet", "--detach", library.commit)
 
-    requirements = [f"--editable={root}", str(faultbook.resolve()), "pytest", *library.needs]
-    requirements += packages
-    code = [faultbook / "pyproject.toml", *sorted(faultbook.glob("harness/**/*.py"))]
+    requirements = [f"--editable={root}", "pytest", *library.needs, *packages]
+    code = []
+    if faultbook:
+        requirements.insert(1, str(faultbook.resolve()))
+        code = [faultbook / "pyproject.toml", *sorted(faultbook.glob("harness/**/*.py"))]
     wanted = "\n".join([*requirements, sha256(b"".join(map(Path.read_bytes, code))).hexdigest()])
     stamp = checkout.environment / "installed"
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:

@@ -1,186 +1,164 @@
 """What `review` says of public projects' merged commits.
 
-python benchmarks/review.py commits CLONES WORK [NAME ...]
-python benchmarks/review.py fixes   CLONES WORK [NAME ...]
+python benchmarks/review.py merged        CLONES WORK [NAME ...]
+python benchmarks/review.py without-tests CLONES WORK [NAME ...]
+python benchmarks/review.py fixes         CLONES WORK [NAME ...]
 
-`commits` goes back along the first parents from the pinned commit. It takes each commit that
+`merged` goes back along the first parents from the pinned commit. It takes each commit that
 changes from 1 to 400 lines of Python outside tests, documents and tooling, and whose suite passes
 in today's environment. Each is reviewed as it was merged, with no cache, and timed against plain
-pytest. If its tests fail on its parent's code, it is reviewed again with its parent's tests.
+pytest.
+
+`without-tests` goes the same way. It takes each of those commits whose changed tests fail on its
+parent's code, while its parent's tests pass on its own code, and reviews it with those.
 
 `fixes` takes the newest commits that are no merges, have the word "fix" in their subject, change
 both code and tests, and that git can still revert in both. It reverts each in the pinned commit,
-and counts it if the suite then passes, while the pinned commit's tests do not.
+and counts it if the fix's files of tests then pass, while the pinned commit's do not.
 
-Every report is left in WORK/reports, so that each block can be read.
+Each result stays in WORK/results with its text, so that a run resumes, and each block can be read.
 """
 
-import argparse
-import json
+import contextlib
 import re
-import shutil
 import statistics
 import subprocess
-import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from common import machine
-from libraries import Checkout, prepare
-from projects import PROJECTS, UNSEEN
-
-from faultbook.execution.workspace.layout import is_product
-from faultbook.execution.workspace.tree import is_test
+from histories import Clone, Paused, clones, parser_for
 
 MOST_LINES = 400
 SUITE_RUNS, SPARE_SECONDS = 3, 10
 """What a review may cost."""
 
+Result = dict[str, Any]
 
-class Replay:
-    def __init__(self, checkout: Checkout, reports: Path) -> None:
-        self.checkout, self.reports = checkout, reports
-        self.counts: Counter[str] = Counter()
-        self.costs: list[float] = []
-        """Each review's time, as a share of what it may cost."""
 
-    def git(self, *arguments: str) -> str:
-        command = ["git", *arguments]
-        return subprocess.check_output(command, cwd=self.checkout.root, text=True, errors="replace")
+def review(clone: Clone, base: str) -> Result:
+    return clone.faultbook("review", "--no-cache", f"--base={base}")
 
-    def reset(self, commit: str) -> None:
-        self.git("checkout", "--quiet", "--force", "--detach", commit)
-        self.git("clean", "--quiet", "--force", "-d")
-        shutil.rmtree(self.checkout.root / ".faultbook", ignore_errors=True)
 
-    def restore(self, commit: str, paths: list[str]) -> None:
-        self.git("restore", f"--source={commit}", "--staged", "--worktree", "--", *paths)
+def sized_commits(clone: Clone) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each with its files of code, and of tests."""
+    for commit in clone.git("rev-list", "--first-parent", "--min-parents=1", clone.pinned).split():
+        code, tests = clone.changed(commit)
+        if 1 <= sum(code.values()) <= MOST_LINES:
+            yield commit, list(code), tests
 
-    def changed(self, commit: str) -> tuple[dict[str, int], list[str]]:
-        """The lines of each file of code, and the files of the tests."""
-        rows = self.git("diff", "--numstat", "--no-renames", f"{commit}^", commit).splitlines()
-        fields = [row.split("\t") for row in rows]
-        code = [row for row in fields if row[2].endswith(".py") and is_product(row[2])]
-        lines = {path: int(added) + int(removed) for added, removed, path in code}
-        return lines, [path for _, _, path in fields if is_test(path)]
 
-    def suite_seconds(self) -> float | None:
-        """None if plain pytest fails."""
-        command = [self.checkout.program("python"), "-m", "pytest", "-xq", "-p", "no:cacheprovider"]
-        began = time.perf_counter()
-        done = subprocess.run(
-            command, cwd=self.checkout.root, env=self.checkout.plain_variables, capture_output=True
-        )
-        return None if done.returncode else time.perf_counter() - began
+def merged(clone: Clone) -> Iterator[tuple[str, Result]]:
+    def time_suite(commit: str) -> float | None:
+        clone.reset(commit)
+        return clone.suite_seconds()
 
-    def review(self, base: str, label: str) -> tuple[list[dict[str, Any]], float]:
-        """Its findings, and the seconds that it took."""
-        file = self.reports / f"{self.checkout.library.name}-{label}.json"
-        command = [sys.executable, "-m", "faultbook", "review", "--no-cache", f"--base={base}"]
-        command += [f"--python={self.checkout.environment}", f"--json={file}"]
-        began = time.perf_counter()
-        done = subprocess.run(
-            command, cwd=self.checkout.root, env=self.checkout.variables, capture_output=True
-        )
-        seconds = time.perf_counter() - began
-        file.with_suffix(".txt").write_bytes(done.stdout + done.stderr)
-        self.counts["without a verdict"] += done.returncode not in (0, 1)
-        findings = json.loads(file.read_bytes())["findings"] if done.returncode in (0, 1) else []
-        said = Counter(f"{x['kind']}{' (blocks)' * x['blocking']}" for x in findings)
-        print(f"  {label}: exit {done.returncode}, {seconds:.1f} s, {dict(said)}", flush=True)
-        return findings, seconds
+    def measure(commit: str) -> Result:
+        clone.reset(commit)
+        return review(clone, f"{commit}^")
 
-    def commits(self) -> Iterator[None]:
-        """Yields after each commit that counts."""
-        pinned = self.checkout.library.commit
-        for commit in self.git("rev-list", "--first-parent", "--min-parents=1", pinned).split():
-            code, tests = self.changed(commit)
-            if not 1 <= sum(code.values()) <= MOST_LINES:
-                continue
-            self.reset(commit)
-            if (suite := self.suite_seconds()) is None:
-                self.counts["left out, as their suites fail"] += 1
-                continue
-            print(f"{self.git('log', '-1', '--format=%h %s').strip()} (suite {suite:.1f} s)")
-            findings, seconds = self.review(f"{commit}^", f"{commit[:7]}-merged")
-            self.costs.append(seconds / (SUITE_RUNS * suite + SPARE_SECONDS))
-            self.counts["commits"] += 1
-            self.counts["blocked as merged"] += any(x["blocking"] for x in findings)
-            if tests:
-                self._without_tests(commit, list(code), tests)
-            yield
+    for commit, _, _ in sized_commits(clone):
+        if suite := clone.kept(f"{commit[:7]}-suite", partial(time_suite, commit)):
+            result = clone.kept(f"{commit[:7]}-merged", partial(measure, commit))
+            yield commit, result | {"allowed": SUITE_RUNS * suite + SPARE_SECONDS}
 
-    def _without_tests(self, commit: str, code: list[str], tests: list[str]) -> None:
-        self.restore(f"{commit}^", code)
-        if self.suite_seconds() is not None:
-            return
-        self.reset(commit)
-        self.restore(f"{commit}^", tests)
-        if self.suite_seconds() is None:
-            self.counts["whose old tests fail by themselves"] += 1
-            return
-        findings, _ = self.review(f"{commit}^", f"{commit[:7]}-without-tests")
-        self.counts["with their tests taken out"] += 1
-        self.counts["then reported"] += bool(findings)
-        self.counts["then blocked"] += any(x["blocking"] for x in findings)
 
-    def fixes(self) -> Iterator[None]:
-        pinned = self.checkout.library.commit
-        options = ("--no-merges", "--min-parents=1", "--format=%H %s")
-        for row in self.git("log", *options, pinned).splitlines():
-            commit, _, subject = row.partition(" ")
-            if not re.search(r"\bfix", subject, re.IGNORECASE):
-                continue
-            code, tests = self.changed(commit)
-            self.reset(pinned)
-            if not (code and tests and self._revert(commit, list(code))):
-                continue
-            if self.suite_seconds() is not None or not self._revert(commit, tests):
-                continue
-            if self.suite_seconds() is None:
-                continue
-            print(f"{commit[:7]} {subject}")
-            findings, _ = self.review(pinned, f"{commit[:7]}-undone")
-            named = [x for x in findings if x["kind"] == "bug-returned"]
-            self.counts["fixes undone"] += 1
-            self.counts["named"] += any(x.get("commit") == commit for x in named)
-            yield
+def without_tests(clone: Clone) -> Iterator[tuple[str, Result]]:
+    def counts(commit: str, code: list[str], tests: list[str]) -> bool:
+        def passes(taken_out: list[str]) -> bool:
+            clone.reset(commit)
+            if taken_out:
+                clone.restore(f"{commit}^", taken_out)
+            return clone.suite_seconds(tests) is not None
 
-    def _revert(self, commit: str, paths: list[str]) -> bool:
-        patch = self.git("diff", commit, f"{commit}^", "--", *paths).encode()
+        return not passes(code) and passes(tests) and passes([])
+
+    def measure(commit: str, tests: list[str]) -> Result:
+        clone.reset(commit)
+        clone.restore(f"{commit}^", tests)
+        return review(clone, f"{commit}^")
+
+    for commit, code, tests in sized_commits(clone):
+        if tests and clone.kept(f"{commit[:7]}-tested", partial(counts, commit, code, tests)):
+            yield commit, clone.kept(f"{commit[:7]}-without-tests", partial(measure, commit, tests))
+
+
+def fixes(clone: Clone) -> Iterator[tuple[str, Result]]:
+    def revert(commit: str, paths: list[str]) -> bool:
+        clone.reset(clone.pinned)
+        patch = clone.git("diff", commit, f"{commit}^", "--", *paths).encode()
         command = ["git", "apply", "--3way"]
-        done = subprocess.run(command, cwd=self.checkout.root, input=patch, capture_output=True)
+        done = subprocess.run(command, cwd=clone.root, input=patch, capture_output=True)
         return not done.returncode
+
+    def counts(commit: str, code: list[str], tests: list[str]) -> bool:
+        if not revert(commit, code + tests) or clone.suite_seconds(tests) is None:
+            return False
+        return revert(commit, code) and clone.suite_seconds(tests) is None
+
+    def measure(commit: str, paths: list[str]) -> Result:
+        revert(commit, paths)
+        return review(clone, clone.pinned)
+
+    log = clone.git("log", "--no-merges", "--min-parents=1", "--format=%H %s", clone.pinned)
+    for commit, _, subject in (row.partition(" ") for row in log.splitlines()):
+        if not re.search(r"\bfix", subject, re.IGNORECASE):
+            continue
+        lines, tests = clone.changed(commit)
+        code, name = list(lines), commit[:7]
+        if code and tests and clone.kept(f"{name}-reverts", partial(counts, commit, code, tests)):
+            yield commit, clone.kept(f"{name}-undone", partial(measure, commit, code + tests))
+
+
+def tally(commit: str, result: Result) -> Counter[str]:
+    findings = result["report"]["findings"] if result["report"] else []
+    said = Counter(found["kind"] + " (blocks)" * found["blocking"] for found in findings)
+    allowed = f" of {result['allowed']:.1f}" if "allowed" in result else ""
+    print(f"  {commit[:7]}: exit {result['exit']}, {result['seconds']:.1f}{allowed} s, {dict(said)}")
+    returned = [found.get("commit") for found in findings if found["kind"] == "bug-returned"]
+    return Counter(
+        {
+            "commits": 1,
+            "without a verdict": result["exit"] not in (0, 1),
+            "reported": bool(findings),
+            "blocked": result["exit"] == 1,
+            "named as a returned bug": commit in returned,
+        }
+    )
+
+
+def summary(name: str, counts: Counter[str], costs: list[float]) -> None:
+    print(f"{name}: {', '.join(f'{count} {what}' for what, count in counts.items())}", flush=True)
+    if costs:
+        share, within = statistics.median(costs), sum(cost <= 1 for cost in costs)
+        print(
+            f"  median time: {share:.2f} of {SUITE_RUNS} runs of the suite + {SPARE_SECONDS} s; "
+            f"{within} within that"
+        )
 
 
 def main() -> None:
-    known = PROJECTS | UNSEEN
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("what", choices=["commits", "fixes"])
-    parser.add_argument("clones", type=Path, help="the folder that holds, or will hold, the clones")
-    parser.add_argument("work", type=Path, help="the folder for checkouts and environments")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
-    parser.add_argument("--count", type=int, default=20, help="how many for each project")
-    parser.add_argument("--ready", action="store_true", help="use what is in WORK as it is")
+    # The counts give 100 commits and 30 fixes over the five projects.
+    parts = {"merged": (merged, 20), "without-tests": (without_tests, 8), "fixes": (fixes, 6)}
+    parser = parser_for(__doc__, list(parts))
+    parser.add_argument("--count", type=int, help="how many for each project")
     options = parser.parse_args()
-    work = options.work.resolve()
-    (work / "reports").mkdir(parents=True, exist_ok=True)
+    results, count = parts[options.part]
     print(machine())
-    for name in options.names or PROJECTS:
-        checkout = Checkout(known[name], work / name, work / f"{name}.env")
-        if not options.ready:
-            checkout = prepare(known[name], options.clones, work)
-        replay = Replay(checkout, work / "reports")
-        for _ in zip(range(options.count), getattr(replay, options.what)(), strict=False):
-            pass
-        replay.reset(checkout.library.commit)
-        print(f"{name}: {', '.join(f'{count} {what}' for what, count in replay.counts.items())}")
-        if replay.costs:
-            share = statistics.median(replay.costs)
-            print(f"median time: {share:.2f} of {SUITE_RUNS} runs of the suite + {SPARE_SECONDS} s")
+    total, all_costs = Counter[str](), list[float]()
+    for clone in clones(options):
+        counts, costs = Counter[str](), []
+        with contextlib.suppress(Paused):
+            for commit, result in islice(results(clone), options.count or count):
+                counts.update(tally(commit, result))
+                costs += [result["seconds"] / result["allowed"]] if "allowed" in result else []
+        summary(clone.name, counts, costs)
+        total.update(counts)
+        all_costs += costs
+    summary("all", total, all_costs)
 
 
 if __name__ == "__main__":
