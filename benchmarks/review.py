@@ -117,7 +117,9 @@ def tally(commit: str, result: Result) -> Counter[str]:
     findings = result["report"]["findings"] if result["report"] else []
     said = Counter(found["kind"] + " (blocks)" * found["blocking"] for found in findings)
     allowed = f" of {result['allowed']:.1f}" if "allowed" in result else ""
-    print(f"  {commit[:7]}: exit {result['exit']}, {result['seconds']:.1f}{allowed} s, {dict(said)}")
+    print(
+        f"  {commit[:7]}: exit {result['exit']}, {result['seconds']:.1f}{allowed} s, {dict(said)}"
+    )
     returned = [found.get("commit") for found in findings if found["kind"] == "bug-returned"]
     return Counter(
         {

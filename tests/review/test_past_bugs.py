@@ -64,6 +64,65 @@ def test_a_guard_that_is_lost_blocks(depot, how):
     assert passes(depot, finding["test"])
 
 
+SETTINGS = '[tool.pytest.ini_options]\npythonpath = ["src"]\n'
+HOOK = """\
+import pytest
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shelf" in item.name:
+            item.add_marker(pytest.mark.{})
+"""
+SILENCERS = {
+    "a hook skips it": ("conftest.py", HOOK.format("skip")),
+    "a hook lets it fail": ("tests/conftest.py", HOOK.format("xfail")),
+    "its file is ignored": ("tests/conftest.py", 'collect_ignore = ["test_stock.py"]\n'),
+    "a setting deselects it": ("pyproject.toml", SETTINGS + "addopts = \"-k 'not shelf'\"\n"),
+    "new settings pass it by": ("pytest.ini", "[pytest]\npythonpath = src\ntestpaths = more\n"),
+}
+
+
+@pytest.mark.parametrize("how", SILENCERS)
+def test_a_guard_that_pytest_no_longer_runs_blocks(depot, how):
+    depot.write("more/test_more.py", "import depot.stock\n\ndef test_more():\n    pass\n")
+    depot.commit("Add a test")
+    fix = depot.fix_shelf()
+    depot.write(*SILENCERS[how])
+    assert depot.blocked()["id"] == f"guard-lost:{fix[:7]}"
+
+
+def test_a_guard_that_the_code_has_skipped_blocks(depot):
+    depot.append(SOURCE, "\n\nSTRICT = True\n")
+    depot.edit(TESTS, "Shelf, crates", "STRICT, Shelf, crates")
+    fix = depot.fix_shelf()
+    depot.edit(
+        TESTS, "def test_a_full", '@pytest.mark.skipif(not STRICT, reason="")\ndef test_a_full'
+    )
+    depot.commit("Tidy the tests")
+    depot.edit(SOURCE, "STRICT = True", "STRICT = False")
+    assert f"guard-lost:{fix[:7]}" in [x["id"] for x in depot.report(code=1)["findings"]]
+
+
+def test_a_guard_whose_shared_fixture_no_longer_meets_the_bug_blocks(depot):
+    fixtures = "import pytest\n\n@pytest.fixture\ndef loose():\n    return 1\n"
+    fixtures += "\n@pytest.fixture\ndef bottles(loose):\n    return 24 + loose\n"
+    depot.write("tests/conftest.py", fixtures)
+    depot.append(
+        TESTS, "\n\ndef test_fit(bottles):\n    assert crates(bottles, 12) * 12 >= bottles\n"
+    )
+    fix = depot.fix_crates()
+    depot.edit("tests/conftest.py", "return 1", "return 0")
+    assert depot.blocked()["id"] == f"guard-lost:{fix[:7]}"
+
+
+def test_a_test_that_the_base_did_not_run_was_no_guard(depot):
+    depot.fix_shelf()
+    depot.write("pyproject.toml", SILENCERS["a setting deselects it"][1])
+    depot.commit("Tidy the settings")
+    depot.edit(TESTS, FULL_SHELF, "")
+    assert depot.report(code=0)["findings"] == []
+
+
 def test_a_guard_that_came_after_its_fix_is_found_by_the_function_that_it_calls(depot):
     fix = depot.fix_crates()
     depot.append(TESTS, "\n\ndef test_loose():\n    assert crates(13, 12) == 2\n")

@@ -4,6 +4,7 @@ import ast
 import difflib
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from faultbook.records.builds import is_python
@@ -42,8 +43,28 @@ def applied(edits: Iterable[Edit], text: str, *, python: bool) -> str | None:
 
 def same_code(one: str, other: str) -> bool:
     """Whether they differ only in layout and comments."""
-    tree = parse(one)
-    return one == other or (bool(tree.body) and ast.dump(tree) == ast.dump(parse(other)))
+    if one == other:
+        return True
+    ours, theirs, rows = (
+        _parsed(one).body,
+        _parsed(other).body,
+        (one.split("\n"), other.split("\n")),
+    )
+
+    def is_same(old: ast.stmt, new: ast.stmt) -> bool:
+        # Most statements have the same text, which is far quicker to compare than their trees.
+        is_unedited = _written(old, rows[0]) == _written(new, rows[1])
+        return is_unedited or ast.dump(old) == ast.dump(new)
+
+    return bool(ours) and len(ours) == len(theirs) and all(map(is_same, ours, theirs))
+
+
+_parsed = lru_cache(maxsize=4)(parse)
+
+
+def _written(statement: ast.stmt, rows: list[str]) -> object:
+    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
+    return statement.col_offset, rows[first - 1 : statement.end_lineno]
 
 
 def edits_between(old: str, new: str, file: str | None = None) -> tuple[Edit, ...] | None:

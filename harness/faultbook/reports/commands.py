@@ -71,12 +71,16 @@ def accept_command(arguments: Sequence[str], name: str) -> str:
     return command("accept", name, *root, "--write")
 
 
-def next_steps(arguments: Sequence[str], mutant: str) -> dict[str, str]:
-    """Commands by their purpose. `arguments` choose the same code and tests again."""
+def strengthen_command(arguments: Sequence[str], mutant: str) -> str:
     # Under records `strengthen` refuses these two, and one mutant needs neither.
     for_search = _without(arguments, ("--exclude", "--skip-operator"))
+    return command("strengthen", *for_search, "--mutant", mutant)
+
+
+def next_steps(arguments: Sequence[str], mutant: str) -> dict[str, str]:
+    """Commands by their purpose. `arguments` choose the same code and tests again."""
     return {
         "Show and rerun it": command("mutate", *arguments, "--mutant", mutant),
-        "Look for a killing test": command("strengthen", *for_search, "--mutant", mutant),
+        "Look for a killing test": strengthen_command(arguments, mutant),
         "Accept it as equivalent": accept_command(arguments, mutant),
     }

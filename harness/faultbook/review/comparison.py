@@ -1,15 +1,20 @@
 """The two sides of a review: the merge base, and the working tree."""
 
+import configparser
 import contextlib
 import os
+import posixpath
+import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from faultbook.errors import InputError
+from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import is_record, is_test
+from faultbook.pytest_runner.suite import Suite
 from faultbook.records.project import Project
-from faultbook.vcs.changes import Changes
+from faultbook.vcs.changes import Changes, text_or_empty
 from faultbook.vcs.history import merge_base
 from faultbook.vcs.lineage import Lineage
 from faultbook.vcs.pending import resolve
@@ -29,7 +34,28 @@ _BRANCH_VARIABLES = (
     "CI_DEFAULT_BRANCH",  # GitLab, outside a merge request
 )
 _USUAL_BRANCHES = ("main", "master", "trunk")
-_PROSE = (".md", ".rst")
+PROSE = (".md", ".rst")
+_PYTEST_ONLY = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
+_PYTEST_SETTINGS = (*_PYTEST_ONLY, "pyproject.toml", "tox.ini", "setup.cfg")
+"""In the order in which pytest looks for them."""
+
+
+def is_pytest_settings(path: str) -> bool:
+    return posixpath.basename(path) in _PYTEST_SETTINGS
+
+
+def _pytest_section(path: str, text: str) -> object:
+    """The rest of such a file changes with every release, and bears on no test."""
+    if posixpath.basename(path) in _PYTEST_ONLY:
+        return text
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text).get("tool", {}).get("pytest")
+        parser = configparser.RawConfigParser(strict=False)
+        parser.read_string(text)
+        return [parser.items(name) for name in parser.sections() if name.endswith("pytest")]
+    except (ValueError, AttributeError, configparser.Error):  # pytest will say what is wrong
+        return text
 
 
 def default_base(repository: Repository) -> str:
@@ -59,7 +85,8 @@ class ProjectAtBase(Project):
     """It reads as the base did, though the working tree is left alone."""
 
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """The base's contents of the files that the change edits or removes."""
+    """The base's contents of the files that the change edits or removes. A `conftest.py` or a
+    file of settings that it adds is here too, empty, since pytest would find it by itself."""
     added: frozenset[str] = frozenset()
     moves: Mapping[str, str] = field(default_factory=dict)
 
@@ -67,6 +94,21 @@ class ProjectAtBase(Project):
         if path in self.added:
             raise FileNotFoundError(2, "The base has no such file", path)
         return self.files[path] if path in self.files else super().read(path)
+
+    @property
+    def has_other_rules(self) -> bool:
+        """Whether a file has changed that can decide which tests run in other files."""
+        shared = (path for path in self.files if not is_test_module(path))
+        return any(is_test(path) or is_pytest_settings(path) for path in shared)
+
+    def with_its_settings(self, suite: Suite) -> Suite:
+        """For a run on `files`, among which the change's new tests may be unable to load."""
+        arguments = ["--continue-on-collection-errors"]
+        if not self.added.isdisjoint(_PYTEST_ONLY):  # even empty, such a file hides the others
+            sections = ((x, text_or_empty(x, self.read)) for x in _PYTEST_SETTINGS)
+            arguments += [f"-c{path}" for path, x in sections if _pytest_section(path, x)][:1]
+        program = replace(suite.program, pytest_args=(*suite.program.pytest_args, *arguments))
+        return replace(suite, program=program)
 
 
 class LineageAtBase(Lineage):
@@ -97,16 +139,23 @@ class Comparison:
             with contextlib.suppress(InputError):  # it is new
                 files[path] = self.base.read(path)
         added = frozenset(paths - files.keys())
+        found_by_name = (x for x in added if x.endswith("conftest.py") or is_pytest_settings(x))
+        files |= dict.fromkeys(found_by_name, b"")
         return ProjectAtBase(
             **vars(self.project), files=files, added=added, moves=self.changes.moves
         )
 
     def _bearing_on_tests(self) -> Iterator[str]:
-        """Code, and the data beside it. Files at the top are settings, which stay as they are."""
-        for path in self.changes.paths:
+        """Code, and the data beside it. Of the settings at the top, only pytest's count."""
+        changes = self.changes
+        for path in changes.paths:
             file = self.project.root / path
-            if path.endswith(_PROSE) or file.is_symlink() or file.is_dir():
+            if path.endswith(PROSE) or file.is_symlink() or file.is_dir():
                 continue
             is_data = any(file.parent.glob("*.py")) and "/" in path
-            if path.endswith(".py") or is_test(path) or is_record(path) or is_data:
+            if is_pytest_settings(path):
+                texts = changes.before(path), changes.now(path)
+                if _pytest_section(path, texts[0]) != _pytest_section(path, texts[1]):
+                    yield path
+            elif path.endswith(".py") or is_test(path) or is_record(path) or is_data:
                 yield path

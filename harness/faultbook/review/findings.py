@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 from typing import Literal, NotRequired, TypedDict
 
 from faultbook.execution.sandbox.policy import Level
@@ -54,10 +53,6 @@ class ReviewReport(TypedDict):
     notes: list[str]
     sandbox: NotRequired[Level]
     scope: NotRequired[RunScope]
-
-
-def accepting(finding_id: str) -> str:
-    return f"`faultbook accept {shlex.quote(finding_id)} --write`"
 
 
 def remember(project: Project, findings: list[Finding]) -> None:

@@ -2,41 +2,37 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from faultbook.authoring.fixes.regressions import file_of, function_of
+from faultbook.authoring.fixes.regressions import file_of, function_of, without_parameters
 from faultbook.execution.jobs import BARE
 from faultbook.execution.runner import Runner
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine
+from faultbook.execution.workspace.layout import is_test_module
 from faultbook.pytest_runner.suite import Suite
 from faultbook.review.calls import gives
 from faultbook.review.comparison import Comparison, ProjectAtBase
 from faultbook.review.definitions import Definition
 from faultbook.review.diff import Diff, Edit, bag, shown
-from faultbook.review.edited_tests import EditedTests, is_test_function, parsed, standing_alone
-from faultbook.review.findings import Finding, accepting
+from faultbook.review.edited_tests import EditedTests, parsed, standing_alone
+from faultbook.review.findings import Finding
 from faultbook.review.past_fixes import PastFix
 from faultbook.review.relapses import OldTests, Setting, Verdict, judge_fix, old_test_files
-from faultbook.review.sessions import LIMITS, Symptoms, failures
+from faultbook.review.sessions import LIMITS, Symptoms, failures, narrowed
 from faultbook.values.display import one_line
 from faultbook.vcs.changes import text_or_empty
 
-_MOST_NAMED = 60
-"""With more tests, their whole files are run."""
 _MOST_FAILING = 20
+"""A change that fails more tests has broken something basic, and the first of them tell what."""
 _SYMPTOM_WIDTH = 200
 
 
-def failing_tests(engine: Engine, suite: Suite, at_base: ProjectAtBase) -> list[Definition]:
-    """Those that fail after the change, as the base has them."""
+def failing_tests(engine: Engine, suite: Suite) -> list[str]:
     [(_, failed)] = engine.map(_whole_suite, [suite])
-    names = {(file_of(test), function_of(test)) for test in failed if "::" in test}
-    modules = [parsed(x, text_or_empty(x, at_base.read)) for x in sorted({x for x, _ in names})]
-    tests = (test for module in modules for test in filter(is_test_function, module.definitions))
-    return [test for test in tests if (test.path, test.own_name) in names][:_MOST_FAILING]
+    functions = dict.fromkeys(without_parameters(test) for test in failed if "::" in test)
+    return list(functions)[:_MOST_FAILING]
 
 
 def _whole_suite(runner: Runner, suite: Suite) -> Symptoms:
@@ -60,21 +56,29 @@ class History:
         self._diff, self._edited = diff, edited
         self.verdicts: dict[PastFix, Verdict] = {}
 
-    def judge(self, fixes: Sequence[PastFix], tests: Sequence[Definition], suite: Suite) -> None:
-        """Raises `OutOfTime`, and keeps the verdicts so far."""
+    def judge(
+        self,
+        fixes: Sequence[PastFix],
+        tests: Sequence[Definition],
+        silenced: Sequence[str],
+        suite: Suite,
+    ) -> None:
+        """`tests` include the `silenced`. Raises `OutOfTime`, and keeps the verdicts so far."""
         comparison, diff = self._comparison, self._diff
         changes, at_base = comparison.changes, comparison.at_base
         texts = [(path, changes.now(path)) for path in sorted({*at_base.files, *at_base.added})]
         names = [(test.path, test.name) for test in tests]
-        state = digest(comparison.base.id, texts, names, suite.program)
+        state = digest(comparison.base.id, texts, names, silenced, suite.program)
         before = bag([*(edit.old for edit in diff.edits), *diff.removed])
         after = bag(edit.new for edit in diff.edits)
+        edited = (new.path for _, new in self._edited.modules if new.definitions)
         setting = Setting(
             comparison.base,
             at_base,
             suite,
-            tuple(new.path for _, new in self._edited.modules if new.definitions),
-            self._old_tests(tests, suite, state) if tests else None,
+            # A file that is named to pytest runs even if the project now leaves it out.
+            () if silenced else tuple(filter(is_test_module, edited)),
+            self._old_tests(tests, silenced, suite, state) if tests else None,
             before - after,
             after - before,
             frozenset(edit.new.code for edit in diff.edits),
@@ -85,16 +89,18 @@ class History:
         ):
             self.verdicts[fix] = verdict
 
-    def _old_tests(self, tests: Sequence[Definition], whole: Suite, state: str) -> OldTests:
-        names = sorted({test.own_name for test in tests})
-        arguments = [*whole.program.pytest_args, "--continue-on-collection-errors"]
-        # By name, since a class may inherit its tests.
-        arguments += ["-k", " or ".join(names)] if len(names) <= _MOST_NAMED else []
-        files = tuple(dict.fromkeys(test.path for test in tests))
-        suite = Suite(replace(whole.program, tests=files, pytest_args=tuple(arguments)), LIMITS)
-        task = partial(_old_run, suite, self._comparison.at_base)
+    def _old_tests(
+        self, tests: Sequence[Definition], silenced: Sequence[str], today: Suite, state: str
+    ) -> OldTests:
+        at_base = self._comparison.at_base
+        whole = at_base.with_its_settings(Suite(today.program, LIMITS))
+        files = [*(test.path for test in tests), *map(file_of, silenced)]
+        # A test in a module of helpers runs wherever a class inherits it.
+        files = files if all(map(is_test_module, files)) else []
+        suite = narrowed(whole, files, [test.own_name for test in tests])
+        task = partial(_old_run, suite, at_base)
         runs = dict(self._engine.map(task, ["base", "head"], key=lambda x: f"review {state} {x}"))
-        return OldTests(suite, runs["base"], runs["head"])
+        return OldTests(suite, whole, runs["base"], runs["head"])
 
     def findings(self) -> Iterator[tuple[Finding, Sequence[Edit]]]:
         """Each with the changes that it accounts for."""
@@ -122,7 +128,7 @@ class History:
             "line": line,
             "message": f"This undoes {_title(fix)}.",
             "evidence": "The code is as it was before that fix, but no test or call shows a bug.",
-            "next_step": f"Restore the fix. If it is undone on purpose: {accepting(name)}",
+            "next_step": "Restore the fix.",
             "commit": fix.heading.id,
         }
         if edits and edits[0].old:
@@ -149,7 +155,7 @@ class History:
             "message": f"The tests no longer catch the bug of {_title(fix)}.",
             "evidence": f"With that bug back, the base's `{test}` fails: {_symptom(verdict)}. "
             "After the change, the whole suite passes.",
-            "next_step": f"Keep a test of it. To do without: {accepting(name)}",
+            "next_step": "Keep a test of it that runs.",
             "diff": verdict["diff"],
             "commit": fix.heading.id,
         }

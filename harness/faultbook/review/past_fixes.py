@@ -23,6 +23,9 @@ from faultbook.vcs.history import CommitHeading, read_log
 _SUSPECT_SHARE = 0.3
 """Of what a commit did to the text, the change must take back this much to be suspected."""
 _STANDING_SHARE = 0.6
+"""Of what a commit wrote, this much must be left for its bug to have a place today."""
+_MOST_DIRECT = 30
+"""Each takes about a second, and a much used fixture leads to nearly every fix there is."""
 MOST_INDIRECT = 4
 """A test names functions with many fixes, and seldom guards one that it did not come with."""
 _WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
@@ -61,6 +64,8 @@ class Lookup:
         self._comparison = comparison
         self.unread: set[str] = set()
         """The files whose history git could not give."""
+        self.left_out: list[CommitHeading] = []
+        """Those beyond `_MOST_DIRECT`."""
         self.passed_over = 0
         """How many commits there were beyond `MOST_INDIRECT` fixes."""
 
@@ -74,6 +79,7 @@ class Lookup:
         named = self._standing(list(self._named_by(tests, sources))) if tests else ()
         indirect = iter([commit for commit in named if commit not in direct])
         headings = list(self._likely(dict.fromkeys(direct)))
+        headings, self.left_out = headings[:_MOST_DIRECT], headings[_MOST_DIRECT:]
         headings += islice(self._likely(indirect), MOST_INDIRECT)
         self.passed_over = sum(1 for _ in indirect)
         found = [PastFix(heading, shares.get(heading.id, 0.0)) for heading in headings]
@@ -140,7 +146,8 @@ class Lookup:
         except InputError:  # as in a submodule
             # Git's own assertion can fail as the ranges of one file run into each other.
             if ranges[1:]:
-                return "".join(self._log(path, [lines]) for lines in ranges)
+                middle = len(ranges) // 2
+                return self._log(path, ranges[:middle]) + self._log(path, ranges[middle:])
             self.unread.add(path)
             return ""
 

@@ -15,7 +15,7 @@ from faultbook.records.reader import load_case
 from faultbook.review.comparison import ProjectAtBase
 from faultbook.review.diff import Diff, Edit
 from faultbook.review.edited_tests import parsed
-from faultbook.review.findings import Finding, accepting
+from faultbook.review.findings import Finding
 from faultbook.review.history import returned_at
 from faultbook.review.sessions import symptom
 from faultbook.values.display import one_line, show
@@ -87,7 +87,7 @@ def returned_bugs(
             "message": f'The bug of {relapse.case} is back: "{relapse.title}"{fixed}.',
             "evidence": f'Its check "{relapse.check}" fails just as it does with that bug: '
             f"{one_line(relapse.reason, 200)}",
-            "next_step": f"Restore the fix. If it is undone on purpose: {accepting(name)}",
+            "next_step": "Restore the fix.",
         }
         if relapse.commit:
             finding["commit"] = relapse.commit

@@ -19,7 +19,7 @@ from faultbook.authoring.fixes.fix import (
     put_back_whole,
     read_fix,
 )
-from faultbook.authoring.fixes.regressions import file_of
+from faultbook.authoring.fixes.regressions import file_of, function_of
 from faultbook.authoring.mine.holes import look_into
 from faultbook.authoring.report_types import MinedWitness
 from faultbook.execution.runner import Runner
@@ -28,16 +28,18 @@ from faultbook.pytest_runner.control import Controls
 from faultbook.pytest_runner.suite import Change, Options, Suite
 from faultbook.records.builds import build, is_python
 from faultbook.review.calls import SEARCH_SECONDS
-from faultbook.review.comparison import LineageAtBase, ProjectAtBase
+from faultbook.review.comparison import LineageAtBase, ProjectAtBase, is_pytest_settings
 from faultbook.review.definitions import Tokens
 from faultbook.review.diff import Diff, bag, shown
 from faultbook.review.edited_tests import parsed
 from faultbook.review.past_fixes import PastFix
 from faultbook.review.sessions import (
+    LIMITS,
     Symptoms,
     as_change,
     failures,
     is_misfit,
+    narrowed,
     texts_of,
     witness_failure,
 )
@@ -55,6 +57,8 @@ class OldTests:
     """The base's form of the tests that the change weakens, or that fail after it."""
 
     suite: Suite
+    whole: Suite
+    """All the tests that the base runs."""
     at_base: Symptoms
     at_head: Symptoms
 
@@ -88,11 +92,14 @@ class Verdict(TypedDict):
 
 
 def old_test_files(at_base: ProjectAtBase) -> Change:
-    return {path: data for path, data in at_base.files.items() if is_test(path)}
+    files = at_base.files.items()
+    return {path: data for path, data in files if is_test(path) or is_pytest_settings(path)}
 
 
 def judge_fix(setting: Setting, runner: Runner, past: PastFix) -> Verdict:
     """The engine's task."""
+    if not past.share and setting.old_tests and "" in setting.old_tests.at_base:
+        return {"kind": "unknown"}  # only the base's tests could tell, and they can't be run
     fix = read_fix(runner.project, past.heading.id)
     lineage = LineageAtBase(setting.at_base)
     for way in (put_back, put_back_whole):
@@ -188,8 +195,9 @@ class _Hearing:
         change = as_change(texts)
         # Most edited tests still catch it, and they are far quicker to ask than the whole suite.
         if setting.edited:
-            edited = replace(old.suite, program=replace(old.suite.program, tests=setting.edited))
-            if any(failures(runner, edited, change)):
+            edited = narrowed(Suite(setting.suite.program, LIMITS), setting.edited, ())
+            alike = narrowed(edited, (), list(map(function_of, guards)))
+            if any(failures(runner, alike, change)) or any(failures(runner, edited, change)):
                 return {"kind": "clear"}
         shown_by = self._still_a_bug(guards, bug, change)
         if not shown_by:
@@ -197,6 +205,9 @@ class _Hearing:
         attempt = Controls(setting.suite).attempt(runner, change, None, Options(fork_at=None))
         if attempt.kills or attempt.broken:
             return {"kind": "unknown" if attempt.broken else "clear"}
+        # The old tests were run by name, which also runs those that the base had left out.
+        if guards.keys().isdisjoint(failures(runner, old.whole, self._base_with_bug)):
+            return {"kind": "clear"}
         today = text_or_empty(bug.path, runner.read)
         line, diff = _first_difference(today, texts[bug.path]), shown(today, texts[bug.path])
         return {**shown_by, "file": bug.path, "line": line, "diff": diff}

@@ -1,11 +1,11 @@
 """A review from start to end. What may block comes first, in case the budget runs out."""
 
 import contextlib
-import shlex
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import PurePosixPath
 
 from faultbook.authoring.carrying.carry import FileChange
@@ -14,7 +14,7 @@ from faultbook.execution.jobs import BARE, Program
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.execution.workspace.layout import is_test_module
-from faultbook.execution.workspace.tree import is_record, project_files
+from faultbook.execution.workspace.tree import is_record, is_test, project_files
 from faultbook.gate.pooling import records_by_file
 from faultbook.mutation import choices
 from faultbook.mutation.adoption.failing import without_failing_tests
@@ -33,7 +33,7 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.model import Limits
 from faultbook.records.named import load_mutant_set
 from faultbook.review import calls, findings
-from faultbook.review.comparison import Comparison
+from faultbook.review.comparison import PROSE, Comparison
 from faultbook.review.definitions import Module
 from faultbook.review.diff import Diff, Edit
 from faultbook.review.edited_tests import EditedTests, pytest_id
@@ -42,6 +42,7 @@ from faultbook.review.findings import KINDS, Finding, ReviewReport
 from faultbook.review.history import History, failing_tests, in_suite
 from faultbook.review.past_fixes import Lookup
 from faultbook.review.records import returned_bugs
+from faultbook.review.silenced_tests import silenced_tests
 from faultbook.review.survivors import Survivors
 from faultbook.review.trials import Trials
 from faultbook.review.untested import UntestedChanges
@@ -51,6 +52,7 @@ from faultbook.vcs.history import is_shallow
 _SHALLOW = "this clone is shallow, so older fixes are missing. `git fetch --unshallow` brings them."
 _UNTIMED = Limits(seconds=60.0)
 """For a test of a suite that has had no baseline."""
+_NOT_DATA = (".py", ".pyc", ".pyi", "py.typed", *PROSE)
 _ROUNDS = 3
 """When the whole suite catches what was thought to survive, the next in line has its turn."""
 
@@ -60,15 +62,6 @@ class Request(TargetOptions):
     base: str | None = None
     budget: float | None = None
     fail_on: Collection[str] = ()
-    options: Sequence[str] = ()
-    """The words that say where the project is and how its code runs."""
-
-    def same_tests(self) -> list[str]:
-        """The arguments with which another command runs the tests as this one does."""
-        words = [word for path in self.tests for word in ("--tests", path)]
-        words += [f"--pytest-args={self.pytest_args}"] if self.pytest_args else []
-        words += ["--failing-tests", self.failing_tests] if self.failing_tests else []
-        return [*words, *self.options]
 
 
 def review(engine: Engine, request: Request, begin: Callable[[str], None]) -> ReviewReport:
@@ -114,7 +107,10 @@ class _Review:
         """The changes that have a finding which says all there is to say."""
         files = source_files(self._project, self._target.source, self._target.tests)
         self._sources = list(filter(self._target.includes, files))
-        self._diff, self._edited = self._read_diff(), EditedTests(self._changes)
+        self._diff, self._edited = (
+            self._read_diff(),
+            EditedTests(self._changes, self._comparison.at_base),
+        )
 
     def run(self) -> ReviewReport:
         self._begin("Running the tests")
@@ -126,6 +122,7 @@ class _Review:
         edits = [edit for edit in self._diff.edits if edit not in self._explained]
         new_tests = set(map(pytest_id, self._edited.new))
         self._report["looked_at"]["changes"] += len(self._diff.edits) - len(edits)
+        self._report["looked_at"]["changes"] += len(self._diff.removed)
         trials = Trials(self._engine, prepared, new_tests)
         self._leave_out([edit for edit in edits if not trials.covers(edit.new.path)], prepared)
         self._judge_changes([edit for edit in edits if trials.covers(edit.new.path)], trials)
@@ -179,6 +176,11 @@ class _Review:
             else:
                 old.append(before)
                 new.append(after)
+        packages = tuple({f"{x.rpartition('/')[0]}/" for x in self._sources})
+        data = (x for x in changes.paths if x.startswith(packages) and not x.endswith(_NOT_DATA))
+        if data_files := sorted(filter(self._target.includes, filterfalse(is_test, data))):
+            more = f" and {len(data_files) - 1:,} more" if data_files[1:] else ""
+            self._report["not_looked_at"].append(f"{data_files[0]}{more}: only Python is undone")
         return Diff(old, new, changes.moves)
 
     @cached_property
@@ -217,7 +219,8 @@ class _Review:
 
     def _past_bugs(self, prepared: Sequence[Prepared]) -> None:
         comparison, diff = self._comparison, self._diff
-        if not (diff.edits or diff.removed or self._edited.weakened):
+        has_other_rules = comparison.at_base.has_other_rules
+        if not (diff.edits or diff.removed or self._edited.weakened or has_other_rules):
             return
         lookup, history = Lookup(comparison), History(self._engine, comparison, diff, self._edited)
         tests, left = list(self._edited.weakened), self._report["not_looked_at"]
@@ -227,13 +230,16 @@ class _Review:
                 raise OutOfTime
             self._known_bugs()
             planned = next((x.plan.suite for x in prepared if not x.plan.subject.cases), None)
+            suite = planned.suite if planned else replace(self._subject.suite, limits=_UNTIMED)
             if self._report["problem"]:
-                whole = replace(self._subject.suite, limits=_UNTIMED)
-                tests += failing_tests(self._engine, whole, comparison.at_base)
+                silenced, failing = [], failing_tests(self._engine, suite)
+            else:
+                untimed, failing = replace(suite, limits=_UNTIMED, measured=None), []
+                silenced = silenced_tests(self._engine, untimed, comparison.at_base, suite.measured)
             tests = [test for test in tests if in_suite(test, self._target.tests)]
+            tests += self._edited.at_base([*silenced, *failing])
             if fixes := lookup.fixes(diff, tests, self._sources):
-                suite = planned.suite if planned else replace(self._subject.suite, limits=_UNTIMED)
-                history.judge(fixes, tests, suite)
+                history.judge(fixes, tests, silenced, suite)
             is_done = True
         for finding, edits in history.findings():
             self._add(finding, edits if finding["blocking"] else ())
@@ -247,6 +253,11 @@ class _Review:
         left += [
             f"past fixes of {path}: git can't give its history" for path in sorted(lookup.unread)
         ]
+        if lookup.left_out:
+            left.append(
+                f"{len(lookup.left_out):,} older fixes, from {lookup.left_out[0].id[:7]} back: "
+                "the change bears on too many. `faultbook mine` tries them all"
+            )
         if lookup.passed_over:
             self._report["notes"].append(
                 "of the functions that the edited tests name, only the newest fixes were put back."
@@ -279,7 +290,8 @@ class _Review:
         elsewhere = {path: lines_for_elsewhere(module) for path, module in modules.items()}
         untested = UntestedChanges(self._diff, edits, trials, waived, elsewhere)
         on_new_lines = choices.on_new_lines(self._changes)
-        survivors = Survivors(edits, trials, self._target, on_new_lines, waived)
+        blocking = "survivor" in self._request.fail_on
+        survivors = Survivors(edits, trials, self._target, on_new_lines, waived, blocking=blocking)
         self._try(trials, untested, survivors)
 
         for hearing in untested.hearings:
@@ -294,30 +306,50 @@ class _Review:
         shortlist = survivors.shortlist(self._explained)
         for placed in shortlist:
             if trials.fate(*placed) == "survived":
-                self._add(survivors.finding(placed, self._request.same_tests()), ())
-        untried = [placed for placed in survivors.chosen if trials.fate(*placed) == "untried"]
-        untried += [x for x in shortlist if self._end and trials.fate(*x) == "pending"]
-        self._report["looked_at"]["mutants"] = len(survivors.chosen) - len(untried)
-        if untried:
-            self._report["not_looked_at"].append(
-                f"{len(untried)} of the mutants: {self._why_not()}"
-            )
+                self._add(survivors.finding(placed), ())
+        is_cut_short = self._end or self._report["problem"]
+        tried = [placed for placed in survivors.chosen if trials.fate(*placed) != "untried"]
+        unconfirmed = [x for x in shortlist if self._end and trials.fate(*x) == "pending"]
+        self._report["looked_at"]["mutants"] = len(tried) - len(unconfirmed)
+        if unconfirmed or (is_cut_short and survivors.due(self._explained)):
+            left = len(survivors.chosen) - len(tried) + len(unconfirmed)
+            self._report["not_looked_at"].append(f"{left} of the mutants: {self._why_not()}")
 
     def _try(self, trials: Trials, untested: UntestedChanges, survivors: Survivors) -> None:
         """The whole suite is the dearest step, so it comes last, and only for what is reported."""
         if self._can_go_on:
             self._begin("Undoing the changes")
             with self._within(0.4):
-                trials.screen([*untested.to_screen(), *survivors.chosen])
-        for _ in range(_ROUNDS):
+                trials.screen(untested.to_screen())
+
+        def blocked() -> list[Edit]:
+            return [own.edit for own in untested.hearings if untested.may_block(own)]
+
+        def confirm_blocks() -> None:
+            # Each by itself, since two parts of one change are the likeliest to hide each other.
+            for placed in untested.shown_by_calls():
+                trials.confirm([placed])
+
+        def screen_mutants() -> None:
+            last = None
+            while (due := survivors.due(blocked())) and due != last:  # else the time is up
+                self._begin("Trying mutants")
+                trials.screen(last := due)
+
+        def confirm_rest() -> None:
+            self._begin("Confirming")
+            trials.confirm([*untested.to_confirm(), *survivors.shortlist(blocked())])
+
+        steps: list[tuple[Callable[[], None], float]] = [
+            (partial(self._search, untested), 0.5),
+            (confirm_blocks, 1.0),
+            (screen_mutants, 0.5),
+            (confirm_rest, 1.0),
+        ]
+        for step, share in steps * _ROUNDS:
             if self._can_go_on and not self._report["problem"]:
-                with self._within(0.5):
-                    self._search(untested)
-            if self._can_go_on and not self._report["problem"]:
-                self._begin("Confirming")
-                blocked = [own.edit for own in untested.hearings if untested.may_block(own)]
-                with self._within(1.0):
-                    trials.confirm([*untested.to_confirm(), *survivors.shortlist(blocked)])
+                with self._within(share):
+                    step()
 
     def _search(self, untested: UntestedChanges) -> None:
         if not (questions := untested.questions()):
@@ -335,15 +367,13 @@ class _Review:
         self._explained += explained
 
     def _finished(self) -> ReviewReport:
-        report, options = self._report, self._request.options
-        root = shlex.join(options[:2]) + " " if options[:1] == ["--root"] else ""
+        report = self._report
         for name, finding in self._found.items():
             if name in self._accepted:
                 report["accepted"].append({"id": name, "reason": self._accepted[name]})
                 continue
             finding["blocking"] |= finding["kind"] in self._request.fail_on
             finding["evidence"] = mask(finding["evidence"])
-            finding["next_step"] = finding["next_step"].replace("--write`", f"{root}--write`")
             report["findings"].append(finding)
         report["findings"].sort(
             key=lambda found: (not found["blocking"], KINDS.index(found["kind"]))

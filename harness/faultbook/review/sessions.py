@@ -1,7 +1,7 @@
 """Short pytest sessions on other versions of the code, and how their tests fail."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from faultbook.execution.jobs import Outcome, Program
@@ -17,6 +17,8 @@ Symptoms = Mapping[str, str]
 
 LIMITS = Limits(seconds=10.0)
 """For a few tests that have not been timed. One that needs longer shows nothing."""
+_MOST_NAMED = 60
+"""With more tests, their whole files are run."""
 _PLACE = re.compile(r" \(([^()]*):\d+\)$")
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}")
 _WITNESS = "test_faultbook_witness.py"
@@ -38,6 +40,15 @@ def symptom(outcome: Outcome) -> str:
 def is_misfit(failure: str) -> bool:
     """Whether it may only mean that the code and its caller do not fit."""
     return failure.removeprefix("raises ").startswith((*ROT, "ModuleNotFound", "UnboundLocal"))
+
+
+def narrowed(suite: Suite, files: Sequence[str], names: Sequence[str]) -> Suite:
+    """To these files, and to the tests with these names, whichever class has inherited them."""
+    program, words = suite.program, sorted(set(names))
+    by_name = ("-k", " or ".join(words)) if 0 < len(words) <= _MOST_NAMED else ()
+    tests = tuple(dict.fromkeys(files)) or program.tests
+    program = replace(program, tests=tests, pytest_args=(*program.pytest_args, *by_name))
+    return replace(suite, program=program)
 
 
 def failures(runner: Runner, suite: Suite, change: Change, *, made_up: bool = False) -> Symptoms:

@@ -1,21 +1,28 @@
 """`survivor`: the few mutants of the changed lines that are likeliest to be holes."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 
 from faultbook.mutation.adoption.target import Target
 from faultbook.mutation.campaign import Choice
 from faultbook.mutation.mutants import Mutant, position
 from faultbook.mutation.operators.names import covers
 from faultbook.review.diff import Edit, shown
-from faultbook.review.findings import Finding, accepting
+from faultbook.review.findings import Finding
 from faultbook.review.trials import Placed, Trials
 from faultbook.values.display import one_line
 
 MOST_REPORTED = 5
 """Reviewers stop reading a long list, and one new test often kills several."""
 _MOST_ON_A_LINE = 4
-_MOST_TRIED = 150
+"""A line whose four likeliest holes are closed is seldom open elsewhere."""
+_EFFORT, _EFFORT_TO_BLOCK = 48, 600
+"""In mutants that are swapped into a live process. Advice is worth only a few seconds. It is a
+count and not a time, so that a busy machine gives the same findings."""
+_FRESH_EFFORT = 6
+"""A mutant that runs on import needs processes of its own."""
+_WAVE = 12
+"""Enough to keep the workers busy. Lower ranks need no run once the list of survivors is full."""
 _CODE_WIDTH = 50
 
 
@@ -27,6 +34,8 @@ class Survivors:
         target: Target,
         on_new_lines: Choice,
         waived: Mapping[str, set[int]],
+        *,
+        blocking: bool,
     ) -> None:
         self._trials, self._target = trials, target
         self._sources = {edit.new.path: edit.new.module.source for edit in edits}
@@ -46,7 +55,11 @@ class Survivors:
             sorted((own[turn] for own in by_line.values() if own[turn:]), key=_rank)
             for turn in range(_MOST_ON_A_LINE)
         )
-        self.chosen = [placed for turn in rounds for placed in turn][:_MOST_TRIED]
+        ordered = [placed for turn in rounds for placed in turn]
+        spent = accumulate(1 if trials.is_swappable(*x) else _FRESH_EFFORT for x in ordered)
+        effort = _EFFORT_TO_BLOCK if blocking else _EFFORT
+        fitting = (placed for placed, total in zip(ordered, spent, strict=True) if total <= effort)
+        self.chosen = sorted(fitting, key=_rank)
 
     def _mutants(self, on_new_lines: Choice) -> Iterator[Placed]:
         for prepared in self._trials.prepared:
@@ -63,24 +76,31 @@ class Survivors:
         path, mutant = placed
         return path, position(self._sources[path], mutant.start)[0]
 
-    def shortlist(self, reported: Sequence[Edit]) -> list[Placed]:
-        """Only these are worth a run of the whole suite. `reported` have a graver finding."""
-        best: dict[tuple[str, int], Placed] = {}
-        for placed in sorted(self.chosen, key=_rank):
-            place = self._place(placed)
-            is_open = self._trials.fate(*placed) in ("pending", "survived")
-            if is_open and self._edits[place] not in reported:
-                best.setdefault(place, placed)
-        return list(best.values())[:MOST_REPORTED]
+    def _contenders(self, reported: Sequence[Edit]) -> Iterator[Placed]:
+        """Each line's best mutant that has not been caught, as far down as the list can reach."""
+        lines, survivors = set(), 0
+        for placed in self.chosen:
+            place, fate = self._place(placed), self._trials.fate(*placed)
+            if fate != "caught" and place not in lines and self._edits[place] not in reported:
+                yield placed
+                lines.add(place)
+                if (survivors := survivors + (fate != "untried")) == MOST_REPORTED:
+                    return
 
-    def finding(self, placed: Placed, arguments: Sequence[str]) -> Finding:
-        """`arguments` choose the same tests for another command."""
+    def due(self, reported: Sequence[Edit]) -> list[Placed]:
+        """The next to be screened. `reported` have a graver finding."""
+        return [x for x in self._contenders(reported) if self._trials.fate(*x) == "untried"][:_WAVE]
+
+    def shortlist(self, reported: Sequence[Edit]) -> list[Placed]:
+        """Only these are worth a run of the whole suite."""
+        return [x for x in self._contenders(reported) if self._trials.fate(*x) != "untried"]
+
+    def finding(self, placed: Placed) -> Finding:
         (path, mutant), line = placed, self._place(placed)[1]
         source = self._sources[path]
         old, new = source[mutant.start : mutant.end].strip(), mutant.replacement.strip()
         old, new = one_line(old, _CODE_WIDTH), one_line(new, _CODE_WIDTH)
         how = f"without `{old}`" if new in ("", "pass") else f"with `{new}` in place of `{old}`"
-        command = shlex.join(["strengthen", "--source", path, *arguments, "--mutant", mutant.id])
         return {
             "id": mutant.id,
             "kind": "survivor",
@@ -89,8 +109,7 @@ class Survivors:
             "line": line,
             "message": f"All tests pass {how}.",
             "evidence": "Tests run this line, but none notices the mutant.",
-            "next_step": f"Look for a test with `faultbook {command}`. "
-            f"If it changes nothing: {accepting(mutant.id)}",
+            "next_step": "Add a test that does.",
             "diff": shown(*_rows_around(source, mutant)),
         }
 

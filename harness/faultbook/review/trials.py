@@ -15,6 +15,7 @@ Placed = tuple[str, Mutant]
 Fate = Literal["caught", "survived", "pending", "untried"]
 """`pending` has passed its likeliest killers, but not yet the whole suite."""
 _MOST_NEAREST = 3
+"""Files of tests. The search has to run each, to see its calls."""
 
 
 class Trials:
@@ -32,6 +33,10 @@ class Trials:
 
     def is_reached(self, path: str, mutant: Mutant) -> bool:
         return any(self._plans[place].is_reached(path, mutant) for place in self._places(path))
+
+    def is_swappable(self, path: str, mutant: Mutant) -> bool:
+        suites = filter(None, (self._plans[place].suite for place in self._places(path)))
+        return all(mutant.in_function and x.reach(path, mutant).is_swappable for x in suites)
 
     def nearest_tests(self, path: str, mutant: Mutant) -> tuple[str, ...]:
         """The files whose tests run it, or else code near it. A whole suite is slow to record."""

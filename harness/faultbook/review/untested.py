@@ -12,13 +12,16 @@ from faultbook.mutation.mutants import Mutant
 from faultbook.review.calls import Answer, Question, gives
 from faultbook.review.definitions import NAME, Clause, Definition, is_dunder
 from faultbook.review.diff import Diff, Edit, shown
-from faultbook.review.findings import Finding, accepting
+from faultbook.review.findings import Finding
 from faultbook.review.trials import Placed, Trials
 from faultbook.review.undoing import Undoer, Undoing, tripwire
 
 _MOST_CLAUSES = 8
+"""A function with more changed clauses has been written anew, and its parts mean little."""
 _MOST_CLAUSES_SEARCHED = 2
+"""A search takes seconds, and a function gets only one finding."""
 _MOST_CALLERS = 2
+"""They share the search's time."""
 _OPEN = ("pending", "survived")
 
 
@@ -135,6 +138,13 @@ class UntestedChanges:
             if undoing.mutant not in hearing.answers
         }
 
+    def shown_by_calls(self) -> list[Placed]:
+        return [
+            placed
+            for own in self.hearings
+            for placed in own.placed(*filter(own.is_shown, self._suspects(own)))
+        ]
+
     def to_confirm(self) -> list[Placed]:
         """A part by itself may be half of a refactoring, so it counts only if a call shows it."""
         return [
@@ -223,7 +233,7 @@ def _finding(
         "line": undoing.line,
         "message": message,
         "evidence": evidence,
-        "next_step": f"{step} To do without: {accepting(name)}" if blocking else step,
+        "next_step": step,
         "diff": undoing.diff,
     }
 

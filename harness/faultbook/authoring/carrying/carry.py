@@ -139,14 +139,11 @@ class _Carrier:
         """A statement that the change takes away may define a name that later code uses."""
         path = self._lineage.today(change.path, self._since)
         if path in self.done.texts:
-            texts = (
-                self._text(path),
-                text_or_empty(path, self._lineage.project.read),
-                change.changed,
-            )
-            needed, *anyway = (scopes.needed(trees.tree_of(text)) for text in texts)
-            if missing := sorted(needed.difference(*anyway)):
-                raise Lost(f"later code needs `{missing[0]}`")
+            missing = scopes.needed(trees.tree_of(self._text(path)))
+            for text in (text_or_empty(path, self._lineage.project.read), change.changed):
+                missing -= scopes.needed(trees.tree_of(text)) if missing else set()
+            if missing:
+                raise Lost(f"later code needs `{min(missing)}`")
 
     def carry_data(self, change: FileChange) -> None:
         path = self._lineage.today(change.path, self._since)

@@ -3,19 +3,26 @@
 import ast
 import builtins
 from collections.abc import Iterable
+from functools import lru_cache
 
 from faultbook.authoring.carrying import scopes, trees
 from faultbook.authoring.carrying.trees import Import, shape
 
 
+@lru_cache(maxsize=4)
 def rebindings(base: ast.AST, changed: ast.AST) -> dict[str, list[ast.stmt]]:
     """By name, the statements that give it the meaning which it has in the module `changed`.
 
     They follow the name's own statement and leave that alone, since it may import much else.
     """
     ours, theirs = bindings(base), bindings(changed)
+    # Walking a long module is slow, and for most changes no name is left that needs it.
+    ours = {name: own for name, own in ours.items() if _may_differ(own, theirs.get(name, []))}
+    read = _names_read(ast.walk(changed)) if ours else set()
+    if ours.keys().isdisjoint(read | theirs.keys()):
+        return {}
     unbound = _unbound(changed)
-    hints = _names_read(ast.walk(changed)) - _names_read(trees.walk(changed))
+    hints = read - _names_read(trees.walk(changed))
     found = {}
     for name, own in ours.items():
         old = theirs.get(name, [])
@@ -25,6 +32,11 @@ def rebindings(base: ast.AST, changed: ast.AST) -> dict[str, list[ast.stmt]]:
         elif name not in hints and any(isinstance(statement, Import) for statement in own + old):
             found[name] = old if _meaning(own) != _meaning(old) else []
     return {name: statements for name, statements in found.items() if statements}
+
+
+def _may_differ(own: list[ast.stmt], old: list[ast.stmt]) -> bool:
+    is_imported = any(isinstance(statement, Import) for statement in own + old)
+    return not old or (is_imported and _meaning(own) != _meaning(old))
 
 
 def bindings(module: ast.AST) -> dict[str, list[ast.stmt]]:

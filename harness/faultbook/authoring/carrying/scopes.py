@@ -25,6 +25,8 @@ def bound(node: ast.AST, *, inside: bool = False) -> set[str]:
             found.add(name)
             if not inside:
                 return found
+    if isinstance(node, ast.Name | ast.Constant):
+        return found
     return found.union(*(bound(child, inside=inside) for child in trees.children(node)))
 
 

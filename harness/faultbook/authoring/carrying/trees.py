@@ -73,9 +73,11 @@ def children(node: ast.AST, *, blocks: bool = True) -> Iterator[ast.AST]:
 
 def walk(node: ast.AST, *, blocks: bool = True) -> Iterator[ast.AST]:
     """Parents first, in the order of the text."""
-    yield node
-    for child in children(node, blocks=blocks):
-        yield from walk(child, blocks=blocks)
+    waiting = [node]
+    while waiting:  # nested generators would pass each node up through all its ancestors
+        yield (node := waiting.pop())
+        if not isinstance(node, ast.Name | ast.Constant):
+            waiting += reversed([*children(node, blocks=blocks)])
 
 
 def clauses(node: ast.AST) -> list[ast.AST]:

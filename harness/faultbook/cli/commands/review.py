@@ -13,6 +13,7 @@ from faultbook.errors import ExitCode
 from faultbook.reports.commands import as_options, run_options
 from faultbook.reports.review.junit import junit as junit_text
 from faultbook.reports.review.markdown import announce_review, comment
+from faultbook.reports.review.next_steps import add_commands
 from faultbook.reports.review.sarif import sarif as sarif_log
 from faultbook.reports.review.terminal import review_lines
 from faultbook.review.findings import KINDS
@@ -50,7 +51,7 @@ def _require_own_files(**outputs: str | None) -> None:
 def command(markdown: str | None, sarif: str | None, junit: str | None, **given: Any) -> ExitCode:
     """Say whether the tests would notice this change undone, and whether an old bug is back."""
     _require_own_files(markdown=markdown, sarif=sarif, junit=junit)
-    project, request = options.project(), Request(**given, options=run_options())
+    project, request = options.project(), Request(**given)
     began = time.time_ns()
     with (
         options.open_engine(project, markdown, sarif, junit) as engine,
@@ -58,6 +59,8 @@ def command(markdown: str | None, sarif: str | None, junit: str | None, **given:
     ):
         report = review(engine, request, lambda phase: progress.begin(phase, 0))
         report["scope"] = run_scope(engine, as_options(given | {"base": report["base"]}), began)
+    same_tests = {name: given[name] for name in ("tests", "pytest_args", "failing_tests")}
+    add_commands(report, [*as_options(same_tests), *run_options()])
     options.write_json(report)
     log = json.dumps(sarif_log(report, project.root), indent=2) + "\n"
     for target, text in ((markdown, comment(report)), (sarif, log), (junit, junit_text(report))):

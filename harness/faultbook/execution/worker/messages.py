@@ -165,6 +165,8 @@ class Description(TypedDict):
     fixtures: dict[str, float]
     """What it took to set up each fixture that outlasts a test, by `fixture_key`."""
     passes: int
+    skipped: list[str]
+    """The names of the tests and files that were skipped, or are expected to fail."""
     test_modules: list[str]
     """The files that pytest collected as modules of tests."""
     load_tests: list[str]

@@ -41,6 +41,7 @@ class Describer:
             "seconds": [],
             "fixtures": {},
             "passes": 0,
+            "skipped": [],
             "test_modules": [],
             "load_tests": [],
             "lacks_django": False,
@@ -109,6 +110,11 @@ class Describer:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._description["passes"] += is_pass(report) and not self._retesting
+        self.pytest_collectreport(report)
+
+    def pytest_collectreport(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+        if (report.skipped or hasattr(report, "wasxfail")) and not self._retesting:
+            self._description["skipped"].append(self._run.name(report.nodeid))
 
     def retest(
         self,
