@@ -7,14 +7,14 @@ python benchmarks/review.py fixes         CLONES WORK [NAME ...]
 `merged` goes back along the first parents from the pinned commit. It takes each commit that
 changes from 1 to 400 lines of Python outside tests, documents and tooling, and whose suite passes
 in today's environment. Each is reviewed as it was merged, with no cache, and timed against plain
-pytest.
+pytest. A commit whose review runs no test is taken to have the suite of the one after it.
 
 `without-tests` goes the same way. It takes each of those commits whose changed tests fail on its
 parent's code, while its parent's tests pass on its own code, and reviews it with those.
 
-`fixes` takes the newest commits that are no merges, have the word "fix" in their subject, change
-both code and tests, and that git can still revert in both. It reverts each in the pinned commit,
-and counts it if the fix's files of tests then pass, while the pinned commit's do not.
+`fixes` takes the newest commits that are no merges, have the word "fix" in their subject, and
+change both code and tests. It reverts each in the pinned commit or, where git can't, ten commits
+after the fix on the main line. It counts if the tests then pass, while the fix's own do not.
 
 Each result stays in WORK/results with its text, so that a run resumes, and each block can be read.
 """
@@ -32,7 +32,7 @@ from typing import Any
 from common import machine
 from histories import Clone, Paused, clones, parser_for
 
-MOST_LINES = 400
+MOST_LINES, COMMITS_LATER = 400, 10
 SUITE_RUNS, SPARE_SECONDS = 3, 10
 """What a review may cost."""
 
@@ -60,9 +60,15 @@ def merged(clone: Clone) -> Iterator[tuple[str, Result]]:
         clone.reset(commit)
         return review(clone, f"{commit}^")
 
+    suite = None
     for commit, _, _ in sized_commits(clone):
-        if suite := clone.kept(f"{commit[:7]}-suite", partial(time_suite, commit)):
-            result = clone.kept(f"{commit[:7]}-merged", partial(measure, commit))
+        timed = partial(clone.kept, f"{commit[:7]}-suite", partial(time_suite, commit))
+        if not (suite := suite or timed()):
+            continue
+        result = clone.kept(f"{commit[:7]}-merged", partial(measure, commit))
+        if result["exit"] or any(result["report"]["looked_at"].values()):
+            suite = timed()
+        if suite:
             yield commit, result | {"allowed": SUITE_RUNS * suite + SPARE_SECONDS}
 
 
@@ -87,21 +93,30 @@ def without_tests(clone: Clone) -> Iterator[tuple[str, Result]]:
 
 
 def fixes(clone: Clone) -> Iterator[tuple[str, Result]]:
-    def revert(commit: str, paths: list[str]) -> bool:
-        clone.reset(clone.pinned)
+    main_line = clone.git("rev-list", "--first-parent", "--reverse", clone.pinned).split()
+
+    def revert(commit: str, base: str, paths: list[str]) -> bool:
+        clone.reset(base)
         patch = clone.git("diff", commit, f"{commit}^", "--", *paths).encode()
         command = ["git", "apply", "--3way"]
         done = subprocess.run(command, cwd=clone.root, input=patch, capture_output=True)
         return not done.returncode
 
-    def counts(commit: str, code: list[str], tests: list[str]) -> bool:
-        if not revert(commit, code + tests) or clone.suite_seconds(tests) is None:
-            return False
-        return revert(commit, code) and clone.suite_seconds(tests) is None
+    def base_for(commit: str, code: list[str], tests: list[str]) -> str | None:
+        descendants = set(
+            clone.git("rev-list", "--ancestry-path", f"{commit}..{clone.pinned}").split()
+        )
+        later = [other for other in main_line if other in descendants][COMMITS_LATER - 1 :]
+        base = next(
+            (x for x in [clone.pinned, *later[:1]] if revert(commit, x, code + tests)), None
+        )
+        if not base or clone.suite_seconds(tests if base == clone.pinned else ()) is None:
+            return None
+        return base if revert(commit, base, code) and clone.suite_seconds(tests) is None else None
 
-    def measure(commit: str, paths: list[str]) -> Result:
-        revert(commit, paths)
-        return review(clone, clone.pinned)
+    def measure(commit: str, base: str, paths: list[str]) -> Result:
+        revert(commit, base, paths)
+        return review(clone, base)
 
     log = clone.git("log", "--no-merges", "--min-parents=1", "--format=%H %s", clone.pinned)
     for commit, _, subject in (row.partition(" ") for row in log.splitlines()):
@@ -109,8 +124,9 @@ def fixes(clone: Clone) -> Iterator[tuple[str, Result]]:
             continue
         lines, tests = clone.changed(commit)
         code, name = list(lines), commit[:7]
-        if code and tests and clone.kept(f"{name}-reverts", partial(counts, commit, code, tests)):
-            yield commit, clone.kept(f"{name}-undone", partial(measure, commit, code + tests))
+        base = code and tests and clone.kept(f"{name}-base", partial(base_for, commit, code, tests))
+        if base:
+            yield commit, clone.kept(f"{name}-undone", partial(measure, commit, base, code + tests))
 
 
 def tally(commit: str, result: Result) -> Counter[str]:
@@ -121,15 +137,14 @@ def tally(commit: str, result: Result) -> Counter[str]:
         f"  {commit[:7]}: exit {result['exit']}, {result['seconds']:.1f}{allowed} s, {dict(said)}"
     )
     returned = [found.get("commit") for found in findings if found["kind"] == "bug-returned"]
-    return Counter(
-        {
-            "commits": 1,
-            "without a verdict": result["exit"] not in (0, 1),
-            "reported": bool(findings),
-            "blocked": result["exit"] == 1,
-            "named as a returned bug": commit in returned,
-        }
-    )
+    facts = {
+        "commits": True,
+        "without a verdict": result["exit"] not in (0, 1),
+        "reported": bool(findings),
+        "blocked": result["exit"] == 1,
+        "named as a returned bug": commit in returned,
+    }
+    return Counter({fact: int(holds) for fact, holds in facts.items()})
 
 
 def summary(name: str, counts: Counter[str], costs: list[float]) -> None:

@@ -19,7 +19,12 @@ from faultbook.authoring.fixes.fix import (
     put_back_whole,
     read_fix,
 )
-from faultbook.authoring.fixes.regressions import file_of, function_of
+from faultbook.authoring.fixes.regressions import (
+    RegressionTests,
+    file_of,
+    function_of,
+    without_parameters,
+)
 from faultbook.authoring.mine.holes import look_into
 from faultbook.authoring.report_types import MinedWitness
 from faultbook.execution.runner import Runner
@@ -70,6 +75,8 @@ class Setting:
     suite: Suite
     edited: tuple[str, ...]
     """The test files that the change edits, and that are still there."""
+    silenced: frozenset[str]
+    """The tests that pytest no longer lets judge the code."""
     old_tests: OldTests | None
     lost: Counter[str]
     gained: Counter[str]
@@ -179,7 +186,9 @@ class _Hearing:
         return {"kind": "bug-returned", "witness": witness}
 
     def _witness(self, runner: Runner, bug: PutBack) -> MinedWitness | None:
-        targets = self._setting.suite.program.tests
+        # To record the calls of a whole suite takes longer than the search.
+        own = RegressionTests(self._fix, Lineage(runner.project)).files
+        targets = own or self._setting.suite.program.tests
         present = tuple(x for x in targets if (runner.project.root / file_of(x)).exists())
         return look_into(runner, self._fix, bug, SEARCH_SECONDS, present).witness
 
@@ -223,8 +232,11 @@ class _Hearing:
             caught = (
                 x for x in fitting if x in failed and (not bug.forced or failed[x] == guards[x])
             )
-            test = next(caught, None)
-            return {"kind": "guard-lost", "test": test, "symptom": failed[test]} if test else None
+            if test := next(caught, None):
+                return {"kind": "guard-lost", "test": test, "symptom": failed[test]}
+            # One that today's code has skipped says nothing either way.
+            if self._setting.silenced.isdisjoint(map(without_parameters, fitting)):
+                return None
         witness = not bug.forced and self._witness(self._runner, bug)
         if not witness or is_misfit(witness["repair"]):
             return None
