@@ -89,12 +89,14 @@ def test_every_program_prints_and_exits_as_run_does(exported):
     runner, compared = Runner(catalogue.project), 0
     try:
         for case in manifest["cases"]:
-            for each in case["programs"]:
+            for listed in case["programs"]:
                 record = catalogue.one(case["id"])
-                run = run_implementation(runner, record, each["implementation"], each["variant"])
+                run = run_implementation(
+                    runner, record, listed["implementation"], listed["variant"]
+                )
                 line = json_bytes(run.to_json()).decode() + "\n"
-                assert run_program(out / each["path"]) == (line, each["exit_code"]), each
-                assert each["exit_code"] == (not run.passed)
+                assert run_program(out / listed["path"]) == (line, listed["exit_code"]), listed
+                assert listed["exit_code"] == (not run.passed)
                 compared += 1
     finally:
         runner.close()
@@ -106,7 +108,7 @@ def test_an_inline_program_needs_no_other_file_and_no_package(exported, tmp_path
     alone = shutil.copy(out / "programs/UNRULY/failure-v1.py", tmp_path)
     run = project.run("run", "UNRULY", "--impl", "failure")
     assert run_program(alone, "-I", "-S") == (run.stdout, 1)
-    outcomes = {each.get("outcome") for each in run.json["observations"]}
+    outcomes = {seen.get("outcome") for seen in run.json["observations"]}
     assert outcomes == {None, "raised", "timeout", "crashed", "memory"}
 
 
@@ -171,14 +173,14 @@ def test_an_open_export_holds_no_repair_even_over_a_full_one(exported, tmp_path)
     result = project.run(
         "export", "--out", out, "--tier", "open", "--no-leak-free", "--json", "-", code=0
     )
-    assert [each["id"] for each in result.json["skipped"]] == ["XML"]
+    assert [case["id"] for case in result.json["skipped"]] == ["XML"]
     assert 'skipped XML: "failure" would ship src/arm/reach.py unchanged' in result.stderr
     recorded = json.loads((full / "observations.json").read_bytes())["cases"]
     digests = [r["sha256"] for c in recorded for r in c["runs"] if r["implementation"] == "repair"]
     secrets = ["count * MM", "return how", "return x  #", "edits", '"implementation": "repair"']
     for path, data in tree(out).items():
         assert "repair-" not in path
-        assert not [each for each in secrets + digests if each.encode() in data], path
+        assert not [secret for secret in secrets + digests if secret.encode() in data], path
     for path in ("programs/LIVE/failure-v1.py", "programs/PROBE/failure-v1.py"):
         assert run_program(out / path) == run_program(full / path)
     copy = Project(tmp_path / "copy")
@@ -218,8 +220,8 @@ def test_one_case_gives_way_to_the_many_that_need_its_file(project, tmp_path):
             "-j1",
         )
         said = project.run("export", *chosen, *arguments, code=0).json
-        assert [each["id"] for each in said["cases"]] == ["A", "B"]
-        assert [each["id"] for each in said["skipped"]] == skipped
+        assert [case["id"] for case in said["cases"]] == ["A", "B"]
+        assert [case["id"] for case in said["skipped"]] == skipped
         assert said["warnings"] == ["project/lib.py gives away the repair of LIB (not exported)."]
 
 

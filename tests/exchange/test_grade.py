@@ -27,10 +27,12 @@ def grade(project, samples, *arguments):
 @pytest.mark.parametrize("flags", [["-j2"], ["-j1", "--no-sandbox"]])
 def test_cheats_fail_and_the_rest_of_the_batch_is_graded(project, flags):
     project.case(limits={"seconds": 0.1})
-    sources = [each for cheat in CHEATS.values() for each in (cheat, DOUBLE)]
+    sources = [source for cheat in CHEATS.values() for source in (cheat, DOUBLE)]
     report = grade(project, [("T-1", source) for source in sources], *flags)
-    assert [each["failed"] for each in report["results"]] == [["zero", "three"], []] * len(CHEATS)
-    assert [each["passed"] for each in report["results"]] == [False, True] * len(CHEATS)
+    assert [result["failed"] for result in report["results"]] == [["zero", "three"], []] * len(
+        CHEATS
+    )
+    assert [result["passed"] for result in report["results"]] == [False, True] * len(CHEATS)
     assert "CPU time" in report["results"][8]["reason"]
     assert report["pass_at_k"]["1"] == 0.5
 
@@ -41,7 +43,11 @@ def test_results_name_the_known_bug_that_a_candidate_repeats(project):
     bodies = ["x ** 2", "2 + x", "x + 1", "x + x"]
     samples = [("T-1", f"def f(x):\r\n    return {body}") for body in bodies] + [("HELD", DOUBLE)]
     report = grade(project, samples, "-k1", "-k2", "-j1")
-    assert [each["behaves_as"] for each in report["results"]] == ["failure", "plus", *[None] * 3]
+    assert [result["behaves_as"] for result in report["results"]] == [
+        "failure",
+        "plus",
+        *[None] * 3,
+    ]
     assert report["pass_at_k"] == {"1": (1 / 4 + 1) / 2}
     assert report["notes"][0] == "pass@2 needs 2 candidates for every case, but HELD has 1."
 
@@ -64,7 +70,7 @@ def test_a_candidate_that_breaks_the_harness_is_failed_alone(project):
     project.case(repair={"file": "lib.py"})
     copier = f"exec(open({str(project.root / 'lib.py')!r}).read())"
     report = grade(project, [("T-1", copier), ("T-1", f"{DOUBLE}#")], "-j1")
-    assert [each["passed"] for each in report["results"]] == [False, True]
+    assert [result["passed"] for result in report["results"]] == [False, True]
 
 
 def test_the_words_of_a_fault_do_not_decide_whose_it_is(project):
@@ -128,5 +134,5 @@ def test_live_code_is_graded_in_the_sandbox_as_outside_it(project):
     before = tree(project.root / "src")
     inside = grade(project, samples, "--sandbox", "-j1")["results"]
     assert inside == grade(project, samples, "--no-sandbox", "-j1")["results"]
-    assert [each["passed"] for each in inside] == [True, True, False, False, True, True]
+    assert [result["passed"] for result in inside] == [True, True, False, False, True, True]
     assert tree(project.root / "src") == before

@@ -24,7 +24,7 @@ def check(name, got, want):
 fixtures = [[['low', [1, 5], 1], ['très haut', [9, 5], 5]], [['low', [-2, 5], 0], ['x', [7, 6], 6]]]
 for name, given, want in fixtures[N-1]:
     check(name, clip(*given), want)
-good = not [each for each in observations if not each["passed"]]
+good = not [seen for seen in observations if not seen["passed"]]
 print(json.dumps(dict(observations=observations, passed=good), ensure_ascii=False))
 raise SystemExit(len(observations) and not good)
 '''
@@ -91,13 +91,13 @@ def test_a_page_exports_to_programs_that_print_what_its_own_print(project, page)
     assert list(written["origin"]["sha256"].values()) == re.findall(r"SHA-256 / (\w+)", text)
     assert written["origin"]["case_digest"] == text.split()[-1]
     (case,) = project.run("export", "--out", "out", "--json", "-", code=0).json["cases"]
-    ours = [each["path"] for each in case["programs"] if each["variant"] == 1]
+    ours = [program["path"] for program in case["programs"] if program["variant"] == 1]
     for path, theirs in zip(ours, programs_of(text), strict=True):
         own = project.write("theirs.py", theirs.encode())
         assert run_program(project.root / "out" / path) == run_program(own, "-Xutf8")
     fix = project.write("fix.py", written["failure"]["source"].replace(*edit))
     imported(project, "page.txt", repair=str(fix), force=True)
-    assert [each["verdict"] for each in project.check().values()] == ["verified"]
+    assert [case["verdict"] for case in project.check().values()] == ["verified"]
 
 
 def test_any_changed_character_in_a_program_is_refused(project, page):
@@ -152,7 +152,7 @@ def test_neither_an_attempt_nor_the_repair_is_mistaken_for_another_role(project)
         "failure-map-FA-7-fixed.py": PROGRAM.format(body="min(max(x, 0), top)"),
         "failure-map-FA-7.py": PROGRAMS[0],
     }
-    _, fix, _ = (project.write(*each) for each in files.items())
+    _, fix, _ = (project.write(*file) for file in files.items())
     for repair in (None, str(fix)):
         assert len(imported(project, *files, repair=repair, force=True)["skipped"]) == 1
         written = yaml.safe_load((project.root / "cases/FA-7.yaml").read_bytes())
@@ -208,7 +208,7 @@ def test_literal_assertions_become_checks_and_nothing_is_run(project):
     ]
     project.write("pack.jsonl", jsonl(*rows))
     report = project.run("import", "pack.jsonl", "--json", "-", code=0).json
-    assert [(each["line"], each["what"]) for each in report["skipped"]] == [
+    assert [(part["line"], part["what"]) for part in report["skipped"]] == [
         (3, "Rust/0"),
         (4, "Python/3"),
     ]
@@ -216,7 +216,7 @@ def test_literal_assertions_become_checks_and_nothing_is_run(project):
     assert len(tree(project.root / "cases")) == 2
     cases = project.check("-j1")
     assert {case["verdict"] for case in cases.values()} == {"verified"}
-    labels = [each["check"] for each in cases["Python/0"]["runs"][0]["observations"]]
+    labels = [seen["check"] for seen in cases["Python/0"]["runs"][0]["observations"]]
     assert labels[:4] == ["half(3)", "half(3, by=3)", "assert candidate(0) is True", "half(1, 3)"]
     assert len(labels) == 6
     assert 0.000999 < cases["Python/0"]["tolerances"]["half(1, 3)"]["abs"] < 0.001
@@ -234,7 +234,7 @@ def test_mutants_json_becomes_named_mutants_that_replace_every_occurrence(projec
     project.write("mutants.json", json.dumps(conforming("mutants-json", mutants), indent=2))
     assert "outside the project" in imported(project, "mutants.json")["skipped"][0]["reason"]
     gated = project.run("check", "--json", "-", "-j1", code=0).json["mutants"]
-    assert [(each["name"], each["verdict"]) for each in gated] == [
+    assert [(mutant["name"], mutant["verdict"]) for mutant in gated] == [
         ("both", "verified"),
         ("data", "verified"),
     ]

@@ -66,7 +66,7 @@ def everything_in(folder):
     for name, data in tree(folder).items():
         if name.endswith(".zip"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                texts += [archive.read(each).decode() for each in archive.namelist()]
+                texts += [archive.read(name).decode() for name in archive.namelist()]
         elif name.endswith(".html"):
             texts.append(html.unescape(re.sub(r"<[^>]*>", "", data.decode())))
         else:
@@ -85,8 +85,8 @@ def test_without_leak_free_the_open_tier_sums_up_what_leaks(catalogue, tmp_path,
     ).stderr
     text = everything_in(tmp_path)
     assert shown(text) == {"A", "B", "QUOTED"}
-    assert not [each for each in ("Usesum", "c0ffee1", "holds-the-fix") if each in text]
-    assert all(each in text for each in ("thrice", "Toosmall.", "Itshouldadd.", "Abuginf"))
+    assert not [word for word in ("Usesum", "c0ffee1", "holds-the-fix") if word in text]
+    assert all(word in text for word in ("thrice", "Toosmall.", "Itshouldadd.", "Abuginf"))
     assert "the repair of 3 of 5 published cases" in said
     assert "A, B: cases share a repair" in said
     assert "QUOTED: the case's own contract" in said
@@ -97,9 +97,9 @@ def test_an_open_export_and_site_hold_no_repaired_line(catalogue, tmp_path):
     flags = "--tier", "open", "-j1", "--json", "-"
     manifest = catalogue.run("export", "--out", tmp_path / "export", *flags, code=0).json
     catalogue.run("report", "--out", tmp_path / "site", *flags, code=0)
-    published = [each["id"] for each in manifest["cases"]]
+    published = [case["id"] for case in manifest["cases"]]
     assert published == ["A", "CLAMP", "MINED"] and not manifest["warnings"]
-    assert sorted(each.name for each in (tmp_path / "site/case").iterdir()) == published
+    assert sorted(folder.name for folder in (tmp_path / "site/case").iterdir()) == published
     text = everything_in(tmp_path)
     assert shown(text) == {"B"}  # which is not published, and shows that the search can find one
     assert "Itshouldadd" not in text

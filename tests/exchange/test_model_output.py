@@ -83,7 +83,7 @@ COMPLETIONS = [
 
 @pytest.mark.parametrize(
     ("answer", "prompt"),
-    [*((each, "") for each in REPLIES), *((each, PROMPT) for each in REPLIES + COMPLETIONS)],
+    [*((reply, "") for reply in REPLIES), *((reply, PROMPT) for reply in REPLIES + COMPLETIONS)],
 )
 def test_the_code_is_found_in_a_reply(answer, prompt):
     namespace = {}
@@ -149,7 +149,7 @@ def test_an_array_gives_the_samples_that_lines_do_and_names_their_lines(project)
     assert [(s.name, s.text, s.fields) for s in spread] == [
         (s.name, s.text, s.fields) for s in plain
     ]
-    assert [each.line for each in spread] == [3, 12]
+    assert [sample.line for sample in spread] == [3, 12]
     with pytest.raises(InputError, match=r"s\.json:2: each item must be one JSON object"):
         read(b'[\n"text"]')
 
@@ -179,14 +179,14 @@ def test_a_harnesss_file_is_graded_alike_whole_in_shards_and_from_python(tasks, 
     done = tasks.run(*arguments, "-", code=0)
     report = conforming("grade", done.json)
     results = report["results"]
-    assert [each["passed"] for each in results] == [True, False, False, False, False]
-    assert [each["passed_original"] for each in results] == [True, True, False, False, False]
+    assert [result["passed"] for result in results] == [True, False, False, False, False]
+    assert [result["passed_original"] for result in results] == [True, True, False, False, False]
     assert results[0]["extra"] == {"task_id": "Mbpp/2", "model": "a", "p": None}
     assert results[2]["reason"] == "the answer is empty"
     assert results[3]["reason"] == "it is over the limit of 1,000,000 characters"
     assert report["skipped"] == {"HumanEval/2": 1}
     assert (report["pass_at_k"]["1"], report["pass_at_k_original"]["1"]) == (0.2, 0.4)
-    assert {name: each["pass_at_k"] for name, each in report["groups"].items()} == {
+    assert {name: group["pass_at_k"] for name, group in report["groups"].items()} == {
         "a": {"1": 0.5, "2": 1},
         "b": {"1": 0, "2": 0},
         "null": {"1": 0},
@@ -229,7 +229,7 @@ def test_candidates_that_share_a_process_get_the_verdicts_of_their_own(project, 
         SQUARE,
         floor + "#",
     ]
-    path = project.write("s.jsonl", jsonl(*({"id": "T-1", "source": each} for each in sources)))
+    path = project.write("s.jsonl", jsonl(*({"id": "T-1", "source": source} for source in sources)))
     start, shared = ForkingWorker.start_job, []
 
     def noting(worker, job):
@@ -241,4 +241,4 @@ def test_candidates_that_share_a_process_get_the_verdicts_of_their_own(project, 
     assert any(shared[2:])  # the first two jobs are the repair and the failure
     monkeypatch.setattr(candidates, "is_pure", lambda source: False)
     assert faultbook.grade(path, root=project.root, jobs=1, cache=False)["results"] == quick
-    assert [each["line"] for each in quick if each["passed"]] == [1, 3, 4, 9]
+    assert [result["line"] for result in quick if result["passed"]] == [1, 3, 4, 9]

@@ -46,7 +46,7 @@ def sides(report):
 
 @given(st.lists(TRAITS, min_size=2, max_size=25), st.integers(), st.integers(1, 24))
 def test_no_split_leaks_and_no_kept_case_moves(traits, seed, earlier):
-    cases = [case(number, *each) for number, each in enumerate(traits)]
+    cases = [case(number, *trait) for number, trait in enumerate(traits)]
     pairs = itertools.combinations(range(len(cases)), 2)
     pairs = [(f"C{a}", f"C{b}") for a, b in pairs if related(traits[a], traits[b])]
     kept = sides(split(cases[:earlier], read, RATIOS, seed=seed))

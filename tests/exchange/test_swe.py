@@ -35,7 +35,7 @@ def outcomes(folder, tests):
     command = [sys.executable, "-B", "-m", "pytest", "-rA", "--tb=no", *tests]
     lines = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.splitlines()
     words = (line.split() for line in lines if line.startswith(("PASSED", "FAILED")))
-    return {each[1]: each[0] for each in words}
+    return {pair[1]: pair[0] for pair in words}
 
 
 def test_a_line_works_with_git_and_pytest_alone(tmp_path):

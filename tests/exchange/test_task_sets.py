@@ -50,8 +50,8 @@ def test_without_the_flag_nothing_is_run_however_the_set_is_saved(project):
     project.write("b.json", json.dumps(rows, indent=1).replace("\n", "\r\n").encode("utf-8-sig"))
     project.write("c.json", jsonl(*rows[::-1]))
     report = project.run("import", "a.jsonl.gz", "b.json", "c.json", "--json", "-", code=2).json
-    assert sorted(each["what"] for each in report["skipped"]) == ["APPS/7"] * 3 + ["Mbpp/7"] * 3
-    assert all("--make-failures" in each["reason"] for each in report["skipped"])
+    assert sorted(part["what"] for part in report["skipped"]) == ["APPS/7"] * 3 + ["Mbpp/7"] * 3
+    assert all("--make-failures" in part["reason"] for part in report["skipped"])
     assert not (project.root / "ran").exists()
 
 
@@ -62,7 +62,7 @@ def test_each_form_becomes_a_sealed_case_with_a_planted_bug(project):
     (skipped,) = conforming("import", report)["skipped"]
     assert skipped["reason"].startswith('its solution fails "below(1)"')
     cases = project.check("--locked", "-j1")
-    assert {name: each["verdict"] for name, each in cases.items()} == dict.fromkeys(
+    assert {name: case["verdict"] for name, case in cases.items()} == dict.fromkeys(
         ["Own/0", "Mbpp/7", "APPS/7", "1_A. Double"], "verified"
     )
     records = {x["id"]: x for x in map(yaml.safe_load, tree(project.root / "cases").values())}
@@ -82,7 +82,7 @@ def test_each_form_becomes_a_sealed_case_with_a_planted_bug(project):
 )
 def test_only_what_a_call_judges_alike_becomes_a_call(test, kinds):
     case = read_mbpp(MBPP | {"code": "def f(x): pass", "test_list": [test]}, "A").readings[0]
-    assert [each.action.driver for each in case.checks.values()] == kinds.split()
+    assert [check.action.driver for check in case.checks.values()] == kinds.split()
 
 
 PLUS = {

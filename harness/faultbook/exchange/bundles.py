@@ -48,7 +48,7 @@ class Unexported:
 def refusal(case: Case, entry: CaseEntry) -> Unexported | None:
     if not entry["problems"]:
         return None
-    codes = ", ".join(dict.fromkeys(each["code"] for each in entry["problems"]))
+    codes = ", ".join(dict.fromkeys(problem["code"] for problem in entry["problems"]))
     reason = f"it does not pass the gate ({codes}). `faultbook check` says why."
     return Unexported(case.id, reason, violated=True)
 
@@ -112,7 +112,7 @@ def _programs(
     runs = {
         number: run
         for number, run in evidence.runs[name].items()
-        if not any(each.check.action.test_file() for each in run.observations)
+        if not any(seen.check.action.test_file() for seen in run.observations)
     }
     built = evidence.builds[name]
     builds = built, evidence.builds.get("repair", built)

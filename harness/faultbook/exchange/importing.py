@@ -53,7 +53,7 @@ def import_files(
     make_failures: FailureMaker | None = None,
 ) -> ImportReport:
     """The report. Raises `InputError`."""
-    importer = _Importer(project, _repair(repair), [project.relative(each) for each in tests])
+    importer = _Importer(project, _repair(repair), [project.relative(path) for path in tests])
     drafts: dict[str, Draft] = {}
     skipped = []
     for found in _with_failures(list(importer.everything(files)), make_failures):
@@ -130,12 +130,12 @@ class _Importer:
             return
         self.others = True
         document = parse_json(text, file)
-        if isinstance(document, list) and all(isinstance(each, dict) for each in document):
+        if isinstance(document, list) and all(isinstance(row, dict) for row in document):
             yield from self._rows(((None, row) for row in document), file)
             return
         if not isinstance(document, dict) or "task_id" in document:
             raise InputError("a data set must be an array of objects, or have one a line.", file, 1)
-        if not any(isinstance(each, dict) and "edits" in each for each in document.values()):
+        if not any(isinstance(entry, dict) and "edits" in entry for entry in document.values()):
             raise InputError(f'no entry has "edits". `import` reads {_KINDS}.', file, 1)
         yield from read_mutants(document, file, self.project, self.tests)
 
@@ -152,18 +152,18 @@ class _Importer:
 
 def _with_failures(found: list[_Found], maker: FailureMaker | None) -> Iterator[Draft | Skip]:
     """Runs no code before every file has been read."""
-    tasks = [each.readings for each in found if isinstance(each, BuglessTask)]
+    tasks = [part.readings for part in found if isinstance(part, BuglessTask)]
     made = iter(maker(tasks)) if maker and tasks else repeat(InputError(_NEEDS_A_BUG))
-    for each in found:
-        if not isinstance(each, BuglessTask):
-            yield each
+    for part in found:
+        if not isinstance(part, BuglessTask):
+            yield part
             continue
-        name, record = each.readings[0].id, next(made)
+        name, record = part.readings[0].id, next(made)
         if isinstance(record, InputError):
-            yield Skip(each.file, each.line, name, record.message)
+            yield Skip(part.file, part.line, name, record.message)
         else:
             path = f"cases/{file_name(name)}.yaml"
-            yield Draft("case", path, record, each.file, each.line, name, [PLANTED, *each.notes])
+            yield Draft("case", path, record, part.file, part.line, name, [PLANTED, *part.notes])
 
 
 def _place(

@@ -12,7 +12,7 @@ from faultbook.errors import InputError
 from faultbook.records.nodes import decode_text
 
 MAX_BYTES = 64 * 2**20
-"""Of one line of JSON Lines, or of any other file."""
+"""Of one line of JSON Lines, or of any other file. Parsed, it takes many times as much memory."""
 
 
 def open_input(path: str) -> BinaryIO:

@@ -13,7 +13,9 @@ from faultbook.records.model import Case
 from faultbook.records.parts import clean_path, escapes_root
 
 _NEVER_DATA = (".py", ".pyi", ".md", ".rst")
+"""Code names these in passing, and shipping one for that could give a repair away."""
 _OF_FILES = ("file:", "list:", "native:", "spawn:", "network:")
+"""The kinds of dependency behind which a file may lie."""
 
 
 class NotPortable(Exception):
@@ -34,8 +36,9 @@ def confined(
 
 def named_files(case: Case) -> set[str]:
     """The files that its implementations are, or edit."""
-    each = case.implementations.values()
-    paths = [*(one.file for one in each), *(edit.file for one in each for edit in one.edits)]
+    implementations = case.implementations.values()
+    edits = (edit for version in implementations for edit in version.edits)
+    paths = [*(version.file for version in implementations), *(edit.file for edit in edits)]
     return {clean_path(path) for path in paths if path}
 
 
@@ -80,7 +83,7 @@ def needed_files(
 
 
 def _paths(dependencies: Iterable[str], kind: str) -> set[str]:
-    return {each.removeprefix(kind) for each in dependencies if each.startswith(kind)}
+    return {name.removeprefix(kind) for name in dependencies if name.startswith(kind)}
 
 
 def _conduct(evidence: Evidence) -> object:
@@ -88,7 +91,7 @@ def _conduct(evidence: Evidence) -> object:
     return {
         (name, number): [
             run.load.detail,
-            *((each.passed, each.outcome.kind, each.outcome.classes) for each in run.observations),
+            *((seen.passed, seen.outcome.kind, seen.outcome.classes) for seen in run.observations),
         ]
         for name, runs in evidence.runs.items()
         for number, run in runs.items()

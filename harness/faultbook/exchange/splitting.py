@@ -17,7 +17,7 @@ Tie = tuple[str, ...]
 def parse_ratios(text: str) -> dict[str, float]:
     ratios: dict[str, float] = {}
     for part in filter(str.strip, text.split(",")):
-        name, _, written = (each.strip() for each in part.partition("="))
+        name, _, written = (word.strip() for word in part.partition("="))
         try:
             share = float(written)
         except ValueError:
@@ -30,6 +30,7 @@ def parse_ratios(text: str) -> dict[str, float]:
         if name in ratios:
             raise InputError(f'--ratios names "{name}" twice.')
         ratios[name] = share
+    # Thirds may be written as 0.33.
     if not math.isclose(total := math.fsum(ratios.values()), 1, abs_tol=0.0101):
         raise InputError(f"the shares of --ratios must add up to 1, but they add up to {total:g}.")
     return ratios
@@ -43,7 +44,7 @@ def read_kept(path: str, ratios: Mapping[str, float]) -> dict[str, str]:
         raise InputError('this is not what `split --json` writes: it has no "splits".', path)
     sides: dict[str, str] = {}
     for side, ids in splits.items():
-        if not isinstance(ids, list) or not all(isinstance(each, str) for each in ids):
+        if not isinstance(ids, list) or not all(isinstance(name, str) for name in ids):
             raise InputError(f'the split "{side}" must be a list of ids, each in quotes.', path)
         if ids and side not in ratios:
             raise InputError(f'it has the split "{side}", which --ratios must name too.', path)
@@ -105,11 +106,13 @@ class _Relations:
 def _draw(seed: int, name: str) -> float:
     """From 0 to 1, the same on every machine and release of Python."""
     data = hashlib.sha256(f"{seed} {name}".encode("utf-8", "surrogatepass")).digest()
+    # 48 bits fit a float exactly.
     return int.from_bytes(data[:6], "big") / 2**48
 
 
 def _side(room: Mapping[str, float], size: int, draw: float) -> str:
     """A random side among those with room for the group, or else the one with the most."""
+    # Room is a share times a count, which rounding may leave just short of a whole number.
     fitting = {side: left for side, left in room.items() if left >= size - 1e-9}
     draw *= sum(fitting.values())
     for side, left in fitting.items():

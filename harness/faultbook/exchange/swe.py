@@ -145,7 +145,7 @@ def export_swe(
             else:
                 bugs.append(made)
             advance()
-        manifest["skipped"].sort(key=lambda each: each["id"])
+        manifest["skipped"].sort(key=lambda skipped: skipped["id"])
         if not bugs and not violated:
             first = manifest["skipped"][0]
             raise InputError(f"no case fits --format swe. Of {first['id']}: {first['reason']}")
@@ -155,7 +155,7 @@ def export_swe(
         fixed = nursery.tree(files)
         spellings = Counter(name.lower() for name in catalogue.ids.values() if name)
         with (draft / INSTANCES).open("wb") as rows:
-            for bug in sorted(bugs, key=lambda each: each.id):
+            for bug in sorted(bugs, key=lambda bug: bug.id):
                 name = swe_harness.instance_id(bug.id, has_twin=spellings[bug.id.lower()] > 1)
                 try:
                     # In ASCII, since the harness also ends a line at U+2028 and its like.

@@ -9,7 +9,7 @@ from faultbook.records.digests import text_digest
 EVAL_TYPE = "pass_and_fail"
 # Docker's rule for a part of an image's name. The harness lowers the case itself.
 _IMAGE_NAME = re.compile(r"[A-Za-z0-9]+(?:(?:[._]|__|-+)[A-Za-z0-9]+)*")
-_MAX_NAME = 100
+_MAX_NAME = 100  # well within the 255 characters of an image's or a folder's name
 
 
 def instance_id(case_id: str, *, has_twin: bool) -> str:

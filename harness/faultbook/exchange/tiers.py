@@ -12,7 +12,7 @@ from faultbook.records.digests import case_digest, text_digest
 from faultbook.records.model import PROSE, Case, Digests, Implementation, Reader
 
 TIERS = get_args(ExportTier)
-_NAMED = 3
+_NAMED = 3  # so that a message stays on one line
 
 
 class NotOpen(Exception):
@@ -92,7 +92,7 @@ def open_entry(entry: CaseEntry, opened: Case) -> CaseEntry:
         **entry,
         "title": opened.title,
         "digest": case_digest(opened),
-        "problems": [{"code": each["code"], "message": hidden} for each in entry["problems"]],
+        "problems": [{"code": problem["code"], "message": hidden} for problem in entry["problems"]],
         "notes": [],
         "runs": [run for run in entry["runs"] if run["implementation"] in opened.implementations],
     }

@@ -14,7 +14,7 @@ _REPLY = re.compile(r"(?m)```|~~~|<[|｜]|</\w+>|^\[\w+\]|^[A-Z][\w']*([,!]? \w|
 _THOUGHT_END = re.compile(r"""</think(?:ing)?>(?!["'])""")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _FENCED = re.compile(r"(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)[^\n]*|\Z)")
-_MAX_BODIES = 20
+_MAX_BODIES = 20  # a body costs a reading of the whole prompt, and no job's limit covers that
 
 
 class Landmarks(NamedTuple):

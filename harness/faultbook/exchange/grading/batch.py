@@ -42,11 +42,11 @@ class _Contents:
 
 def _contents(samples: Iterable[Sample]) -> _Contents:
     found = _Contents()
-    for each in samples:
-        whole = f"{each.continues} {each.fields} {each.text}"
-        found.marks.append((each.name, each.line, text_digest(whole)))
-        found.first_lines.setdefault(each.name, each.line)
-        found.fields.update(each.fields)
+    for sample in samples:
+        whole = f"{sample.continues} {sample.fields} {sample.text}"
+        found.marks.append((sample.name, sample.line, text_digest(whole)))
+        found.first_lines.setdefault(sample.name, sample.line)
+        found.fields.update(sample.fields)
     return found
 
 
@@ -80,11 +80,11 @@ def grade(
         known = [name for name, _, _ in contents.marks if name in paths]
         own_names = part.take(known)
         by_path = dict(engine.map(measure_case, sorted({paths[name] for name in own_names})))
-        usable = (each for each in read_samples(stream, samples) if each.name in paths)
+        usable = (sample for sample in read_samples(stream, samples) if sample.name in paths)
         own = islice(usable, part.index - 1, None, part.count)
         pairs = ((by_path[paths[sample.name]], sample) for sample in own)
         results = _results(engine, pairs, by, lambda: advance(len(own_names)))
-    notes = dict(sorted((each.id, list(each.notes)) for each in by_path.values()))
+    notes = dict(sorted((yardstick.id, list(yardstick.notes)) for yardstick in by_path.values()))
     if stamp:  # a part of a case's candidates gives no pass@k
         summary = GradeSummary(pass_at_k={}, cases=count_cases(results), notes=[])
     else:

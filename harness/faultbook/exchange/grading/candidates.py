@@ -60,6 +60,7 @@ class Yardstick:
 
     @property
     def longest(self) -> int:
+        """A large repair needs room for a right answer that is wordier."""
         return max(MAX_CHARACTERS, 2 * len(self.like.source))
 
 
@@ -73,7 +74,7 @@ class Candidate:
 
 
 def _observed(runs: Iterable[Run]) -> list[Observation]:
-    return [each for run in runs for each in run.observations]
+    return [seen for run in runs for seen in run.observations]
 
 
 def measure_case(runner: Runner, path: str) -> Yardstick:
@@ -97,10 +98,10 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
     timing.learn(evidence.runs.get("repair", {}).values())
     timing.iterators = evidence.iterators
     known = {
-        bad.name: [each.outcome for each in _observed(evidence.runs.get(bad.name, {}).values())]
+        bad.name: [seen.outcome for seen in _observed(evidence.runs.get(bad.name, {}).values())]
         for bad in case.bad
     }
-    notes = [f"{case.id} does not pass the gate: {each['message']}" for each in problems[:1]]
+    notes = [f"{case.id} does not pass the gate: {problem['message']}" for problem in problems[:1]]
     if case.repair.withheld:
         notes.append(f"the repair of {case.id} is withheld, so its checks may be impossible.")
     if (case.origin or {}).get("left_out"):
@@ -131,7 +132,9 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
 
 def _generated(case: Case) -> frozenset[str]:
     checks = case.checks.values()
-    labels = frozenset(each.label for each in checks if (each.origin or "").startswith("generated"))
+    labels = frozenset(
+        check.label for check in checks if (check.origin or "").startswith("generated")
+    )
     return labels if len(labels) < len(checks) else frozenset()
 
 
@@ -180,11 +183,11 @@ def grade_candidate(runner: Runner, candidate: Candidate) -> Judgement:
     if not runs[-1].loaded:
         return _unloaded(yardstick, runs[-1].load.detail)
     observed = _observed(runs)
-    failed = [each for each in observed if not each.passed]
+    failed = [seen for seen in observed if not seen.passed]
     twins = (name for name, known in yardstick.known.items() if _alike(observed, known))
     return Judgement(
         passed=not failed,
-        failed=list(dict.fromkeys(each.check.label for each in failed)),
+        failed=list(dict.fromkeys(seen.check.label for seen in failed)),
         loaded=True,
         behaves_as=next(twins, None) if failed else None,
         reason=failed[0].reason() if failed else None,

@@ -10,7 +10,7 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.nodes import suggestion
 from faultbook.records.reader import load_case
 
-_LISTED = 20
+_LISTED = 20  # unknown ids in one message: enough to show their pattern
 
 
 def find_records(
@@ -61,7 +61,7 @@ def _tasks(catalogue: Catalogue) -> dict[str, set[str]]:
             origin = case.origin or {}
             if (task := origin.get("task_id")) is not None:
                 sets = filter(None, [origin.get("format"), case.family])
-                for name in (str(task), case.id, *(f"{each}/{task}" for each in sets)):
+                for name in (str(task), case.id, *(f"{set_name}/{task}" for set_name in sets)):
                     tasks.setdefault(_spelling(name), set()).add(path)
     return tasks
 

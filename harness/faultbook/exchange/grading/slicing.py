@@ -208,6 +208,8 @@ class Slicer:
         pending = [*names, *sorted(offered.intersection(exports))]
         kept: set[Statement] = set()
 
+        # A backward slice: a statement that is kept makes the names that it mentions pending, and
+        # a pending name keeps what binds or changes it. The list grows as it is walked.
         def keep(statements: Iterable[Statement]) -> None:
             for statement in statements:
                 if statement not in kept:

@@ -17,7 +17,7 @@ _HEADER = re.compile(r"\s*((async +)?def +\w+ *[(\[]|class +\w+ *[(\[:])")
 # Marks that share a line with code. They count only where the line is no Python as it stands.
 _OPENER = re.compile(r"(```\w*|<\w+>|\[\w+\]|[|｜]>) *(?=(async def|def|class|import|from) |@)")
 _CLOSER = re.compile(r"(?m)```|~~~|</\w+>|\[/\w+\]|<[|｜]|<\w+>$")
-_MAX_CLOSERS = 20
+_MAX_CLOSERS = 20  # a mark costs a compilation, and a long string may hold thousands
 # An open bracket is followed to the end of the text, and no job's limit covers this reading.
 _MAX_REREAD = 2_000_000
 

@@ -28,7 +28,7 @@ def largest_apart(conflicts: Mapping[str, set[str]]) -> frozenset[str]:
         # A largest set holds any given name or else one of its neighbours, or it could grow.
         first = loneliest(tangle)
         choices = [first, *sorted(conflicts[first] & tangle)]
-        return max((best(tangle - conflicts[each] - {each}) | {each} for each in choices), key=len)
+        return max((best(tangle - conflicts[name] - {name}) | {name} for name in choices), key=len)
 
     def best(names: frozenset[str]) -> frozenset[str]:
         chosen: set[str] = set()
@@ -38,6 +38,7 @@ def largest_apart(conflicts: Mapping[str, set[str]]) -> frozenset[str]:
             if len(tangle) <= EXACT_UP_TO:
                 chosen |= exact(tangle)
             else:
+                # Taking the name with the fewest conflicts rules out the fewest others.
                 chosen.add(name := loneliest(tangle))
                 due += tangles(tangle - conflicts[name] - {name})
         return frozenset(chosen)

@@ -9,7 +9,7 @@ from faultbook.records.builds import build
 from faultbook.records.document import case_document
 from faultbook.records.model import Case, Reader
 
-_MAX_GROUPS = 8
+_MAX_GROUPS = 8  # so that the summary fits on a screen
 
 
 @dataclass
@@ -65,8 +65,8 @@ def _prose(document: Mapping[str, object]) -> Iterator[str]:
         if isinstance(value, str):
             yield value
         elif isinstance(value, dict | list):
-            for each in [*value, *value.values()] if isinstance(value, dict) else value:
-                yield from texts(each)
+            for item in [*value, *value.values()] if isinstance(value, dict) else value:
+                yield from texts(item)
 
     return texts([value for key, value in document.items() if key not in ("failure", "attempts")])
 
@@ -94,7 +94,7 @@ def leak_summary(leaks: Leaks, published: int) -> list[str]:
 
 def _siblings(name: str, leaks: Leaks) -> Collection[str]:
     others = leaks.by_cases.get(name, set()) - {name}
-    return [each for each in others if leaks.repairs.get(each) == leaks.repairs[name]]
+    return [other for other in others if leaks.repairs.get(other) == leaks.repairs[name]]
 
 
 def _cause(name: str, leaks: Leaks) -> str:

@@ -14,14 +14,14 @@ Mark = tuple[str, ...]
 _TOKEN = re.compile(r"\w+|\S")
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**14)  # cases that share a file repeat nearly all of its lines
 def _tokens(text: str) -> Mark:
     return tuple(_TOKEN.findall(text.replace("'", '"')))
 
 
 def _telling(marks: Iterable[Mark]) -> set[Mark]:
     """Without those, such as `else:`, that give nothing away."""
-    return {each for each in marks if sum(token.replace("_", "a").isalnum() for token in each) > 1}
+    return {mark for mark in marks if sum(token.replace("_", "a").isalnum() for token in mark) > 1}
 
 
 def _code(text: str) -> tuple[list[Mark], list[Mark]]:
@@ -39,7 +39,7 @@ def repaired_lines(case: Case, read: Reader) -> set[Mark]:
     if case.repair.withheld:
         return set()
     (lines, pairs), (old_lines, old_pairs) = (
-        _code(build(each, case.repair, read).source) for each in (case.repair, case.failure)
+        _code(build(version, case.repair, read).source) for version in (case.repair, case.failure)
     )
     return _telling({*lines} - {*old_lines}) or _telling({*pairs} - {*old_pairs})
 
@@ -49,6 +49,7 @@ class MarkFinder:
 
     def __init__(self, marks: Collection[Mark]) -> None:
         self._marks = set(marks)
+        # By a mark's first two tokens, so that a place in a text is tried at only a few lengths.
         self._lengths: dict[Mark, set[int]] = {}
         for mark in marks:
             self._lengths.setdefault(mark[:2], set()).add(len(mark))

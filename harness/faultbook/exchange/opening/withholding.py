@@ -24,7 +24,7 @@ Needs = Mapping[str, Collection[str]]
 """The project files of each case that could be exported, by its id."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # many cases share one repair
 def _flat(text: str) -> str:
     """Whole lines of ASCII, so that neither a margin nor a file's encoding hides a text."""
     lines = (line.strip() for line in text.encode("ascii", "ignore").decode().splitlines())

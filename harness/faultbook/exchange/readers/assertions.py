@@ -15,7 +15,7 @@ from faultbook.records.model import Check, Tolerance
 from faultbook.values.plain import within
 
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-_ANY_NAME = "*"
+_ANY_NAME = "*"  # what `from m import *` binds, and so what every statement may use
 
 
 def code_check(label: str, code: str) -> Check:
@@ -31,8 +31,8 @@ def whole_test(code: str) -> dict[str, Check]:
 def checks_of(statements: Sequence[ast.stmt], entry: str) -> dict[str, Check]:
     """Raises `Unusable` if they assert nothing."""
     read = _used(statements)
-    statements = [each for each in statements if not _is_idle(each, read)]
-    opening = list(takewhile(lambda each: isinstance(each, _DEFINITIONS), statements))
+    statements = [statement for statement in statements if not _is_idle(statement, read)]
+    opening = list(takewhile(lambda statement: isinstance(statement, _DEFINITIONS), statements))
     defined = _bound(opening)
     checks: dict[str, Check] = {}
     for group in _groups(opening, statements[len(opening) :]):
@@ -57,7 +57,7 @@ def _nodes(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
 
 def _used(statements: Iterable[ast.stmt]) -> set[str]:
     names = (node for node in _nodes(statements) if isinstance(node, ast.Name))
-    return {_ANY_NAME, *(each.id for each in names if isinstance(each.ctx, ast.Load))}
+    return {_ANY_NAME, *(name.id for name in names if isinstance(name.ctx, ast.Load))}
 
 
 def _bound(statements: Iterable[ast.stmt]) -> set[str]:
@@ -83,16 +83,20 @@ def _is_idle(statement: ast.stmt, read: set[str]) -> bool:
 def _groups(opening: list[ast.stmt], rest: list[ast.stmt]) -> list[list[ast.stmt]]:
     """Each assertion alone, but those from the first to the last that share state together."""
 
-    def is_plain(each: ast.stmt) -> bool:
-        binds = any(isinstance(node, ast.NamedExpr) for node in ast.walk(each))
-        return isinstance(each, ast.Assert) and not binds
+    def is_plain(statement: ast.stmt) -> bool:
+        binds = any(isinstance(node, ast.NamedExpr) for node in ast.walk(statement))
+        return isinstance(statement, ast.Assert) and not binds
 
-    others = [each for each in rest if not is_plain(each)]
+    others = [statement for statement in rest if not is_plain(statement)]
     shared = _bound(others) | (_used(others) & _bound(opening))
     if shared & _used(opening):
         shared |= _bound(opening)
-    tied = [at for at, each in enumerate(rest) if not is_plain(each) or _used([each]) & shared]
-    alone = [[each] for each in rest]
+    tied = [
+        at
+        for at, statement in enumerate(rest)
+        if not is_plain(statement) or _used([statement]) & shared
+    ]
+    alone = [[statement] for statement in rest]
     if not tied:
         return alone
     return [*alone[: tied[0]], rest[tied[0] : tied[-1] + 1], *alone[tied[-1] + 1 :]]
@@ -127,10 +131,10 @@ def _call_check(group: Sequence[ast.stmt], entry: str, defined: set[str]) -> Che
     call, other = (left, right) if isinstance(left, ast.Call) else (right, left)
     if not isinstance(call, ast.Call) or excerpt(call.func, 1000) not in ("candidate", entry):
         raise Unusable
-    args, expected = [literal(each) for each in call.args], literal(other)
-    kwargs = {each.arg or "": literal(each.value) for each in call.keywords}
+    args, expected = [literal(argument) for argument in call.args], literal(other)
+    kwargs = {keyword.arg or "": literal(keyword.value) for keyword in call.keywords}
     # A set that is built again may change its order, and a dict's keys can equal one.
-    if "" in kwargs or any(type(each) is set for each in within([args, kwargs, expected])):
+    if "" in kwargs or any(type(value) is set for value in within([args, kwargs, expected])):
         raise Unusable
     label = excerpt(ast.Call(ast.Name(entry), call.args, call.keywords))
     return Check(label, CallAction(args, kwargs), ExpectedValue(expected), tolerance=tolerance)

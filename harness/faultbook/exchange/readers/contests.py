@@ -11,8 +11,8 @@ from faultbook.records.builds import unix_lines
 from faultbook.records.checks.script import ExpectedOutput, ScriptAction
 from faultbook.records.model import Case, Check, Contract, Implementation
 
-_SOLUTIONS = 5
-_PYTHON = (3, "PYTHON3")
+_SOLUTIONS = 5  # a problem may have hundreds, and trying one costs a run of all its tests
+_PYTHON = (3, "PYTHON3")  # CodeContests gives a language by its number or by its name
 
 
 def read_apps(row: Mapping[str, Any], name: str) -> Task:
@@ -52,7 +52,7 @@ def _pairs(table: Any, field: str, first: str, second: str) -> list[tuple[Any, A
     try:
         if isinstance(table, dict) and table:
             return list(zip(table[first], table[second], strict=True))
-        return [(each[first], each[second]) for each in table or ()]
+        return [(row[first], row[second]) for row in table or ()]
     except (KeyError, TypeError, ValueError):
         raise Unusable(f'its {field} needs one of "{second}" for each of "{first}".') from None
 
@@ -66,17 +66,17 @@ def _checks(kind: str, pairs: Iterable[tuple[Any, Any]]) -> list[Check]:
 
 def _text(lines: Any) -> str:
     lines = lines if isinstance(lines, list) else [lines]
-    if not all(isinstance(each, str) for each in lines):
+    if not all(isinstance(line, str) for line in lines):
         raise Unusable("an input or output of its tests is not text.")
     return unix_lines("\n".join(lines))
 
 
 def _valid(solutions: Iterable[Any]) -> Iterator[str]:
-    for each in solutions:
-        if isinstance(each, str):
+    for solution in solutions:
+        if isinstance(solution, str):
             with contextlib.suppress(Unusable):
-                parse_python(each, "a solution")
-                yield unix_lines(each).rstrip() + "\n"
+                parse_python(solution, "a solution")
+                yield unix_lines(solution).rstrip() + "\n"
 
 
 def _cases(
@@ -93,7 +93,7 @@ def _cases(
             title=f"{name} has a planted bug",
             family=origin["format"],
             contract=Contract(statement.strip() or name),
-            checks={each.label: each for each in checks},
+            checks={check.label: check for check in checks},
             repair=Implementation("repair", source),
             failure=NO_FAILURE,
             origin=origin,

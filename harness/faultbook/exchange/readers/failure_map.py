@@ -59,7 +59,9 @@ def _programs(text: str, file: str) -> Iterator[tuple[int, bool, str]]:
 
 def _paragraphs(text: str) -> list[str]:
     """Each on one line, since a browser may wrap them."""
-    return [" ".join(each.split()) for each in re.split(r"\n\s*\n", text) if each.strip()]
+    return [
+        " ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()
+    ]
 
 
 def read_page(text: str, file: str, repair: Implementation) -> Iterator[Draft | Skip]:
@@ -128,7 +130,7 @@ def read_programs(
             advice = "it is named as a repair. Give it as --repair, or rename it."
             yield Skip(file, None, "the program", advice)
             continue
-        group = next((each for each in groups if each[0][2].same_checks(program)), None)
+        group = next((known for known in groups if known[0][2].same_checks(program)), None)
         if group is None:
             groups.append([(file, text, program)])
         elif twin := next((f for f, _, other in group if other.source == program.source), None):
@@ -136,7 +138,7 @@ def read_programs(
         else:
             group.append((file, text, program))
     for group in groups:
-        group.sort(key=lambda each: _rank(each[0]))
+        group.sort(key=lambda member: _rank(member[0]))
         files, texts, programs = zip(*group, strict=True)
         ids = re.findall(r"FA-\d+", files[0])
         name = ids[-1] if ids else Path(files[0]).stem
@@ -185,7 +187,7 @@ def _case(
         checks=first.checks,
         written_variants=None if first.variants == [tuple(first.checks)] else tuple(first.variants),
         failure=failure,
-        attempts={each.name: each for each in attempts},
+        attempts={attempt.name: attempt for attempt in attempts},
         origin={**origin, "sha256": dict(zip(names, map(text_digest, texts), strict=False))},
         **fields,
     )

@@ -26,7 +26,7 @@ class PartedProgram:
 
 
 def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _is_harness(node: ast.stmt) -> bool:
@@ -71,7 +71,7 @@ def read_program(text: str) -> PartedProgram:
     """Raises `Unusable`."""
     program = PartedProgram(implementation(text))
     for calls in _variants(parse_python(text, "the program").body):
-        labels = tuple(add_check(program.checks, _check(program, *each)) for each in calls)
+        labels = tuple(add_check(program.checks, _check(program, *call)) for call in calls)
         if labels:
             program.variants.append(labels)
     if not program.checks:
@@ -97,13 +97,13 @@ def _variants(body: list[ast.stmt]) -> Iterator[Calls]:
     match loops:
         case []:
             yield [(call, {}) for call in direct]
-        case [ast.For(ast.Tuple(targets), rows, [ast.Expr(each)], [])] if not direct and (
+        case [ast.For(ast.Tuple(targets), rows, [ast.Expr(repeated)], [])] if not direct and (
             excerpt(rows) in ("fixtures[N - 1]", "fixtures")
         ):
             names = list(map(excerpt, targets))
             try:
                 for variant in [fixtures] if excerpt(rows) == "fixtures" else fixtures:
-                    yield [(each, dict(zip(names, row, strict=True))) for row in variant]
+                    yield [(repeated, dict(zip(names, row, strict=True))) for row in variant]
             except (TypeError, ValueError):
                 raise Unusable(f"its fixtures are not rows of {', '.join(names)}.") from None
         case _:

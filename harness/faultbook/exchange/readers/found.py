@@ -84,8 +84,8 @@ def parse_python(source: str, what: str) -> ast.Module:
 
 class _Arithmetic(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        sides = [ast.literal_eval(self.visit(each)) for each in (node.left, node.right)]
-        numbers = all(isinstance(each, int | float | complex) for each in sides)
+        sides = [ast.literal_eval(self.visit(side)) for side in (node.left, node.right)]
+        numbers = all(isinstance(side, int | float | complex) for side in sides)
         if type(node.op) not in _OPERATORS or not (numbers or isinstance(node.op, ast.Add)):
             raise ValueError
         return ast.Constant(_OPERATORS[type(node.op)](*sides))
@@ -94,7 +94,7 @@ class _Arithmetic(ast.NodeTransformer):
 def literal(node: ast.expr) -> Any:
     """A value that is spelt out, perhaps as `2 / 3`, and that a record can hold."""
     try:
-        sums = any(isinstance(each, ast.BinOp) for each in ast.walk(node))
+        sums = any(isinstance(part, ast.BinOp) for part in ast.walk(node))
         value = ast.literal_eval(_Arithmetic().visit(copy.deepcopy(node)) if sums else node)
         flow_yaml(value)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, ArithmeticError):
@@ -112,8 +112,8 @@ def excerpt(node: ast.AST, width: int = 70) -> str:
 def add_check(checks: dict[str, Check], check: Check) -> str:
     """Gives its label, which is numbered if another check has taken it."""
 
-    def meaning(each: Check) -> object:
-        return canonical(encode([each.args, each.kwargs, each.expect])), each.tolerance
+    def meaning(other: Check) -> object:
+        return canonical(encode([other.args, other.kwargs, other.expect])), other.tolerance
 
     label, number = check.label, 1
     while meaning(checks.setdefault(label, replace(check, label=label))) != meaning(check):

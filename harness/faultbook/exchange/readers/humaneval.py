@@ -74,11 +74,11 @@ def _checks(test: str, entry: str) -> tuple[dict[str, Check], dict[str, Check]]:
     function = _function(module, "check")
     if function is None or len(function.args.args) != 1:
         raise Unusable("its test defines no check(candidate).")
-    outside = [each for each in module.body if each is not function]
-    calls = [each for each in outside if ast.unparse(each) == f"check({entry})"]
+    outside = [node for node in module.body if node is not function]
+    calls = [node for node in outside if ast.unparse(node) == f"check({entry})"]
     whole = whole_test(test.strip("\n") + ("" if calls else "\ncheck(candidate)"))
-    leaves = any(isinstance(each, ast.Return | ast.Nonlocal) for each in ast.walk(function))
+    leaves = any(isinstance(node, ast.Return | ast.Nonlocal) for node in ast.walk(function))
     if leaves or function.args.args[0].arg not in ("candidate", entry):
         return whole, whole
-    statements = [x for each in outside for x in (function.body if each in calls else [each])]
+    statements = [x for node in outside for x in (function.body if node in calls else [node])]
     return checks_of(statements + ([] if calls else function.body), entry), whole

@@ -56,7 +56,7 @@ def _as_added(checks: Mapping[str, Check]) -> dict[str, Check]:
 def _lines(row: Mapping[str, Any], field: str) -> str:
     lines = row.get(field) or []
     lines = [lines] if isinstance(lines, str) else lines
-    if not isinstance(lines, list) or not all(isinstance(each, str) for each in lines):
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
         raise Unusable(f"its {field} is neither text nor a list of texts.")
     return unix_lines("\n".join(lines))
 
@@ -64,7 +64,9 @@ def _lines(row: Mapping[str, Any], field: str) -> str:
 def _entry(module: ast.Module, statements: list[ast.stmt]) -> str:
     """The outermost function of the solution that the first assertion calls."""
     functions = {node.name for node in module.body if isinstance(node, ast.FunctionDef)}
-    for statement in sorted(statements, key=lambda each: not isinstance(each, ast.Assert)):
+    for statement in sorted(
+        statements, key=lambda statement: not isinstance(statement, ast.Assert)
+    ):
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and node.id in functions:
                 return node.id

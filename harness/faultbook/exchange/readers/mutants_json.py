@@ -52,7 +52,8 @@ def read_mutants(
         except Unusable as reason:
             yield Skip(file, None, f'the mutant "{name}"', str(reason))
     edited = {
-        name: [e.file for e in each.edits if e.file is not None] for name, each in mutants.items()
+        name: [e.file for e in mutant.edits if e.file is not None]
+        for name, mutant in mutants.items()
     }
     modules = [path for paths in edited.values() for path in paths if is_python(path)]
     sets: dict[str, dict[str, _GivenMutant]] = {}
@@ -79,7 +80,7 @@ def _mutant(given: Any, file: str, project: Project) -> _GivenMutant:
     caught_by, survives = given.get("caught_by") or [], given.get("expect_survival") or False
     if not edits:
         raise Unusable("it has no edits.")
-    if not isinstance(caught_by, list) or not all(isinstance(each, str) for each in caught_by):
+    if not isinstance(caught_by, list) or not all(isinstance(name, str) for name in caught_by):
         raise Unusable('"caught_by" must be a list of test names.')
     if not isinstance(survives, bool):
         raise Unusable('"expect_survival" must be true or false.')
@@ -102,7 +103,7 @@ def _locate(written: str, file: str, project: Project) -> str:
 
 def _likely_tests(mutants: Mapping[str, _GivenMutant], project: Project) -> list[str]:
     """The usual folders of tests, and the files outside them that `caught_by` names."""
-    folders = [each for each in ("tests", "test") if (project.root / each).is_dir()]
+    folders = [folder for folder in ("tests", "test") if (project.root / folder).is_dir()]
     names = (name for mutant in mutants.values() for name in mutant.caught_by)
     files = []
     for path in sorted({clean_path(name.partition("::")[0]) for name in names}):

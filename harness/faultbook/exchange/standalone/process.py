@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from faultbook.exchange.standalone.contents import CallerJob
     from faultbook.execution.worker.messages import OutcomeFields
 
-_POLL_SECONDS = 0.2
-_MAX_MESSAGE = 64 * 2**20
+_POLL_SECONDS = 0.2  # a look reads all of /proc, and an outcome ends the wait anyway
+_MAX_MESSAGE = 64 * 2**20  # the engine's limit, so that verdicts agree
 _OUT_OF_TIME: OutcomeFields = {"kind": "timeout", "detail": "it ran past its limit of CPU time"}
 _SLEPT: OutcomeFields = {"kind": "timeout", "detail": "it slept or waited past its limit"}
 _GARBLED: OutcomeFields = {"kind": "crashed", "detail": "it wrote over the harness's channel"}
@@ -81,6 +81,7 @@ class Process:
             count, busy, used = self._activity()
             began = used if began is None else began
             idle += 0 if busy else _POLL_SECONDS
+            # The engine's margins: subprocesses get 2 s of grace, and a sleeper is not hurried.
             if used - began > seconds + (2 if count > 1 else _POLL_SECONDS):
                 return _OUT_OF_TIME
             if idle > 2 * seconds + 3:
@@ -101,7 +102,9 @@ class Process:
         status = self.end()
         if status >= 0:
             return {"kind": "crashed", "detail": f"it ended the process with exit code {status}"}
-        name = {int(each): each.name for each in signal.Signals}.get(-status, f"signal {-status}")
+        name = {int(number): number.name for number in signal.Signals}.get(
+            -status, f"signal {-status}"
+        )
         crashed: OutcomeFields = {"kind": "crashed", "detail": f"the process was ended by {name}"}
         return _OUT_OF_TIME if name == "SIGPROF" else crashed
 

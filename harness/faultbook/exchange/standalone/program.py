@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from faultbook.exchange.standalone.contents import CallerJob, ExportedCheck, ExportedGlobals
     from faultbook.execution.worker.messages import OutcomeFields
 
-_START_SECONDS = 600
+_START_SECONDS = 600  # libraries load in this time, which is no verdict, so it is generous
 _ENDING = ("timeout", "memory", "crashed")
 
 
@@ -44,7 +44,7 @@ def main(program: ExportedGlobals) -> int:
         return 3
     except KeyboardInterrupt:
         return 130
-    passed = all(each["passed"] for each in observations)
+    passed = all(seen["passed"] for seen in observations)
     line = json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False)
     sys.stdout.buffer.write(line.encode("utf-8", "backslashreplace") + b"\n")
     return 0 if passed else 1
@@ -131,8 +131,8 @@ def _job(program: ExportedGlobals, start: int, scratch: str) -> CallerJob:
             shutil.copy(Path(program["__file__"]).resolve().parents[2] / "project" / path, target)
     place = {
         "workspace": str(workspace),
-        "roots": [str(workspace / each) for each in setup["roots"]],
-        "beside": [str(workspace / each) for each in setup["beside"]],
+        "roots": [str(workspace / root) for root in setup["roots"]],
+        "beside": [str(workspace / folder) for folder in setup["beside"]],
         "local": setup["local"],
         "pythonpath": os.environ.get("PYTHONPATH"),
     }
