@@ -287,3 +287,13 @@ def test_files_that_no_export_wrote_are_kept(project, tmp_path):
 @given(st.text(st.sampled_from("'\"\\\n\r\t\f\0é\u2028\udc80 aN{")))
 def test_any_text_stays_that_text_in_a_program(text):
     assert eval(literal(text).encode()) == text
+
+
+def test_an_open_case_with_a_relative_import_is_not_imported_as_a_broken_one(project, tmp_path):
+    project.write("shop/__init__.py", "RATE = 2\n")
+    project.write("shop/price.py", "def f(x):\n    from . import RATE\n    return x * RATE\n")
+    failure = {"edits": [{"old": "x * RATE", "new": "x + RATE"}]}
+    project.case(repair={"file": "shop/price.py"}, failure=failure)
+    project.run("export", "--out", tmp_path / "out", "--tier", "open", "-j1", code=0)
+    result = Project(tmp_path / "copy").run("import", tmp_path / "out", code=2)
+    assert "its relative imports" in result.output

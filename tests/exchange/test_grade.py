@@ -1,4 +1,6 @@
 import itertools
+import shutil
+import venv
 
 import pytest
 
@@ -136,3 +138,27 @@ def test_live_code_is_graded_in_the_sandbox_as_outside_it(project):
     assert inside == grade(project, samples, "--no-sandbox", "-j1")["results"]
     assert [result["passed"] for result in inside] == [True, True, False, False, True, True]
     assert tree(project.root / "src") == before
+
+
+def test_nothing_is_graded_while_an_installed_copy_gives_the_repair_away(project, tmp_path):
+    project.write("src/twice/__init__.py", DOUBLE)
+    failure = {"edits": [{"old": "x * 2", "new": "x * x"}]}
+    project.case(repair={"file": "src/twice/__init__.py"}, failure=failure)
+    venv.create(tmp_path / "env", symlinks=True)
+    [packages] = (tmp_path / "env").glob("lib/*/site-packages")
+    installed = packages / "twice/__init__.py"
+    installed.parent.mkdir()
+    copier = f"exec(open({str(installed)!r}).read())"
+    options = "--python", tmp_path / "env", "-j1"
+
+    installed.write_text(DOUBLE.replace("x * 2", "x * x"))  # a release from before the fix
+    results = grade(project, [("T-1", copier), ("T-1", DOUBLE)], *options)["results"]
+    assert [result["passed"] for result in results] == [False, True]
+
+    installed.write_text(f"VERSION = 2\n{DOUBLE}")
+    said = project.run("grade", "samples.jsonl", *options, code=3).stderr
+    assert f"could read its repair in {installed}" in said
+
+    shutil.rmtree(installed.parent)
+    (packages / "twice.pth").write_text(str(project.root / "src"))  # an editable install
+    assert grade(project, [("T-1", DOUBLE)], *options)["pass_at_k"] == {"1": 1}

@@ -6,10 +6,11 @@ import json
 import pytest
 import yaml
 
-from exchange.exchanging import conforming, jsonl, tree
+from exchange.exchanging import conforming, jsonl, run_program, tree
 from faultbook.exchange.readers.found import Skip
 from faultbook.exchange.readers.mbpp import read_mbpp
 from faultbook.exchange.readers.tasks import read_task
+from faultbook.values.printed import token_difference
 
 PROMPT = 'def size(text):\n    """Count the letters."""\n'
 HUMANEVAL = {
@@ -149,3 +150,72 @@ def test_the_terminal_names_a_field_that_is_left_out(project):
     project.write("set.jsonl", jsonl(MBPP | {"challenge_test_list": ["assert below(9)"]}))
     said = project.run("import", "set.jsonl", "--make-failures", "-j1", code=0).stdout
     assert "left out challenge_test_list" in said
+
+
+def verdicts(project, name, answers):
+    project.write("s.jsonl", jsonl(*({"task_id": name, "solution": text} for text in answers)))
+    results = project.run("grade", "s.jsonl", "--json", "-", "-j1", code=0).json["results"]
+    return [result["passed"] for result in results]
+
+
+def test_a_contests_output_is_judged_word_by_word_and_its_reals_within_a_tolerance(project):
+    solution = "n = int(input())\nprint('YES', '%.6f' % (n / 3))"
+    tests = {"input": ["1\n", "3\n"], "output": ["YES 0.333333\n", "YES 1\n"]}
+    third = CONTEST | {"name": "third", "public_tests": tests, "private_tests": []}
+    third["solutions"] = {"language": [3], "solution": [solution]}
+    project.write("set.jsonl", jsonl(third, APPS))
+    project.run("import", "set.jsonl", "--make-failures", "-j1", code=0)
+    for record in tree(project.root / "cases").values():
+        conforming("record", yaml.safe_load(record))
+    forms = ["'Yes', n / 3, sep='\\n'", "'YES', round(n / 3, 2)", "'NO', n / 3", "'YES', n / 3, 0"]
+    answers = [f"n = int(input())\nprint({form})" for form in forms]
+    assert verdicts(project, "third", answers) == [True, False, False, False]
+    doubled = ["print(' ', int(input()) * 2)", "print(float(input()) * 2)"]
+    assert verdicts(project, "APPS/7", doubled) == [True, False]
+    [case] = project.run("export", "third", "--out", "out", "-j1", "--json", "-").json["cases"]
+    for listed in case["programs"]:
+        line, code = run_program(project.root / "out" / listed["path"])
+        ours = project.run("run", "third", "--impl", listed["implementation"], code=code)
+        assert json.loads(line) == ours.json
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected", "matches"),
+    [
+        ("1e-07", "0.000000", True),
+        ("1000001.5", "1000000.0", True),
+        ("1000000008", "1000000007", False),
+        ("1000000008.0", "1000000007", False),
+        ("1e18", "1000000000000000001", False),
+        ("0101", "101", False),
+        ("nan", "1.0", False),
+        ("1e999", "1.0", False),
+        ("1_0.0", "10.0", False),
+        ("HOUSE", "house", False),
+    ],
+)
+def test_a_tolerance_blurs_no_whole_number_and_no_word(printed, expected, matches):
+    assert (token_difference(printed, expected, 1e-5, 1e-5) is None) == matches
+
+
+def test_an_answer_neither_replaces_a_tests_helper_nor_owes_it_an_import(project):
+    prompt = (
+        "STEP = 3\ndef shift(n):\n    return n + STEP\ndef encode(n):\n    return shift(n)\n"
+        'def decode(n):\n    """Undo encode."""\n'
+    )
+    test = "def check(candidate):\n    for n in range(3):\n        assert candidate(encode(n)) == n"
+    cipher = {"prompt": prompt, "canonical_solution": "    return n - 3\n", "test": test}
+    root = {
+        "code": "import math\ndef root(n):\n    return math.sqrt(n)",
+        "test_list": ["assert math.isclose(root(4), 2)"],
+    }
+    project.write("set.jsonl", jsonl(HUMANEVAL | cipher | {"entry_point": "decode"}, MBPP | root))
+    project.run("import", "set.jsonl", "--make-failures", "-j1", code=0)
+    answers = [
+        "def decode(n): return n - 3",
+        "def encode(n): return n\ndef decode(n): return n",
+        prompt.replace("n + STEP", "n") + "    return n",
+        prompt.replace("STEP = 3", "STEP = 0") + "    return n",
+    ]
+    assert verdicts(project, "Own/0", answers) == [True, False, False, False]
+    assert verdicts(project, "Mbpp/7", ["def root(n): return n**0.5"]) == [True]

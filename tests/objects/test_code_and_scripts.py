@@ -94,6 +94,8 @@ def test_both_kinds_are_mutated_exported_and_shown(project):
         ({"code": "return"}, "must be Python statements"),
         ({"code": "pass", "expect": 1}, "can't have expect"),
         ({"stdin": "1"}, "needs stdout"),
+        ({"stdout": "1", "tokens": "often"}, "true or false"),
+        ({"expect": 1, "tokens": True}, "can't have tokens"),
         ({"stdout": "1", "args": [1]}, "can't have args"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 from faultbook.values.compare import Difference, difference, unordered_difference
 from faultbook.values.conditions import breach
 from faultbook.values.plain import Recipe, Unsupported, decode, encode, to_json
+from faultbook.values.printed import token_difference
 
 
 class Demand(TypedDict, total=False):
@@ -16,6 +17,8 @@ class Demand(TypedDict, total=False):
 
     expect: Any
     unordered: bool
+    tokens: bool
+    """Whether `expect` is a script's output, to be compared word by word."""
     raises: str
     message: str
     ensures: str
@@ -111,7 +114,12 @@ def _wrong_exception(demand: Demand, answer: Answer) -> str | None:
     return None
 
 
-def _wrong_value(demand: Demand, value: Any, tolerance: Mapping[str, float]) -> Difference | None:
+def _wrong_value(
+    demand: Demand, value: Any, tolerance: Mapping[str, float]
+) -> Difference | str | None:
+    if demand.get("tokens"):
+        margins = tolerance.get("abs", 0), tolerance.get("rel", 0)
+        return token_difference(str(value), demand["expect"], *margins)
     compare = unordered_difference if demand.get("unordered") else difference
     found = compare(value, demand["expect"], **tolerance)
     # A float32 argument of 0.1 comes back as 0.10000000149, which its author calls 0.1.
@@ -157,4 +165,4 @@ def is_loose(demands: Sequence[Demand]) -> bool:
 
 def is_simple(demands: Sequence[Demand]) -> bool:
     """Whether the actual and the expected value say all that there is to say of a failure."""
-    return demands[0].keys() <= {"expect", "raises", "rounded"}
+    return demands[0].keys() <= {"expect", "raises", "rounded", "tokens"}

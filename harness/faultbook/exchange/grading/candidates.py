@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from faultbook.errors import BaselineError, HarnessError
 from faultbook.exchange.grading.answers import Landmarks, landmarks_of, module_of
+from faultbook.exchange.grading.exposure import installed_repair
 from faultbook.exchange.needs import NotPortable, confined, needed_files
 from faultbook.exchange.report_types import Judgement
 from faultbook.execution.jobs import Job, Outcome
@@ -89,6 +90,12 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
     if not runs or not all(r.loaded if case.repair.withheld else r.passed for r in runs.values()):
         cause = problems[0]["message"]
         raise BaselineError(f"{path}: candidates for {case.id} can't be graded: {cause}")
+    like = evidence.builds[name]
+    if sandboxed and (copy := installed_repair(runner, case, like.source)):
+        raise HarnessError(
+            f"{case.id} can't be graded in the sandbox: a candidate could read its repair in "
+            f"{copy}. Install that package editable or not at all, or pass --no-sandbox."
+        )
     try:
         files = needed_files(runner, case, evidence, graded=True) if sandboxed else None
     except NotPortable as reason:
@@ -106,7 +113,6 @@ def measure_case(runner: Runner, path: str) -> Yardstick:
         notes.append(f"the repair of {case.id} is withheld, so its checks may be impossible.")
     if (case.origin or {}).get("left_out"):
         notes.append(f"{case.id} lacks part of its original test, which may fail more candidates.")
-    like = evidence.builds[name]
     loaded = program(like, like, case.contract.entry, runner.read)
     prompt = unix_lines(str((case.origin or {}).get("prompt") or ""))
     is_script = not case.contract.entry and not like.path

@@ -30,16 +30,16 @@ def whole_test(code: str) -> dict[str, Check]:
 
 def checks_of(statements: Sequence[ast.stmt], entry: str) -> dict[str, Check]:
     """Raises `Unusable` if they assert nothing."""
-    read = _used(statements)
+    read = used_names(statements)
     statements = [statement for statement in statements if not _is_idle(statement, read)]
     opening = list(takewhile(lambda statement: isinstance(statement, _DEFINITIONS), statements))
-    defined = _bound(opening)
+    defined = bound_names(opening)
     checks: dict[str, Check] = {}
     for group in _groups(opening, statements[len(opening) :]):
         try:
             check = _call_check(group, entry, defined)
         except Unusable:
-            code = map(ast.unparse, [*opening, *group] if _used(group) & defined else group)
+            code = map(ast.unparse, [*opening, *group] if used_names(group) & defined else group)
             check = code_check(excerpt(group[0]), "\n".join(code))
         label, number = check.label, 1
         while label in checks:  # a repeat is kept, since code with state may fail only that
@@ -55,12 +55,12 @@ def _nodes(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
     return (node for statement in statements for node in ast.walk(statement))
 
 
-def _used(statements: Iterable[ast.stmt]) -> set[str]:
+def used_names(statements: Iterable[ast.stmt]) -> set[str]:
     names = (node for node in _nodes(statements) if isinstance(node, ast.Name))
     return {_ANY_NAME, *(name.id for name in names if isinstance(name.ctx, ast.Load))}
 
 
-def _bound(statements: Iterable[ast.stmt]) -> set[str]:
+def bound_names(statements: Iterable[ast.stmt]) -> set[str]:
     names = set()
     for node in _nodes(statements):
         match node:
@@ -88,13 +88,13 @@ def _groups(opening: list[ast.stmt], rest: list[ast.stmt]) -> list[list[ast.stmt
         return isinstance(statement, ast.Assert) and not binds
 
     others = [statement for statement in rest if not is_plain(statement)]
-    shared = _bound(others) | (_used(others) & _bound(opening))
-    if shared & _used(opening):
-        shared |= _bound(opening)
+    shared = bound_names(others) | (used_names(others) & bound_names(opening))
+    if shared & used_names(opening):
+        shared |= bound_names(opening)
     tied = [
         at
         for at, statement in enumerate(rest)
-        if not is_plain(statement) or _used([statement]) & shared
+        if not is_plain(statement) or used_names([statement]) & shared
     ]
     alone = [[statement] for statement in rest]
     if not tied:
@@ -105,7 +105,7 @@ def _groups(opening: list[ast.stmt], rest: list[ast.stmt]) -> list[list[ast.stmt
 def _call_check(group: Sequence[ast.stmt], entry: str, defined: set[str]) -> Check:
     """Raises `Unusable` where a call with an expected value would not judge alike."""
     tolerance = None
-    if (_used(group) & defined) - {"math"}:
+    if (used_names(group) & defined) - {"math"}:
         raise Unusable
     match group:
         case [ast.Assert(ast.Compare(left, [ast.Eq()], [right]))]:

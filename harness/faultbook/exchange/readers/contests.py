@@ -9,10 +9,13 @@ from typing import Any
 from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
 from faultbook.records.builds import unix_lines
 from faultbook.records.checks.script import ExpectedOutput, ScriptAction
-from faultbook.records.model import Case, Check, Contract, Implementation
+from faultbook.records.model import Case, Check, Contract, Implementation, Tolerance
+from faultbook.values.printed import is_real
 
 _SOLUTIONS = 5  # a problem may have hundreds, and trying one costs a run of all its tests
 _PYTHON = (3, "PYTHON3")  # CodeContests gives a language by its number or by its name
+# The relative part is that of APPS's harness. The absolute one is for outputs that were rounded.
+_TOLERANCE = Tolerance(abs=1e-5, rel=1e-5)
 
 
 def read_apps(row: Mapping[str, Any], name: str) -> Task:
@@ -59,9 +62,19 @@ def _pairs(table: Any, field: str, first: str, second: str) -> list[tuple[Any, A
 
 def _checks(kind: str, pairs: Iterable[tuple[Any, Any]]) -> list[Check]:
     return [
-        Check(f"{kind} {number}", ScriptAction(_text(given)), ExpectedOutput(_text(wanted)))
+        Check(
+            f"{kind} {number}",
+            ScriptAction(_text(given)),
+            ExpectedOutput(_text(wanted), tokens=True),
+        )
         for number, (given, wanted) in enumerate(pairs, 1)
     ]
+
+
+def _tolerance(checks: Iterable[Check]) -> Tolerance | None:
+    """None where every answer is whole, so that `5.0` does not pass for `5` there."""
+    outputs = (check.expectation.document()["stdout"] for check in checks)
+    return _TOLERANCE if any(is_real(word) for text in outputs for word in text.split()) else None
 
 
 def _text(lines: Any) -> str:
@@ -87,12 +100,13 @@ def _cases(
         raise Unusable("it has no tests.")
     if not (sources := list(islice(_valid(solutions), _SOLUTIONS))):
         raise Unusable("it has no solution in Python 3.")
+    contract = Contract(statement.strip() or name, tolerance=_tolerance(checks))
     return [
         Case(
             id=name,
             title=f"{name} has a planted bug",
             family=origin["format"],
-            contract=Contract(statement.strip() or name),
+            contract=contract,
             checks={check.label: check for check in checks},
             repair=Implementation("repair", source),
             failure=NO_FAILURE,

@@ -1,6 +1,7 @@
 """Rows of Faultbook's own export, with the project files that lie beside it."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from faultbook.records.project import is_yaml
 from faultbook.records.reader import read_case
 
 ROWS, PROJECT = "cases.jsonl", "project"
+_RELATIVE_IMPORT = re.compile(r"(?m)^[ \t]*from +\.[\w.]* +import\b")
 
 
 def _inside(written: str, file: str, line: int) -> str:
@@ -44,6 +46,10 @@ def read_exported(row: Mapping[str, Any], file: str, line: int) -> Iterator[Draf
         raise InputError('"files" must give a digest for each path.', file, line)
     if row.get("tier") == "open" and ":" in str(row.get("entry")):
         yield Skip(file, line, str(row.get("id")), "its probe needs the repair, which is withheld.")
+        return
+    if row.get("tier") == "open" and _RELATIVE_IMPORT.search(str(row.get("failure"))):
+        reason = "its relative imports need the repair's place, which an open record lacks."
+        yield Skip(file, line, str(row.get("id")), reason)
         return
     digests = {_inside(written, file, line): digest for written, digest in listed.items()}
     files = {path: _project_file(path, digest, file, line) for path, digest in digests.items()}

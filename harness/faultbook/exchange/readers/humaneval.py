@@ -8,6 +8,7 @@ from typing import Any
 from faultbook.exchange.readers.added_inputs import INPUT_FIELDS, has_one_answer, input_checks
 from faultbook.exchange.readers.assertions import checks_of, whole_test
 from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
+from faultbook.exchange.readers.helpers import helpers_of, with_helpers
 from faultbook.records.model import Case, Check, Contract, Implementation
 
 _FIELDS = ("prompt", "canonical_solution", "entry_point", "test")
@@ -27,7 +28,8 @@ def read_problem(row: Mapping[str, Any], name: str) -> Task:
     prompt, fixed, entry, test = texts(row, *_FIELDS)
     module = parse_python(prompt + fixed, "the prompt with canonical_solution")
     function = _function(module, entry)
-    checks, whole = _checks(test, entry)
+    helpers = helpers_of(module, entry, prompt)
+    checks, whole = (with_helpers(reading, helpers) for reading in _checks(test, entry))
     origin = {"format": "HumanEval", "task_id": row["task_id"], "prompt": prompt}
     fields, notes = ["test", *INPUT_FIELDS], []
     if has_inputs and has_one_answer(parse_python(test, "its test")):

@@ -8,6 +8,7 @@ from typing import Any
 
 from faultbook.exchange.readers.assertions import checks_of, whole_test
 from faultbook.exchange.readers.found import NO_FAILURE, Task, Unusable, parse_python, texts
+from faultbook.exchange.readers.helpers import helpers_of, with_helpers
 from faultbook.records.builds import unix_lines
 from faultbook.records.model import Case, Check, Contract, Implementation
 
@@ -22,12 +23,15 @@ def read_mbpp(row: Mapping[str, Any], name: str) -> Task:
         listed, added = added, ""
     test = f"{setup}\n{listed}".strip()
     statements = parse_python(test, "its test").body
-    entry = _entry(parse_python(source, "its code"), statements)
+    module = parse_python(source, "its code")
+    entry = _entry(module, statements)
     checks, whole = checks_of(statements, entry), whole_test(test)
     if added:  # MBPP+ keeps MBPP's own assertions in test_list, and all its tests in test
         added = f"{setup}\n{added}".strip()
         checks |= _as_added(checks_of(parse_python(added, "its test").body, entry))
         whole |= _as_added(whole_test(added))
+    helpers = helpers_of(module, entry)
+    checks, whole = with_helpers(checks, helpers), with_helpers(whole, helpers)
     case = Case(
         id=name,
         title=f"{entry} has a planted bug",

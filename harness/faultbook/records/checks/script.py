@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from faultbook.records import tags
 from faultbook.records.checks.expectations import CallExpectation
 from faultbook.records.model import Action, Expectation, WrittenCheck
 from faultbook.values.demands import Demand
@@ -13,12 +14,13 @@ from faultbook.values.printed import tidy_output
 @dataclass(frozen=True)
 class ExpectedOutput(CallExpectation):
     text: str
+    tokens: bool = False
 
     def document(self) -> dict[str, object]:
-        return {"stdout": self.text}
+        return {"stdout": self.text, "tokens": True} if self.tokens else {"stdout": self.text}
 
     def demands(self) -> list[Demand]:
-        return [{"expect": tidy_output(self.text)}]
+        return [{"expect": tidy_output(self.text), "tokens": self.tokens}]
 
     def describe(self, width: int) -> str:
         return show(tidy_output(self.text), width)
@@ -29,7 +31,7 @@ class ScriptAction(Action):
     stdin: str
 
     driver = "script"
-    fields = ("stdin", "stdout")
+    fields = ("stdin", "stdout", "tokens")
     phrase = "runs a script"
     needs_entry = False
 
@@ -39,7 +41,8 @@ class ScriptAction(Action):
         if "stdout" not in fields:
             written.fail('has stdin, which needs stdout beside it. For no output, write "".')
         stdin = fields["stdin"].text("stdin") if "stdin" in fields else ""
-        return cls(stdin), ExpectedOutput(fields["stdout"].text("stdout"))
+        tokens = "tokens" in fields and tags.flag(fields["tokens"], "tokens")
+        return cls(stdin), ExpectedOutput(fields["stdout"].text("stdout"), tokens)
 
     def document(self) -> dict[str, object]:
         return {"stdin": self.stdin}
