@@ -1,6 +1,8 @@
 """`grade --no-cache` against one Python process per candidate, on the same cores.
 
-python benchmarks/grade.py [--candidates 5000] [--cases 50] [--repeats 1] [--sandbox]
+python benchmarks/grade.py [--candidates 5000] [--cases 50] [--repeats 1]
+
+The plain way has no sandbox, so `grade` is timed both with its own and without.
 """
 
 import argparse
@@ -13,7 +15,7 @@ from pathlib import Path
 import yaml
 from common import CORES, FAULTBOOK, generated_case, machine, measure, medians
 
-LEAST_SPEED_UP = 10
+LEAST_SPEED_UP = 10  # like for like, so without the sandbox
 
 _CHECKS = """
 import json
@@ -62,28 +64,28 @@ def main() -> int:
     parser.add_argument("--candidates", type=int, default=5000)
     parser.add_argument("--cases", type=int, default=50)
     parser.add_argument("--repeats", type=int, default=1)
-    parser.add_argument("--sandbox", action="store_true", help="for grade; the plain way has none")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         write_candidates(scratch, given.candidates, given.cases)
-        grade = [*FAULTBOOK, "grade", "../samples.jsonl", "--no-cache", "--json", "../graded.json"]
-        grade += ["--jobs", str(CORES), *["--sandbox"] * given.sandbox]
-        ours, plain = medians(
+        grade = [*FAULTBOOK, "grade", "../samples.jsonl", "--no-cache", "--jobs", str(CORES)]
+        ways = "--sandbox", "--no-sandbox"
+        commands = ([*grade, way, "--json", f"../graded{way}.json"] for way in ways)
+        *ours, plain = medians(
             given.repeats,
-            partial(measure, grade, scratch / "project", memory=False),
+            *(partial(measure, command, scratch / "project", memory=False) for command in commands),
             partial(measure, [sys.executable, "-c", _PLAIN, str(CORES)], scratch, memory=False),
         )
-        results = json.loads((scratch / "graded.json").read_text())["results"]
-        if [result["failed"] for result in results] != json.loads(
-            (scratch / "plain.json").read_text()
-        ):
-            raise RuntimeError("the two ways disagree on which checks fail")
-    passed, ratio = sum(result["passed"] for result in results), plain.wall / ours.wall
-    print(f"{machine()}\n{len(results):,} candidates, {passed:,} passing; both ways agree")
-    print(f"grade:           {ours}\na process each:  {plain}")
-    print(f"{ratio:.1f} times faster (at least {LEAST_SPEED_UP} wanted)")
-    return int(ratio < LEAST_SPEED_UP)
+        failed = json.loads((scratch / "plain.json").read_text())
+        for way in ways:
+            results = json.loads((scratch / f"graded{way}.json").read_text())["results"]
+            if [result["failed"] for result in results] != failed:
+                raise RuntimeError(f"grade {way} and the plain way disagree on which checks fail")
+    print(f"{machine()}\n{len(failed):,} candidates, {failed.count([]):,} passing; all ways agree")
+    print(f"a process for each: {plain}")
+    for way, cost in zip(ways, ours, strict=True):
+        print(f"grade {way}: {cost}; {plain.wall / cost.wall:.1f} times faster")
+    return int(plain.wall / ours[-1].wall < LEAST_SPEED_UP)
 
 
 if __name__ == "__main__":
