@@ -178,3 +178,11 @@ def test_an_open_case_of_live_code_can_be_tried_away_from_its_project(project, t
             path for path in reader.rglob("*.py") if "x * RATE" in path.read_text()
         ]
         own.write_text(repair)
+
+
+@pytest.mark.slow
+def test_strengthen_advises_no_option_that_it_lacks_where_a_file_is_in_its_way(tmp_path):
+    shop = Shop(tmp_path / "shop")
+    (shop.root / "tests/test_tax_pinned.py").symlink_to("elsewhere.txt")
+    said = shop.run("strengthen", "--source", "src/tax.py", "--write", "-j1", code=2).stderr
+    assert "tests/test_tax_pinned.py" in said and "left alone" in said and "--force" not in said
