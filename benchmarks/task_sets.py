@@ -19,6 +19,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import psutil
 from common import FAULTBOOK, machine, measure
 
 from faultbook.mutation.operators.generation import generate
@@ -52,10 +53,12 @@ def solution_and_test(row: dict[str, Any]) -> tuple[str, str]:
 
 def plainly(source: str, test: str, seconds: float) -> bool | None:
     """Whether the program passes, in a fork. None if it ran out of time."""
+    # Beyond what this process holds, which large libraries may already have taken past a GiB.
+    memory = psutil.Process().memory_info().data + 2**30
     if not (child := os.fork()):
         try:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
             signal.setitimer(signal.ITIMER_PROF, seconds)
             random.seed(0)
             exec(f"{source}\n{test}", {})

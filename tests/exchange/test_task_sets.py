@@ -162,7 +162,7 @@ def test_a_contests_output_is_judged_word_by_word_and_its_reals_within_a_toleran
     solution = "n = int(input())\nprint('YES', '%.6f' % (n / 3))"
     tests = {"input": ["1\n", "3\n"], "output": ["YES 0.333333\n", "YES 1\n"]}
     third = CONTEST | {"name": "third", "public_tests": tests, "private_tests": []}
-    third["solutions"] = {"language": [3], "solution": [solution]}
+    third["solutions"] = {"language": ["3"], "solution": [solution]}
     project.write("set.jsonl", jsonl(third, APPS))
     project.run("import", "set.jsonl", "--make-failures", "-j1", code=0)
     for record in tree(project.root / "cases").values():

@@ -13,7 +13,7 @@ from faultbook.records.model import Case, Check, Contract, Implementation, Toler
 from faultbook.values.printed import is_real
 
 _SOLUTIONS = 5  # a problem may have hundreds, and trying one costs a run of all its tests
-_PYTHON = (3, "PYTHON3")  # CodeContests gives a language by its number or by its name
+_PYTHON = (3, "3", "PYTHON3")  # CodeContests gives a language by its number or by its name
 # The relative part is that of APPS's harness. The absolute one is for outputs that were rounded.
 _TOLERANCE = Tolerance(abs=1e-5, rel=1e-5)
 
