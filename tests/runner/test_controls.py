@@ -1,5 +1,7 @@
 """A failure that the change did not cause is no kill."""
 
+import pytest
+
 from mutation_support import DETECTED, KENNEL, NO_PLUGINS, mutants, mutate, status_of
 
 SOURCE = ("--source", "kennel.py", "--operators", "mutmut")
@@ -131,7 +133,19 @@ def test_a_budget_holds_and_scores_only_what_is_confirmed(project):
     assert not [x for x in mutants(report) if x["status"] == "Survived" and not x["confirmed"]]
 
 
-def test_a_survivor_that_turns_a_feature_off_hides_no_mutant_in_it(project):
+WAITING = """
+    import time, kennel
+
+    def test_first():
+        assert kennel.admit(1) == 1
+
+    def test_waits():
+        time.sleep(0.6)
+"""
+
+
+@pytest.mark.slow
+def test_a_survivor_that_changes_a_value_hides_no_mutant_of_a_constant(project):
     """Only a late test in another file kills a mutant of LIMIT, and only with the check on."""
     source = """
         LIMIT = 7
@@ -139,28 +153,50 @@ def test_a_survivor_that_turns_a_feature_off_hides_no_mutant_in_it(project):
         def admit(dogs):
             careful = True
             if careful:
-                check(dogs)  # pragma: no mutate
+                check(dogs)
             return dogs
 
         def check(dogs):
-            weigh(dogs), count(dogs)  # pragma: no mutate
-
-        def weigh(dogs):
-            pass
-
-        def count(dogs):
-            dogs == "late" and [*range(8)][globals()["LIM" + "IT"]]  # pragma: no mutate
+            dogs == "late" and [*range(8)][globals()["LIM" + "IT"]]
         """
     project.write("test_z.py", "import kennel\n\ndef test_z():\n    kennel.admit('late')\n")
+    report = mutate(write(project, WAITING, source), *SOURCE, env=NO_PLUGINS)
+    assert status_of(report, "careful = False") == status_of(report, "check(None)") == "Survived"
+    assert status_of(report, "LIMIT = 8") == status_of(report, "LIMIT = None") == "Killed"
+
+
+@pytest.mark.slow
+def test_a_survivor_that_skips_a_branch_hides_no_mutant_behind_it(project):
+    """Each pool has a mutant of `admit` that keeps the one slow killer from reaching `weigh`."""
+    source = """
+        def admit(dogs):
+            if dogs == "late" and (
+                "careful"
+            ):
+                weigh(dogs)  # pragma: no mutate
+            return dogs
+
+        def weigh(dogs):
+            return [*range(8)][7]  # the last
+
+        def name(dogs):
+            return "a", "b", "c"
+        """
     tests = """
         import time, kennel
 
-        def test_limit():
-            assert kennel.admit(1) == 1
+        def test_weigh():
+            kennel.name(1)
+            try:
+                kennel.weigh(1)
+            except Exception:
+                pass
 
-        def test_waits():
-            time.sleep(1.5)
+        def test_late():
+            kennel.name(1)
+            time.sleep(0.3)
+            assert kennel.admit("late") == "late"
         """
     report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
-    assert status_of(report, "careful = False") == "Survived"
-    assert status_of(report, "LIMIT = 8") == status_of(report, "LIMIT = None") == "Killed"
+    assert status_of(report, '"XXlateXX"') == status_of(report, "range(9)") == "Survived"
+    assert status_of(report, "[8]") == status_of(report, "range(None)") == "Killed"

@@ -163,7 +163,6 @@ class SessionResult:
     failures: list[SessionFailure] = field(default_factory=list)
     """One that did not pass has at least one."""
     passes: int = 0
-    called: frozenset[str] = frozenset()
     repeated: bool = False
     """Whether the test that ended a run of chosen tests failed a second time, straight after."""
     swaps: list[SwapResult] = field(default_factory=list)

@@ -6,7 +6,7 @@ Python, at a small part of a tracer's cost. `worker/counters.py` reads them.
 
 import ast
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,15 +36,22 @@ class Instrumented:
         return {path: sorted(lines) for path, lines in found.items()}
 
 
-def instrument(sources: Mapping[str, str], counters_file: str | None) -> Instrumented:
-    """`counters_file` is where other processes find the counters. None if only one needs them."""
+def instrument(
+    sources: Mapping[str, str],
+    counters_file: str | None,
+    only: Mapping[str, Collection[int]] | None = None,
+) -> Instrumented:
+    """`counters_file` is where other processes find the counters. None if only one needs them.
+
+    With `only`, just the statements on these lines of each source need a probe.
+    """
     texts: dict[str, str] = {}
     probes: list[Probe] = []
     opening = attachment(counters_file) if counters_file else None
     for path, text in sources.items():
         try:
             with warnings.catch_warnings(action="ignore"):
-                inserter = _Inserter(path, text, len(probes), opening)
+                inserter = _Inserter(path, text, len(probes), opening, only[path] if only else None)
                 probed = inserter.text()
                 compile(probed, path, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -86,14 +93,31 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 
 class _Inserter:
-    def __init__(self, path: str, text: str, first_number: int, opening: str | None) -> None:
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        first_number: int,
+        opening: str | None,
+        only: Collection[int] | None,
+    ) -> None:
         self.probes: list[Probe] = []
+        self._only = None if only is None else frozenset(only)
         self._path, self._first_number, self._opening = path, first_number, opening
         self._rows = [row.encode() for row in text.split("\n")]  # the tree's columns are in bytes
         self._insertions: list[tuple[int, int, str]] = []
         tree = ast.parse(text)
         self._block(tree.body)
-        # A lambda's body runs later than its statement, and in other tests.
+        rows = (
+            self._rows
+            if only is None
+            else (row for n, row in enumerate(self._rows, 1) if n in only)
+        )
+        if any(b"lambda" in row for row in rows):
+            self._lambdas(tree)
+
+    def _lambdas(self, tree: ast.Module) -> None:
+        """A lambda's body runs later than its statement, and in other tests."""
         in_texts = {
             part for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)
             for part in ast.walk(node)
@@ -108,10 +132,17 @@ class _Inserter:
 
     def _block(self, statements: list[ast.stmt]) -> None:
         for node in statements:
-            if not _does_nothing(node):
+            if self._needs_probe(node):
                 self._statement(node)
             for block in _blocks(node):
                 self._block(block)
+
+    def _needs_probe(self, node: ast.stmt) -> bool:
+        if self._only is None or self._opening:
+            return not _does_nothing(node)
+        # A `pass` that is asked for stands where a mutant has deleted a statement.
+        is_chosen = not self._only.isdisjoint(_own_lines(node))
+        return is_chosen and (isinstance(node, ast.Pass) or not _does_nothing(node))
 
     def _statement(self, node: ast.stmt) -> None:
         first, row = _first_line(node), self._rows[node.lineno - 1]

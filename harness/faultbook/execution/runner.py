@@ -7,7 +7,7 @@ import re
 import shutil
 import sqlite3
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from importlib.util import MAGIC_NUMBER, decode_source
@@ -155,11 +155,13 @@ class Runner:
                     raise HarnessError(f"{_NOT_SET_UP}{error}", machine=True) from None
             second_try = True
 
-    def with_probes(self, job: Job, texts: Mapping[str, str]) -> tuple[Job, Instrumented]:
+    def with_probes(
+        self, job: Job, texts: Mapping[str, str], only: Mapping[str, Collection[int]] | None = None
+    ) -> tuple[Job, Instrumented]:
         """The job on these sources with probes in them. An inline source goes under ""."""
         program = job.program
         file = None if "" in texts else os.path.join(self.shared_folder, f"probes-{os.getpid()}")
-        probed = instrument(texts, file)
+        probed = instrument(texts, file, only)
         files = {path: file_bytes(path, text, b"") for path, text in probed.texts.items() if path}
         program = replace(program, files={**program.files, **files})
         if "" in probed.texts:

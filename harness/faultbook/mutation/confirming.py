@@ -6,14 +6,15 @@ the pools that follow from it, so that every worker can take some, and a budget 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from faultbook.execution.jobs import SessionFailure, SessionResult
 from faultbook.execution.runner import Runner
 from faultbook.execution.worker.messages import TestKey
-from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
+from faultbook.mutation.exposure import run_watched
+from faultbook.mutation.mutant_result import DETECTED, UNDETECTED, MutantResult, Trial
 from faultbook.mutation.pooling import Pool
 from faultbook.mutation.suite_testing import Results, SuiteTester, change_of, keys_of
 from faultbook.pytest_runner.suite import Options
@@ -22,6 +23,7 @@ _MOST_CLUES, _CLUE_SECONDS = 24, 0.4
 """Of the tests that a pool fails, the quickest serve to find the mutants that are to blame."""
 _DENSE = 3
 """Where one mutant in so many is to blame, trying each takes fewer runs than trying groups."""
+_Value = TypeVar("_Value")
 
 
 class Step(NamedTuple):
@@ -36,9 +38,30 @@ class Confirmer:
     def step(self, runner: Runner, pool: Pool) -> Step:
         tester, trials, owed = self._tester, pool.trials, pool.owed
         tester.controls.forget()
+        watched = dict(pool.watched)
         if len(trials) == 1:
-            return Step({trials[0]: self._single(runner, trials[0], owed)})
-        session = self._run(runner, trials, owed)
+            results, following = Step({trials[0]: self._single(runner, trials[0], owed)})
+        else:
+            options = replace(tester.options(trials, owed), keep_going=True)
+            session, missed = run_watched(runner, self._plan, trials, watched, owed, options)
+            watched |= {trial: watched[trial] | tests for trial, tests in missed.items()}
+            results, following = self._after(runner, pool, session)
+        following = [part._replace(watched=_among(watched, part.trials)) for part in following]
+        hidden = [
+            trial
+            for trial, result in results.items()
+            if result.status in UNDETECTED and watched.get(trial)
+        ]
+        # What hid them is mostly not among them. If it is, halving parts it from them in the end.
+        for part in _chunks(hidden, 2 if len(hidden) == len(trials) else 1):
+            tests = frozenset().union(*map(watched.__getitem__, part))
+            in_order = [test for test in self._plan.names if test in tests]
+            debt = in_order if 2 * len(tests) < len(self._plan.names) else None
+            following.append(Pool(part, debt, watched=dict.fromkeys(part, frozenset())))
+        return Step(_among(results, results.keys() - hidden), following)
+
+    def _after(self, runner: Runner, pool: Pool, session: SessionResult) -> Step:
+        tester, trials, owed = self._tester, pool.trials, pool.owed
         if session.passed:
             return Step({trial: tester.survival(trial) for trial in trials})
         failing = keys_of(session.failures)
@@ -171,6 +194,10 @@ class Confirmer:
                     runner, part, self._clues(session.failures) if is_whole else tests
                 )
         return found
+
+
+def _among(values: Mapping[Trial, _Value], trials: Iterable[Trial]) -> dict[Trial, _Value]:
+    return {trial: values[trial] for trial in trials if trial in values}
 
 
 def _count_of_parts(trials: Sequence[Trial], clues: Sequence[TestKey]) -> int:

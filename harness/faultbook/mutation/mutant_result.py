@@ -34,8 +34,6 @@ class MutantResult(NamedTuple):
     """Whether the whole suite, in its own order, has killed it."""
     met_its_tests: bool = False
     """Whether it has passed, by itself, every test that runs it."""
-    switches_off: int = 0
-    """How many functions a few of its tests no longer call."""
 
 
 def detection(outcome: Outcome, reason: str, killed_by: Sequence[str]) -> MutantResult:

@@ -1,22 +1,26 @@
 """Sharing runs of the whole suite between the mutants that their own tests did not kill.
 
 Each has passed its likeliest killers by itself, so nearly all of them survive, and one run that
-passes confirms many. Two changes can hide each other, though, so those that might are kept apart.
+passes confirms many. Two changes can hide each other, though, so those that are likely to are kept
+apart, and `exposure.py` checks the rest.
 """
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from faultbook.execution.worker.messages import TestKey
 from faultbook.mutation.mutant_result import MutantResult, Trial
-from faultbook.mutation.mutants import position
 from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
-_FEATURE = 3
-"""Functions. A mutant that skips fewer has mostly dropped the call of one helper."""
+
+Span = tuple[int, int]
+"""Offsets in a source."""
 
 
 class Pool(NamedTuple):
@@ -27,14 +31,34 @@ class Pool(NamedTuple):
     """Whether those are the tests that a larger pool failed."""
     was_swapped: bool = False
     """Whether each mutant has met them in a live process."""
+    watched: Mapping[Trial, frozenset[TestKey]] = {}
+    """Those that another could hide, each with the tests that it has missed so far."""
 
 
-class _Forming(NamedTuple):
-    members: list[Trial]
-    claims: set[Hashable]
+@dataclass
+class _Forming:
     is_reached: bool
-    """Whether any test was seen to reach them."""
-    company: Hashable
+    """Whether any test was seen to reach its mutants."""
+    in_functions: bool
+    members: list[Trial] = field(default_factory=list)
+    spans: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
+    """By file and in order, the parts that they keep to themselves."""
+    changes: set[tuple[str, str]] = field(default_factory=set)
+
+    def take(self, trial: Trial, span: Span, change: tuple[str, str] | None) -> bool:
+        """False if there is no room for it."""
+        spans = self.spans[trial.key]
+        place = bisect(spans, span)
+        neighbours = spans[max(place - 1, 0) : place + 1]
+        if change in self.changes or any(
+            span[0] <= end and start <= span[1] for start, end in neighbours
+        ):
+            return False
+        self.members.append(trial)
+        spans.insert(place, span)
+        if change:
+            self.changes.add(change)
+        return True
 
 
 class Pools:
@@ -44,37 +68,36 @@ class Pools:
         self._plan, self._alone = plan, alone
         self._pools: list[_Forming] = []
         self._count = self._unseen = 0
+        self._unmet: set[Trial] = set()
 
     def add(self, trial: Trial, screened: MutantResult) -> None:
-        reach = self._plan.reach(trial.key, trial.mutant)
-        claims = set(self._claims(trial, screened.met_its_tests))
+        mutant, reach = trial.mutant, self._plan.reach(trial.key, trial.mutant)
+        is_unmet = reach.is_reached and not screened.met_its_tests
+        is_unseen = reach.is_reached and not reach.is_swappable
         self._count += 1
-        self._unseen += reach.is_reached and not reach.is_swappable
-        # One that keeps functions from being called hides the mutants in and behind those. It is
-        # kept from the many that don't, and from all others if it is a whole feature's switch.
-        company: Hashable = (
-            trial if screened.switches_off >= _FEATURE else screened.switches_off > 0
-        )
+        self._unseen += is_unseen
+        if is_unmet:
+            self._unmet.add(trial)
+        span = self._room(trial) if is_unmet else (mutant.start, mutant.end)
+        # No test may have seen it alone, and a name that is changed alike twice is no change.
+        old = self._plan.sources[trial.key][mutant.start : mutant.end]
+        change = (old, mutant.replacement) if is_unseen else None
+        # No probe shows whether a constant still counts in a changed function, so they never meet.
+        sort = reach.is_reached, mutant.in_function
         for pool in self._pools:
-            is_alike = (pool.is_reached, pool.company) == (reach.is_reached, company)
-            if is_alike and pool.claims.isdisjoint(claims):
-                pool.members.append(trial)
-                pool.claims.update(claims)
+            if (pool.is_reached, pool.in_functions) == sort and pool.take(trial, span, change):
                 return
-        self._pools.append(_Forming([trial], claims, reach.is_reached, company))
+        self._pools.append(_Forming(*sort))
+        self._pools[-1].take(trial, span, change)
 
-    def _claims(self, trial: Trial, met_its_tests: bool) -> Iterator[Hashable]:
-        """No two mutants of a pool have one in common."""
+    def _room(self, trial: Trial) -> Span:
+        """Its function, where another could count down what it counts up; or else its lines."""
         mutant, source = trial.mutant, self._plan.sources[trial.key]
-        reach = self._plan.reach(trial.key, mutant)
-        if mutant.in_function and reach.is_reached and not met_its_tests:
-            first, last = mutant.function  # as when one counts up, and the other down
-        else:
-            first, last = (position(source, offset)[0] for offset in (mutant.start, mutant.end))
-        yield from ((trial.key, line) for line in range(first, last + 1))
-        if reach.is_reached and not reach.is_swappable:
-            # No test may have seen it alone, and a name that is changed alike twice is no change.
-            yield source[mutant.start : mutant.end], mutant.replacement
+        if mutant.in_function:
+            starts = self._plan.line_starts[trial.key]
+            return starts[mutant.function[0] - 1], starts[mutant.function[1]] - 1
+        end = source.find("\n", mutant.end)
+        return source.rfind("\n", 0, mutant.start) + 1, len(source) if end < 0 else end
 
     @property
     def _run_seconds(self) -> float:
@@ -86,9 +109,13 @@ class Pools:
         unseeing = coverage.opaque if coverage and not coverage.opaque_start else None
         alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
         return [
-            Pool(part, None if reached else unseeing)
-            for members, _, reached, _ in self._pools
-            for part in ([(trial,) for trial in members] if alone else [tuple(members)])
+            Pool(
+                part,
+                None if pool.is_reached else unseeing,
+                watched=dict.fromkeys(self._unmet.intersection(part), frozenset()),
+            )
+            for pool in self._pools
+            for part in (zip(pool.members) if alone else [tuple(pool.members)])
         ]
 
     def seconds(self, jobs: int) -> float:

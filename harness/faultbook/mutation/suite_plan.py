@@ -45,8 +45,9 @@ class SuitePlan:
     ) -> None:
         self.sources, self.suite = subject.sources, suite
         self.description = description = baseline["description"]
+        probing = baseline["probes"], baseline["unprobed"], baseline["unmeasured"]
         seen = description["coverage"]
-        self.seen = CoverageMap(baseline, seen) if seen else None
+        self.seen = CoverageMap(description["keys"], seen, *probing) if seen else None
         self.coverage = self.seen if shortcuts else None
         """None where every mutant meets the whole suite, by itself."""
         self.dependent: set[TestKey] = set()
@@ -59,6 +60,13 @@ class SuitePlan:
         self._rows = {key: text.split("\n") for key, text in self.sources.items()}
         self._ranked: dict[tuple[str, tuple[TestKey, ...]], tuple[TestKey, ...]] = {}
         self._likely: dict[tuple[str, int], tuple[TestKey, ...]] = {}
+
+    @cached_property
+    def line_starts(self) -> dict[str, list[int]]:
+        """By source, the offset of each line, and of its end."""
+        return {
+            key: [0, *accumulate(len(row) + 1 for row in rows)] for key, rows in self._rows.items()
+        }
 
     @cached_property
     def _everywhere(self) -> Reach:
@@ -166,16 +174,32 @@ class SuitePlan:
         likely = self._likely[key, mutant.first_line]
         return tuple(dict.fromkeys([*self._quoting(key, mutant), *likely]))
 
+    def _naming(self, key: str, line: int) -> list[int]:
+        """The lines of a source that have the name which this one defines."""
+        rows = self._rows[key]
+        if not (named := _ASSIGNMENT.match(rows[line - 1])):
+            return []
+        name = re.compile(rf"\b{named[1]}\b")
+        return [
+            number for number, row in enumerate(rows, 1) if named[1] in row and name.search(row)
+        ]
+
+    def felt_at(self, key: str, mutant: Mutant) -> Sequence[int]:
+        """The lines at which a test meets it: its own, or those that use a default or a name."""
+        assert self.coverage
+        if mutant.in_function:
+            return range(mutant.first_line, mutant.last_line + 1)
+        function = range(mutant.function[0], mutant.function[1] + 1)
+        return (
+            function if self.coverage.reach(key, function).tests else self._naming(key, function[0])
+        )
+
     def _candidates(self, key: str, mutant: Mutant) -> Iterator[Sequence[TestKey]]:
         """The tests of its function, of lines with its name, of its importers, of its file."""
         assert self.coverage
         first, last = mutant.function
         yield self.coverage.reach(key, range(first, last + 1)).tests
-        rows = self._rows[key]
-        if named := _ASSIGNMENT.match(rows[first - 1]):
-            name = re.compile(rf"\b{named[1]}\b")
-            lines = (number for number, row in enumerate(rows, 1) if name.search(row))
-            yield self.coverage.reach(key, lines).tests
+        yield self.coverage.reach(key, self._naming(key, first)).tests
         if mutant.in_function:
             files = self.reach(key, mutant).imports
             yield [test for file in files for test in self.tests_by_file.get(file, ())]

@@ -8,13 +8,11 @@ whole suite has passed it in a fresh process, which is the work of `confirming.p
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from faultbook.execution.jobs import SessionFailure, SwapResult
 from faultbook.execution.runner import Runner
 from faultbook.execution.worker.messages import Stage, Swap, TestKey
 from faultbook.mutation.mutant_result import MutantResult, Trial, detection
-from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.suite_plan import SuitePlan
 from faultbook.pytest_runner.control import Attempt, Controls
 from faultbook.pytest_runner.suite import TEST_FLOOR_SECONDS, Change, Options
@@ -28,8 +26,6 @@ with others of its function. The function with most survivors would else set the
 _FRESH_THOROUGH_SECONDS = 0.5
 """In a fresh process, likely tests that take no longer all run. A late kill would cost as much."""
 _REMEMBERED = 3
-_WATCHED = 4
-"""Tests of a mutant. One that switches much off shows that in nearly any of its tests."""
 _NARROW = Options(narrow=True, floor=TEST_FLOOR_SECONDS)
 _PENDING = MutantResult("Pending")
 
@@ -53,8 +49,6 @@ class SuiteTester:
         """The tests that judge otherwise when those before them are left out."""
         self._killers: dict[tuple[str, tuple[int, int]], list[TestKey]] = {}
         """The tests that killed the latest mutants of a function, or of a statement outside any."""
-        self._called: dict[tuple[TestKey, ...], frozenset[str]] = {}
-        """By these tests, on the unchanged code."""
         self._whole = Options(as_configured=bool(plan.description["judged_by"]))
 
     def screen(
@@ -71,28 +65,7 @@ class SuiteTester:
                 began = time.monotonic()
                 result = self._by_importing(runner, trial, hints.get(trial))
                 results[trial] = result._replace(seconds=time.monotonic() - began)
-        for trial, result in results.items():
-            if result.status == "Pending" and trial.mutant.kind == LOGIC:
-                began, count = time.monotonic(), self._switched_off(runner, trial)
-                seconds = result.seconds + time.monotonic() - began
-                results[trial] = result._replace(switches_off=count, seconds=seconds)
         return results
-
-    def _switched_off(self, runner: Runner, trial: Trial) -> int:
-        """A mutant that turns a feature off, unnoticed, would hide the others in that feature."""
-        plan, (_, key, mutant) = self.plan, trial
-        assert plan.coverage
-        unusable = plan.coverage.unrepeatable | plan.coverage.untried | self.dependent
-        likely = plan.ranked(key, mutant) or plan.likely(key, mutant)
-        tests = tuple(islice((test for test in likely if test not in unusable), _WATCHED))
-        if not tests:
-            return 0
-        options = Options(narrow=True, note_calls=True, fork_at="collected")
-        if tests not in self._called:
-            self._called[tests] = self._suite.run(runner, {}, tests, options).called
-        options = replace(options, fork_at=self._fork_point([trial]))
-        session = self._suite.run(runner, change_of(plan.sources, [trial]), tests, options)
-        return len(self._called[tests] - session.called)
 
     def live_tests(self, trial: Trial, hint: TestKey | None = None) -> Sequence[TestKey]:
         """Those that it can meet in a live process."""
@@ -162,9 +135,11 @@ class SuiteTester:
             return self.detection(trial, attempt.kills)
         if attempt.broken:
             return None
-        # The live failure came from chance, or from old and new code meeting in one process.
+        # The live failure came from chance, from its short limit, or from old and new code meeting.
         result = self._by_importing(runner, trial, None)
-        return result if killed else result._replace(unsteady=[test, *result.unsteady])
+        if killed or outcome.failures[0].outcome.kind == "timeout":
+            return result
+        return result._replace(unsteady=[test, *result.unsteady])
 
     def _by_importing(self, runner: Runner, trial: Trial, hint: TestKey | None) -> MutantResult:
         if self.matrix:

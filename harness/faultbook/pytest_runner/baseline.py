@@ -16,7 +16,7 @@ DJANGO = (
     "or Faultbook with its extra: faultbook[django]"
 )
 _SKIPPING = "\nTo leave out the tests that fail, add --failing-tests skip."
-_PROBED = Options(keep_going=True, describe=True, fork_at=None)
+_PROBED = Options(keep_going=True, describe=True, retest=True, fork_at=None)
 _AS_CONFIGURED = Options(as_configured=True, describe=True)
 
 

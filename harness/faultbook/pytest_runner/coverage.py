@@ -1,12 +1,16 @@
 """The coverage map: which parts of a session run which lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from importlib.util import decode_source
 from typing import NamedTuple
 
+from faultbook.execution.jobs import SessionResult
+from faultbook.execution.runner import Runner
 from faultbook.execution.worker.messages import Coverage, Scope, TestKey
-from faultbook.pytest_runner.baseline import Baseline
+from faultbook.pytest_runner.suite import Change, Options, Suite
 
 
 class Reach(NamedTuple):
@@ -31,13 +35,20 @@ class Reach(NamedTuple):
 
 
 class CoverageMap:
-    def __init__(self, baseline: Baseline, coverage: Coverage) -> None:
-        self._baseline, self._coverage = baseline, coverage
-        self._keys = keys = baseline["description"]["keys"]
+    def __init__(
+        self,
+        keys: Sequence[TestKey],
+        coverage: Coverage,
+        probes: Sequence[tuple[str, Sequence[int]]],
+        unprobed: Collection[str],
+        unmeasured: Collection[TestKey] = (),
+    ) -> None:
+        """The last three are as in a `Baseline`."""
+        self._keys, self._coverage, self._places, self._unprobed = keys, coverage, probes, unprobed
         self.unrepeatable = frozenset(keys[test] for test in coverage["unrepeatable"])
         self.untried = frozenset(keys[test] for test in coverage["untried"])
         """It is not known whether these can be repeated, or keep what they work out."""
-        unseen = {*baseline["unmeasured"], *(keys[test] for test in coverage["opaque"])}
+        unseen = {*unmeasured, *(keys[test] for test in coverage["opaque"])}
         self.opaque = tuple(test for test in keys if test in unseen)
         """The tests that may notice a change to code which they were not seen to run."""
         self.opaque_start = coverage["opaque_start"]
@@ -49,7 +60,7 @@ class CoverageMap:
     def _probes(self) -> dict[str, dict[int, list[int]]]:
         """By path and line."""
         found: dict[str, dict[int, list[int]]] = {}
-        for probe, (path, lines) in enumerate(self._baseline["probes"]):
+        for probe, (path, lines) in enumerate(self._places):
             for line in lines:
                 found.setdefault(path, {}).setdefault(line, []).append(probe)
         return found
@@ -69,7 +80,7 @@ class CoverageMap:
         return dict(found)
 
     def reach(self, path: str, lines: Iterable[int]) -> Reach:
-        if path in self._baseline["unprobed"]:
+        if path in self._unprobed:
             return Reach(tuple(self._keys), ("",), stateful=True)
         by_line = self._probes.get(path, {})
         probes = {probe for line in lines for probe in by_line.get(line, ())}
@@ -86,3 +97,22 @@ class CoverageMap:
 
     def file_reach(self, path: str) -> Reach:
         return self.reach(path, self._probes.get(path, ()))
+
+
+def run_with_probes(
+    runner: Runner,
+    suite: Suite,
+    change: Change,
+    tests: Sequence[TestKey] | None,
+    options: Options,
+    lines: Mapping[str, Collection[int]],
+) -> tuple[SessionResult, CoverageMap | None]:
+    """As `Suite.run`, with a map of these lines of the changed files, if the session ends."""
+    texts = {path: decode_source(change[path]) for path in lines}
+    job = suite.job(change, tests, replace(options, describe=True))
+    job, probed = runner.with_probes(job, texts, lines)
+    session = runner.run(job).session
+    if not session.description or not (coverage := session.description["coverage"]):
+        return session, None
+    unprobed = texts.keys() - probed.texts.keys()
+    return session, CoverageMap(session.description["keys"], coverage, probed.probes, unprobed)

@@ -40,10 +40,12 @@ class Options:
     keep_going: bool = False
     as_configured: bool = False
     """Leave coverage measurement and xdist's workers on, if the project asks for them."""
-    note_calls: bool = False
     describe: bool = False
+    retest: bool = False
     floor: float = FLOOR_SECONDS
     """The least time that a test is allowed."""
+    hurried: bool = False
+    """A timeout will only raise a suspicion, so no time is spent on what may be merely slow."""
     margin: float = 1.0
     """Its limits are divided by this."""
     fork_at: Stage | None = "started"
@@ -51,6 +53,7 @@ class Options:
 
 
 DEFAULT = Options()
+_LIVE = Options(floor=TEST_FLOOR_SECONDS / 2, hurried=True, fork_at="collected")
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Suite:
     ) -> list[SwapResult]:
         """Tries each change in a live process, which is replaced whenever one spoils it."""
         results: list[SwapResult] = []
-        options = Options(keep_going=keep_going, floor=TEST_FLOOR_SECONDS / 2, fork_at="collected")
+        options = replace(_LIVE, keep_going=keep_going)
         job = self.job({}, None, options)
         assert job.session
         while waiting := swaps[len(results) :]:
@@ -116,8 +119,8 @@ class Suite:
             as_configured=options.as_configured,
             keep_going=options.keep_going,
             forgiven=self.forgiven,
-            note_calls=options.note_calls,
             describe=options.describe,
+            retest=options.retest,
             apart=False,
         )
         return Job(
@@ -145,7 +148,8 @@ class Suite:
         in_order = tests is None and options.floor == FLOOR_SECONDS
         slowest = accumulate(costs.values(), max, initial=0.0) if in_order else repeat(0.0)
         allowed = {
-            test: allowance(cost, cost, before, options.floor) / options.margin
+            test: allowance(cost, 0 if options.hurried else cost, before, options.floor)
+            / options.margin
             for (test, cost), before in zip(costs.items(), slowest, strict=False)
         }
         for fixture, cost in self.measured["fixtures"].items():

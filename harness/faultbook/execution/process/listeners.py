@@ -160,8 +160,6 @@ class SessionListener:
                 self._collected = count
             case ("failed", str() | None as key, str(name), dict(fields)):
                 session.failures.append(SessionFailure(key, name, _outcome(fields, self._request)))
-            case ("called", list(functions)):
-                session.called = frozenset(map(str, functions))
             case ("repeated",):
                 session.repeated = True
             case ("swapped", str(verdict), float(seconds)):

@@ -36,7 +36,10 @@ class Supervision:
         self.killed_from_outside = False
         self._started = False
         forked = isinstance(worker, ForkingWorker)
-        self._watchdog = Watchdog(worker.pid, forked=forked, memory_mb=request["memory_mb"])
+        swaps = request["session"] and request["session"]["swaps"]
+        self._watchdog = Watchdog(
+            worker.pid, forked=forked, memory_mb=request["memory_mb"], hurried=bool(swaps)
+        )
 
     def follow(self) -> bool:
         """True if a new process has to carry on."""

@@ -49,7 +49,11 @@ def _total_cpu(usages: dict[int, _Usage]) -> float:
 class Watchdog:
     """Looks at a job's processes while a step is slow to report."""
 
-    def __init__(self, worker: int, *, forked: bool, memory_mb: float) -> None:
+    def __init__(
+        self, worker: int, *, forked: bool, memory_mb: float, hurried: bool = False
+    ) -> None:
+        """If `hurried`, a timeout is no verdict, so a wait gets no more time than work does."""
+        self._hurried = hurried
         self._worker, self._forked, self._memory_mb = worker, forked, memory_mb
         self._base = 0 if forked else self._resident()
         self.begin(0)
@@ -122,6 +126,7 @@ class Watchdog:
             return timed_out(self.seconds)
         # Seen twice with no work between, since threads are not all looked at in one instant.
         was_stuck, self._stuck = self._stuck, len(used) == 1 and platform.is_deadlocked(*used)
-        if self._idle > idle_limit(self.seconds) or (was_stuck and self._stuck and not worked):
+        limit = self.seconds if self._hurried else idle_limit(self.seconds)
+        if self._idle > limit or (was_stuck and self._stuck and not worked):
             return Outcome("timeout", detail="it slept or waited past its limit")
         return None

@@ -23,7 +23,9 @@ builtins.{name} = counters[len(counters) // 2 :]"""
 def attachment(file: str) -> str:
     """A statement by which any process that loads a probed source finds the counters."""
     code = _ATTACH.format(file=file, name=NAME)
-    return f'(lambda b: b.hasattr(b, "{NAME}") or b.exec({code!a}, {{}}))(__import__("builtins"))'
+    # The source may have given any builtin's name another meaning.
+    module = '__import__("builtins")'
+    return f'"{NAME}" in {module}.__dict__ or {module}.exec({code!a}, {{}})'
 
 
 class Counters:

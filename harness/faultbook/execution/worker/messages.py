@@ -56,9 +56,9 @@ class SessionRequest(TypedDict):
     keep_going: bool
     forgiven: Collection[TestKey]
     """Tests that count as passed, whatever they do."""
-    note_calls: bool
-    """Run each chosen test a second time, and say which of the sources' functions that calls."""
     describe: bool
+    retest: bool
+    """Under probes, run the quick tests a second time."""
     apart: bool
     """Run `python -m pytest` itself, with nothing of ours in its process."""
 

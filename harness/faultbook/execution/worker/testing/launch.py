@@ -16,6 +16,7 @@ from faultbook.execution.worker.outcomes import MAX_DETAIL, raised
 from faultbook.execution.worker.testing import django, hypothesis
 from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.patching import Patcher
+from faultbook.execution.worker.testing.warming import quick_start
 
 Wrapper = Generator[None, Any, None]
 """A hook wrapper of the older kind, which pytest 7 takes with every release of pluggy."""
@@ -41,6 +42,7 @@ class PytestRun:
         """The exception behind the latest report of a failure."""
         self._owner = owner
         self._rootdir = "."
+        self._starting = contextlib.ExitStack()
         self.patcher: Patcher | None = None
 
     @property
@@ -113,6 +115,8 @@ class PytestRun:
         outcome = yield
         if outcome.excinfo:  # pytest would only print it
             self._note_error(outcome.excinfo[1])
+            if not self.is_fork_server:  # and that takes as long as the rest of the job
+                self.ended(passed=False)
         else:
             rootpath = outcome.get_result().rootpath
             self._rootdir = os.path.relpath(rootpath, self.workspace).replace(os.sep, "/")
@@ -122,6 +126,7 @@ class PytestRun:
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Wrapper:
         if isinstance(self._owner, ForkServer):
             self._owner.look_around(early_config)
+            self._starting.enter_context(quick_start(early_config))
         self.reach("configured")
         if not self.as_configured:
             early_config.known_args_namespace.cov_source = []
@@ -148,6 +153,7 @@ class PytestRun:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> Wrapper:
+        self._starting.close()
         self.reach("started")
         self.before_collection(session)
         yield

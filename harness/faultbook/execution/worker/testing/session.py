@@ -22,8 +22,6 @@ from faultbook.execution.worker.messages import (
     TestKey,
 )
 from faultbook.execution.worker.outcomes import MAX_DETAIL
-from faultbook.execution.worker.paths import SourceNames
-from faultbook.execution.worker.testing.calls import noting_calls
 from faultbook.execution.worker.testing.describing import Describer, fixture_key
 from faultbook.execution.worker.testing.fork_server import ForkServer
 from faultbook.execution.worker.testing.launch import PytestRun, Wrapper, is_failure, is_pass
@@ -95,13 +93,15 @@ class SessionRun(PytestRun):
         self._rerunner = Rerunner(session, self.workspace, self._take_failure)
         self.reach("collected")
         if self._describer:
+            if not session.config.pluginmanager.is_registered(self._describer):
+                session.config.pluginmanager.register(self._describer)  # it was forked just now
             self._describer.collected(session, self._keys)
         session.config.option.maxfail = 0 if self._plan["keep_going"] else 1
         self._allow(None, self._plan["other_seconds"])
         with self.identified(session.config):
             if self._plan["swaps"] or self._plan["tests"] is not None:
                 self._run_instead(session)
-            retests = self._describer and self.execution.counters
+            retests = self._plan["retest"]
             with self._rerunner.keeping_session_fixtures() if retests else nullcontext():
                 outcome = yield
             if retests and not outcome.excinfo:
@@ -125,11 +125,6 @@ class SessionRun(PytestRun):
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
             _deafen(session.config, reporter)
         passed = self._swap() if self._plan["swaps"] else self._run_chosen()
-        if passed and self._plan["note_calls"]:
-            called: set[str] = set()
-            with noting_calls(SourceNames(self.request["place"], self.request["sources"]), called):
-                passed = self._run_chosen()
-            self.execution.report("called", sorted(called))
         self._allow(None, self._plan["other_seconds"])
         self._rerunner.tear_down()
         self._end(passed=passed)
