@@ -167,36 +167,33 @@ def test_a_survivor_that_changes_a_value_hides_no_mutant_of_a_constant(project):
 
 @pytest.mark.slow
 def test_a_survivor_that_skips_a_branch_hides_no_mutant_behind_it(project):
-    """Each pool has a mutant of `admit` that keeps the one slow killer from reaching `weigh`."""
+    """Only the slow test kills the mutant of `weigh`, and no mutant of `admit` lets it."""
     source = """
         def admit(dogs):
-            if dogs == "late" and (
-                "careful"
-            ):
+            if dogs == "late":
                 weigh(dogs)  # pragma: no mutate
             return dogs
 
         def weigh(dogs):
-            return [*range(8)][7]  # the last
+            return WEIGHTS[7]
 
         def name(dogs):
-            return "a", "b", "c"
+            return "a", "b", "c", "d", "e"
+
+        WEIGHTS = range(8)  # pragma: no mutate
         """
     tests = """
-        import time, kennel
+        import contextlib, time, kennel
 
         def test_weigh():
             kennel.name(1)
-            try:
+            with contextlib.suppress(IndexError):
                 kennel.weigh(1)
-            except Exception:
-                pass
 
         def test_late():
-            kennel.name(1)
             time.sleep(0.3)
             assert kennel.admit("late") == "late"
         """
     report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
-    assert status_of(report, '"XXlateXX"') == status_of(report, "range(9)") == "Survived"
-    assert status_of(report, "[8]") == status_of(report, "range(None)") == "Killed"
+    assert status_of(report, '"XXlateXX"') == "Survived"
+    assert status_of(report, "WEIGHTS[8]") == "Killed"

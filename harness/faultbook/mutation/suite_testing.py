@@ -145,14 +145,18 @@ class SuiteTester:
         if self.matrix:
             return self.alone(runner, trial)
         plan, (_, key, mutant) = self.plan, trial
+        # By itself, since it nearly always kills again, and the others would have to be collected.
+        is_usable = hint in plan.names and hint not in self.dependent
+        if hint and is_usable and (kills := self.attempt(runner, [trial], [hint]).kills):
+            return self.detection(trial, kills)
         likely = plan.ranked(key, mutant) or plan.likely(key, mutant)
-        known = [hint, *self._killers.get((key, mutant.function), ())]
+        known = self._killers.get((key, mutant.function), ())
         if plan.fitting(likely, _FRESH_THOROUGH_SECONDS) < len(likely):
             likely = likely[: plan.fitting(likely, SCREENING_SECONDS)]
         tests = [
             test
             for test in dict.fromkeys([*known, *likely])
-            if test and test in plan.names and test not in self.dependent
+            if test not in self.dependent
         ]
         if not tests:
             return _PENDING
