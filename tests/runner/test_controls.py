@@ -167,10 +167,10 @@ def test_a_survivor_that_changes_a_value_hides_no_mutant_of_a_constant(project):
 
 @pytest.mark.slow
 def test_a_survivor_that_skips_a_branch_hides_no_mutant_behind_it(project):
-    """Only the slow test kills the mutant of `weigh`, and no mutant of `admit` lets it."""
+    """Only the slow test kills the mutant of `weigh`, and the mutant of `admit` keeps it away."""
     source = """
         def admit(dogs):
-            if dogs == "late":
+            if dogs == LATE:
                 weigh(dogs)  # pragma: no mutate
             return dogs
 
@@ -178,9 +178,9 @@ def test_a_survivor_that_skips_a_branch_hides_no_mutant_behind_it(project):
             return WEIGHTS[7]
 
         def name(dogs):
-            return "a", "b", "c", "d", "e"
+            return "a", "b", "c", "d", "e", "f"
 
-        WEIGHTS = range(8)  # pragma: no mutate
+        LATE, WEIGHTS = "late", range(8)  # pragma: no mutate
         """
     tests = """
         import contextlib, time, kennel
@@ -195,5 +195,5 @@ def test_a_survivor_that_skips_a_branch_hides_no_mutant_behind_it(project):
             assert kennel.admit("late") == "late"
         """
     report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
-    assert status_of(report, '"XXlateXX"') == "Survived"
+    assert status_of(report, "dogs != LATE") == "Survived"
     assert status_of(report, "WEIGHTS[8]") == "Killed"
