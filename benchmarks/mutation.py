@@ -89,7 +89,7 @@ def solver(folder, options):
 def marginal(folder, options):
     """The slope of CPU time between one copy of the solver and ten."""
     few, many = (Contest(folder / str(n), partial(projects.solver, copies=n)) for n in (1, 10))
-    small, large = medians(5, *(partial(each.faultbook, records=True) for each in (few, many)))
+    small, large = medians(5, *(partial(size.faultbook, records=True) for size in (few, many)))
     slope = 1000 * (large.cpu - small.cpu) / (many.mutants - few.mutants)
     peak = many.faultbook(records=True, memory=True).peak_mb
     print(f"each further mutant: {slope:.2f} ms of CPU; {many.mutants} mutants in {peak:.0f} MB")
@@ -144,7 +144,7 @@ def heavy(folder, options):
 
 
 def tables(folder, options):
-    each = []
+    costs = []
     for rows in (1_000, 10_000):
         (folder / "table.py").write_text(projects.table(rows), encoding="utf-8")
         limits = ["timeout", str(options.cap), "prlimit", f"--data={2 * 2**30}"]
@@ -154,10 +154,10 @@ def tables(folder, options):
         except RuntimeError as error:
             print(f"table of {rows} rows: not made in {options.cap} s and 2 GB: {error}")
             return
-        each.append(1000 * float(seconds) / int(count))
+        costs.append(1000 * float(seconds) / int(count))
         megabytes = int(peak_kb) / 1024
-        print(f"table of {rows} rows: {count} mutants, {each[-1]:.3f} ms each, {megabytes:.0f} MB")
-    print(f"a mutant of the larger table takes {each[1] / each[0]:.2f} times as long")
+        print(f"table of {rows} rows: {count} mutants, {costs[-1]:.3f} ms each, {megabytes:.0f} MB")
+    print(f"a mutant of the larger table takes {costs[1] / costs[0]:.2f} times as long")
 
 
 def attempt(name, run):
@@ -178,12 +178,22 @@ def race_on(library, work, options):
         return prepare(library, options.clones or work / "clones", work / folder, packages=packages)
 
     print(library.name)
+    theirs = {}
+    for name in options.peers:
+        tool, packages = PEERS[name]
+        theirs[name] = attempt(name, partial(tool, checkout(name, packages), options.peer_cap))
+    ratios = dict.fromkeys(f"mutants a second, over {name}'s" for name in theirs)
+    if not any([*theirs.values(), options.rerun, options.spawn, options.plugins, not theirs]):
+        return ratios
     own = checkout("faultbook")
     ours = attempt("Faultbook", partial(tools.faultbook, own, options.cap))
     if not ours:
         sys.exit(f"Faultbook gave no result on {library.name}, so no mean would be fair.")
 
-    ratios = {}
+    ratios = {
+        heading: lap and ours.rate / lap.rate
+        for heading, lap in zip(ratios, theirs.values(), strict=True)
+    }
     if options.rerun:
         rerun = partial(tools.faultbook, own, options.cap, cold=False)
         lap = attempt("unchanged", rerun)
@@ -199,10 +209,6 @@ def race_on(library, work, options):
         run = partial(tools.faultbook, checkout("plugins", PLUGINS), options.cap)
         lap = attempt("with the plugins", run)
         ratios["time with the plugins, over without"] = lap and lap.seconds / ours.seconds
-    for name in options.peers:
-        tool, packages = PEERS[name]
-        lap = attempt(name, partial(tool, checkout(name, packages), options.cap))
-        ratios[f"mutants a second, over {name}'s"] = lap and ours.rate / lap.rate
     return ratios
 
 
@@ -232,6 +238,7 @@ def main():
     parser.add_argument("--rerun", action="store_true", help="also unchanged, and after an edit")
     parser.add_argument("--spawn", action="store_true", help="also with that start method")
     parser.add_argument("--cap", type=int, default=600, help="seconds before a run is stopped")
+    parser.add_argument("--peer-cap", type=int, default=120, help="the same, for another tool")
     parser.add_argument("--release", type=Path, help="the `faultbook` command of a release")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from common import measure
@@ -14,7 +14,7 @@ _UNDETECTED = ("Survived", "NoCoverage")
 # mutmut's exit codes. The first are "survived" and "no tests"; the others are no verdict.
 _MUTMUT_UNDETECTED = (0, 5, 33)
 _MUTMUT_UNJUDGED = (None, 2, 34, 35)
-_STOPPED = (-9, 137)
+_STOPPED = (-9, 124, 137)
 
 
 class NoResult(Exception):
@@ -27,6 +27,7 @@ class Lap:
     verdicts: int
     """Mutants that the tool judged, those that it says no test reaches among them."""
     detected: int
+    stopped: bool = False
 
     @property
     def rate(self):
@@ -34,7 +35,7 @@ class Lap:
 
     def __str__(self):
         counts = f"{self.verdicts} in {self.seconds:.1f} s, {self.detected} detected"
-        return f"{self.rate:.1f}/s ({counts})"
+        return f"{self.rate:.1f}/s ({counts}){', stopped' * self.stopped}"
 
 
 def _clean(checkout):
@@ -44,9 +45,16 @@ def _clean(checkout):
         shutil.rmtree(folder)
 
 
-def _seconds(checkout, program, arguments, cap):
+def _seconds(checkout, program, arguments, cap, *, may_stop=False):
     # An endless mutant must not take the machine's memory with it.
-    limits = ["timeout", "--signal=KILL", str(cap), "prlimit", f"--data={4 * 2**30}"]
+    limits = [
+        "timeout",
+        "--signal=INT",
+        "--kill-after=5",
+        str(cap),
+        "prlimit",
+        f"--data={4 * 2**30}",
+    ]
     command = [*limits, checkout.program(program), *arguments]
     try:
         cost = measure(
@@ -54,7 +62,7 @@ def _seconds(checkout, program, arguments, cap):
         )
     except RuntimeError as error:
         raise NoResult(f"failed: {error}") from None
-    if cost.wall >= cap:
+    if cost.wall >= cap and not may_stop:
         raise NoResult(f"stalled: stopped after {cap} s")
     return cost.wall
 
@@ -102,7 +110,8 @@ def mutmut(checkout, cap):
     with (root / "pyproject.toml").open("a", encoding="utf-8") as file:
         file.write("\n[tool.mutmut]\n")
         file.writelines(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
-    seconds = _seconds(checkout, "mutmut", ["run", "--max-children", "2"], cap)
+    # It takes the quickest mutants first, and saves each verdict, so a stop hardly wrongs it.
+    seconds = _seconds(checkout, "mutmut", ["run", "--max-children", "2"], cap, may_stop=True)
     codes = [
         code
         for meta in (root / "mutants").rglob("*.py.meta")
@@ -110,7 +119,7 @@ def mutmut(checkout, cap):
         if code not in _MUTMUT_UNJUDGED
     ]
     undetected = sum(code in _MUTMUT_UNDETECTED for code in codes)
-    return _lap(seconds, len(codes) - undetected, undetected)
+    return replace(_lap(seconds, len(codes) - undetected, undetected), stopped=seconds >= cap)
 
 
 def _beside_the_source(root, package):
@@ -130,5 +139,5 @@ def irradiate(checkout, cap):
         if not any(file.is_relative_to(source) for source in library.source):
             arguments.append(f"--ignore={file}")
     arguments += ["--python", checkout.program("python"), "--report", "json", "--output", report]
-    arguments += [f"--pytest-args={each}" for each in (*others, *library.peer_options)]
+    arguments += [f"--pytest-args={word}" for word in (*others, *library.peer_options)]
     return _lap_of_report(_seconds(checkout, "irradiate", arguments, cap), report)

@@ -153,11 +153,7 @@ class SuiteTester:
         known = self._killers.get((key, mutant.function), ())
         if plan.fitting(likely, _FRESH_THOROUGH_SECONDS) < len(likely):
             likely = likely[: plan.fitting(likely, SCREENING_SECONDS)]
-        tests = [
-            test
-            for test in dict.fromkeys([*known, *likely])
-            if test not in self.dependent
-        ]
+        tests = [test for test in dict.fromkeys([*known, *likely]) if test not in self.dependent]
         if not tests:
             return _PENDING
         attempt = self.attempt(runner, [trial], tests)
