@@ -19,7 +19,7 @@ def run(*command: str | Path, cwd: Path) -> None:
 def check_contents(wheel: Path) -> None:
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
-    needed = {f"faultbook/schemas/{each.name}" for each in ROOT.glob("schemas/*.json")}
+    needed = {f"faultbook/schemas/{schema.name}" for schema in ROOT.glob("schemas/*.json")}
     if missing := (needed | {"faultbook/py.typed"}) - names:
         sys.exit(f"The wheel lacks {sorted(missing)}")
     if foreign := [name for name in names if not name.startswith(("faultbook/", "faultbook-"))]:

@@ -67,7 +67,7 @@ def solver(root, copies=1):
     (case,) = faultbook.load("FA-88216", root=REPOSITORY)
     source = (REPOSITORY / case.repair.file).read_text(encoding="utf-8")
     checks = [[case.checks[label] for label in labels] for labels in case.variants]
-    variants = [[(each.args, each.expect) for each in variant] for variant in checks]
+    variants = [[(check.args, check.expect) for check in variant] for variant in checks]
     for copy in range(copies):
         _module(root, f"solver{copy}", source, case.contract.entry, variants)
     return "subject", "tests"

@@ -21,7 +21,10 @@ _TABLE = [
         tests=("tests",),
         needs=("simplejson", "tzdata"),
         # mutmut runs the suite twice in one process, which these do not pass.
-        peer_options=("--deselect=tests/test_registry.py",),
+        peer_options=(
+            "--deselect=tests/test_registry.py",
+            "--deselect=tests/test_schema.py::test_class_registry_returns_schema_type",
+        ),
     ),
     Library(
         name="jinja",

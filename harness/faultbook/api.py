@@ -46,7 +46,7 @@ def _engine(
 
 def _paths(places: Place | Sequence[Place]) -> list[str]:
     several = [places] if isinstance(places, str | os.PathLike) else places
-    return [os.fspath(each) for each in several]
+    return [os.fspath(path) for path in several]
 
 
 def load(*cases: Place, root: Place | None = None) -> list[Case]:

@@ -30,7 +30,7 @@ def register(config: pytest.Config) -> None:
     # `testpaths` says where the tests are; it should not hide the catalogue.
     cases = config.rootpath / "cases"
     if config.args_source == pytest.Config.ArgsSource.TESTPATHS and cases.is_dir():
-        covered = any(cases.is_relative_to(config.rootpath / each) for each in config.args)
+        covered = any(cases.is_relative_to(config.rootpath / target) for target in config.args)
         if not covered:
             config.args.append(str(cases))
 
@@ -54,8 +54,10 @@ class Cases:
             return None
         if collection_path.relative_to(config.rootpath).as_posix() not in self._folders:
             return None
-        hidden = any(fnmatch(collection_path.name, each) for each in config.getini("norecursedirs"))
-        ignored = {Path(each).absolute() for each in config.getoption("ignore") or ()}
+        hidden = any(
+            fnmatch(collection_path.name, pattern) for pattern in config.getini("norecursedirs")
+        )
+        ignored = {Path(ignore).absolute() for ignore in config.getoption("ignore") or ()}
         return False if hidden and collection_path not in ignored else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "Record | None":

@@ -55,7 +55,7 @@ def test_each_user_of_a_lasting_fixture_reaches_what_it_ran(kennel):
     def test_uses(legs): assert legs != 10
     """
     report = mutate(kennel(tests), *SUITE, env=NO_PLUGINS)
-    (survivor,) = (each for each in mutants(report) if each["status"] == "Survived")
+    (survivor,) = (mutant for mutant in mutants(report) if mutant["status"] == "Survived")
     assert [name.partition("::")[2] for name in survivor["coveredBy"]] == [
         "test_makes",
         "test_uses",

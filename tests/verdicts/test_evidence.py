@@ -37,7 +37,7 @@ def test_a_file_that_no_test_loads_is_named(kennel):
     project.write("src/cattery.py", "LIVES = 9\n")
     report = mutate(project, *SUITE, env=NO_PLUGINS)
     assert report["notes"] == ["no test loads src/cattery.py, so none of its mutants is reached."]
-    assert {each["status"] for each in report["files"]["src/cattery.py"]["mutants"]} == {
+    assert {mutant["status"] for mutant in report["files"]["src/cattery.py"]["mutants"]} == {
         "NoCoverage"
     }
 

@@ -22,7 +22,9 @@ def killed_in(project, **env):
     """The function of each killed mutant."""
     arguments = ["--source", "src", "--tests", "tests", "--operators", "mutmut"]
     report = mutate(project, *arguments, env=NO_PLUGINS | env)
-    return [each["id"].partition(":")[0] for each in mutants(report) if each["status"] == "Killed"]
+    return [
+        mutant["id"].partition(":")[0] for mutant in mutants(report) if mutant["status"] == "Killed"
+    ]
 
 
 @thorough

@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from mutation_support import NO_PLUGINS, detected_as_by_pytest, mutants, mutate
+from mutation_support import NO_PLUGINS, detected_as_by_pytest, mutants, mutate, status_of
+from sandbox_support import force
 
 SUITE = ("--source", "src", "--tests", "tests", "--operators", "mutmut", "--jobs", "1")
 TABLE = "LEGS = 4\n\n\ndef legs(dogs):\n    return dogs * LEGS\n\n\ndef barks():\n    return True\n"
@@ -80,7 +81,7 @@ def test_forks_find_what_was_written_during_collection(kennel):
     """
     project = kennel(tests, conftest=conftest)
     report = mutate(project, *SUITE, env=NO_PLUGINS)
-    reasons = [each["statusReason"] for each in mutants(report) if each["status"] == "Killed"]
+    reasons = [mutant["statusReason"] for mutant in mutants(report) if mutant["status"] == "Killed"]
     assert len(reasons) == 2
     assert all("forked" in reason for reason in reasons)
     assert not report["notes"]
@@ -113,7 +114,7 @@ def test_a_live_closure_takes_a_change_that_drops_one_of_its_variables(kennel):
         assert right, "forked" if os.getpid() != COLLECTOR else "fresh"
     """
     report = mutate(kennel(tests, source=source), *SUITE, env=NO_PLUGINS)
-    reasons = [each["statusReason"] for each in mutants(report)]
+    reasons = [mutant["statusReason"] for mutant in mutants(report)]
     assert len(reasons) == 4
     assert all("forked" in reason for reason in reasons)
 
@@ -145,5 +146,23 @@ def test_a_deadlock_is_told_from_a_wait_that_ends(kennel):
         "mutants/kennel.yaml", {"format": 1, "file": "src/kennel.py", "limits": {"seconds": 500}}
     )
     report = mutate(project, *SUITE, env=NO_PLUGINS)
-    assert [each["status"] for each in mutants(report)][-1] == "Timeout"
-    assert {each["status"] for each in mutants(report)[:-1]} == {"Survived"}
+    assert [mutant["status"] for mutant in mutants(report)][-1] == "Timeout"
+    assert {mutant["status"] for mutant in mutants(report)[:-1]} == {"Survived"}
+
+
+@pytest.mark.slow
+def test_an_event_loop_that_nothing_can_wake_is_told_from_one_with_a_timer(kennel, monkeypatch):
+    source = "def patience():\n    return -1\n\n\ndef ready():\n    return True\n"
+    tests = """
+    import asyncio, kennel
+    def test_event(): kennel.ready() or asyncio.run(asyncio.Event().wait())
+    def test_sleep(): asyncio.run(asyncio.sleep(kennel.patience()))
+    """
+    project = kennel(tests, source=source)
+    force("namespaces", monkeypatch, project.root)
+    project.write(
+        "mutants/kennel.yaml", {"format": 1, "file": "src/kennel.py", "limits": {"seconds": 500}}
+    )
+    report = mutate(project, *SUITE, env=NO_PLUGINS)
+    assert status_of(report, "return False") == "Timeout"
+    assert status_of(report, "return +1") == "Survived"

@@ -111,8 +111,8 @@ def test_state_in_a_library_makes_a_later_test_more_lenient(project, state):
 
 def drawn(quick, total):
     combinations = list(product(STATES, [True, False], LAYOUTS, IMPORTS, PATHS))
-    for number, each in enumerate(random.Random(0).sample(combinations, total)):
-        yield pytest.param(*each, marks=[] if number < quick else thorough)
+    for number, combination in enumerate(random.Random(0).sample(combinations, total)):
+        yield pytest.param(*combination, marks=[] if number < quick else thorough)
 
 
 @pytest.mark.slow

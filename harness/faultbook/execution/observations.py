@@ -101,10 +101,10 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        return self.loaded and all(each.passed for each in self.observations)
+        return self.loaded and all(observation.passed for observation in self.observations)
 
     def to_json(self) -> RunDocument:
-        observations = [each.to_json() for each in self.observations]
+        observations = [observation.to_json() for observation in self.observations]
         return {"observations": observations, "passed": self.passed}
 
 

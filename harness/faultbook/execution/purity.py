@@ -75,7 +75,7 @@ def is_pure(source: str) -> bool:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
     # The block under `if __name__ == "__main__"` never runs in a job.
-    tree.body = [each for each in tree.body if not _is_main_block(each)]
+    tree.body = [statement for statement in tree.body if not _is_main_block(statement)]
     nodes = [node for node in ast.walk(tree) if type(node) in _TELLING]
     modules = {
         alias.asname or alias.name: alias.name
@@ -89,7 +89,7 @@ def is_pure(source: str) -> bool:
         for node in nodes
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in modules
     }
-    own = {id(each) for each in members.values()} | _own_attributes(nodes)
+    own = {id(member) for member in members.values()} | _own_attributes(nodes)
     kinds = set(map(type, nodes))
     # A suspended generator's `finally` would run whenever it is collected, in a later job.
     if ast.Try in kinds and kinds & {ast.Yield, ast.YieldFrom}:
@@ -126,9 +126,9 @@ def _is_harmless(
 ) -> bool:
     match node:
         case ast.Import(names):
-            return all(each.name in _MEMBERS and "." not in each.name for each in names)
+            return all(alias.name in _MEMBERS and "." not in alias.name for alias in names)
         case ast.ImportFrom(module, names, level):
-            return not level and all(_allowed(module or "", each.name) for each in names)
+            return not level and all(_allowed(module or "", alias.name) for alias in names)
         case ast.Name(name) if name in modules:
             use = members.get(id(node))
             return bool(use and isinstance(use.ctx, ast.Load) and _allowed(modules[name], use.attr))

@@ -259,8 +259,8 @@ class Runner:
 
     @cached_property
     def _libraries_are_real(self) -> bool:
-        folders = [self.project.root / each for each in self._roots]
-        names = {name for each in folders if each.is_dir() for name in os.listdir(each)}
+        folders = [self.project.root / root for root in self._roots]
+        names = {name for folder in folders if folder.is_dir() for name in os.listdir(folder)}
         return LIBRARIES.isdisjoint(name.partition(".")[0] for name in names)
 
     def _plan(self, *key: Any) -> Imports:

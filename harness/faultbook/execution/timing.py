@@ -52,13 +52,13 @@ class Timing:
         """Takes the repair's times."""
         for run in runs:
             self.load = max(self.load or 0.0, cost(run.load))
-            for each in run.observations:
-                label = each.check.label
-                spent = 0.0 if each.outcome.kind == "timeout" else cost(each.outcome)
+            for observation in run.observations:
+                label = observation.check.label
+                spent = 0.0 if observation.outcome.kind == "timeout" else cost(observation.outcome)
                 self.seconds[label] = max(self.seconds.get(label, 0.0), spent)
-                if each.outcome.kind == "returned":
+                if observation.outcome.kind == "returned":
                     known = self.iterators.get(label, frozenset())
-                    self.iterators[label] = known.union(each.outcome.iterators)
+                    self.iterators[label] = known.union(observation.outcome.iterators)
 
     def _limit(self, check: Check, floor: float) -> float:
         if self.limits.seconds:

@@ -64,13 +64,13 @@ def measure(runner: Runner, subject: Subject, shortcuts: bool) -> Baseline:
 def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant]) -> bool:
     """Whether the repair is a pure module, called directly, that needs nothing of its project."""
     checks = (check for variant in variants for check in variant.checks)
-    probed = any(":" in str(each.entry) for each in variants)
+    probed = any(":" in str(variant.entry) for variant in variants)
     if probed or not all(check.action.is_contained() for check in checks):
         return False
     ((key, source),) = subject.sources.items()
     packages = {f"{folder}/__init__.py" for folder in PurePosixPath(key).parents}
-    files = {each for each in runner.dependencies if each.startswith("file:")}
-    read = {each.removeprefix("file:") for each in files} - {key}
+    files = {dependency for dependency in runner.dependencies if dependency.startswith("file:")}
+    read = {file.removeprefix("file:") for file in files} - {key}
     if not read <= packages:
         return False
     texts = [source, *(read_text(path, runner.read, python=True) for path in read)]
@@ -78,7 +78,7 @@ def _stands_alone(runner: Runner, subject: Subject, variants: Sequence[Variant])
 
 
 def _outcomes(run: Run) -> list[Outcome]:
-    return [run.load, *(each.outcome for each in run.observations)]
+    return [run.load, *(observation.outcome for observation in run.observations)]
 
 
 def _quick_profile(runner: Runner, job: Job, variant: Variant) -> Profile | None:
@@ -104,7 +104,7 @@ def _shared_profile(runner: Runner, subject: Subject, variant: Variant) -> Profi
 def _profile(runner: Runner, subject: Subject, variant: Variant, shortcuts: bool) -> Profile:
     checks = variant.checks
     job = Timing(variant.limits).job(variant.program(subject.program), checks)
-    direct = ":" not in str(variant.entry) and all(each.action.is_contained() for each in checks)
+    direct = ":" not in str(variant.entry) and all(check.action.is_contained() for check in checks)
     traceable = shortcuts and direct and all(map(is_pure, subject.sources.values()))
     if traceable and (quick := _quick_profile(runner, job, variant)):
         return quick
@@ -143,9 +143,9 @@ def _require_passing(run: Run, variant: Variant) -> None:
     who = f"the repair of {variant.case}"
     if not run.loaded:
         raise BaselineError(f"{who} does not load: {run.load.detail}{NO_SCORE}")
-    for each in run.observations:
-        if not each.passed:
-            code = "repair-fails" if each.caught else "check-not-run"
+    for observation in run.observations:
+        if not observation.passed:
+            code = "repair-fails" if observation.caught else "check-not-run"
             raise BaselineError(
-                f'{code}: {who} fails "{each.check.label}": {each.reason()}{NO_SCORE}'
+                f'{code}: {who} fails "{observation.check.label}": {observation.reason()}{NO_SCORE}'
             )

@@ -95,9 +95,9 @@ class _Round:
     def _existing(self, prepared: Prepared, key: str) -> list[Mutant]:
         settings, source = self._settings, prepared.plan.subject.sources[key]
         mutants = [
-            each
-            for each in prepared.mutants[key]
-            if not any(covers(name, each.operator) for name in settings.skip_operators)
+            mutant
+            for mutant in prepared.mutants[key]
+            if not any(covers(name, mutant.operator) for name in settings.skip_operators)
         ]
         for pattern in settings.exclude_lines:
             rows = enumerate(source.split("\n"), 1)

@@ -102,7 +102,7 @@ def _detection(variant: Variant, run: Run, matrix: bool) -> MutantResult | None:
     failed = list(filter(_kills, run.observations))
     if not failed:
         return None
-    names = [variant.name(each.check) for each in failed]
+    names = [variant.name(observation.check) for observation in failed]
     return detection(failed[0].outcome, f"{names[0]}: {failed[0].reason()}", names)
 
 

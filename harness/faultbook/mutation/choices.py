@@ -16,7 +16,7 @@ from faultbook.vcs.changes import Changes
 
 
 def by_id(ids: Collection[str]) -> Choice:
-    return lambda plan, key, mutants: [each for each in mutants if each.id in ids]
+    return lambda plan, key, mutants: [mutant for mutant in mutants if mutant.id in ids]
 
 
 def first_shard(key: str) -> int:
@@ -28,7 +28,7 @@ def in_shard(shard: Shard, offered: dict[str, list[str]]) -> Choice:
     """The last choice. It notes in `offered` the ids that all the shards share out, by file."""
 
     def choose(plan: Plan, key: str, mutants: Sequence[Mutant]) -> Sequence[Mutant]:
-        offered[key] = [each.id for each in mutants]
+        offered[key] = [mutant.id for mutant in mutants]
         return shard.take(mutants, first_shard(key))
 
     return choose
@@ -60,7 +60,7 @@ def on_new_lines(changes: Changes) -> Choice:
             first, last = (position(source, at)[0] for at in (mutant.start, mutant.end - 1))
             return not lines.isdisjoint(range(first, last + 1))
 
-        return [each for each in mutants if each.kind == LOGIC and is_new(each)]
+        return [mutant for mutant in mutants if mutant.kind == LOGIC and is_new(mutant)]
 
     return choose
 
@@ -111,6 +111,6 @@ def _tests(changes: Changes, path: str, plan: Plan, key: str) -> bool:
     imports = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)
     imported = set(re.findall(r"\w+", " ".join(imports.findall(before))))
     # Tests that are gone can't be traced. If they named none of the files, they may have run any.
-    named = {each for each in plan.subject.sources if PurePosixPath(each).stem in imported}
+    named = {source for source in plan.subject.sources if PurePosixPath(source).stem in imported}
     removed = not set(before.split("\n")) <= set(changes.now(path).split("\n"))
     return removed and (key in named or not named)

@@ -32,7 +32,7 @@ class Route:
     def __init__(self, variant: Variant, profile: Profile) -> None:
         self.variant, self.profile = variant, profile
         self.has_tests = any(check.action.test_file() for check in variant.checks)
-        self.work = sum(each["work"] + _WORK_OF_A_CALL for each in profile["checks"])
+        self.work = sum(check["work"] + _WORK_OF_A_CALL for check in profile["checks"])
 
     @cached_property
     def meaning(self) -> str:
@@ -42,7 +42,7 @@ class Route:
 
     @cached_property
     def _index(self) -> LineIndex:
-        return LineIndex(each["lines"] for each in [*self.profile["checks"], self.profile["load"]])
+        return LineIndex(part["lines"] for part in [*self.profile["checks"], self.profile["load"]])
 
     def visit(self, path: str, mutant: Mutant) -> "Visit | None":
         """None if nothing in the variant reaches the change."""

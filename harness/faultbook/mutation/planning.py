@@ -137,11 +137,13 @@ def prepare(
             mutants[name] = known
     measurements = [list(_measurements(*pair)) for pair in enumerate(subjects)]
     works: list[_Sources | _Measurement] = [*_chunks(unknown)]
-    works += [each for own in measurements for each in own]
+    works += [work for own in measurements for work in own]
     # A suite takes longest, so the others go beside it.
     works.sort(key=lambda work: isinstance(work, _Sources) or work.kind != "suite")
     measured: dict[str, Any] = {}
-    counter = BaselineCounter(observer, len(works), suite=any(each.tests for each in subjects))
+    counter = BaselineCounter(
+        observer, len(works), suite=any(subject.tests for subject in subjects)
+    )
     engine.on_progress = counter.hear
     for work, value in engine.map(partial(_prepare, operators, shortcuts), works, key=key):
         counter.piece_done()
@@ -154,7 +156,7 @@ def prepare(
             measured[key(work)] = value
     engine.on_progress = None
     return [
-        _prepared(engine, subject, own, [measured[key(each)] for each in own], mutants, shortcuts)
+        _prepared(engine, subject, own, [measured[key(work)] for work in own], mutants, shortcuts)
         for subject, own in zip(subjects, measurements, strict=True)
     ]
 

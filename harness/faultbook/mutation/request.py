@@ -69,7 +69,7 @@ def _choices(engine: Engine, request: Request) -> tuple[list[Choice], Callable[[
     if request.survivors:
         if not (last := stryker.latest(engine.project)):
             raise InputError("--survivors needs an earlier run of `faultbook mutate`.")
-        ids = {each["id"] for each in stryker.mutants(last) if each["status"] in UNDETECTED}
+        ids = {mutant["id"] for mutant in stryker.mutants(last) if mutant["status"] in UNDETECTED}
         chosen.append(choices.by_id(ids))
     if request.since is not None and request.fail_on_new:
         changes = Changes(engine.project, merge_base(engine.project, request.since))
@@ -166,7 +166,7 @@ def _complete(report: stryker.MutationReport, request: Request, remarks: Remarks
     report["config"]["arguments"] = report["scope"]["arguments"]
     report["config"]["failOnNew"] = request.fail_on_new
     files = report["files"].values()
-    cut_short = any(len(each["mutants"]) < each["totalMutants"] for each in files)
+    cut_short = any(len(file["mutants"]) < file["totalMutants"] for file in files)
     cut_short |= any(mutant["status"] == "Pending" for mutant in stryker.mutants(report))
     narrowed = report["scope"]["chosenBy"]
     report["config"]["sampled"] = request.is_sampled and cut_short and not narrowed
@@ -212,7 +212,7 @@ def mutate(
     report["sandbox"] = engine.level
     report["scope"] = _scope(engine, request, target, results, began)
     _complete(report, request, remarks)
-    tried = {each["id"] for each in stryker.mutants(report)}.union(*offered.values())
+    tried = {mutant["id"] for mutant in stryker.mutants(report)}.union(*offered.values())
     for name in request.mutant:
         if name not in tried and len(chosen) == 1 and not request.is_sampled:
             raise InputError(f'no mutant has the id "{name}".')

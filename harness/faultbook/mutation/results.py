@@ -48,7 +48,7 @@ class FileResult:
 
     @property
     def survivors(self) -> list[Mutant]:
-        return [each.mutant for each in self.verdicts if each.status in UNDETECTED]
+        return [verdict.mutant for verdict in self.verdicts if verdict.status in UNDETECTED]
 
 
 def score(statuses: Iterable[str]) -> float | None:

@@ -164,7 +164,7 @@ def mutation_report(
             "language": "python",
             "source": result.source,
             "matrix": result.matrix,
-            "mutants": [_mutant(each, result.source) for each in result.verdicts],
+            "mutants": [_mutant(verdict, result.source) for verdict in result.verdicts],
             "staleEquivalents": dict(result.stale),
             "totalMutants": result.total,
         }
@@ -194,12 +194,12 @@ def mutants(report: MutationReport) -> Iterator[MutantEntry]:
 def finish(report: MutationReport) -> MutationReport:
     """Fills in what follows from the verdicts as a whole."""
     for file in report["files"].values():
-        killers = {each["id"]: each["killedBy"] for each in file["mutants"]}
+        killers = {mutant["id"]: mutant["killedBy"] for mutant in file["mutants"]}
         hardest = subsuming(killers) if file["matrix"] else set()
-        for each in file["mutants"]:
-            each.pop("subsuming", None)
-            if each["id"] in hardest:
-                each["subsuming"] = True
+        for mutant in file["mutants"]:
+            mutant.pop("subsuming", None)
+            if mutant["id"] in hardest:
+                mutant["subsuming"] = True
     counting = sum(mutant["status"] in DETECTED + UNDETECTED for mutant in mutants(report))
     sampled = report.get("config", {}).get("sampled", False)
     has_score = not sampled or counting >= LEAST_SAMPLE
@@ -267,8 +267,8 @@ def is_partial(file: FileEntry) -> bool:
 
 def new_survivors(report: MutationReport) -> list[MutantEntry]:
     """Those for which `--fail-on-new` fails."""
-    undetected = (each for each in mutants(report) if each["status"] in UNDETECTED)
-    return [each for each in undetected if each.get("new") and is_logic(each)]
+    undetected = (mutant for mutant in mutants(report) if mutant["status"] in UNDETECTED)
+    return [mutant for mutant in undetected if mutant.get("new") and is_logic(mutant)]
 
 
 def refuted(report: MutationReport) -> list[MutantEntry]:

@@ -50,7 +50,7 @@ def _mutant_sets(project: Project) -> dict[str, list[MutantSet]]:
 
 
 def _accepted(sets: Sequence[MutantSet]) -> dict[str, Equivalent]:
-    return {name: entry for each in sets for name, entry in each.equivalent.items()}
+    return {name: entry for mutant_set in sets for name, entry in mutant_set.equivalent.items()}
 
 
 def case_subjects(
@@ -82,11 +82,11 @@ def case_subjects(
                 engine, dict.fromkeys([*catalogue.ids, *catalogue.select(selectors)])
             )
             cases = sorted(
-                (case if each == path else catalogue.load(each) for each in owners[key]),
-                key=lambda each: each.id,
+                (case if owner == path else catalogue.load(owner) for owner in owners[key]),
+                key=lambda record: record.id,
             )
-            tests = tuple(dict.fromkeys(test for each in own for test in each.tests))
-            limits = next((each.limits for each in own if each.tests), Limits())
+            tests = tuple(dict.fromkeys(test for mutant_set in own for test in mutant_set.tests))
+            limits = next((mutant_set.limits for mutant_set in own if mutant_set.tests), Limits())
             yield Subject({key: repair.source}, Program(path=key), cases, tests, limits, equivalent)
 
 
@@ -105,7 +105,9 @@ def is_test_file(path: str, tests: Sequence[str]) -> bool:
     return (
         named
         or file.name == "conftest.py"
-        or any(file.is_relative_to(each) and "test" in PurePosixPath(each).name for each in tests)
+        or any(
+            file.is_relative_to(target) and "test" in PurePosixPath(target).name for target in tests
+        )
         or (tuple(tests) == BARE and (file.name == "tests.py" or "tests" in file.parts))
     )
 
@@ -131,6 +133,8 @@ def source_subject(project: Project, files: Sequence[str], tests: Sequence[str])
     except BuildError as error:
         raise InputError(str(error)) from None
     sets = _mutant_sets(project)
-    limits = next((each.limits for path in texts for each in sets.get(path, ())), Limits())
+    limits = next(
+        (mutant_set.limits for path in texts for mutant_set in sets.get(path, ())), Limits()
+    )
     equivalent = {path: _accepted(sets.get(path, ())) for path in texts}
     return Subject(texts, Program(sources=tuple(texts)), (), targets, limits, equivalent)

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 DIE_WITH_PARENT, ADOPT_ORPHANS = 1, 36  # PR_SET_PDEATHSIG and PR_SET_CHILD_SUBREAPER
 _BUSY_SHARE = 0.02
-_FUTEX_CALLS = {"x86_64": "202", "aarch64": "98"}
+_WAITING_CALLS = {"x86_64": ("202", "232", "281"), "aarch64": ("98", "22")}
+"""The numbers of `futex`, and then of those that wait on an epoll."""
+_HOUR_MS = 3_600_000
 
 
 def can_fork() -> bool:
@@ -123,22 +125,37 @@ def _has_busy_thread(pid: int) -> bool:
 
 
 def is_deadlocked(pid: int) -> bool:
-    """Whether each thread waits for a lock with no time limit, and no alarm can wake one.
+    """Whether each thread of a process that has no children waits for another, for ever.
 
     Only Linux tells, and only to a process that may trace this one.
     """
-    futex = _FUTEX_CALLS.get(os.uname().machine) if sys.platform == "linux" else None
+    if sys.platform != "linux" or not (calls := _WAITING_CALLS.get(os.uname().machine)):
+        return False
     with contextlib.suppress(OSError, IndexError), open(f"/proc/{pid}/status") as status:
         caught = int(status.read().partition("SigCgt:")[2].split()[0], 16)
-        if futex is None or caught >> (signal.SIGALRM - 1) & 1:
+        if caught >> (signal.SIGALRM - 1) & 1:
             return False
         for thread in os.listdir(f"/proc/{pid}/task"):
             with open(f"/proc/{pid}/task/{thread}/syscall") as call:
                 number, *arguments = call.read().split()
-            if number != futex or arguments[3] != "0x0":  # that one is the time limit
+            if number not in calls:
+                return False
+            limit = int(arguments[3], 16)
+            if not (limit == 0 if number == calls[0] else _is_idle_loop(pid, arguments[0], limit)):
                 return False
         return True
     return False
+
+
+def _is_idle_loop(pid: int, epoll: str, milliseconds: int) -> bool:
+    """Whether an event loop has no timer, and waits only to be woken from its own process."""
+    # As an unsigned number, asyncio's -1 is longer still than trio's day.
+    if milliseconds < _HOUR_MS or os.path.samefile(f"/proc/{pid}/ns/net", "/proc/self/ns/net"):
+        return False
+    with open(f"/proc/{pid}/fdinfo/{int(epoll, 16)}") as table:
+        watched = [row.split()[1] for row in table if row.startswith("tfd:")]
+    # One is the loop's own, by which other threads wake it. Data may be on its way to any other.
+    return len(watched) == 1 and os.readlink(f"/proc/{pid}/fd/{watched[0]}").startswith("socket:")
 
 
 def limit_memory(megabytes: float) -> bool:

@@ -67,18 +67,18 @@ def _in_project(path: Any, root: str, installed: tuple[str, ...]) -> bool:
     path = os.path.abspath(path) + os.sep
     if not path.startswith(root + os.sep):
         return False
-    prefixes = (os.path.join(each, "") for each in site.PREFIXES)
+    prefixes = (os.path.join(prefix, "") for prefix in site.PREFIXES)
     interpreter = (
         *installed,
-        *(each for each in prefixes if not f"{root}{os.sep}".startswith(each)),
+        *(prefix for prefix in prefixes if not f"{root}{os.sep}".startswith(prefix)),
     )
     return not path.startswith(interpreter)
 
 
 def project_modules(root: str, installed: tuple[str, ...]) -> list[str]:
     files = {
-        name: getattr(each, "__dict__", {}).get("__file__")
-        for name, each in sys.modules.copy().items()
+        name: getattr(module, "__dict__", {}).get("__file__")
+        for name, module in sys.modules.copy().items()
     }
     return [name for name, file in files.items() if _in_project(file, root, installed)]
 

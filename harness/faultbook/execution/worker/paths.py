@@ -22,7 +22,9 @@ class SourceNames:
     """Tells which of a job's sources a path leads to."""
 
     def __init__(self, place: Place, sources: tuple[str, ...]) -> None:
-        self._sources = {self._identity(place, self._locate(place, each)): each for each in sources}
+        self._sources = {
+            self._identity(place, self._locate(place, source)): source for source in sources
+        }
         self._place = place
         self._known: dict[str, str | None] = {}
 

@@ -20,8 +20,8 @@ class Redirect:
         self._root, self._workspace = os.path.join(root, ""), workspace
         # An environment inside the project is not the project's code.
         kept = [scratch, sys.base_prefix, *site.PREFIXES, *site.getsitepackages()]
-        folders = (os.path.join(os.path.realpath(each), "") for each in kept)
-        self._kept = tuple(each for each in folders if not self._root.startswith(each))
+        folders = (os.path.join(os.path.realpath(folder), "") for folder in kept)
+        self._kept = tuple(folder for folder in folders if not self._root.startswith(folder))
 
     def install(self) -> None:
         sys.path_hooks.insert(0, self._folder_finder)
@@ -68,7 +68,7 @@ class _EditableFinder:
             return spec
         folders = spec.submodule_search_locations
         if folders is not None:
-            folders = [self._redirect.moved(each) for each in folders]
+            folders = [self._redirect.moved(folder) for folder in folders]
         return spec_from_file_location(name, origin, submodule_search_locations=folders)
 
 

@@ -45,7 +45,7 @@ class StepsRun(PytestRun):
         if name in self.items:
             return [self.items[name]]
         below = (f"{name}[", f"{name}::", f"{name}/")
-        return [item for each, item in self.items.items() if each.startswith(below)]
+        return [item for nodeid, item in self.items.items() if nodeid.startswith(below)]
 
     def run_step(self, name: str, following: str | None) -> OutcomeFields:
         """Runs the tests that `name` stands for. Fixtures that `following` needs stay set up."""
