@@ -121,6 +121,13 @@ class LineageAtBase(Lineage):
         return found and self.project.moves.get(found, found)
 
 
+class LineageInOneStep(LineageAtBase):
+    """To follow a function commit by commit takes seconds, which a long shot is not worth."""
+
+    def versions(self, path: str, since: str) -> Iterator[str]:
+        return iter(())
+
+
 class Comparison:
     def __init__(self, project: Project, base: str | None) -> None:
         self.project, self.repository = project, Repository.around(project.root)

@@ -1,7 +1,7 @@
 """`bug-returned` and `guard-lost`, from git's history."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -55,6 +55,7 @@ class History:
         self._engine, self._comparison = engine, comparison
         self._diff, self._edited = diff, edited
         self.verdicts: dict[PastFix, Verdict] = {}
+        self._old_runs: dict[str, OldTests] = {}
 
     def judge(
         self,
@@ -64,6 +65,8 @@ class History:
         suite: Suite,
     ) -> None:
         """`tests` include the `silenced`. Raises `OutOfTime`, and keeps the verdicts so far."""
+        if not fixes:
+            return
         comparison, diff = self._comparison, self._diff
         changes, at_base = comparison.changes, comparison.at_base
         texts = [(path, changes.now(path)) for path in sorted({*at_base.files, *at_base.added})]
@@ -86,13 +89,15 @@ class History:
         )
         task = partial(judge_fix, setting)
         for fix, verdict in self._engine.map(
-            task, fixes, key=lambda x: f"review {state} {x[0].id}"
+            task, fixes, key=lambda x: f"review {state} {x.heading.id} {x.is_direct}"
         ):
             self.verdicts[fix] = verdict
 
     def _old_tests(
         self, tests: Sequence[Definition], silenced: Sequence[str], today: Suite, state: str
     ) -> OldTests:
+        if state in self._old_runs:
+            return self._old_runs[state]
         at_base = self._comparison.at_base
         whole = at_base.with_its_settings(Suite(today.program, LIMITS))
         files = [*(test.path for test in tests), *map(file_of, silenced)]
@@ -101,7 +106,18 @@ class History:
         suite = narrowed(whole, files, [test.own_name for test in tests])
         task = partial(_old_run, suite, at_base)
         runs = dict(self._engine.map(task, ["base", "head"], key=lambda x: f"review {state} {x}"))
-        return OldTests(suite, whole, runs["base"], runs["head"])
+        return self._old_runs.setdefault(state, OldTests(suite, whole, runs["base"], runs["head"]))
+
+    def unexplained(
+        self, tests: Sequence[Definition], accepted: Container[str]
+    ) -> list[Definition]:
+        """Without those that show a bug back. They return with its fix, and so guard again."""
+        showing = {
+            function_of(verdict.get("test", ""))
+            for fix, verdict in self.verdicts.items()
+            if verdict["kind"] == "bug-returned" and _id(verdict["kind"], fix) not in accepted
+        }
+        return [test for test in tests if test.own_name not in showing]
 
     def findings(self) -> Iterator[tuple[Finding, Sequence[Edit]]]:
         """Each with the changes that it accounts for."""
@@ -119,7 +135,7 @@ class History:
     def _returned(self, fix: PastFix, verdict: Verdict) -> tuple[Finding, Sequence[Edit]]:
         places = [(path, name) for path, name in verdict["places"]]
         edits = [x for x in self._diff.edits if x.old and (x.old.path, x.old.name) in places]
-        name = f"bug-returned:{fix.heading.id[:7]}"
+        name = _id("bug-returned", fix)
         file, line = returned_at(edits, self._diff, places[0][0] if places else ".")
         finding: Finding = {
             "id": name,
@@ -146,7 +162,7 @@ class History:
         return finding, edits
 
     def _lost(self, fix: PastFix, verdict: Verdict) -> Finding:
-        name, test = f"guard-lost:{fix.heading.id[:7]}", verdict["test"]
+        name, test = _id("guard-lost", fix), verdict["test"]
         finding: Finding = {
             "id": name,
             "kind": "guard-lost",
@@ -177,6 +193,10 @@ def returned_at(edits: Sequence[Edit], diff: Diff, path: str) -> tuple[str, int]
     near = [*edits, *(edit for edit in diff.edits if edit.new.path == path)]
     edit = next(iter(near or diff.edits), None)
     return (edit.new.path, edit.line) if edit else (path, 1)
+
+
+def _id(kind: str, fix: PastFix) -> str:
+    return f"{kind}:{fix.heading.id[:7]}"
 
 
 def _title(fix: PastFix) -> str:

@@ -8,6 +8,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ class PastFix(NamedTuple):
     heading: CommitHeading
     share: float
     """How much of it the change seems to take back."""
+    is_direct: bool = True
+    """False if all that leads to it is a test which names its function."""
 
 
 def _pairs(text: str) -> Pairs:
@@ -60,8 +63,8 @@ def _without_docstring(definition: Definition) -> str:
 
 
 class Lookup:
-    def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+    def __init__(self, comparison: Comparison, diff: Diff) -> None:
+        self._comparison, self._diff = comparison, diff
         self.unread: set[str] = set()
         """The files whose history git could not give."""
         self.left_out: list[CommitHeading] = []
@@ -69,23 +72,31 @@ class Lookup:
         self.passed_over = 0
         """How many commits there were beyond `MOST_INDIRECT` fixes."""
 
-    def fixes(
-        self, diff: Diff, tests: Sequence[Definition], sources: Sequence[str]
-    ) -> list[PastFix]:
-        """Those that the change seems to undo, and those that these tests may guard."""
-        shares = self._shares(diff)
-        suspects = [commit for commit, share in shares.items() if share >= _SUSPECT_SHARE]
-        direct = [*suspects, *self._history((test.path, test.lines) for test in tests)]
+    def undone(self) -> list[PastFix]:
+        """Those that the change seems to undo."""
+        suspects = (commit for commit, share in self._shares.items() if share >= _SUSPECT_SHARE)
+        return self._fixes(self._likely(suspects))
+
+    def guarded_by(self, tests: Sequence[Definition], sources: Sequence[str]) -> list[PastFix]:
+        """The others, which these tests may guard."""
+        suspects = {commit for commit, share in self._shares.items() if share >= _SUSPECT_SHARE}
+        direct = self._history((test.path, test.lines) for test in tests)
+        headings = list(self._likely(commit for commit in direct if commit not in suspects))
+        self.left_out = headings[_MOST_DIRECT:]
         named = self._standing(list(self._named_by(tests, sources))) if tests else ()
-        indirect = iter([commit for commit in named if commit not in direct])
-        headings = list(self._likely(dict.fromkeys(direct)))
-        headings, self.left_out = headings[:_MOST_DIRECT], headings[_MOST_DIRECT:]
-        headings += islice(self._likely(indirect), MOST_INDIRECT)
+        indirect = iter([x for x in named if x not in direct and x not in suspects])
+        long_shots = self._fixes(islice(self._likely(indirect), MOST_INDIRECT))
         self.passed_over = sum(1 for _ in indirect)
-        found = [PastFix(heading, shares.get(heading.id, 0.0)) for heading in headings]
+        fixes = self._fixes(headings[:_MOST_DIRECT])
+        return fixes + [fix._replace(is_direct=False) for fix in long_shots]
+
+    def _fixes(self, headings: Iterable[CommitHeading]) -> list[PastFix]:
+        found = (PastFix(heading, self._shares.get(heading.id, 0.0)) for heading in headings)
         return sorted(found, key=lambda fix: -fix.share)
 
-    def _shares(self, diff: Diff) -> dict[str, float]:
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        diff = self._diff
         olds = [*(edit.old for edit in diff.edits if edit.old), *diff.removed]
         before, after = _sum(olds), _sum(edit.new for edit in diff.edits)
         lost, gained = before - after, after - before

@@ -33,7 +33,12 @@ from faultbook.pytest_runner.control import Controls
 from faultbook.pytest_runner.suite import Change, Options, Suite
 from faultbook.records.builds import build, is_python
 from faultbook.review.calls import SEARCH_SECONDS
-from faultbook.review.comparison import LineageAtBase, ProjectAtBase, is_pytest_settings
+from faultbook.review.comparison import (
+    LineageAtBase,
+    LineageInOneStep,
+    ProjectAtBase,
+    is_pytest_settings,
+)
 from faultbook.review.definitions import Tokens
 from faultbook.review.diff import Diff, bag, shown
 from faultbook.review.edited_tests import parsed
@@ -108,7 +113,7 @@ def judge_fix(setting: Setting, runner: Runner, past: PastFix) -> Verdict:
     if not past.share and setting.old_tests and "" in setting.old_tests.at_base:
         return {"kind": "unknown"}  # only the base's tests could tell, and they can't be run
     fix = read_fix(runner.project, past.heading.id)
-    lineage = LineageAtBase(setting.at_base)
+    lineage = (LineageAtBase if past.is_direct else LineageInOneStep)(setting.at_base)
     for way in (put_back, put_back_whole):
         with contextlib.suppress(Lost):
             bug = way(product_changes(fix), lineage, fix.id)

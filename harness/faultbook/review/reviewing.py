@@ -40,7 +40,7 @@ from faultbook.review.edited_tests import EditedTests, pytest_id
 from faultbook.review.exemptions import lines_for_elsewhere, waived_lines
 from faultbook.review.findings import KINDS, Finding, ReviewReport
 from faultbook.review.history import History, failing_tests, in_suite
-from faultbook.review.past_fixes import Lookup
+from faultbook.review.past_fixes import Lookup, PastFix
 from faultbook.review.records import returned_bugs
 from faultbook.review.silenced_tests import silenced_tests
 from faultbook.review.survivors import Survivors
@@ -222,9 +222,11 @@ class _Review:
         has_other_rules = comparison.at_base.has_other_rules
         if not (diff.edits or diff.removed or self._edited.weakened or has_other_rules):
             return
-        lookup, history = Lookup(comparison), History(self._engine, comparison, diff, self._edited)
+        lookup = Lookup(comparison, diff)
+        history = History(self._engine, comparison, diff, self._edited)
         tests, left = list(self._edited.weakened), self._report["not_looked_at"]
-        fixes, is_done = None, False
+        fixes: list[PastFix] = []
+        is_done = False
         with self._within(0.5 if prepared else 1.0):
             if not self._can_go_on:
                 raise OutOfTime
@@ -238,16 +240,18 @@ class _Review:
                 silenced = silenced_tests(self._engine, untimed, comparison.at_base, suite.measured)
             tests = [test for test in tests if in_suite(test, self._target.tests)]
             tests += self._edited.at_base([*silenced, *failing])
-            if fixes := lookup.fixes(diff, tests, self._sources):
-                history.judge(fixes, tests, silenced, suite)
+            history.judge(fixes := lookup.undone(), tests, silenced, suite)
+            tests = history.unexplained(tests, self._accepted)
+            fixes += (guarded := lookup.guarded_by(tests, self._sources))
+            history.judge(guarded, tests, silenced, suite)
             is_done = True
         for finding, edits in history.findings():
             self._add(finding, edits if finding["blocking"] else ())
         judged = [fix for fix, verdict in history.verdicts.items() if verdict["kind"] != "unknown"]
         self._report["looked_at"]["fixes"] += len(judged)
-        if not is_done and fixes is None:
+        if not is_done and len(judged) == len(fixes):
             left.append(f"past fixes: {self._why_not()}")
-        for fix in (fix for fix in fixes or () if fix not in judged):
+        for fix in (fix for fix in fixes if fix not in judged):
             why = "the tests fail" if fix in history.verdicts else self._why_not()
             left.append(f'the past fix {fix.heading.id[:7]}, "{fix.heading.title}": {why}')
         left += [

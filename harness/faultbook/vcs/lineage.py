@@ -1,6 +1,5 @@
 """What has become of a file since a commit: where it has moved, and the texts that it has had."""
 
-import contextlib
 import difflib
 import os
 import posixpath
@@ -10,13 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from faultbook.errors import InputError
-from faultbook.records.builds import BuildError, is_python, read_text
 from faultbook.records.project import Project
 from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.repository import Repository
 
 _MOVED_SHARE = 0.5
 """A new file with this share of a lost file's lines is that file, as it is for git."""
+_VERSIONS_AT_ONCE = 50
+"""Starting git costs more than reading a file, but most readers stop before the last version."""
 _DEFINITION = re.compile(r"^(?:async def|def|class) (\w+)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*(?:from|import)\b(?:\([^)]*\)|\\\n|[^\n#])*", re.MULTILINE)
 
@@ -48,7 +48,6 @@ class Lineage:
         self._repository = Repository.around(project.root)
         self._rewrites = lru_cache(maxsize=8)(self._read_rewrites)
         self._in_use = lru_cache(maxsize=256)(self._copy_in_use)
-        self._text = lru_cache(maxsize=1024)(self._read_text)
 
     def today(self, path: str, since: str) -> str | None:
         """None if the file is gone. Moves that are not committed yet count too."""
@@ -61,9 +60,15 @@ class Lineage:
 
     def versions(self, path: str, since: str) -> Iterator[str]:
         """Its committed texts after `since`, oldest first."""
-        for rewrite in self._follow(path, since):
-            with contextlib.suppress(BuildError, InputError):  # not text, or not in this clone
-                yield self._text(rewrite.path, rewrite.blob)
+        rewrites = list(self._follow(path, since))
+        for start in range(0, len(rewrites), _VERSIONS_AT_ONCE):
+            batch = rewrites[start : start + _VERSIONS_AT_ONCE]
+            blobs = self._repository.blobs([rewrite.blob for rewrite in batch])
+            for rewrite, data in zip(batch, blobs, strict=True):
+                if data is not None and (
+                    text := text_or_empty(rewrite.path, {rewrite.path: data}.__getitem__)
+                ):
+                    yield text
 
     def had_words(self, words: str, commit: str) -> bool:
         """Whether a Python file held them in that commit."""
@@ -103,10 +108,6 @@ class Lineage:
             if rewrite.old_path == path:
                 path = rewrite.path
                 yield rewrite
-
-    def _read_text(self, path: str, blob: str) -> str:
-        data = self._repository.ask("cat-file", "blob", blob)
-        return read_text(path, lambda _: data, python=is_python(path))
 
     def _read_rewrites(self, since: str) -> list[_Rewrite]:
         span = f"{since}..HEAD"

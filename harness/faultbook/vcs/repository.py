@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -45,7 +46,7 @@ class Repository:
         folder = self.folder / path
         return Repository(folder) if (folder / ".git").exists() else None
 
-    def ask(self, *arguments: str, also_fine: int = 0) -> bytes:
+    def ask(self, *arguments: str, also_fine: int = 0, feed: bytes | None = None) -> bytes:
         """Standard output. Raises `InputError` with git's own complaint, for another exit code."""
         inherited = {name: text for name, text in os.environ.items() if name not in _HOOK_VARIABLES}
         try:
@@ -53,6 +54,7 @@ class Repository:
                 ["git", *arguments],
                 cwd=self.folder,
                 env={**inherited, **self.location},
+                input=feed,
                 capture_output=True,
             )
         except OSError as error:
@@ -68,6 +70,13 @@ class Repository:
         """The fields that a command prints with `-z`."""
         output = self.ask(command, "-z", *arguments, "--")
         return [os.fsdecode(each) for each in output.split(b"\0") if each]
+
+    def blobs(self, ids: Sequence[str]) -> Iterator[bytes | None]:
+        """None for one that this clone lacks."""
+        output = io.BytesIO(self.ask("cat-file", "--batch", feed="\n".join([*ids, ""]).encode()))
+        for _ in ids:
+            size = output.readline().split()[-1]
+            yield output.read(int(size) + 1)[:-1] if size.isdigit() else None
 
     def ignores(self, path: str) -> bool:
         """False too where there is no repository, or no git."""

@@ -223,7 +223,9 @@ class _Carrier:
             older = {each.name for each in units_of(base.path, base.source)} - {base.name}
             found = next((each for each in later if each.name == base.name), None)
             found = found or most_alike(base, [x for x in later if x.name not in older])
-            if found and found.is_function:
+            if found and shape(found.node) == shape(base.node):
+                change = replace(change, base=found)  # most edits leave the code as it is
+            elif found and found.is_function:
                 merged = merge(base.node, change.changed, found.node)
                 forced = change.forced or merged.forced
                 change = replace(change, base=found, changed=merged.node, forced=forced)
