@@ -158,3 +158,13 @@ def test_a_fix_for_another_python_is_said_to_be_and_comes_last(depot):
     limit = depot.commit("Fix the limit")
     shown = depot.run("mine", "--budget", "0", code=0).stdout
     assert shown.index(crates[:7]) < shown.index(limit[:7]) < shown.index("only another Python")
+
+
+def test_a_record_runs_its_own_tests_and_no_others(depot):
+    depot.fix_shelf()
+    depot.mine("--write")
+    # Either would end the job if it were run, or so much as collected.
+    depot.append(TESTS, "\n\ndef test_other():\n    __import__('os')._exit(3)\n")
+    depot.edit(TESTS, "import pytest\n", "import pytest\n\ndef test_first():\n    pytest.exit('')\n")
+    depot.write("tests/test_a_neighbour.py", "__import__('os')._exit(3)\n")
+    depot.run("check", "--locked", code=0)

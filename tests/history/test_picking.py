@@ -16,6 +16,7 @@ from history_support import SOURCE, STOCK
         ("Fix #12: Keep the last item", True),
         ("Fix #12, fix #13: Add a size option", False),
         ("Fix a typo", False),
+        ("Fix the list of supported Python versions", False),
         ("Keep the last item", False),
     ],
 )

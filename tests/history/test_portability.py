@@ -11,7 +11,7 @@ COMPAT = (
 
 def said(code, title="Fix it"):
     """`code` has 1 today where it has 2 with the bug."""
-    return concerns(title, [(code.format(1), code.format(2))], [COMPAT], "3.12.1") or ""
+    return concerns(title, [(code.format(1), code.format(2))], [COMPAT, "import yarn"], "3.12.1") or ""
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,10 @@ def test_code_that_this_python_never_runs_is_told(code, is_dead):
         ("Fix a crash on Python 3.12", False),
         ("Fix paths on Windows", sys.platform != "win32"),
         ("Fix sliding windows", False),
+        ("Fix the listing on 3.13", True),
+        ("Fix choices with Yarn <5.0", True),
+        ("Fix the rounding of Price 2.50", False),
+        ("Fix a DeprecationWarning from the loader", True),
     ],
 )
 def test_a_title_only_suggests_it(title, is_elsewhere):

@@ -24,7 +24,7 @@ _CHORE = re.compile(
     r"\b(?:typos?|spelling|docs?|docstrings?|documentation|comments?(?= *$)|readme|changelog"
     r"|lint\w*|flake8|ruff|pylint|pep ?8|black|isort|pyupgrade|pre-commit|(?:code |coding )style"
     r"|mypy|pyright|typing|type[ -](?:hint|annotation|check)\w*|annotations?|stubs?|coverage"
-    r"|bump\w*|refactor\w*|clean ?ups?|python ?2|py2\w*)\b",
+    r"|bump\w*|refactor\w*|clean ?ups?|python ?2|py2\w*|supported [\w ]*versions)\b",
     re.IGNORECASE,
 )
 _OTHER_WORK = re.compile(

@@ -11,6 +11,7 @@ from typing import Any
 
 from faultbook.authoring.carrying.trees import shape
 from faultbook.search.inputs.clues import parse
+from faultbook.vcs.lineage import imports
 
 _ASKS = re.compile(r"\bsys\.(?:version_info|platform|implementation)|\bos\.name|\bplatform\.")
 _ARITHMETIC = (
@@ -22,18 +23,23 @@ _PLATFORMS = {
     "darwin": r"(?i)\b(?:mac ?os|os ?x|darwin)\b",
     "pypy": r"(?i)\bpypy",
 }
-_PYTHON = re.compile(r"(?i)\bpy(?:thon)? ?(3)\.?(\d\d?)\b")
+_PYTHON = re.compile(r"(?i)\b(?:py(?:thon)? ?|(?:on|under) (?=3\.))(3)\.?(\d\d?)\b")
+_RELEASE = re.compile(r"\b([A-Za-z]\w+) [<>=]* ?v?\d+\.\d+")
+_DEPRECATION = re.compile(r"\b(?:\w*Deprecation|RemovedIn\w+)Warning")
 
 Texts = Sequence[tuple[str, str]]
 """The changed files, today and with the bug."""
 
 
-def concerns(title: str, texts: Texts, modules: Iterable[str], version: str) -> str | None:
+def concerns(
+    title: str, texts: Texts, modules: Iterable[str], version: str, body: str = ""
+) -> str | None:
     """A sentence that says so. `version` is that of the project's Python."""
     numbers = tuple(map(int, re.findall(r"\d+", version)[:3]))
     here = f"Python {numbers[0]}.{numbers[1]} on {sys.platform}"
     facts = _facts(numbers)
-    for source in filter(_ASKS.search, modules):
+    sources = list(modules)
+    for source in filter(_ASKS.search, sources):
         facts |= _Folder(facts).flags(source)
     folder = _Folder(facts)
     plain = _Folder({})  # code that is dead everywhere concerns no platform
@@ -44,11 +50,16 @@ def concerns(title: str, texts: Texts, modules: Iterable[str], version: str) -> 
         for name, rule in _PLATFORMS.items()
         if name not in (sys.platform, sys.implementation.name)
     )
-    named = [found[0] for rule in others if (found := re.search(rule, title))]
+    # A body names versions for all sorts of reasons, but seldom a platform that is beside the point.
+    named = [found[0] for rule in others if (found := re.search(rule, f"{title}\n{body}"))]
     named += [x[0] for x in _PYTHON.finditer(title) if (int(x[1]), int(x[2])) != numbers[:2]]
     if named:
-        sign = f'its title says "{named[0]}", and this is {here}'
+        sign = f'its message says "{named[0]}", and this is {here}'
         return f"it may concern only another Python or platform: {sign}"
+    releases = _RELEASE.finditer(title)
+    named = [x[0] for x in releases if any(imports(source, x[1].lower()) for source in sources)]
+    if named := named + _DEPRECATION.findall(title):
+        return f'it may concern only another release of what it uses: its title says "{named[0]}"'
     return None
 
 
