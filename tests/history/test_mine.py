@@ -165,6 +165,8 @@ def test_a_record_runs_its_own_tests_and_no_others(depot):
     depot.mine("--write")
     # Either would end the job if it were run, or so much as collected.
     depot.append(TESTS, "\n\ndef test_other():\n    __import__('os')._exit(3)\n")
-    depot.edit(TESTS, "import pytest\n", "import pytest\n\ndef test_first():\n    pytest.exit('')\n")
+    depot.edit(
+        TESTS, "import pytest\n", "import pytest\n\ndef test_first():\n    pytest.exit('')\n"
+    )
     depot.write("tests/test_a_neighbour.py", "__import__('os')._exit(3)\n")
     depot.run("check", "--locked", code=0)

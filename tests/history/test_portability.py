@@ -11,7 +11,9 @@ COMPAT = (
 
 def said(code, title="Fix it"):
     """`code` has 1 today where it has 2 with the bug."""
-    return concerns(title, [(code.format(1), code.format(2))], [COMPAT, "import yarn"], "3.12.1") or ""
+    return (
+        concerns(title, [(code.format(1), code.format(2))], [COMPAT, "import yarn"], "3.12.1") or ""
+    )
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,15 @@ def test_a_guard_whose_shared_fixture_no_longer_meets_the_bug_blocks(depot):
     assert depot.blocked()["id"] == f"guard-lost:{fix[:7]}"
 
 
+def test_of_a_whole_file_of_tests_those_that_came_with_a_fix_are_followed(depot):
+    depot.append(TESTS, "".join(f"\ndef test_{n}():\n    crates({n}, 1)\n" for n in range(20)))
+    depot.write("tests/test_more.py", "import depot.stock\n\ndef test_more():\n    pass\n")
+    depot.commit("Add tests")
+    fix = depot.fix_shelf()
+    (depot.root / TESTS).unlink()
+    assert depot.blocked()["id"] == f"guard-lost:{fix[:7]}"
+
+
 def test_a_test_that_the_base_did_not_run_was_no_guard(depot):
     depot.fix_shelf()
     depot.write("pyproject.toml", SILENCERS["a setting deselects it"][1])

@@ -58,23 +58,24 @@ class EditedTests:
             known = {definition.text for definition in old.definitions}
             tests = filter(is_test_function, _by_name(new).values())
             self.new += [test for test in tests if test.text not in known]
-        weakened = [test for pair in self.modules for test in self._weakened(*pair)]
-        weakened += self._users_of_shared_helpers()
-        self.weakened = list({pytest_id(test): test for test in weakened}.values())
-        """As the base has them."""
+        self.weakened = [test for pair in self.modules for test in self._weakened(*pair)]
+        """Those that it removes, skips or edits, as the base has them."""
+        users = [test for pair in self.modules for test in _users_of_own_helpers(*pair)]
+        others = {pytest_id(test): test for test in (*users, *self._users_of_shared_helpers())}
+        own = set(map(pytest_id, self.weakened))
+        self.dependent = [test for name, test in others.items() if name not in own]
+        """The others that may catch less, since a helper of theirs has changed."""
 
     def _weakened(self, old: Module, new: Module) -> Iterator[Definition]:
         later, lost = _by_name(new), _lost(old, new)
-        helpers = _with_their_users(_helper_names(lost), [old])
         arrived = {test.code for test in self.new}
         is_skipped = _skips(new) > _skips(old)
         for test in _tests(old):
-            is_lost = test in lost and (test.name in later or test.code not in arrived)
-            if is_lost or is_skipped or not helpers.isdisjoint(_words(test)):
+            if is_skipped or (test in lost and (test.name in later or test.code not in arrived)):
                 yield test
 
     def _users_of_shared_helpers(self) -> Iterator[Definition]:
-        """A test catches less, too, when a fixture or a file of data that it names has changed."""
+        """Such as a fixture in `conftest.py`, or a file of data."""
         shared = [(old, new) for old, new in self.modules if not is_test_module(old.path)]
         names = {name for old, new in shared for name in _helper_names(_lost(old, new))}
         data = (path for path in self._at_base.files if is_test(path) and not is_python(path))
@@ -107,6 +108,11 @@ class EditedTests:
                 wanted.setdefault(path, set()).add(name)
         modules = (parsed(path, text_or_empty(path, self._at_base.read)) for path in wanted)
         return [test for x in modules for test in _tests(x) if test.own_name in wanted[x.path]]
+
+
+def _users_of_own_helpers(old: Module, new: Module) -> list[Definition]:
+    helpers = _with_their_users(_helper_names(_lost(old, new)), [old])
+    return [test for test in _tests(old) if helpers and not helpers.isdisjoint(_words(test))]
 
 
 def _tests(module: Module) -> list[Definition]:

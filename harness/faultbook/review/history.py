@@ -79,8 +79,7 @@ class History:
             comparison.base,
             at_base,
             suite,
-            # A file that is named to pytest runs even if the project now leaves it out.
-            () if silenced else tuple(filter(is_test_module, edited)),
+            tuple(filter(is_test_module, edited)),
             frozenset(silenced),
             self._old_tests(tests, silenced, suite, state) if tests else None,
             before - after,

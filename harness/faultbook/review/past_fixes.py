@@ -25,8 +25,12 @@ _SUSPECT_SHARE = 0.3
 """Of what a commit did to the text, the change must take back this much to be suspected."""
 _STANDING_SHARE = 0.6
 """Of what a commit wrote, this much must be left for its bug to have a place today."""
-_MOST_DIRECT = 30
-"""Each takes about a second, and a much used fixture leads to nearly every fix there is."""
+MOST_TESTS = 12
+"""To follow a test through the history, and to put a fix back, takes about a second. A much used
+fixture, or a whole file, leads to nearly every fix there is."""
+MOST_DEPENDENT = 4
+"""A helper is seldom edited so that its tests catch less."""
+_MOST_DIRECT = 20
 MOST_INDIRECT = 4
 """A test names functions with many fixes, and seldom guards one that it did not come with."""
 _WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
@@ -67,10 +71,25 @@ class Lookup:
         self._comparison, self._diff = comparison, diff
         self.unread: set[str] = set()
         """The files whose history git could not give."""
-        self.left_out: list[CommitHeading] = []
-        """Those beyond `_MOST_DIRECT`."""
+        self.left_out: set[str] = set()
+        """The commits that there were too many of."""
         self.passed_over = 0
         """How many commits there were beyond `MOST_INDIRECT` fixes."""
+
+    def telling(self, tests: Sequence[Definition], most: int) -> list[Definition]:
+        """All, if they are few. Else, for each of the newest fixes, the tests that it brought."""
+        if len(tests) <= MOST_TESTS:
+            return list(tests)
+        names, brought = {test.own_name for test in tests}, {}
+        files = sorted({f":(literal){test.path}" for test in tests})
+        for commit, _, patch in _entries(self._git_log("-p", "-U0", "--", *files)):
+            written, erased = (re.findall(rf"(?m)^\{sign}.*\bdef (\w+)", patch) for sign in "+-")
+            if own := names.intersection(written).difference(erased):
+                brought[commit] = own
+        fixes = [heading.id for heading in self._likely(brought)]
+        self.left_out.update(fixes[most:])
+        wanted = {name for commit in fixes[:most] for name in brought[commit]}
+        return [test for test in tests if test.own_name in wanted]
 
     def undone(self) -> list[PastFix]:
         """Those that the change seems to undo."""
@@ -82,7 +101,7 @@ class Lookup:
         suspects = {commit for commit, share in self._shares.items() if share >= _SUSPECT_SHARE}
         direct = self._history((test.path, test.lines) for test in tests)
         headings = list(self._likely(commit for commit in direct if commit not in suspects))
-        self.left_out = headings[_MOST_DIRECT:]
+        self.left_out.update(heading.id for heading in headings[_MOST_DIRECT:])
         named = self._standing(list(self._named_by(tests, sources))) if tests else ()
         indirect = iter([x for x in named if x not in direct and x not in suspects])
         long_shots = self._fixes(islice(self._likely(indirect), MOST_INDIRECT))
@@ -137,23 +156,19 @@ class Lookup:
         patches: dict[str, str] = defaultdict(str)
         dates = {}
         for path, ranges in by_file.items():
-            for entry in self._log(path, ranges).split("\0")[1:]:
-                heading, _, patch = entry.partition("\n")
-                commit, dates[commit] = heading.split()[0], int(heading.split()[1])
+            for commit, date, patch in _entries(self._log(path, ranges)):
+                dates[commit] = date
                 patches[commit] += patch
         return dict(sorted(patches.items(), key=lambda item: -dates[item[0]]))
 
-    def _log(self, path: str, ranges: Sequence[str]) -> str:
+    def _git_log(self, *arguments: str) -> str:
+        options = ("--no-show-signature", "--no-color", "--no-ext-diff", "--format=%x00%H %ct")
         base, repository = self._comparison.base, self._comparison.repository
-        options = (
-            "--no-show-signature",
-            "--no-color",
-            "--no-ext-diff",
-            "-M",
-            "--format=%x00%H %ct",
-        )
+        return repository.ask("log", *options, "-M", base.id, *arguments).decode(errors="replace")
+
+    def _log(self, path: str, ranges: Sequence[str]) -> str:
         try:
-            return repository.ask("log", *options, *ranges, base.id).decode(errors="replace")
+            return self._git_log(*ranges)
         except InputError:  # as in a submodule
             # Git's own assertion can fail as the ranges of one file run into each other.
             if ranges[1:]:
@@ -168,6 +183,14 @@ class Lookup:
             log = read_log(project, commit, 1)
             if objections(project, log)[commit] is None:
                 yield log[0].heading
+
+
+def _entries(log: str) -> Iterator[tuple[str, int, str]]:
+    """Each commit with its date and its patch."""
+    for entry in re.split(r"(?m)^\0", log)[1:]:
+        heading, _, patch = entry.partition("\n")
+        commit, date = heading.split()
+        yield commit, int(date), patch
 
 
 def _written_and_erased(patch: str) -> tuple[Pairs, Pairs]:

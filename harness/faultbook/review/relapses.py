@@ -208,10 +208,12 @@ class _Hearing:
         texts = texts_of(build(bug.failure, bug.repair, runner.read))
         change = as_change(texts)
         # Most edited tests still catch it, and they are far quicker to ask than the whole suite.
-        if setting.edited:
-            edited = narrowed(Suite(setting.suite.program, LIMITS), setting.edited, ())
-            alike = narrowed(edited, (), list(map(function_of, guards)))
-            if any(failures(runner, alike, change)) or any(failures(runner, edited, change)):
+        # But a file that is named to pytest runs even if the project now leaves it out.
+        homes = [path for path in map(file_of, guards) if (runner.project.root / path).exists()]
+        today = Suite(setting.suite.program, LIMITS)
+        for files, names in ((homes, list(map(function_of, guards))), (setting.edited, [])):
+            quick = narrowed(today, files, names)
+            if files and not setting.silenced and any(failures(runner, quick, change)):
                 return {"kind": "clear"}
         shown_by = self._still_a_bug(guards, bug, change)
         if not shown_by:
@@ -222,8 +224,8 @@ class _Hearing:
         # The old tests were run by name, which also runs those that the base had left out.
         if guards.keys().isdisjoint(failures(runner, old.whole, self._base_with_bug)):
             return {"kind": "clear"}
-        today = text_or_empty(bug.path, runner.read)
-        line, diff = _first_difference(today, texts[bug.path]), shown(today, texts[bug.path])
+        fixed = text_or_empty(bug.path, runner.read)
+        line, diff = _first_difference(fixed, texts[bug.path]), shown(fixed, texts[bug.path])
         return {**shown_by, "file": bug.path, "line": line, "diff": diff}
 
     def _still_a_bug(self, guards: Symptoms, bug: PutBack, change: Change) -> Verdict | None:

@@ -40,7 +40,7 @@ from faultbook.review.edited_tests import EditedTests, pytest_id
 from faultbook.review.exemptions import lines_for_elsewhere, waived_lines
 from faultbook.review.findings import KINDS, Finding, ReviewReport
 from faultbook.review.history import History, failing_tests, in_suite
-from faultbook.review.past_fixes import Lookup, PastFix
+from faultbook.review.past_fixes import MOST_DEPENDENT, MOST_TESTS, Lookup, PastFix
 from faultbook.review.records import returned_bugs
 from faultbook.review.silenced_tests import silenced_tests
 from faultbook.review.survivors import Survivors
@@ -219,12 +219,16 @@ class _Review:
 
     def _past_bugs(self, prepared: Sequence[Prepared]) -> None:
         comparison, diff = self._comparison, self._diff
-        has_other_rules = comparison.at_base.has_other_rules
-        if not (diff.edits or diff.removed or self._edited.weakened or has_other_rules):
+        weakened, dependent = (
+            [test for test in tests if in_suite(test, self._target.tests)]
+            for tests in (self._edited.weakened, self._edited.dependent)
+        )
+        is_code_changed = diff.edits or diff.removed
+        if not (is_code_changed or weakened or dependent or comparison.at_base.has_other_rules):
             return
         lookup = Lookup(comparison, diff)
         history = History(self._engine, comparison, diff, self._edited)
-        tests, left = list(self._edited.weakened), self._report["not_looked_at"]
+        left = self._report["not_looked_at"]
         fixes: list[PastFix] = []
         is_done = False
         with self._within(0.5 if prepared else 1.0):
@@ -238,8 +242,8 @@ class _Review:
             else:
                 untimed, failing = replace(suite, limits=_UNTIMED, measured=None), []
                 silenced = silenced_tests(self._engine, untimed, comparison.at_base, suite.measured)
-            tests = [test for test in tests if in_suite(test, self._target.tests)]
-            tests += self._edited.at_base([*silenced, *failing])
+            tests = lookup.telling([*weakened, *self._edited.at_base(silenced)], MOST_TESTS)
+            tests += [*lookup.telling(dependent, MOST_DEPENDENT), *self._edited.at_base(failing)]
             history.judge(fixes := lookup.undone(), tests, silenced, suite)
             tests = history.unexplained(tests, self._accepted)
             fixes += (guarded := lookup.guarded_by(tests, self._sources))
@@ -257,10 +261,10 @@ class _Review:
         left += [
             f"past fixes of {path}: git can't give its history" for path in sorted(lookup.unread)
         ]
-        if lookup.left_out:
+        if too_many := lookup.left_out - {fix.heading.id for fix in fixes}:
             left.append(
-                f"{len(lookup.left_out):,} older fixes, from {lookup.left_out[0].id[:7]} back: "
-                "the change bears on too many. `faultbook mine` tries them all"
+                f"{len(too_many):,} of the older fixes: the change bears on too many tests. "
+                "`faultbook mine` tries them all"
             )
         if lookup.passed_over:
             self._report["notes"].append(

@@ -133,8 +133,7 @@ def _elsewhere(runner: Runner, heading: CommitHeading, bug: PutBack) -> str | No
     texts = [(text_or_empty(path, project.read), text) for path, text in changed.items()]
     paths = (path for path in project_files(project) if is_python(path) and is_product(path))
     modules = (text_or_empty(path, project.read) for path in paths)
-    version = interpreter(project.python).version
-    return portability.concerns(heading.title, texts, modules, version, heading.body)
+    return portability.concerns(heading.title, texts, modules, interpreter(project.python).version)
 
 
 def _guarded(bench: BugBench, heading: CommitHeading, catch: Catch, write: bool) -> Judged:

@@ -31,9 +31,7 @@ Texts = Sequence[tuple[str, str]]
 """The changed files, today and with the bug."""
 
 
-def concerns(
-    title: str, texts: Texts, modules: Iterable[str], version: str, body: str = ""
-) -> str | None:
+def concerns(title: str, texts: Texts, modules: Iterable[str], version: str) -> str | None:
     """A sentence that says so. `version` is that of the project's Python."""
     numbers = tuple(map(int, re.findall(r"\d+", version)[:3]))
     here = f"Python {numbers[0]}.{numbers[1]} on {sys.platform}"
@@ -50,11 +48,10 @@ def concerns(
         for name, rule in _PLATFORMS.items()
         if name not in (sys.platform, sys.implementation.name)
     )
-    # A body names versions for all sorts of reasons, but seldom a platform that is beside the point.
-    named = [found[0] for rule in others if (found := re.search(rule, f"{title}\n{body}"))]
+    named = [found[0] for rule in others if (found := re.search(rule, title))]
     named += [x[0] for x in _PYTHON.finditer(title) if (int(x[1]), int(x[2])) != numbers[:2]]
     if named:
-        sign = f'its message says "{named[0]}", and this is {here}'
+        sign = f'its title says "{named[0]}", and this is {here}'
         return f"it may concern only another Python or platform: {sign}"
     releases = _RELEASE.finditer(title)
     named = [x[0] for x in releases if any(imports(source, x[1].lower()) for source in sources)]
