@@ -147,3 +147,13 @@ def test_a_guard_that_is_updated_for_a_new_behaviour_blocks_nothing(depot):
     report = depot.report(code=0)
     assert report["looked_at"]["fixes"] == 1
     assert report["findings"] == report["not_looked_at"] == []
+
+
+def test_a_function_that_is_removed_takes_its_past_bugs_with_it(depot):
+    depot.append(SOURCE, "\n\ndef spare(bottles):\n    return bottles % 10\n")
+    depot.commit("Add spare bottles")
+    depot.edit(SOURCE, "% 10", "% 12")
+    depot.commit("Fix the count of spare bottles")
+    depot.git("checkout", "HEAD~2", "--", SOURCE)
+    report = depot.report(code=0)
+    assert (report["findings"], report["looked_at"]["fixes"]) == ([], 0)

@@ -31,8 +31,11 @@ fixture, or a whole file, leads to nearly every fix there is."""
 MOST_DEPENDENT = 4
 """A helper is seldom edited so that its tests catch less."""
 _MOST_DIRECT = 20
+_MOST_SEARCHED = 3
+"""A search takes seconds. A change that seems to take back more fixes is a rewrite."""
 MOST_INDIRECT = 4
 """A test names functions with many fixes, and seldom guards one that it did not come with."""
+_CREATION = re.compile(r"(?m)^@@ -\d+,0 ")
 _WORD = re.compile(r"\w+|[-+*/%<>=!&|^~]+")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 
@@ -46,6 +49,8 @@ class PastFix(NamedTuple):
     """How much of it the change seems to take back."""
     is_direct: bool = True
     """False if all that leads to it is a test which names its function."""
+    is_searched: bool = False
+    """Whether a call is looked for, if no test shows its bug."""
 
 
 def _pairs(text: str) -> Pairs:
@@ -94,7 +99,8 @@ class Lookup:
     def undone(self) -> list[PastFix]:
         """Those that the change seems to undo."""
         suspects = (commit for commit, share in self._shares.items() if share >= _SUSPECT_SHARE)
-        return self._fixes(self._likely(suspects))
+        fixes = enumerate(self._fixes(self._likely(suspects)))
+        return [fix._replace(is_searched=rank < _MOST_SEARCHED) for rank, fix in fixes]
 
     def guarded_by(self, tests: Sequence[Definition], sources: Sequence[str]) -> list[PastFix]:
         """The others, which these tests may guard."""
@@ -120,7 +126,13 @@ class Lookup:
         before, after = _sum(olds), _sum(edit.new for edit in diff.edits)
         lost, gained = before - after, after - before
         shares = {}
-        for commit, patch in self._history((old.path, old.lines) for old in olds).items():
+        patches = self._history((old.path, old.lines) for old in olds)
+        if diff.removed and all(edit.old for edit in diff.edits):
+            # Nothing can be the successor of what is removed, so its old bugs have gone with it.
+            # Only a fix that consisted in adding it is undone.
+            edited = self._history((x.old.path, x.old.lines) for x in diff.edits if x.old)
+            patches = edited | {x: patch for x, patch in patches.items() if _CREATION.search(patch)}
+        for commit, patch in patches.items():
             added, removed = _written_and_erased(patch)
             added &= before  # what is gone already, or was only prose, can't be taken back
             shares[commit] = max(_share(added, lost), _share(removed, gained))

@@ -117,7 +117,7 @@ def judge_fix(setting: Setting, runner: Runner, past: PastFix) -> Verdict:
     for way in (put_back, put_back_whole):
         with contextlib.suppress(Lost):
             bug = way(product_changes(fix), lineage, fix.id)
-            return _Hearing(setting, runner, fix, bug).verdict()
+            return _Hearing(setting, runner, fix, bug).verdict(may_search=past.is_searched)
     return {"kind": "clear"}  # the base had lost it already
 
 
@@ -131,9 +131,10 @@ class _Hearing:
         fixed = [parsed(path, text_or_empty(path, read)) for path in paths]
         self._undoing = Diff(fixed, [parsed(path, texts[path]) for path in paths])
 
-    def verdict(self) -> Verdict:
+    def verdict(self, *, may_search: bool) -> Verdict:
         guards = self._guards()
-        found = self._back_by_a_test(guards) or self._back_by_a_call() or self._unguarded(guards)
+        found = self._back_by_a_test(guards) or self._back_by_a_call(may_search)
+        found = found or self._unguarded(guards)
         olds = [*(edit.old for edit in self._undoing.edits if edit.old), *self._undoing.removed]
         return {**found, "places": [(old.path, old.name) for old in olds]}
 
@@ -170,14 +171,10 @@ class _Hearing:
         taken_back = (added & setting.lost).total() + (removed & setting.gained).total()
         return taken_back / max(added.total() + removed.total(), 1)
 
-    def _back_by_a_call(self) -> Verdict | None:
+    def _back_by_a_call(self, may_search: bool) -> Verdict | None:
         if self._bug.forced or (share := self._share()) < _SEARCHED_SHARE:
             return None
-        with (
-            checked_out(self._setting.base) as root,
-            contextlib.closing(Runner(replace(self._runner.project, root=root))) as runner,
-        ):
-            witness = self._witness(runner, self._bug)
+        witness = self._witness_at_base() if may_search else None
         if not witness or is_misfit(witness["repair"]):
             edits = self._undoing.edits
             is_exact = edits and all(edit.new.code in self._setting.written for edit in edits)
@@ -189,6 +186,13 @@ class _Hearing:
         if witness_failure(self._runner, test, path, self._setting.at_base.files) is not None:
             return None
         return {"kind": "bug-returned", "witness": witness}
+
+    def _witness_at_base(self) -> MinedWitness | None:
+        with (
+            checked_out(self._setting.base) as root,
+            contextlib.closing(Runner(replace(self._runner.project, root=root))) as runner,
+        ):
+            return self._witness(runner, self._bug)
 
     def _witness(self, runner: Runner, bug: PutBack) -> MinedWitness | None:
         # To record the calls of a whole suite takes longer than the search.
