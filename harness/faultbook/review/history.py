@@ -88,7 +88,9 @@ class History:
         )
         task = partial(judge_fix, setting)
         for fix, verdict in self._engine.map(
-            task, fixes, key=lambda x: f"review {state} {x.heading.id} {x.is_direct} {x.is_searched}"
+            task,
+            fixes,
+            key=lambda x: f"review {state} {x.heading.id} {x.is_direct} {x.is_searched}",
         ):
             self.verdicts[fix] = verdict
 
