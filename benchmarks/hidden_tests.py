@@ -72,9 +72,12 @@ def chosen_fixes(checkout: Checkout) -> Iterator[dict]:
             is_loaded = all("::" in test for test in failing)
             if is_loaded and any(map(own.includes, failing)) and len(failing) <= MOST_FAILING:
                 heading = entry.heading
-                yield dict(
-                    commit=heading.id, subject=heading.subject, bug=texts, tests=sorted(failing)
-                )
+                yield {
+                    "commit": heading.id,
+                    "subject": heading.subject,
+                    "bug": texts,
+                    "tests": sorted(failing),
+                }
 
 
 def hide(root: Path, test: str) -> None:

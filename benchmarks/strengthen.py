@@ -2,12 +2,14 @@
 
 python benchmarks/strengthen.py CLONES WORK [NAME ...]
 
-The modules were chosen by a rule, before any run. Of the files that `libraries.py` lists for a
-library, it takes the longest with at most 800 lines that is not a command line, under the test file
-of its name if there is one. more-itertools has no such file, and tenacity's suite sleeps.
+The modules were chosen by a rule, before any run. Of the files that `libraries.py` or
+`projects.py` lists for a library, it takes the longest with at most 800 lines that is not a command
+line, under the test file of its name if there is one.
+more-itertools has no such file, and tenacity's suite sleeps.
 
 Kills are counted by `mutate`, before and after. The new tests then run under plain pytest in 20
-random orders, and under ruff with the library's own settings.
+random orders, and under ruff with the library's own settings. Each result is saved in WORK, and a
+second run carries on.
 """
 
 import argparse
@@ -18,7 +20,9 @@ import sys
 import time
 from pathlib import Path
 
+from common import FAULTBOOK, machine
 from libraries import LIBRARIES, Checkout, prepare
+from projects import PROJECTS
 
 MODULES = {
     "packaging": ("src/packaging/utils.py", "tests/test_utils.py"),
@@ -27,6 +31,11 @@ MODULES = {
     "python-semver": ("src/semver/version.py", "tests"),
     "cachetools": ("src/cachetools/__init__.py", "tests"),
     "inflection": ("inflection/__init__.py", "test_inflection.py"),
+    "marshmallow": ("src/marshmallow/validate.py", "tests/test_validate.py"),
+    "jinja": ("src/jinja2/utils.py", "tests/test_utils.py"),
+    "attrs": ("src/attr/_version_info.py", "tests/test_version_info.py"),
+    "starlette": ("starlette/applications.py", "tests/test_applications.py"),
+    "django-filter": ("django_filters/filterset.py", "tests/test_filterset.py"),
 }
 ORDERS = 20
 # Pytest is imported once. Each order has a new process, and so a fresh import of the library.
@@ -48,12 +57,13 @@ print("\\n", passed)
 
 def _run(checkout: Checkout, *command: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, cwd=checkout.root, env=checkout.variables, capture_output=True, text=True
+        command, cwd=checkout.root, env=checkout.plain_variables, capture_output=True, text=True
     )
 
 
 def _faultbook(checkout: Checkout, *arguments: str) -> dict:
-    done = _run(checkout, checkout.program("faultbook"), *arguments, "--json", "-")
+    python = f"--python={checkout.environment}"
+    done = _run(checkout, *FAULTBOOK, *arguments, python, "--json", "-")
     if done.returncode:
         raise SystemExit(f"{checkout.library.name}: {done.stderr}")
     return json.loads(done.stdout)
@@ -64,8 +74,8 @@ def _statuses(checkout: Checkout, *arguments: str) -> dict[str, str]:
     return {each["id"]: each["status"] for each in file["mutants"] if each["kind"] == "logic"}
 
 
-def measure(checkout: Checkout) -> float | None:
-    """The share of the reached survivors that is killed."""
+def measure(checkout: Checkout) -> dict:
+    """A row to print, and the share of the reached survivors that is killed."""
     library = checkout.library
     source, tests = MODULES[library.name]
     for earlier in checkout.root.glob("**/test_*_pinned.py"):
@@ -93,14 +103,14 @@ def measure(checkout: Checkout) -> float | None:
         )
         clean = "clean" if ruff.returncode == 0 else f"FAILS\n{ruff.stdout}{ruff.stderr}"
     hits = len(killed.intersection(reached))
-    print(
+    row = (
         f"{library.repository} {library.commit[:8]} {source}: {hits} of {len(reached)} reached "
-        f"survivors killed, {len(killed) - hits} unreached, {len(claimed - killed)} claimed "
-        f"wrongly; {len(file['tests'])} tests in {seconds:.0f} s; "
-        f"{passes} of {ORDERS} orders pass; ruff {clean}",
-        flush=True,
+        f"survivors killed, {len(killed) - hits} of {len(file['survivors']) - len(reached)} "
+        f"unreached, {len(claimed - killed)} claimed wrongly; "
+        f"{len(file['tests'])} tests in {seconds:.0f} s; "
+        f"{passes} of {ORDERS} orders pass; ruff {clean}"
     )
-    return hits / len(reached) if reached else None
+    return {"row": row, "share": hits / len(reached) if reached else None}
 
 
 def main() -> None:
@@ -109,11 +119,18 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="the folder for checkouts and environments")
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(MODULES))
     options = parser.parse_args()
-    checkouts = (
-        prepare(LIBRARIES[x], options.clones, options.work) for x in options.names or MODULES
-    )
-    shares = [share for share in map(measure, checkouts) if share is not None]
-    print(f"median of {len(shares)}: {statistics.median(shares):.0%}")
+    shares = []
+    for name in options.names or MODULES:
+        library, root = (LIBRARIES | PROJECTS)[name], options.work.resolve() / name
+        checkout = Checkout(library, root, root.with_name(f"{name}.env"))
+        if not checkout.environment.exists():
+            prepare(library, options.clones, options.work)
+        if not (saved := root.with_name(f"{name}.result.json")).exists():
+            saved.write_text(json.dumps(measure(checkout)), encoding="utf-8")
+        result = json.loads(saved.read_text(encoding="utf-8"))
+        shares += [] if result["share"] is None else [result["share"]]
+        print(result["row"], flush=True)
+    print(f"median of {len(shares)}: {statistics.median(shares):.0%} ({machine()})")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def test_holes_in_a_method_and_a_constant_get_tests_even_with_no_time_to_search(
     constant = depot.commit("Fix the deposit")
 
     found = depot.mine("--budget", "0.01")
-    assert "shelf.free()" in found[method]["witness"]["test"]
+    assert ".free()" in found[method]["witness"]["test"]
     for commit in (method, constant):
         depot.write(f"tests/test_{commit}.py", found[commit]["witness"]["test"])
     found = depot.mine("--fail-on-unguarded")

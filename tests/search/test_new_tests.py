@@ -138,12 +138,14 @@ def test_one_mutant_is_shown_and_nothing_is_written(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_search_that_can_try_no_call_shows_one_and_what_stopped_it(tmp_path):
+def test_a_search_that_can_keep_no_test_shows_one_and_what_stopped_it(tmp_path):
     source = "import os\n\ndef depth(extra):\n    return len(os.getcwd()) + extra\n"
     project = made(tmp_path, source, "import shop\n\ndef test_depth():\n    shop.depth(3)\n")
     (file,) = strengthen(project)["files"]
     assert file["tests"] == []
-    assert "`shop.depth(3)` uses a file" in file["notes"][0]
+    assert (
+        "shop.depth(3)` depends on the clock, on chance or on the environment" in file["notes"][0]
+    )
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import sys
 from types import ModuleType
 
-from faultbook.execution.worker.scripting.spelling import Speller
+from faultbook.search.worker.spelling import Speller
 
 
 def test_a_name_comes_from_its_package_or_its_module_and_not_from_a_sibling(monkeypatch):

@@ -1,6 +1,8 @@
 """The search's one question: a short pytest test that tells two versions of the code apart."""
 
+import sysconfig
 import textwrap
+import venv
 from contextlib import closing
 from dataclasses import replace
 from random import Random
@@ -12,10 +14,10 @@ from faultbook.execution.runner import Runner
 from faultbook.pytest_runner.suite import Suite
 from faultbook.records.project import find_project
 from faultbook.search import differential
-from faultbook.search.scripts.running import OneWorker, ScriptRunner
-from faultbook.search.scripts.seeds import record_seeds
+from faultbook.search.scripts.jobs import OneWorker
+from faultbook.search.scripts.seeds import Seeds
 from faultbook.search.scripts.versions import version_of
-from faultbook.search.writing.destination import blank_destination
+from faultbook.search.writing.destination import destination
 
 KEY, TESTS = "inn.py", ("tests",)
 INN = """
@@ -82,23 +84,33 @@ INN = """
 SUITE = """
     import inn
 
-    def test_everything_runs():
-        inn.bill([3, 4]), inn.stay(2), inn.greet("Ann"), inn.ring(2), inn.lock("front")
-        inn.sweep(3), inn.smoke(4), inn.discount(4)
-        inn.Room(2).heat = 18
+    def test_bill():
+        assert inn.bill([3, 4]) == 12
+
+    def test_the_others_run():
+        assert inn.stay(2) and inn.greet("Ann")
+        assert not inn.ring(2)
+        assert not inn.lock("front")
+        assert inn.sweep(3)
+        assert inn.smoke(4)
+        assert not inn.discount(4)
+
+    def test_room():
+        room = inn.Room(2)
+        room.heat = 18
 """
 CHANGES = {
     "test_bill_leaves_extras_unchanged": ("    extras = list(extras)\n", "", "assert extras =="),
-    "test_stay": ("NIGHTLY = 40", "NIGHTLY = 45", "assert stay("),
-    "test_greet": ('ending="!"', 'ending="?"', "assert greet("),
+    "test_stay": ("NIGHTLY = 40", "NIGHTLY = 45", "assert inn.stay("),
+    "test_greet": ('ending="!"', 'ending="?"', "assert inn.greet("),
     "test_ring_prints": ('"ding "', '"dong "', "assert capsys.readouterr().out =="),
     "test_lock_logs": ('"locked %s"', '"shut %s"', "assert caplog.messages =="),
     "test_sweep_does_not_warn": ("rooms + 1", "warnings.warn('x') or rooms + 1", "len(recwarn)"),
     "test_smoke_warns": ("DeprecationWarning", "UserWarning", "pytest.warns(DeprecationWarning)"),
-    "test_discount": (">= 731", "> 731", "assert discount(731) == 10"),
-    "test_room_repr_with_fractional_beds": ("%r", "%d", "assert repr(Room(0.5)) =="),
-    "test_room_is_double": ("_beds == 2", "_beds == 3", "assert Room(2).is_double is True"),
-    "test_room_heat_is_zero_after_setting_negative_heat": (
+    "test_discount": (">= 731", "> 731", "assert inn.discount(731) == 10"),
+    "test_room_repr_with_fractional_beds": ("%r", "%d", "assert repr(inn.Room(0.5)) =="),
+    "test_room_is_double": ("_beds == 2", "_beds == 3", ".is_double is "),
+    "test_room_heat_is_zero_with_negative_heat": (
         "max(degrees, 0)",
         "degrees",
         "room.heat = -1\n    assert room.heat == 0",
@@ -115,14 +127,12 @@ def made(project, source, suite):
 
 def search(runner, source, others):
     """The test for each other version that gets one. Each has been proved under pytest."""
-    versions = [replace(version_of(source, text, {}), id=name) for name, text in others.items()]
+    sources = {KEY: source}
+    versions = [replace(version_of(sources, {KEY: text}), id=name) for name, text in others.items()]
     suite = Suite(Program(sources=(KEY,), tests=TESTS))
-    seeds = record_seeds(runner, suite, {KEY: source}, {KEY: versions}, 10)
-    place = blank_destination(runner.project, KEY, TESTS)
-    finder = differential.TestFinder(
-        OneWorker(runner), suite, ScriptRunner(KEY, source, ("inn",)), place
-    )
-    found = finder.find_tests(seeds, versions, 0, 0.0, with_suite=False)
+    place = destination(runner.project, KEY, TESTS, blank=True)
+    finder = differential.TestFinder(OneWorker(runner), suite, Seeds(runner, TESTS), sources, place)
+    found = finder.find_tests(versions, 0, 0.0, with_suite=False)
     return {version.id: test.code for version, test in found.killers.items()}
 
 
@@ -141,14 +151,12 @@ def test_all_that_a_caller_can_see_gets_a_named_test_with_one_assertion(project)
 @pytest.mark.slow
 def test_a_call_that_reaches_the_change_is_kept_among_hundreds_that_do_not(project):
     source = "def fare(code):\n    if code == 902 * 100 + 10:\n        return 2\n    return 1\n"
-    calls = "\n".join(
-        f"def test_{n}():\n    [inn.fare({n} * 30 + x) for x in range(30)]" for n in range(10)
-    )
+    calls = "\n".join(f"def test_fare_{n}():\n    assert inn.fare({n})" for n in range(150))
     suite = f"import inn\n{calls}\ndef test_last():\n    inn.fare(90210)\n"
     with made(project, source, suite) as runner:
         answer = differential.find_test(runner, {KEY: source.replace("n 2", "n 3")}, TESTS, 0.0)
-    assert answer.test.startswith("from inn import fare\n\n\ndef test_fare")
-    assert answer.difference == ("fare(90210)", "gives 2", "gives 3")
+    assert answer.test.startswith("import inn\n\n\ndef test_fare")
+    assert answer.difference == ("inn.fare(90210)", "gives 2", "gives 3")
 
 
 AWKWARD = """\
@@ -200,8 +208,9 @@ SHAPES = ("{}", "{}", "[{}]", "({}, 1)", "{{'a': {}}}", "[[{}], None]")
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [0])
-def test_no_value_that_code_can_return_ends_the_search(project, seed):
+def test_no_value_that_code_can_return_ends_the_search(project, seed, monkeypatch):
     """Each value is returned once by today's code, and once by another version."""
+    monkeypatch.setattr("faultbook.search.scripts.campaign._LEAST_TRIALS_BY_HAND", 3)
     rng = Random(seed)
     shapes = rng.choices(SHAPES, k=len(VALUES))
     pairs = list(zip(shapes, VALUES, rng.sample(VALUES, len(VALUES)), strict=True))
@@ -211,14 +220,10 @@ def test_no_value_that_code_can_return_ends_the_search(project, seed):
         f"f{n}": source.replace(today[n], f"def f{n}(x):\n    return {shape.format(theirs)}\n")
         for n, (shape, _, theirs) in enumerate(pairs)
     }
-    suite = f"""
-        import contextlib, inn
-
-        def test_all():
-            for n in range({len(pairs)}):
-                with contextlib.suppress(BaseException):
-                    getattr(inn, f"f{{n}}")(2**1050 if n % 2 else -1e308)
-    """
+    calls = (
+        f"def test_{n}():\n    inn.f{n}({2**1050 if n % 2 else -1e308})" for n in range(len(pairs))
+    )
+    suite = "\n".join(["import inn", *calls])
     with made(project, source, suite) as runner:
         tests = search(runner, source, others)
     plain = ("None", "True", "1.5", "range(3)", "Odd.fine", "Plain()", "iter([1])", "float('nan')")
@@ -234,4 +239,93 @@ def test_a_sign_that_a_pattern_gained_is_put_into_the_texts_that_the_suite_passe
     suite = "import inn\n\ndef test_guests():\n    inn.guests('Ann Bo')\n"
     with made(project, source, suite) as runner:
         answer = differential.find_test(runner, {KEY: source.replace("<#", "<")}, TESTS, 0.0)
-    assert 'assert guests("#' in answer.test
+    assert 'guests("#' in answer.test
+
+
+DESK = """\
+class Desk:
+    def __init__(self, folder, loud=False):
+        self.folder, self.loud = folder, loud
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def sign(self, name):
+        (self.folder / "book").write_text(name)
+        return name.upper() if self.loud else name.strip()
+"""
+
+
+@pytest.mark.slow
+def test_a_test_keeps_the_fixtures_of_its_relative_and_loses_the_rest(project):
+    project.write(
+        "tests/conftest.py",
+        "import pytest\n\n@pytest.fixture\ndef lobby(tmp_path):\n    return tmp_path\n",
+    )
+    suite = """
+        import pytest
+        from inn import Desk
+
+        @pytest.fixture
+        def desk(lobby):
+            with Desk(lobby) as opened:
+                yield opened
+
+        @pytest.mark.parametrize("name, signed", [("Ann", "Ann"), ("Bo", "Bo")])
+        def test_sign(desk, name, signed):
+            unrelated = sorted([3, 1])
+            assert desk.sign(name) == signed
+    """
+    with made(project, DESK, suite) as runner:
+        answer = differential.find_test(runner, {KEY: DESK.replace(".strip()", "")}, TESTS, 0.0)
+    assert answer.path == "tests/test_inn_pinned.py"
+    assert "@pytest.fixture\ndef desk(lobby):" in answer.test
+    assert "(desk):\n    assert desk.sign(" in answer.test
+    assert "unrelated" not in answer.test and "parametrize" not in answer.test
+
+
+@pytest.mark.slow
+def test_a_relative_in_a_unittest_class_gives_a_test_in_that_manner(project):
+    source = "def rate(nights, member=False):\n    return nights * (30 if member else 40)\n"
+    suite = """
+        import unittest
+        from inn import rate
+
+        class RateTests(unittest.TestCase):
+            def setUp(self):
+                self.nights = 2
+
+            def test_rate(self):
+                self.assertEqual(rate(self.nights), 80)
+    """
+    with made(project, source, suite) as runner:
+        answer = differential.find_test(runner, {KEY: source.replace("30", "40")}, TESTS, 0.0)
+    assert "(unittest.TestCase):\n    def test_rate_with_member(self):" in answer.test
+    assert "self.assertEqual(rate(2, member=True), 60)" in answer.test
+    assert "pytest" not in answer.test
+
+
+@pytest.mark.slow
+def test_another_faultbook_in_the_projects_environment_is_not_what_searches(project, tmp_path):
+    environment = tmp_path / "environment"
+    venv.create(environment, symlinks=True)
+    (packages,) = environment.glob("lib/*/site-packages")
+    files = {
+        "ours.pth": sysconfig.get_path("purelib"),
+        "faultbook/__init__.py": "",
+        "faultbook-0.1.dist-info/METADATA": "Name: faultbook\nVersion: 0.1\n",
+        "faultbook-0.1.dist-info/RECORD": "faultbook/__init__.py,,\n",
+        "faultbook-0.1.dist-info/entry_points.txt": "[pytest11]\nfaultbook = faultbook\n",
+    }
+    for path, text in files.items():
+        (packages / path).parent.mkdir(exist_ok=True)
+        (packages / path).write_text(text)
+    source = "def tip(bill):\n    return bill // 10\n"
+    made(project, source, "import inn\n\ndef test_tip():\n    inn.tip(50)\n").thing.close()
+    own = replace(find_project(project.root), python=str(environment / "bin/python"))
+    with closing(Runner(own)) as runner:
+        answer = differential.find_test(runner, {KEY: source.replace("10", "5")}, TESTS, 0.0)
+    assert "assert inn.tip(50) == 5" in answer.test

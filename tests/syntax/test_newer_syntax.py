@@ -82,7 +82,7 @@ def test_imports_stay_lazy_in_a_file_that_gets_new_tests(project):
         "tests/test_shop_pinned.py", f'"""By faultbook strengthen."""\n{imports}'
     )
     project.run("strengthen", "-j1", "--write", code=0)
-    assert "assert fee(" in pinned.read_text()
+    assert "assert shop.fee(" in pinned.read_text()
     assert set(imports.splitlines()) <= set(pinned.read_text().splitlines())
 
 

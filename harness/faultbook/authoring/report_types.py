@@ -49,6 +49,7 @@ class MinedWitness(TypedDict):
     repair: str
     failure: str
     test: str
+    file: NotRequired[str]
 
 
 class MinedCommit(TypedDict):

@@ -1,13 +1,11 @@
 """Looking for a call that shows what a change does, and making sure of it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from faultbook.authoring.carrying.carry import FileChange
 from faultbook.authoring.differences import applied, edits_between
-from faultbook.authoring.fixes.fix import Fix, PutBack
+from faultbook.authoring.fixes.fix import PutBack
 from faultbook.authoring.mine.holes import look_into
 from faultbook.authoring.report_types import MinedWitness
 from faultbook.execution.runner import Runner
@@ -16,20 +14,9 @@ from faultbook.pytest_runner.suite import Change
 from faultbook.records.model import Edit
 from faultbook.review.sessions import as_change, is_misfit, witness_failure
 from faultbook.vcs.changes import text_or_empty
-from faultbook.vcs.history import Commit, CommitHeading
-from faultbook.vcs.repository import Revision
 
 SEARCH_SECONDS = 2.0
 _VERB = re.compile(r"(does not|runs out|crashes)\b")
-
-
-@dataclass(frozen=True)
-class Setting:
-    base: Revision
-    files: Change
-    """The base's contents of what has changed."""
-    tests: Sequence[FileChange]
-    """Those that the change edits, which may show how to call the code."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +45,8 @@ def gives(outcome: str) -> str:
     return outcome + warns + warning
 
 
-def find_call(setting: Setting, runner: Runner, question: Question) -> Answer:
-    """The engine's task."""
+def find_call(base: Change, runner: Runner, question: Question) -> Answer:
+    """The engine's task. `base` has the base's contents of what has changed."""
     path, mutant = question.path, question.mutant
     source = text_or_empty(path, runner.read)
     undone = mutant.apply(source)
@@ -69,18 +56,17 @@ def find_call(setting: Setting, runner: Runner, question: Question) -> Answer:
     if not edits:
         return {"witness": None, "reason": "no call was tried"}
     bug = PutBack(path, edits, False, [(path, name) for name in question.functions])
-    commit = Commit(CommitHeading("change", (), "", ""), setting.base, setting.base, {})
-    hole = look_into(runner, Fix(commit, (), setting.tests), bug, SEARCH_SECONDS, question.tests)
+    hole = look_into(runner, bug, SEARCH_SECONDS, question.tests)
     if not hole.witness:
         # `mine` speaks of a bug, which the base need not have.
         reason = hole.reason.replace("the bug back", "it undone").replace("the bug", "a difference")
         return {"witness": None, "reason": reason}
-    doubt = _doubt(runner, setting, question, hole.witness, as_change({path: undone}))
+    doubt = _doubt(runner, base, question, hole.witness, as_change({path: undone}))
     return {"witness": None if doubt else hole.witness, "reason": doubt or ""}
 
 
 def _doubt(
-    runner: Runner, setting: Setting, question: Question, witness: MinedWitness, undone: Change
+    runner: Runner, base: Change, question: Question, witness: MinedWitness, undone: Change
 ) -> str | None:
     """Code with one part undone has never existed, so the base itself must differ too."""
     if is_misfit(witness["repair"]):
@@ -88,14 +74,14 @@ def _doubt(
     errors = [re.match(r"raises [\w.]+", witness[side]) for side in ("repair", "failure")]
     if errors[0] and errors[1] and errors[0][0] == errors[1][0]:
         return "the only difference found is in the wording of an error"
-    test, path = witness["test"], question.path
-    if witness_failure(runner, test, path, {}) is not None:
+    path = question.path
+    if witness_failure(runner, witness, path, {}) is not None:
         return "a difference was seen, but did not repeat under pytest"
-    if (without := witness_failure(runner, test, path, undone)) is None:
+    if (without := witness_failure(runner, witness, path, undone)) is None:
         return "a difference was seen, but did not repeat under pytest"
     if question.mutant.operator != "undo":
         return None
-    before = witness_failure(runner, test, path, setting.files)
+    before = witness_failure(runner, witness, path, base)
     if before is None or (is_misfit(without) and before != without):
         return "the only difference found is made up for by the rest of the change"
     return None

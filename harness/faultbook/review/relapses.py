@@ -179,11 +179,11 @@ class _Hearing:
             edits = self._undoing.edits
             is_exact = edits and all(edit.new.code in self._setting.written for edit in edits)
             return {"kind": "bug-returned"} if share == 1 and is_exact else None
-        test, path = witness["test"], self._bug.path
-        now = witness_failure(self._runner, test, path, {})
-        if now is None or now != witness_failure(self._runner, test, path, self._base_with_bug):
+        path = self._bug.path
+        now = witness_failure(self._runner, witness, path, {})
+        if now is None or now != witness_failure(self._runner, witness, path, self._base_with_bug):
             return None
-        if witness_failure(self._runner, test, path, self._setting.at_base.files) is not None:
+        if witness_failure(self._runner, witness, path, self._setting.at_base.files) is not None:
             return None
         return {"kind": "bug-returned", "witness": witness}
 
@@ -199,7 +199,7 @@ class _Hearing:
         own = RegressionTests(self._fix, Lineage(runner.project)).files
         targets = own or self._setting.suite.program.tests
         present = tuple(x for x in targets if (runner.project.root / file_of(x)).exists())
-        return look_into(runner, self._fix, bug, SEARCH_SECONDS, present).witness
+        return look_into(runner, bug, SEARCH_SECONDS, present).witness
 
     def _unguarded(self, guards: Symptoms) -> Verdict:
         setting, runner, old = self._setting, self._runner, self._setting.old_tests

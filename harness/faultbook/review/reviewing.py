@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from itertools import filterfalse
 from pathlib import PurePosixPath
 
-from faultbook.authoring.carrying.carry import FileChange
 from faultbook.errors import BaselineError, ExitCode
 from faultbook.execution.jobs import BARE, Program
 from faultbook.execution.scheduling.dependencies import digest
@@ -364,8 +363,7 @@ class _Review:
             return
         self._begin("Looking for calls")
         base, files = self._comparison.base, self._comparison.at_base.files
-        tests = [FileChange(new.path, new.source, old.source) for old, new in self._edited.modules]
-        task = partial(calls.find_call, calls.Setting(base, files, tests))
+        task = partial(calls.find_call, files)
         answers = self._engine.map(task, questions, key=lambda x: _key(base.id, x))
         for question, answer in answers:
             questions[question].answers[question.mutant] = answer

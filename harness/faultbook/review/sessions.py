@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from faultbook.authoring.report_types import MinedWitness
 from faultbook.execution.jobs import Outcome, Program
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.tree import is_test
@@ -21,9 +22,8 @@ _MOST_NAMED = 60
 """With more tests, their whole files are run."""
 _PLACE = re.compile(r" \(([^()]*):\d+\)$")
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}")
-_WITNESS = "test_faultbook_witness.py"
-# It needs none of the project's fixtures, and no selection of the project's may leave it out.
-_STANDING_ALONE = ("--noconftest", "-o", "addopts=", "-k", "test_", "-m", "")
+# No selection of the project's may leave a generated test out.
+_UNSELECTED = ("-k", "test_", "-m", "")
 
 
 def symptom(outcome: Outcome) -> str:
@@ -58,10 +58,10 @@ def failures(runner: Runner, suite: Suite, change: Change, *, made_up: bool = Fa
     return {failure.name or "": symptom(failure.outcome) for failure in failed}
 
 
-def witness_failure(runner: Runner, test: str, path: str, change: Change) -> str | None:
+def witness_failure(runner: Runner, witness: MinedWitness, path: str, change: Change) -> str | None:
     """How a generated test of the file `path` fails. None if it passes."""
-    program = Program(tests=(_WITNESS,), sources=(path,), pytest_args=_STANDING_ALONE)
-    files = {**change, _WITNESS: test.encode()}
+    program = Program(tests=(witness["file"],), sources=(path,), pytest_args=_UNSELECTED)
+    files = {**change, witness["file"]: witness["test"].encode()}
     return next(iter(failures(runner, Suite(program, LIMITS), files, made_up=True).values()), None)
 
 

@@ -1,13 +1,13 @@
 """Trying calls on the instrumented repair, and breeding from those that do something new."""
 
 import contextlib
-import math
 from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any
 
 from faultbook.search.ceilings import Ceilings
+from faultbook.search.corpus import Corpus, features
 from faultbook.search.generation.sequencing import variation_for
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Stray
@@ -24,21 +24,8 @@ _OTHER = 1 << 20
 _MAX_KEY = 4000  # Characters of a call. A longer one would be no readable check.
 
 
-def features(trial: CallTrial) -> Iterator[tuple[object, ...]]:
-    """What makes one trial unlike another."""
-    yield trial.outcome.kind, *trial.outcome.classes[:1]
-    for block, count in trial.blocks.items():
-        # Counts are told apart by powers of two, or every turn of a loop would seem new.
-        yield "block", block, count if count < 4 else min(count.bit_length() + 1, 8)
-    yield from comparisons(trial, trial.sides)
-
-
-def comparisons(trial: CallTrial, sites: Iterable[int]) -> Iterator[tuple[object, ...]]:
-    for site in sites:
-        yield "side", site, trial.sides.get(site)
-        if gap := trial.gaps.get(site):
-            # Coming eight times closer to the edge counts as new, which draws breeding towards it.
-            yield "gap", site, gap < 0, max(-40, math.frexp(gap)[1] // 3)
+def trial_features(trial: CallTrial) -> list[tuple[object, ...]]:
+    return [(trial.outcome.kind, *trial.outcome.classes[:1]), *features(trial)]
 
 
 class Explorer:
@@ -68,7 +55,7 @@ class Explorer:
         self._favoured: list[CallTrial] = []
         self._diverging: list[CallTrial] = []
         """Where the other source's comparisons went otherwise, which may yet reach the result."""
-        self._holders: dict[object, CallTrial] = {}
+        self._features = Corpus()
         self._at_site: dict[int, list[CallTrial]] = {}
         self._sides: dict[int, int] = {}
         self._steered: Counter[int] = Counter()
@@ -167,17 +154,14 @@ class Explorer:
                 self.failures[kind] = min(both, key=lambda trial: (trial.stray, trial.call.size))
             return
         self.touches |= trial.touched
-        wide, simpler = trial.stray > Stray.ARGUED, False
+        wide = trial.stray > Stray.ARGUED
         league = trial.stray > Stray.BORDER, wide
         if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
             self._recent.append(trial)
         # Calls outside the domain compete apart, so that they never displace one inside it.
-        for feature in features(trial):
-            holder = self._holders.get((league, feature))
-            if holder is None or len(trial.call.key) < 0.7 * len(holder.call.key):
-                self._holders[league, feature] = trial
-                trial.novel |= holder is None
-                simpler = True
+        shown = trial_features(trial)
+        simpler, novel = self._features.offer(((league, x) for x in shown), len(trial.call.key))
+        trial.novel |= novel
         if simpler:
             self._corpus.append(trial)
             self.usable.append(trial)

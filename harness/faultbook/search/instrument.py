@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from faultbook.search.inputs.clues import Function, parse
+from faultbook.search.syntax import Function, parse
 
 ENTRY = "_faultbook.trial"
 _STEPWISE = re.compile(r" % | // |\b(round|rint|floor|ceil|trunc|int|divmod|remainder|sign)\(")
@@ -33,7 +33,7 @@ class Instrumented:
         """Its blocks and comparisons are numbered from `first`."""
         self._tree = parse(source)
         copy = parse(source)
-        marker = _Marker(first, _compiled(copy))
+        marker = Marker(first, _compiled(copy))
         twins = dict(zip(ast.walk(copy), ast.walk(self._tree), strict=True))
         marker.visit(copy)
         self._blocks = {twins[node]: number for node, number in marker.blocks.items()}
@@ -151,7 +151,7 @@ def _members(node: ast.expr) -> list[ast.expr]:
     return []
 
 
-class _Marker(ast.NodeTransformer):
+class Marker(ast.NodeTransformer):
     """Operands are wrapped and left in place, so that the code does just what it did."""
 
     def __init__(self, first: int, spared: set[ast.AST]) -> None:

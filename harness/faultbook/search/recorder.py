@@ -42,30 +42,30 @@ _FAR = 1e300  # The branch distance of a comparison that has not been met.
 _SIZED = (str, bytes, list, tuple)
 
 
-class _OutOfFuel(BaseException):
+class OutOfFuel(BaseException):
     pass
 
 
 class CallRecorder:
     def __init__(self) -> None:
         self._left: dict[int, Any] = {}
-        self._reset(1 << 60)
+        self.reset(1 << 60)
 
     def watch(self, module: dict[str, Any], entry: str, requires: str | None, fuel: int) -> None:
         self._module, self._entry, self._requires, self._fuel = module, entry, requires, fuel
 
-    def _reset(self, fuel: int) -> None:
+    def reset(self, fuel: int) -> None:
         self._fuel_left = fuel
         self._refusals: dict[int, list[str]] = {}
-        self._blocks: dict[int, int] = {}
-        self._sides: dict[int, int] = {}
-        self._gaps: dict[int, float] = {}
+        self.blocks: dict[int, int] = {}
+        self.sides: dict[int, int] = {}
+        self.gaps: dict[int, float] = {}
 
     def block(self, number: int) -> bool:
-        self._blocks[number] = self._blocks.get(number, 0) + 1
+        self.blocks[number] = self.blocks.get(number, 0) + 1
         self._fuel_left -= 1
         if self._fuel_left < 0:
-            raise _OutOfFuel
+            raise OutOfFuel
         return True
 
     def left(self, site: int, value: Any) -> Any:
@@ -80,20 +80,20 @@ class CallRecorder:
         side = BELOW if gap < 0 else ABOVE
         if gap == 0:
             side = EQUAL
-        self._sides[site] = self._sides.get(site, 0) | side
-        if abs(gap) < abs(self._gaps.get(site, _FAR)):
-            self._gaps[site] = gap
+        self.sides[site] = self.sides.get(site, 0) | side
+        if abs(gap) < abs(self.gaps.get(site, _FAR)):
+            self.gaps[site] = gap
         return value
 
     def member(self, site: int, value: Any, members: Any) -> Any:
         """Each member of a literal that is tested with `in` counts as a block of its own."""
         if type(value) in (int, str) and value in members:
-            self._blocks[-1 - site * 64 - members.index(value) % 64] = 1
+            self.blocks[-1 - site * 64 - members.index(value) % 64] = 1
         return value
 
     def truth(self, site: int, value: Any) -> Any:
         if type(value) is bool:
-            self._sides[site] = self._sides.get(site, 0) | (ABOVE if value else BELOW)
+            self.sides[site] = self.sides.get(site, 0) | (ABOVE if value else BELOW)
         return value
 
     @property
@@ -109,13 +109,13 @@ class CallRecorder:
 
         def run(*args: Any, **kwargs: Any) -> bytes:
             steps = kwargs.pop(STEPS, None)
-            self._reset(self._fuel)
+            self.reset(self._fuel)
             try:
                 if not holds(args, kwargs):
                     return self._report("excluded", None)
             except NameError as error:
                 return self._report("misspelt", str(error))
-            self._reset(self._fuel)  # the precondition may have run instrumented code
+            self.reset(self._fuel)  # the precondition may have run instrumented code
             if steps:
                 return self._report(*self._take(function, args, kwargs, steps))
             before = repr((args, kwargs))
@@ -130,11 +130,11 @@ class CallRecorder:
             "value": value,
             "refusals": self._refusals,
             "touched": touched,
-            "blocks": self._blocks,
-            "sides": self._sides,
-            "gaps": self._gaps,
+            "blocks": self.blocks,
+            "sides": self.sides,
+            "gaps": self.gaps,
         }
-        self._reset(1 << 60)  # the next call's `!call` arguments may run instrumented code
+        self.reset(1 << 60)  # the next call's `!call` arguments may run instrumented code
         return marshal.dumps(report)  # type: ignore[arg-type]  # a TypedDict is a dict
 
     def _precondition(self, function: Any, names: dict[str, Any]) -> Callable[[Any, Any], bool]:
@@ -153,7 +153,7 @@ class CallRecorder:
                 return bool(eval(code, {"math": math, **names, **bound.arguments}))
             except NameError:
                 raise
-            except (Exception, _OutOfFuel):
+            except (Exception, OutOfFuel):
                 return False
 
         return holds
@@ -183,7 +183,7 @@ class CallRecorder:
     def _call(self, function: Any, args: Any, kwargs: Any) -> tuple[CallEnd, Any]:
         try:
             return "returned", encode(function(*args, **kwargs))
-        except _OutOfFuel:
+        except OutOfFuel:
             return "timeout", None
         except MemoryError:
             raise

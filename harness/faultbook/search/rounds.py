@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from faultbook.execution.jobs import Outcome
 from faultbook.execution.timing import FLOOR_SECONDS
-from faultbook.search.explorer import Explorer, comparisons
+from faultbook.search.corpus import comparisons
+from faultbook.search.explorer import Explorer
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.instrument import Instrumented
 from faultbook.search.recorder import EQUAL

@@ -1,16 +1,15 @@
 """Making a witness as short and plain as it can be, and no worse as a check."""
 
-import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from faultbook.execution.jobs import Outcome
-from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS, significant
+from faultbook.search.inputs.shapes import CONTAINERS
+from faultbook.search.scalars import cuts, significant, simpler_scalars
 from faultbook.search.trials import CallTrial, SearchSubject
 from faultbook.search.witnesses import Candidate, Oracle, Witness, clarity, differs, rank
 
@@ -19,40 +18,13 @@ _MAX_HANGS = 6  # Rounds for a witness that hangs, since each then waits for a t
 _BATCH_SECONDS = 0.3
 
 
-def _numbers(value: Any) -> list[Any]:
-    if type(value) is int:
-        sign = 1 if value > 0 else -1
-        steps = [value - sign * (abs(value) >> shift) for shift in (1, 2, 4)]
-        return [0, 1, 2, 3, sign, abs(value), sign * (abs(value) // 10), *steps, value - sign]
-    rounded = [significant(value, digits) for digits in (1, 2, 3, 4, 6, 9, 12)]
-    return [0.0, 1.0, 2.0, 0.5, math.copysign(1, value), abs(value), float(round(value)), *rounded]
-
-
-def _cuts(items: Sequence[Any]) -> Iterator[list[Any]]:
-    """The items without one stretch of them, the longest stretches first."""
-    width = len(items)
-    while width:
-        starts = range(0, len(items), 1 if len(items) < 12 else width)
-        yield from ([*items[:at], *items[at + width :]] for at in starts[:40])
-        width = width - 1 if width <= 4 else width // 2
-
-
 def _simpler(value: Any) -> Iterator[Any]:
-    if is_number(value):
-        yield from _numbers(value)
-    elif type(value) is str:
-        yield from map("".join, (*_cuts(tokens(value)), *_cuts(value)))
-        for letter in dict.fromkeys(value[:30]):
-            plain = "AB" if letter.isupper() else "ab"
-            if letter.isdigit():
-                plain = "12"
-            yield from (value.replace(letter, character) for character in plain)
-    elif type(value) is bytes:
-        yield from map(bytes, _cuts(value))
+    if is_number(value) or type(value) in (str, bytes):
+        yield from simpler_scalars(value)
     elif type(value) is dict:
-        yield from map(dict, _cuts(list(value.items())))
+        yield from map(dict, cuts(list(value.items())))
     elif type(value) in CONTAINERS and parts(value):
-        yield from (rebuild(value, item) for item in _cuts(parts(value)))
+        yield from (rebuild(value, item) for item in cuts(parts(value)))
 
 
 def _numbers_together(numbers: dict[Path, Any]) -> Iterator[dict[Path, Any]]:
@@ -60,7 +32,7 @@ def _numbers_together(numbers: dict[Path, Any]) -> Iterator[dict[Path, Any]]:
     for value in dict.fromkeys(numbers.values()):
         places = [path for path, number in numbers.items() if number == value]
         if len(places) > 1:
-            yield from (dict.fromkeys(places, number) for number in _numbers(value))
+            yield from (dict.fromkeys(places, number) for number in simpler_scalars(value))
     reals = {path: number for path, number in numbers.items() if type(number) is float}
     for digits in (1, 2, 3, 6):
         yield {path: significant(number, digits) for path, number in reals.items()}
@@ -89,7 +61,7 @@ def reductions(call: Call) -> list[Call]:
     for name in call.data:
         if type(name[1] if type(name) is tuple else name) is str:  # a keyword, perhaps a step's
             found.append(call.with_data({k: v for k, v in call.data.items() if k != name}))
-    found += map(call.followed_by, _cuts(call.moves))
+    found += map(call.followed_by, cuts(call.moves))
     numbers = {path: value for path, value in nodes if is_number(value)}
     found += map(call.changed, [*_numbers_together(numbers), *_cuts_together(nodes)])
     unique = {smaller.key: smaller for smaller in found if smaller.size < call.size}

@@ -10,7 +10,8 @@ from random import Random
 from typing import Any
 
 from faultbook.search.inputs.calls import Call, Path, is_number
-from faultbook.search.inputs.shapes import Shape, significant
+from faultbook.search.inputs.shapes import Shape
+from faultbook.search.scalars import significant
 from faultbook.search.trials import CallTrial
 
 _Answers = Sequence[CallTrial | None]

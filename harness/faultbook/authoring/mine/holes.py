@@ -3,14 +3,13 @@
 import difflib
 from dataclasses import dataclass
 
-from faultbook.authoring.fixes.fix import Fix, PutBack
-from faultbook.authoring.mine.suggestion import suggest_test
-from faultbook.authoring.new import commits
+from faultbook.authoring.fixes.fix import PutBack
 from faultbook.authoring.report_types import MinedWitness
 from faultbook.errors import SandboxError
 from faultbook.execution.jobs import BARE
 from faultbook.execution.runner import Runner
 from faultbook.records.builds import build
+from faultbook.search.differential import find_test
 from faultbook.secrets.masking import mask
 from faultbook.vcs.changes import text_or_empty
 
@@ -32,7 +31,7 @@ def diff(runner: Runner, bug: PutBack) -> str:
 
 
 def look_into(
-    runner: Runner, fix: Fix, bug: PutBack, budget: float, tests: tuple[str, ...] | None = None
+    runner: Runner, bug: PutBack, budget: float, tests: tuple[str, ...] | None = None
 ) -> Hole:
     """Without a witness, the reason says what was tried, and nothing about the bug.
 
@@ -40,9 +39,8 @@ def look_into(
     """
     tests = (tuple(runner.project.tests) or BARE) if tests is None else tests
     built = build(bug.failure, bug.repair, runner.read)
-    entries = commits.changed_entries(runner.project, fix, bug)
     try:
-        answer = suggest_test(runner, built, entries, tests, budget)
+        answer = find_test(runner, {bug.path: built.source, **built.others}, tests, budget)
     except SandboxError:
         return Hole("no call was tried, as this system has no sandbox; --no-sandbox allows it")
     if answer.test and answer.difference:
@@ -50,6 +48,7 @@ def look_into(
         # The report's field holds a value bare.
         today, back = today.removeprefix("gives "), back.removeprefix("gives ")
         witness = MinedWitness(call=call, repair=today, failure=back, test=answer.test)
+        witness["file"] = answer.path
         return Hole("a call shows the bug", witness)
     if answer.differs:
         return Hole("a call differs with the bug back, but no test of that could be proved")

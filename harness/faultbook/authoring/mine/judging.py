@@ -116,7 +116,7 @@ def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
         return _guarded(bench, heading, catch, write)
     if dig.today:
         require_reach(runner, list(bench.program(bug.failure).files), dig.today)
-    hole = holes.look_into(runner, fix, bug, dig.budget, dig.tests) if dig.budget else _NOT_SOUGHT
+    hole = holes.look_into(runner, bug, dig.budget, dig.tests) if dig.budget else _NOT_SOUGHT
     entry = plain_entry(heading, "unguarded", hole.reason)
     if bench.unusable:
         names = ", ".join(map(function_of, bench.unusable))

@@ -1,9 +1,6 @@
 """`strengthen` for a pytest suite: find the survivors, and write tests for each source."""
 
-import ast
-import contextlib
 import time
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,18 +24,16 @@ from faultbook.mutation.observer import TrialCounter
 from faultbook.mutation.results import DETECTED, FileResult, score
 from faultbook.mutation.subjects import source_files
 from faultbook.records.files import create_file, locked, rewrite_file
-from faultbook.search.differential import Difference, Findings, TestFinder
-from faultbook.search.scripts.running import ScriptRunner
-from faultbook.search.scripts.seeds import packages_of, record_seeds
-from faultbook.search.scripts.versions import Site, Version, constants_of
+from faultbook.search.differential import Difference, Findings, TestFinder, files_of
+from faultbook.search.scripts.seeds import Seeds
+from faultbook.search.scripts.versions import Site, Splice, Version
 from faultbook.search.writing.destination import destination
 from faultbook.search.writing.proving import Proving, with_file
 from faultbook.secrets.masking import mask
 
 SECONDS_A_SOURCE = 60.0
-_RECORDING_SHARE = 0.25
 _SEARCHING_SHARE = 0.6
-"""Of a source's time. The rest is for shrinking and proving, which are never cut short."""
+"""Of a source's time. The rest is for proving, which is never cut short."""
 
 Advance = Callable[[int, int], None]
 Kills = dict[str, tuple[str, Difference]]
@@ -79,18 +74,14 @@ def amplify(
     files: dict[str, bytes] = {}
     if needy:
         budget, subject = request.budget or SECONDS_A_SOURCE * len(needy), needy[0].subject
-        end, wanted = time.monotonic() + budget, {x.key: versions[x.key] for x in needy}
+        end, seeds = time.monotonic() + budget, Seeds(runner, subject.suite.program.tests)
         progress(0, len(needy))
-        seconds, packages = _RECORDING_SHARE * budget, packages_of(runner, list(wanted))
-        seeds = record_seeds(runner, subject.suite, subject.sources, wanted, seconds)
-        report["notes"] += seeds.notes
     for done, result in enumerate(needy):
         share = (end - time.monotonic()) / (len(needy) - done)
         place = destination(project, result.key, tests)
-        source = ScriptRunner(result.key, result.source, packages)
-        part = found[result.key] = TestFinder(engine, subject.suite, source, place).find_tests(
-            seeds, versions[result.key], request.seed, _SEARCHING_SHARE * share
-        )
+        finder = TestFinder(engine, subject.suite, seeds, {result.key: result.source}, place)
+        part = finder.find_tests(versions[result.key], request.seed, _SEARCHING_SHARE * share)
+        found[result.key] = part
         if part.obstacle:
             part.notes.append(
                 f"no call could be tried, so write the tests yourself: {part.obstacle}"
@@ -119,21 +110,14 @@ def amplify(
 
 
 def _versions(result: FileResult) -> list[Version]:
-    source, versions = result.source, []
-    constants = constants_of(source) if result.survivors else []
-    for mutant in result.survivors:
-        first, last = position(source, mutant.start)[0], position(source, mutant.end)[0]
-        values = [value for line, value in constants if first <= line <= last]
-        not_literal = contextlib.suppress(ValueError, SyntaxError, TypeError)
-        with not_literal, warnings.catch_warnings(action="ignore"):
-            values.append(ast.literal_eval(mutant.replacement))
-        lines = range(mutant.first_line, mutant.last_line + 1)
-        function = range(mutant.function[0], mutant.function[1] + 1)
-        sites = [Site(lines, function, mutant.wide, mutant.hidden)]
-        versions.append(
-            Version(mutant.id, mutant.start, mutant.end, mutant.replacement, sites, values)
+    return [
+        Version(
+            mutant.id,
+            {result.key: Splice(mutant.start, mutant.end, mutant.replacement)},
+            [Site(result.key, range(mutant.first_line, mutant.last_line + 1), mutant.wide)],
         )
-    return versions
+        for mutant in result.survivors
+    ]
 
 
 def _add_other_kills(
@@ -152,31 +136,30 @@ def _add_other_kills(
         return
     lines_run, trials = proving.lines_run(engine.runner, tests), []
     for result in results:
-        key, source = result.key, ScriptRunner(result.key, result.source, ())
+        key, sources = result.key, {result.key: result.source}
         ran = {
             test: None if lines is None else frozenset(lines.get(key, ()))
             for test, lines in lines_run.items()
         }
-        for version in (x for x in versions[key] if x.id not in kills[key]):
-            (site,) = version.sites
-            changed = site.function if site.wide else site.lines
+        for mutant, version in zip(result.survivors, versions[key], strict=True):
+            first, last = mutant.function if mutant.wide else (mutant.first_line, mutant.last_line)
             near = [
                 test
                 for test, lines in ran.items()
-                if lines is None or site.hidden or any(line in lines for line in changed)
+                if lines is None or mutant.hidden or not lines.isdisjoint(range(first, last + 1))
             ]
-            trials += [(source, version, near)] if near else []
-    for (source, version, _), failure in engine.map(partial(_first_killer, proving), trials):
+            trials += [(sources, version, near)] if near and version.id not in kills[key] else []
+    for ((key,), version, _), failure in engine.map(partial(_first_killer, proving), trials):
         if failure and failure.name:
             seen = Difference(failure.name, "passes", f"fails: {failure.outcome.detail}")
-            kills[source.key][version.id] = failure.name, seen
+            kills[key][version.id] = failure.name, seen
 
 
 def _first_killer(
-    proving: Proving, runner: Runner, trial: tuple[ScriptRunner, Version, list[str]]
+    proving: Proving, runner: Runner, trial: tuple[dict[str, str], Version, list[str]]
 ) -> SessionFailure | None:
-    source, version, tests = trial
-    return proving.first_killer(runner, tests, source.files(version))
+    sources, version, tests = trial
+    return proving.first_killer(runner, tests, files_of(runner, sources, version))
 
 
 def _campaign(
@@ -240,7 +223,7 @@ def _file_json(
     return {
         "key": result.key,
         "mutants": len(statuses),
-        "detected": sum(statuse in DETECTED for statuse in statuses),
+        "detected": sum(status in DETECTED for status in statuses),
         "score": score(statuses) if whole else None,
         "score_with_checks": score(after) if whole else None,
         "survivors": survivors,

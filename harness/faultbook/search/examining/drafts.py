@@ -9,7 +9,8 @@ from typing import Any
 from faultbook.search.generation.maker import ValueMaker
 from faultbook.search.inputs.calls import Call, empty, is_number, parts, rebuild, walk
 from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, pick, significant
+from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, pick
+from faultbook.search.scalars import significant
 
 _SIZES = (0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9)
 _SMALL = 12

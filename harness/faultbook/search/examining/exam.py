@@ -13,7 +13,7 @@ from faultbook.search.examining.kinds import EDGE, MARKED, PLAIN, kinds_of
 from faultbook.search.examining.narrowing import narrowed
 from faultbook.search.examining.preconditions import PreconditionProbe, traits
 from faultbook.search.examining.reading import SourceReading
-from faultbook.search.explorer import features
+from faultbook.search.explorer import trial_features
 from faultbook.search.inputs.calls import Call, is_number, walk
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.shapes import pick
@@ -122,7 +122,7 @@ class Exam:
         found["answer", answer] = EDGE
         if EDGE not in spoken.values():  # some slips show only away from every edge
             found["ordinary", answer] = 3 * EDGE
-        for feature in features(trial):
+        for feature in trial_features(trial):
             if feature[0] != "gap":
                 found[feature] = MARKED
                 found[answer, feature] = PLAIN

@@ -8,11 +8,12 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from faultbook.search.generation.texts import Texts, other_day, tokens
+from faultbook.search.generation.texts import Texts, other_day
 from faultbook.search.inputs.calls import empty, is_number, parts, rebuild
 from faultbook.search.inputs.conforming import within
 from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick, significant
+from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick
+from faultbook.search.scalars import significant, tokens
 
 # Bounds that code often has: of clocks, angles, years and bytes.
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)

@@ -7,14 +7,11 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from random import Random
 
-_TOKEN = re.compile(r"\d+|[^\W\d]+|\s+|.", re.DOTALL)
+from faultbook.search.scalars import tokens
+
 _DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _PAIRS = ("()", "[]", "{}", "<>", '""', "''")
 _WIDE = string.ascii_letters + string.digits + string.punctuation + " " * 12 + "\t\n\n_-.,éßÉ"
-
-
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)
 
 
 def other_day(day: date, rng: Random) -> date:

@@ -5,11 +5,11 @@ from itertools import permutations
 from typing import Any
 
 from faultbook.search.generation.maker import ValueMaker
-from faultbook.search.generation.texts import tokens
 from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
 from faultbook.search.inputs.clues import GUESSES
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, length, pick
+from faultbook.search.scalars import tokens
 
 _MAX_LENGTH = 300  # A larger number in the source is not tried as a length.
 _FALSY: list[Any] = [0, 0.0, "", [], {}]

@@ -4,15 +4,14 @@ import ast
 import contextlib
 import math
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from faultbook.search.inputs.calls import Call, is_number
 from faultbook.search.inputs.hints import Hints, literal, with_defaults
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from faultbook.search.syntax import Function as Function
+from faultbook.search.syntax import parse as parse
 
 GUESSES: list[Any] = [3, [3, 1, 2], "abc", 1.5, [[1, 2], [3, 4]], {"a": 1, "b": 2}, ["b", "a"]]
 """For a parameter of which nothing is known."""
@@ -25,15 +24,6 @@ _ODDITIES: dict[str, list[Any]] = {
     _INSPECTS: [1.5, 2.0, "a", "1", True, None, 2, [1], (1,), {}],
     r"\b(round|int|float|floor|ceil|trunc)\(|\d\.\d|%d": [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 2.75],
 }
-
-
-def parse(source: str) -> ast.Module:
-    """Empty for a source that does not parse: running it reports that."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
 
 
 def find_function(tree: ast.Module, name: str) -> Function | None:

@@ -98,10 +98,6 @@ def length(value: Any) -> int:
     return len(parts(value)) if type(value) is Array else len(value)
 
 
-def significant(number: float, digits: int) -> float:
-    return float(f"{number:.{digits}g}")
-
-
 def is_ordered(items: Sequence[Any], order: int) -> bool:
     try:
         return all(a <= b for a, b in pairwise(items[::order]))

@@ -1,1 +1,1 @@
-"""The search for a script, a few statements long, on which two versions of the code differ."""
+"""Scripts: the bodies of tests, read from the suite and sent to the job that varies them."""

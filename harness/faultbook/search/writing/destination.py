@@ -3,17 +3,17 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import PurePosixPath
 
 from faultbook.errors import InputError
-from faultbook.execution.workspace.layout import is_test_module
-from faultbook.execution.workspace.tree import project_files
 from faultbook.records.builds import BuildError, file_bytes, read_text
 from faultbook.records.project import Project
-from faultbook.search.writing.layout import ImportedName, import_block
+from faultbook.search.scripts.modules import ImportedName, imports_in, local_name
+from faultbook.search.scripts.seeds import test_files
+from faultbook.search.writing.layout import import_block
 from faultbook.search.writing.rendering import Namespace
 
 _MARK = "faultbook strengthen"
@@ -52,7 +52,7 @@ class Destination:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 bound[node.name] = None
             elif isinstance(node, ast.Import | ast.ImportFrom):
-                bound |= {entry[2] or entry[1] or entry[0]: entry for entry in _imports(node)}
+                bound |= {local_name(entry): entry for entry in imports_in(node)}
             else:
                 bound |= dict.fromkeys(x.id for x in ast.walk(node) if isinstance(x, ast.Name))
         return Namespace(bound)
@@ -61,9 +61,11 @@ class Destination:
         """Only the imports at its top are ever written anew. `own` are the project's packages."""
         known = self.namespace().bound
         new = [origin for name, origin in names.bound.items() if origin and name not in known]
-        new += [_FUTURE] if self.postponed and self.before is None else []
+        new += [_FUTURE] if self.postponed and self.before is None and self.text else []
         text = self._with_imports(new, own).lstrip("\n") if new else self.text
-        data = file_bytes(self.path, "\n\n".join([text.rstrip("\n") + "\n", *tests]), b"")
+        data = file_bytes(
+            self.path, "\n\n".join([text.rstrip("\n") + "\n"] * bool(text) + list(tests)), b""
+        )
         before = self.before or b""
         mark = b"\xef\xbb\xbf" if before.startswith(b"\xef\xbb\xbf") else b""
         return mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in before else data)
@@ -77,7 +79,7 @@ class Destination:
         if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
             return "\n".join([*rows[:end], "", import_block(new, own.__contains__), *rows[end:]])
         merged = import_block(
-            [*new, *(x for node in block for x in _imports(node))], own.__contains__
+            [*new, *(x for node in block for x in imports_in(node))], own.__contains__
         )
         return "\n".join([*rows[:start], merged, *rows[end:]])
 
@@ -87,23 +89,9 @@ def _is_eager_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "is_lazy", False)
 
 
-def _imports(node: ast.stmt) -> Iterator[ImportedName]:
-    if isinstance(node, ast.Import):
-        yield from ((name.name, "", name.asname or "") for name in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        module = "." * node.level + (node.module or "")
-        yield from ((module, name.name, name.asname or "") for name in node.names)
-
-
 def _neighbour(project: Project, stem: str, tests: Sequence[str]) -> PurePosixPath:
     """The module's own test file, or else the one nearest to the top."""
-    files = []
-    for target in (test.partition("::")[0] for test in tests):
-        if (project.root / target).is_dir():
-            below = project_files(project, "" if target in ("", ".") else f"{target}/")
-            files += sorted(x for x in below if is_test_module(x))
-        else:
-            files.append(target)
+    files = [path for path in test_files(project, tests) if path.endswith(".py")]
     own = (f"test_{stem}", f"{stem}_test")
     paths = map(PurePosixPath, files or [f"{tests[0] or 'tests'}/test_{stem}.py"])
     return min(paths, key=lambda x: (x.stem not in own, "_pinned" in x.stem, len(x.parts)))
@@ -116,10 +104,17 @@ def _text(project: Project, path: str) -> str:
         raise InputError(str(error)) from None
 
 
-def destination(project: Project, key: str, tests: Sequence[str]) -> Destination:
+def stem_of(key: str) -> str:
     source = PurePosixPath(key)
     stem = source.parent.name if source.stem == "__init__" else source.stem
-    neighbour = _neighbour(project, stem := re.sub(r"\W", "_", stem).strip("_"), tests)
+    return re.sub(r"\W", "_", stem).strip("_")
+
+
+def destination(
+    project: Project, key: str, tests: Sequence[str], *, blank: bool = False
+) -> Destination:
+    """A `blank` one is for a test that is only shown: a new file, with no header."""
+    neighbour = _neighbour(project, stem := stem_of(key), tests)
     style = _text(project, str(neighbour))
     annotated = bool(re.search(r"def test\w*\(.*\) -> None:", style))
     postponed = "from __future__ import annotations" in style
@@ -128,12 +123,7 @@ def destination(project: Project, key: str, tests: Sequence[str]) -> Destination
         name = f"{name}_test.py" if neighbour.stem.endswith("_test") else f"test_{name}.py"
         path = str(neighbour.with_name(name))
         if not (project.root / path).exists():
-            return Destination(path, None, _HEADER, annotated, postponed)
-        if _MARK in (text := _text(project, path)):  # or else it is somebody's own
+            return Destination(path, None, "" if blank else _HEADER, annotated, postponed)
+        if not blank and _MARK in (text := _text(project, path)):  # or else it is somebody's own
             return Destination(path, project.read(path), text, annotated, postponed)
     raise AssertionError
-
-
-def blank_destination(project: Project, key: str, tests: Sequence[str]) -> Destination:
-    """For a test that is shown, and never saved. It is proved in the same place, by itself."""
-    return replace(destination(project, key, tests), before=None, text="", postponed=False)

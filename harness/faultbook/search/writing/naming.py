@@ -1,33 +1,23 @@
-"""Names for a test and its variables: what it calls, what comes of that, and on what condition."""
+"""A name for a test: the code that it guards, what comes of that, and on what condition."""
 
 import ast
+import difflib
 import math
-import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, count
 
-from faultbook.execution.worker.scripting.language import (
-    BOX,
-    CALLABLE,
-    DOT,
-    LOG,
-    STDERR,
-    STDOUT,
-    WARNINGS,
-    bound_by,
-    variables_in,
-)
-from faultbook.search.scripts.arguments import ArgumentPool, classes_of
-from faultbook.search.scripts.facts import parsed, unbound
-from faultbook.search.scripts.shrinking import TestCase
-from faultbook.search.scripts.sites import constant, sites_of
+from faultbook.search.scalars import tokens
+from faultbook.search.scripts.facts import TestCase, claim_of, phrase
+from faultbook.search.scripts.language import DOT, LOG, STDERR, STDOUT, WARNINGS, given_to, snake
+from faultbook.search.scripts.versions import Unit
+from faultbook.search.syntax import callee_of, constant, parsed, simple_statements, sites_of
 
 _LONGEST = 76  # With `def ` and `():`, and often `-> None`, the line stays within 88 columns.
 _LONGEST_WORD = 16
 _EMPTY = ('""', "''", "b''", "[]", "()", "{}", "set()")
 _RESULTS = {"None": "is_none", "True": "is_true", "False": "is_false"}
 _RESULTS |= dict.fromkeys(_EMPTY, "is_empty") | dict.fromkeys(["0", "0.0"], "is_zero")
-_COMPARISONS = {ast.Eq: "equality", ast.NotEq: "inequality", ast.In: "membership"}
 _EFFECTS = {
     STDOUT: ("prints", "prints_nothing"),
     STDERR: ("prints_to_stderr", "prints_nothing_to_stderr"),
@@ -39,65 +29,17 @@ _EFFECTS = {
 # How much an argument says about why the test exists. Only the most telling ones are named.
 _SPECIAL, _OPTION, _WORD, _NUMBER = range(4)
 Condition = tuple[int, str]
+_SILENT = ("init", "new", "call", "post_init")
+"""Methods for which the name of the class says all."""
+_WORDS_OF_A_MESSAGE = 5
+_SIGNS = {"@": "at_sign", "/": "slash", ".": "dot", ",": "comma", "-": "hyphen", ":": "colon"}
+_SIGNS |= {"?": "question_mark", "%": "percent_sign", "#": "hash_sign", "=": "equals_sign"}
+_SIGNS |= {"{": "brace", "<": "angle_bracket", ">": "angle_bracket", "\n": "newline", " ": "space"}
 
 
-def snake(text: str) -> str:
-    name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", text.rpartition(DOT)[2])
-    return "_".join(re.findall("[a-z0-9]+", name.lower()))
-
-
-def unused(name: str, taken: Collection[str]) -> str:
-    numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))
+def unused(name: str, taken: Collection[str], separator: str = "_") -> str:
+    numbered = (name if number == 1 else f"{name}{separator}{number}" for number in count(1))
     return next(option for option in numbered if option not in taken)
-
-
-def variable_names(case: TestCase, pool: ArgumentPool) -> dict[str, str]:
-    """An object is named after its class, and plain data after the parameter that takes it."""
-    classes, parameters = classes_of(case.script, case.classes), dict[str, str]()
-    for line in reversed(case.script):
-        for call in sites_of(line).calls:
-            given = pool.arguments(call, classes)
-            parameters |= {ast.unparse(node): slot["name"] for slot, node in given}
-    names = {}
-    for line in case.script:
-        if variable := bound_by(line):
-            kind = classes.get(variable)
-            name = "function" if kind == CALLABLE else snake(kind or "").rpartition("_")[2]
-            name = name or snake(parameters.get(variable, "now" * (unbound(line) == BOX)))
-            names[variable] = name if name.isidentifier() else "data"
-    return names
-
-
-def _actions(node: ast.AST) -> Iterator[str]:
-    """What a line does, from the inside out."""
-    match node:
-        case ast.Expr(inner) | ast.ListComp(_, [ast.comprehension(_, inner)]):
-            yield from _actions(inner)
-        case ast.SetComp(_, [ast.comprehension(_, inner)]):
-            yield from _actions(inner)
-        case ast.Call(ast.Name(name), [inner, *_]) if DOT not in name or "itertools·" in name:
-            yield from _actions(inner)
-            yield from [name] if name in ("str", "repr", "len", "hash") else ()
-        case ast.Call(inner):
-            yield from _actions(inner)
-        case ast.Attribute(inner, name):
-            yield from _actions(inner)
-            yield "type" if name == "__name__" else name
-        case ast.Name(name):
-            yield name
-        case ast.Compare(left, [operator], [right]):
-            yield from _actions(right if isinstance(operator, ast.In) else left)
-            yield _COMPARISONS.get(type(operator), "ordering")
-        case ast.BinOp(left, operator):
-            yield from (*_actions(left), type(operator).__name__)
-        case ast.Subscript(inner):
-            yield from _actions(inner)
-            yield from ["item"] if isinstance(inner, ast.Name) else ()
-        case ast.Assign([ast.Name()], inner):
-            yield from _actions(inner)
-        case ast.Assign([target]) | ast.Delete([target]):
-            *start, last = list(_actions(target)) or [""]
-            yield from (*start, f"{'set' if isinstance(node, ast.Assign) else 'delete'}_{last}")
 
 
 def _quality(value: object) -> str:
@@ -133,79 +75,128 @@ def _condition(name: str, node: ast.expr, is_option: bool) -> Condition | None:
     return (_NUMBER, f"{name}_{value}") if is_short else None
 
 
-def _conditions(line: str, case: TestCase, pool: ArgumentPool) -> Iterator[Condition]:
-    match parsed(line):
-        case ast.Assign([ast.Attribute(_, name)], node) if found := _condition(name, node, False):
-            yield found
-    for call in sites_of(line).calls:
-        given = list(pool.arguments(call, classes_of(case.script, case.classes)))
-        for (one, node), (other, peer) in combinations(given, 2):
-            if type(constant(node)) in (int, float) and constant(node) == constant(peer):
-                yield _SPECIAL, f"{one['name']}_equal_to_{other['name']}"
-        conditions = (_condition(slot["name"], x, not slot["required"]) for slot, x in given)
-        yield from filter(None, conditions)
-        named = {slot["name"] for slot, _ in given}
-        extras = (
-            _condition(x.arg, x.value, True) for x in call.keywords if x.arg and x.arg not in named
-        )
-        yield from filter(None, extras)
+def _conditions(case: TestCase) -> Iterator[tuple[Condition, str]]:
+    """The last statement's first, each with its text."""
+    statements = case.script.statements
+    values = {
+        ast.unparse(x.targets[0]): x.value
+        for x in map(parsed, statements)
+        if isinstance(x, ast.Assign)
+    }
+    for statement in reversed(statements):
+        match parsed(statement):
+            case ast.Assign([ast.Attribute(_, name)], node) if found := _condition(
+                name, node, False
+            ):
+                yield found, statement
+        for call in sites_of(statement).calls:
+            given = given_to(case.labels["slots"].get(callee_of(call), ()), call)
+            given = [(slot, values.get(ast.unparse(node), node)) for slot, node in given]
+            for (one, node), (other, peer) in combinations(given, 2):
+                if type(constant(node)) in (int, float) and constant(node) == constant(peer):
+                    yield (_SPECIAL, f"{one['name']}_equal_to_{other['name']}"), ast.unparse(call)
+            keywords = {keyword.arg for keyword in call.keywords}
+            for slot, node in given:
+                name = slot["name"]
+                if found := _condition(name, node, name in keywords and not slot["required"]):
+                    yield found, f"{name}=" * (name in keywords) + ast.unparse(node)
 
 
-def _side_effect(case: TestCase, pool: ArgumentPool) -> str | None:
-    """Where the last line only looks at what the one before it did."""
-    *setup, last = case.script
-    expected = case.facts[-1].text
-    if last in _EFFECTS:
-        return _EFFECTS[last][expected in _EMPTY]
-    for line in setup[:-1]:
-        if bound_by(line) == last and last in variables_in(setup[-1]):
-            name = variable_names(case, pool)[last]
-            is_same = ast.dump(parsed(unbound(line))) == ast.dump(parsed(expected or "..."))
-            return f"leaves_{name}_unchanged" if is_same else f"changes_{name}"
-    return None
+def _novelties(case: TestCase, original: Sequence[str]) -> Iterator[str]:
+    """What each text has gained or lost, against the nearest that its relative has."""
+    known = _texts(original)
+    for text in (text for text in _texts(case.script.statements) if text not in known):
+        for near in difflib.get_close_matches(text, known, 1):
+            ours, theirs = Counter(tokens(text)), Counter(tokens(near))
+            for word, difference in (("with", ours - theirs), ("without", theirs - ours)):
+                names = [_SIGNS.get(x, x) for x in difference if x in _SIGNS or x.isalnum()]
+                if names and len(difference) <= 3:
+                    yield f"{word}_{max(names, key=len)[:_LONGEST_WORD]}"
+                    break
 
 
-def _result(case: TestCase) -> str:
-    fact = case.facts[-1]
+def _texts(statements: Sequence[str]) -> list[str]:
+    return [x for text in statements for _, x in sites_of(text).constants if isinstance(x, str)]
+
+
+def _looked_at(node: ast.expr) -> list[str]:
+    """The attributes and keys that lead from a result to the value that is asserted."""
+    match node:
+        case ast.Attribute(inner, name):
+            return [*_looked_at(inner)[-1:], name]
+        case ast.Subscript(inner, ast.Constant(str(key))) if len(key) <= _LONGEST_WORD:
+            return [*_looked_at(inner)[-1:], key]
+        case (
+            ast.Subscript(inner)
+            | ast.Await(inner)
+            | ast.Compare(_, [ast.In() | ast.NotIn()], [inner])
+        ):
+            return _looked_at(inner)
+        case ast.ListComp(item, [loop]):
+            return _looked_at(loop.iter)[-1:] + _looked_at(item)
+        case ast.Call(ast.Name("str" | "repr" | "len" | "type" as name), [inner]):
+            return [*_looked_at(inner)[-1:], {"len": "length"}.get(name, name)]
+        case ast.Call(ast.Name("list" | "dict"), [inner]):
+            return _looked_at(inner)
+    return []
+
+
+def _outcome(case: TestCase) -> tuple[list[str], str]:
+    """What is looked at, and what is seen there."""
+    fact, statements = claim_of(case.facts), case.script.statements
     if fact.kind == "raised":
-        return f"raises_{snake(fact.text)}"
-    if fact.warning:
-        return "warns"
-    word = fact.text.strip('"')
+        return [], f"raises_{snake(fact.text)}"
+    claims = (
+        x.test for x in simple_statements(parsed(statements[-1])) if isinstance(x, ast.Assert)
+    )
+    if not (claim := next(claims, None)):
+        return [], "warns"
+    if (text := ast.unparse(claim)) in _EFFECTS:
+        return [], _EFFECTS[text][fact.text in _EMPTY]
+    for node in map(parsed, statements[:-2]):
+        match node, claim:
+            case ast.Assign([ast.Name(name)], ast.List() | ast.Dict() | ast.Set()), ast.Name() if (
+                name == text
+            ):
+                is_same = ast.dump(node.value) == ast.dump(parsed(fact.text).value)
+                return [], f"leaves_{name}_unchanged" if is_same else f"changes_{name}"
+    match claim:
+        case ast.Compare(_, [ast.Is()], [ast.Name(name)]):
+            return [], f"returns_{name}_itself" if fact.text == "True" else f"copies_{name}"
+        case ast.Compare(_, [ast.In() | ast.NotIn()]):
+            return _looked_at(claim), ""
+    word = fact.text.strip('"').rpartition(DOT)[2]
     is_word = word.isalpha() and 1 < len(word) <= _LONGEST_WORD
-    return _RESULTS.get(fact.text, f"is_{word}" * is_word)
+    return _looked_at(claim), _RESULTS.get(fact.text, f"is_{word}" * is_word)
 
 
-def name_of_test(case: TestCase, pool: ArgumentPool, changed: Collection[str]) -> str:
+def name_of_test(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) -> str:
     """Such as `test_basket_add_rejects_negative_price` or `test_total_leaves_prices_unchanged`.
 
-    `changed` are the functions whose changes it kills.
+    `unit` is the code that it guards, in the module `stem`. `original` is the text of the test
+    that it was made from: what that lacks is what the new one is about.
     """
-    classes = classes_of(case.script, case.classes)
-
-    def words(line: str) -> list[str]:
-        return [snake(classes.get(x) or x) for x in _actions(parsed(line)) if classes.get(x, x)]
-
-    effect = _side_effect(case, pool)
-    *setup, last = case.script[:-1] if effect and case.script[1:] else case.script
-    subject = "_".join(dict.fromkeys(words(last)))
-    inner = [name for name in changed if name and not name.startswith("_")]
-    if len(inner) == 1 and all(snake(inner[0]) not in words(line) for line in case.script):
-        subject = f"{inner[0]}_via_{''.join(words(last)[-1:])}"  # many tests share one way in
-    earlier = [line for line in setup if not bound_by(line)]
-    acted = next((line for line in reversed(earlier) if len(words(line)) > 1), None)
-    after = f"after_{words(acted)[-1]}" if acted else ""
-    conditions = [x for line in [last, *reversed(setup)] for x in _conditions(line, case, pool)]
-    best = min((rank for rank, _ in conditions), default=_NUMBER)
-    telling = list(dict.fromkeys(text for rank, text in conditions if rank == best))
-    result = effect or _result(case)
+    function = "" if unit.function.strip("_") in _SILENT else unit.function
+    looked_at, result = _outcome(case)
+    words = snake(f"{unit.owner}_{function}").split("_") if unit.owner or function else [stem]
+    words += [x for part in looked_at for x in snake(part).split("_") if x not in words]
+    subject, claim = "_".join(words), claim_of(case.facts)
+    ranked = [((text in "".join(original), rank), name) for (rank, name), text in _conditions(case)]
+    best = min((rank for rank, _ in ranked), default=(True, _NUMBER))
+    # A plain value that the relative has too says nothing of this test.
+    telling = list(dict.fromkeys(x for rank, x in ranked if rank == best and best < (True, _WORD)))
+    novelty = next(_novelties(case, original), "") if best[0] or best[1] > _OPTION else ""
+    telling = [] if novelty else telling
+    if not (telling or novelty or result or looked_at):  # the relative's name is all there is
+        kin = snake(case.script.relative.rpartition("::")[2]).split("_")[1:]
+        subject = "_".join([*words, *(word for word in kin if word not in words)])
     for kept in (telling[:2], telling[:1], []):
-        if case.facts[-1].kind == "raised" and kept and best == _SPECIAL:
+        if claim.kind == "raised" and kept and best[1] == _SPECIAL:
             parts = [subject, "rejects", "_and_".join(kept)]
-        elif kept and after.startswith("after_set_") and kept[0].endswith(after.rpartition("_")[2]):
-            parts = [subject, result, "after_setting", kept[0]]
+        elif claim.kind == "raised" and not kept and phrase(claim):
+            parts = [subject, "reports", *phrase(claim).split()[:_WORDS_OF_A_MESSAGE]]
         else:
-            parts = [subject, result, after, "with" * bool(kept), "_and_".join(kept)]
+            parts = [subject, result, "with" * bool(kept), "_and_".join(kept), novelty]
         if len(name := snake("_".join(["test", *parts]))) <= _LONGEST:
             break
     return name[:_LONGEST].rstrip("_")

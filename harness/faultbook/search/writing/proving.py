@@ -9,9 +9,10 @@ from faultbook.execution.jobs import DEFAULT_MEMORY_MB, Job, SessionFailure, Ses
 from faultbook.execution.runner import Runner
 from faultbook.pytest_runner.suite import Change, Options, Suite
 from faultbook.records.model import Limits
-from faultbook.search.scripts.running import Workers
+from faultbook.search.scripts.jobs import Workers
 
-_SECONDS = 5.0  # Twenty times what a script may take, so that only a hang runs into it.
+_SECONDS = 5.0  # Several times what a script may take, so that only a hang runs into it.
+_MOST_PARAMETERS = 32
 _NEW_TEST_LIMITS = Limits(seconds=_SECONDS, memory_mb=DEFAULT_MEMORY_MB)
 _EVERY_FAILURE = Options(keep_going=True)
 
@@ -20,6 +21,16 @@ def with_file(tests: Sequence[str], path: str) -> tuple[str, ...]:
     """Pytest's targets, so that they take in this file."""
     is_in = any(test in ("", ".") or PurePosixPath(path).is_relative_to(test) for test in tests)
     return tuple(tests) if is_in else (*tests, path)
+
+
+def _keys(tests: Sequence[str]) -> list[str]:
+    """A fixture may give a test parameters. A session passes over the keys that it lacks."""
+    endings = ["", *(f"#{number}" for number in range(_MOST_PARAMETERS))]
+    return [test + ending for test in tests for ending in endings]
+
+
+def _failed(failure: SessionFailure) -> str:
+    return (failure.name or "").partition("[")[0]
 
 
 @dataclass(frozen=True)
@@ -35,10 +46,16 @@ class Proving:
         tests = reduce(with_file, self.files, self.suite.program.tests)
         return Suite(replace(self.suite.program, tests=tests, files=self.files), self.suite.limits)
 
-    def run(self, runner: Runner, tests: Sequence[str], change: Change) -> SessionResult:
+    def run(
+        self, runner: Runner, tests: Sequence[str], change: Change, *, keep_going: bool = True
+    ) -> SessionResult:
         """These new tests, in this order, in a process of their own."""
-        suite = replace(self._suite, limits=_NEW_TEST_LIMITS)
-        return suite.run(runner, change, tests, replace(_EVERY_FAILURE, narrow=True))
+        # A session can wait for its jobs on a folder, but not on a file that is yet to be written.
+        folders = (str(PurePosixPath(path).parent) for path in self.files)
+        places = zip(folders, self.files, strict=True)
+        targets = {x if (runner.project.root / x).is_dir() else path for x, path in places}
+        suite = Suite(replace(self._suite.program, tests=tuple(sorted(targets))), _NEW_TEST_LIMITS)
+        return suite.run(runner, change, _keys(tests), Options(narrow=True, keep_going=keep_going))
 
     def failing_alone(self, workers: Workers, tests: Sequence[str]) -> dict[str, str]:
         """With the reason. Each runs by itself, and then all run forwards and backwards."""
@@ -46,8 +63,8 @@ class Proving:
         failing: dict[str, str] = {}
         for group, session in workers.map(partial(_run_group, self), groups):
             for failure in session.failures:
-                blamed = (failure.name,) if failure.name in group else group
-                failing |= dict.fromkeys(filter(None, blamed), failure.outcome.reason)
+                blamed = (_failed(failure),) if _failed(failure) in group else group
+                failing |= dict.fromkeys(blamed, failure.outcome.reason)
         return failing
 
     def killed(self, workers: Workers, claims: Sequence[tuple[str, str, Change]]) -> set[str]:
@@ -75,11 +92,10 @@ class Proving:
         self, runner: Runner, tests: Sequence[str], change: Change
     ) -> SessionFailure | None:
         """One that fails by itself with the change, as it was seen to pass by itself without."""
-        suite = replace(self._suite, limits=_NEW_TEST_LIMITS)
-        for failure in suite.run(runner, change, tests, Options(narrow=True)).failures[:1]:
+        for failure in self.run(runner, tests, change, keep_going=False).failures[:1]:
             # Where the change keeps their file from being imported, any test will do.
-            test = failure.name if failure.name in tests else tests[0]
-            for again in self.run(runner, [str(test)], change).failures[:1]:
+            test = _failed(failure) if _failed(failure) in tests else tests[0]
+            for again in self.run(runner, [test], change).failures[:1]:
                 return replace(again, name=test)
         return None
 
@@ -87,7 +103,8 @@ class Proving:
         """Those that fail before or after the suite, or that make one of its tests fail."""
         suite = self._suite
         session = suite.run(runner, {}, None, replace(_EVERY_FAILURE, describe=True))
-        names = session.description["names"] if session.description else []
+        described = session.description["names"] if session.description else []
+        names = [name.partition("[")[0] for name in described]
         if not set(tests) <= set(names):
             reason = session.failures[0].outcome.reason if session.failures else "it is left out"
             return dict.fromkeys(tests, f"pytest does not collect it with the suite: {reason}")
@@ -95,14 +112,16 @@ class Proving:
         keys = zip(session.description["keys"], names, strict=True)
         old = [key for key, name in keys if name not in tests]
         if session.passed:
-            session = suite.run(runner, {}, [*tests, *old, *tests], _EVERY_FAILURE)
+            session = suite.run(runner, {}, [*_keys(tests), *old, *_keys(tests)], _EVERY_FAILURE)
         if session.passed:
             return {}
         failure = session.failures[0]
-        if failure.name in tests:
-            return {str(failure.name): f"it fails with the suite: {failure.outcome.reason}"}
+        if _failed(failure) in tests:
+            return {_failed(failure): f"it fails with the suite: {failure.outcome.reason}"}
         victim = failure.key
-        guilty = [x for x in tests if victim and not suite.run(runner, {}, [x, victim]).passed]
+        guilty = [
+            x for x in tests if victim and not suite.run(runner, {}, [*_keys([x]), victim]).passed
+        ]
         reason = f"{failure.name or 'the suite'} fails after it: {failure.outcome.reason}"
         return dict.fromkeys(guilty or tests, reason)
 
@@ -113,4 +132,4 @@ def _run_group(proving: Proving, runner: Runner, tests: Sequence[str]) -> Sessio
 
 def _kills(proving: Proving, runner: Runner, claim: tuple[str, str, Change]) -> bool:
     _, test, files = claim
-    return any(failure.name == test for failure in proving.run(runner, [test], files).failures)
+    return any(_failed(failure) == test for failure in proving.run(runner, [test], files).failures)

@@ -6,11 +6,13 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import islice
 from typing import Any
 
-from faultbook.execution.worker.scripting.language import DOT, quoted
+from faultbook.search.scripts.language import DOT, HOST_FILE, qualified, quoted
 
 _MOST_ITEMS = 24  # Nobody would read a larger literal in a test, nor a deeper one.
 _DEEPEST = 5
@@ -31,13 +33,26 @@ def is_name(text: object) -> bool:
 
 class Speller:
     def __init__(self, packages: Sequence[str], folders: Iterable[str]) -> None:
-        """A text that holds one of the `folders` belongs to this machine."""
-        self._packages, self._local = packages, (*folders, " at 0x")
+        """A text that holds one of the `folders` belongs to this machine, or to this run."""
+        self._packages, self._local = (
+            packages,
+            (*folders, " at 0x", "<locals>", HOST_FILE, "Mock id=", "Mock name="),
+        )
         self._names: dict[int, tuple[object, str | None]] = {}
+        self._owned: dict[object, bool] = {}
 
     def owns(self, module: object) -> bool:
-        parts = module.split(".") if isinstance(module, str) else [""]
-        return parts[0] in self._packages and not any(map(_TESTS.fullmatch, parts))
+        if not isinstance(module, str):
+            return False
+        if module not in self._owned:
+            parts = module.split(".")
+            is_test = any(map(_TESTS.fullmatch, parts))
+            self._owned[module] = parts[0] in self._packages and not is_test
+        return self._owned[module]
+
+    def is_own(self, kind: type) -> bool:
+        """Whether it is a class of the package's, or extends one."""
+        return any(self.owns(base.__module__) for base in kind.__mro__)
 
     def public_modules(self, top: str) -> list[str]:
         """The shortest first, since a package's re-export is the name that its users know."""
@@ -48,6 +63,8 @@ class Speller:
 
     def name(self, thing: Any) -> str | None:
         """That by which a test would import a function or class."""
+        if "<locals>" in getattr(thing, "__qualname__", ""):  # each run makes its own
+            return None
         if id(thing) not in self._names:
             self._names[id(thing)] = thing, self._find(thing)
         return self._names[id(thing)][1]
@@ -60,11 +77,11 @@ class Speller:
         # A sibling of its module may have imported it only for its own use.
         for module in sorted(modules, key=lambda module: not f"{home}.".startswith(f"{module}.")):
             if getattr(sys.modules[module], "__dict__", {}).get(name) is thing:
-                return name if module == "builtins" else f"{module}.{name}".replace(".", DOT)
+                return name if module == "builtins" else qualified(module, name)
         return None
 
-    def spell(self, value: Any, other: Callable[[Any], str] | None = None, depth: int = 0) -> str:
-        """Source that is equal to the value. `other` spells what is not plain data."""
+    def spell(self, value: Any, depth: int = 0) -> str:
+        """Source that is equal to the value."""
         if isinstance(value, Enum):
             owner = self.name(type(value))
             if owner and is_name(value.name):
@@ -72,17 +89,15 @@ class Speller:
         elif value is None or isinstance(value, bool | int | float | str | bytes):
             return self._scalar(value)
         elif isinstance(value, tuple | list | set | frozenset | dict):
-            is_plain = type(value).__module__ == "builtins"
-            if is_plain or not other:
-                return self._collection(value, other, depth)
+            return self._collection(value, depth)
         elif type(value) is range or (type(value) is complex and cmath.isfinite(value)):
             return repr(value)
         elif type(value) is bytearray:
             return f"bytearray({bytes(value)!r})"
         elif type(value).__module__ in _BY_REPR:
             return self._by_repr(value)
-        if other:
-            return other(value)
+        elif isinstance(value, type) and (name := self.name(value)) and name != "NoneType":
+            return name
         raise Unspellable
 
     def _scalar(self, value: object) -> str:
@@ -98,12 +113,12 @@ class Speller:
             return int.__repr__(value)
         return repr(bytes(value) if isinstance(value, bytes) else value)
 
-    def _collection(self, value: Any, other: Callable[[Any], str] | None, depth: int) -> str:
+    def _collection(self, value: Any, depth: int) -> str:
         if len(value) > _MOST_ITEMS or depth > _DEEPEST:
             raise Unspellable
-        items = [self.spell(item, other, depth + 1) for item in value]
+        items = [self.spell(item, depth + 1) for item in islice(value, _MOST_ITEMS)]
         if isinstance(value, dict):
-            values = (self.spell(item, other, depth + 1) for item in value.values())
+            values = (self.spell(item, depth + 1) for item in value.values())
             return f"{{{', '.join(map(': '.join, zip(items, values, strict=True)))}}}"
         if isinstance(value, set | frozenset):
             text = f"{{{', '.join(sorted(items))}}}" if items else ""
@@ -122,4 +137,5 @@ class Speller:
 
 
 def local_folders(root: str, scratch: str) -> list[str]:
-    return [folder for folder in (root, scratch, os.path.expanduser("~")) if len(folder) > 1]
+    folders = root, scratch, os.path.expanduser("~"), os.path.join(tempfile.gettempdir(), "")
+    return [folder for folder in folders if len(folder) > 1]

@@ -1,0 +1,1 @@
+"""The amplification of tests. It runs in a pytest session, and needs only the standard library."""

@@ -1,0 +1,198 @@
+"""Making a test as short and plain as it can be, while it still kills its version."""
+
+import ast
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from time import monotonic
+
+from faultbook.search.scalars import cuts, simpler_scalars
+from faultbook.search.scripts.language import Script
+from faultbook.search.syntax import (
+    Definition,
+    binds,
+    constant,
+    free_names,
+    fresh,
+    parse,
+    parsed,
+    reads,
+    replaced,
+    sites_of,
+    smaller,
+    text_of,
+)
+from faultbook.search.worker.literals import literal
+
+_PLAIN_NUMBERS = (1, 2, 0, 3, -1, 10, 100, 1000, 0.5, 1.5, -0.5)
+_PLAIN_TEXTS = ("a", "b", "abc", "")
+_ODD_CHARACTERS_A_POINT = 4
+_CHARACTERS_A_POINT = 40
+_OFFERS_A_LITERAL = 25
+_LONG_TEXT = 60  # Even the suite's own is cut, by whole lines, once it is longer.
+_SHORT_STATEMENT = 70  # A variable is written out where that leaves the statement within this.
+# Each attempt runs the script twice, and most scripts are done in a few dozen.
+_MOST_ATTEMPTS = 250
+_SECONDS = 2.5
+
+
+class Naturalness:
+    """A literal is natural if the suite or the source has it, or if anybody might choose it."""
+
+    def __init__(self, constants: Iterable[object]) -> None:
+        own = [x for x in constants if type(x) is not int or x.bit_length() < 400]
+        own += [value + step for value in own if type(value) is int for step in (-1, 1)]
+        plain = [*_PLAIN_NUMBERS, *_PLAIN_TEXTS, *range(10), True, False, None, math.inf]
+        self._known = set(map(repr, [*plain, *own]))
+
+    def learn(self, script: Script) -> None:
+        self._known.update(_literals(script))
+
+    def cost(self, script: Script) -> float:
+        """How hard it is to read."""
+        odd = sum(
+            1 + len(x) / _ODD_CHARACTERS_A_POINT for x in _literals(script) if x not in self._known
+        )
+        text = "\n".join(script.statements)
+        private = 3 * (text.count("._") + text.count("·_") + text.count("·test_"))
+        return text.count("\n") + len(text) / _CHARACTERS_A_POINT + odd + private
+
+    def plainer(self, statement: str) -> Iterator[str]:
+        """With one odd literal made plain, rounder or shorter.
+
+        Natural ones stay: a reader knows "octopus" from the suite, and would not know "us".
+        """
+        for node, value in sites_of(statement).constants:
+            offers: Iterable[object] = ()
+            if isinstance(value, str) and len(value) > _LONG_TEXT and "\n" in value.strip():
+                shorter = map("".join, cuts(value.splitlines(keepends=True)))
+                offers = [self._natural(text, like=value) for text in shorter]
+            elif repr(value) not in self._known and isinstance(value, str | bytes):
+                offers = [*_PLAIN_TEXTS * isinstance(value, str), *simpler_scalars(value)]
+            elif repr(value) not in self._known and isinstance(value, int | float):
+                offers = [*_PLAIN_NUMBERS, *(simpler_scalars(value) if abs(value) < 1e300 else ())]
+            for offer in islice(offers, _OFFERS_A_LITERAL):
+                yield replaced(statement, node, literal(offer))
+
+    def _natural(self, text: str, like: str) -> str:
+        if repr(like) in self._known:
+            self._known.add(repr(text))
+        return text
+
+
+def _literals(script: Script) -> Iterator[str]:
+    return (repr(value) for x in script.statements for _, value in sites_of(x).constants)
+
+
+def _is_whole(script: Script, variables: frozenset[str]) -> bool:
+    """Whether it still binds each of the `variables` that it reads."""
+    bound = frozenset[str]().union(*map(binds, script.statements), dict(script.host.parameters))
+    return all(reads(statement) & variables <= bound for statement in script.statements)
+
+
+def _is_valid(statement: str) -> bool:
+    """A `try` may have lost its only clause."""
+    return bool(parse(statement).body)
+
+
+def _without_inner(statement: str) -> Iterator[str]:
+    """Without one statement of a block, one decorator, or the `as` of a `with`."""
+    for place, node in enumerate(ast.walk(parsed(statement))):
+        for field in ("body", "orelse", "finalbody", "decorator_list"):
+            block = getattr(node, field, None)
+            for index in reversed(range(len(block))) if isinstance(block, list) else ():
+                tree = fresh(statement)
+                copy = next(islice(ast.walk(tree), place, None))
+                del getattr(copy, field)[index]
+                if field == "body" and not copy.body:  # type: ignore[attr-defined]
+                    setattr(copy, field, [ast.Pass()])
+                yield ast.unparse(tree)
+
+
+def _has_formatted_text(statement: str) -> bool:
+    """Not every expression can stand inside one, on every Python."""
+    kinds = {type(node).__name__ for node in ast.walk(parsed(statement))}
+    return not kinds.isdisjoint(("JoinedStr", "TemplateStr"))
+
+
+def _without_variable(script: Script, index: int) -> Iterator[Script]:
+    """Its value is written where it is used once, and stands alone where it is not used."""
+    statements = script.statements
+    match parsed(statements[index]):
+        case ast.Assign([ast.Name(name)], value):
+            uses = [
+                (later, node)
+                for later in range(index + 1, len(statements))
+                for node in free_names([parsed(statements[later])])
+                if node.id == name and isinstance(node.ctx, ast.Load)
+            ]
+            text = text_of(statements[index], value)
+            if not uses:
+                yield script.spliced(index, [text])
+            elif len(uses) == 1 and not _has_formatted_text(statements[uses[0][0]]):
+                later, node = uses[0]
+                merged = ast.unparse(fresh(replaced(statements[later], node, f"({text})")))
+                is_plain = constant(value) is not ... or isinstance(value, ast.Name | ast.Attribute)
+                is_short = len(merged) <= _SHORT_STATEMENT and "\n" not in merged
+                if is_plain or (is_short and not isinstance(parsed(merged), Definition)):
+                    yield script.spliced(later, [merged]).spliced(index, [])
+
+
+def _without_unused(script: Script, before: Script) -> Script:
+    """Without the definitions that only the dropped part of `before` needed."""
+    needed = frozenset[str]().union(*map(reads, before.statements))
+    kept = list(script.statements)
+    for statement in reversed(script.statements[:-1]):
+        names = binds(statement)
+        if isinstance(parsed(statement), Definition) and names <= needed:
+            others = (other for other in kept if other is not statement)
+            if not any(names & reads(other) for other in others):
+                kept.remove(statement)
+    return script.with_statements(kept)
+
+
+def _reductions(script: Script, naturalness: Naturalness) -> Iterator[tuple[object, Script]]:
+    """The largest steps first, each with a key by which one that has failed is not tried again."""
+    statements = list(enumerate(script.statements))
+    for index, statement in reversed(statements[:-1]):
+        yield (statement, None), script.spliced(index, [])
+    for index, statement in statements:
+        if isinstance(node := parsed(statement), ast.With | ast.AsyncWith):
+            yield (statement, "with"), script.spliced(index, list(map(ast.unparse, node.body)))
+    for reduce in (smaller, _without_inner, naturalness.plainer):
+        for index, statement in sorted(statements, key=lambda pair: -len(pair[1])):
+            for other in filter(_is_valid, reduce(statement)):
+                yield (statement, other), _without_unused(script.spliced(index, [other]), script)
+    for index, _ in statements:
+        yield from ((other, other) for other in _without_variable(script, index))
+
+
+def shrink(
+    script: Script,
+    kills: Callable[[Script], bool],
+    naturalness: Naturalness,
+    most_attempts: int = _MOST_ATTEMPTS,
+) -> Script:
+    """Greedily, as Hypothesis does: it takes the first reduction that kills, and starts again."""
+    variables = frozenset[str]().union(*map(binds, script.statements))
+    failed: set[object] = set()
+    attempts, deadline, is_last_pass = 0, monotonic() + _SECONDS, False
+    while attempts < most_attempts and monotonic() < deadline:
+        cost = naturalness.cost(script)
+        for key, other in _reductions(script, naturalness):
+            if key in failed or not _is_whole(other, variables) or naturalness.cost(other) >= cost:
+                continue
+            attempts += 1
+            if kills(other):
+                script, is_last_pass = other, False
+                break
+            failed.add(key)
+            if attempts >= most_attempts or monotonic() > deadline:
+                break
+        else:
+            if is_last_pass:
+                break
+            # A statement that was needed may no longer be, now that others are gone.
+            failed -= {(statement, None) for statement in script.statements}
+            is_last_pass = True
+    return script
