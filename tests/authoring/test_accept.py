@@ -112,7 +112,7 @@ def test_strengthen_takes_one_survivor_and_gives_no_score_for_it(project, ids):
     (file,) = project.run("strengthen", "--mutant", ids["large"], "--json", "-", code=0).json[
         "files"
     ]
-    assert [(each["id"], each["status"]) for each in file["survivors"]] == [
+    assert [(survivor["id"], survivor["status"]) for survivor in file["survivors"]] == [
         (ids["large"], "exposed")
     ]
     assert file["score"] is None

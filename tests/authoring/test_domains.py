@@ -17,7 +17,7 @@ def domain(known, body="return 0"):
     tree = clues.parse(source)
     function = clues.find_function(tree, "f")
     given = clues.parameters(Hints(tree), function.args), clues.constants([source])
-    calls = [Call.of(each) for each in known]
+    calls = [Call.of(call) for call in known]
     return Domain(Contract("", "f"), calls, *given, "", relaxations([source], function))
 
 
@@ -46,13 +46,13 @@ KEPT = {
 def test_generated_calls_are_mended_to_keep_what_the_examples_share(name):
     known, holds = KEPT[name]
     inferred, first = domain(known), Call.of(known[0])
-    assert {inferred.stray(Call.of(each)) for each in known} == {Stray.INSIDE}
+    assert {inferred.stray(Call.of(call)) for call in known} == {Stray.INSIDE}
     variation = Variation(inferred, Random(0))
     calls = {c.key: c for c in (variation.child(first, first, Stray.INSIDE) for _ in range(150))}
-    plain = [each for each in calls.values() if len(each.data) == len(known[0])]
+    plain = [call for call in calls.values() if len(call.data) == len(known[0])]
     counted = [x for x in plain if inferred.stray(x) <= Stray.ARGUED and x.args[0] != []]
     assert len(counted) > max(3, len(plain) / 2)
-    assert [each.args for each in counted if not holds(*each.args)] == []
+    assert [trial.args for trial in counted if not holds(*trial.args)] == []
 
 
 NUMBERS, LISTS = [[2.0, 3.0], [1.5, 2.0]], [[[5, 1, 7]], [[2, 9]]]
@@ -100,14 +100,14 @@ def test_a_check_beyond_the_examples_is_marked_and_takes_no_label_of_another_cas
 def new(project, source, old, wrong, *examples, code):
     project.write("fixed.py", source)
     project.write("broken.py", source.replace(old, wrong))
-    given = [part for each in examples for part in ("--example", each)]
+    given = [part for example in examples for part in ("--example", example)]
     files = ["--repair", "fixed.py", "--failure", "broken.py", "--entry", "f"]
     return project.run("new", "N", *files, *given, "--json", "-", code=code).json
 
 
 def test_an_example_that_raises_is_named(project):
     made = new(project, "def f(x):\n    return 6 // x\n", "6", "7", "[0]", "[2]", code=0)
-    (note,) = [each for each in made["notes"] if "can't start" in each]
+    (note,) = [note for note in made["notes"] if "can't start" in note]
     assert "f(0)" in note and "ZeroDivisionError" in note
 
 
@@ -128,8 +128,8 @@ def test_a_survivor_with_no_trials_says_what_stopped_the_search(project):
     )
     shown = project.run("strengthen", "--budget", 1, "--json", "out.json", "-j", 1, code=0).stdout
     (found,) = json.loads((project.root / "out.json").read_text())["files"]
-    untried = [each for each in found["survivors"] if not each["trials"]]
-    assert untried and all(each["obstacle"] in shown for each in untried)
+    untried = [survivor for survivor in found["survivors"] if not survivor["trials"]]
+    assert untried and all(survivor["obstacle"] in shown for survivor in untried)
     assert " 0 trials" not in shown
 
 

@@ -32,14 +32,14 @@ def witnesses(runner, source, contract, known, changes, rounds):
         text = source.replace(old, new)
         candidates.append(Candidate(new, Build(text), subject.instrumented.focus(text)))
     Search([Baseline(subject, 0)], candidates).run(math.inf, rounds)
-    return [each.witness for each in candidates]
+    return [candidate.witness for candidate in candidates]
 
 
 @thorough
 def test_the_published_checks_of_the_damped_arm_lead_to_its_three_hard_survivors(runner):
     read = Project(REPOSITORY).read
     case = load_case("cases/resolved-rate/FA-88216.yaml", read)
-    known = [Call.of_check(each) for each in case.checks.values() if each.origin != "generated"]
+    known = [Call.of_check(check) for check in case.checks.values() if check.origin != "generated"]
     contract = replace(case.contract, inputs=None, requires=None)
     changes = [("w >= w0", "w > w0"), ("(w, 6)", "(w, 7)"), ("det < ", "det <= ")]
     source = read(case.repair.file).decode()
@@ -54,7 +54,7 @@ def test_an_edge_is_taken_only_where_nothing_else_differs_and_rounding_never(run
     changes = [("2.5", "2.6"), ("<", "<="), ("x / 3 * 7", "x * 7 / 3")]
     known = [Call.of([1.0]), Call.of([4.0])]
     found = witnesses(runner, source, Contract("", "f"), known, changes, 4)
-    assert [each.grade for each in found] == [Grade.CLEAR, Grade.EDGE, Grade.UNSTABLE]
+    assert [finding.grade for finding in found] == [Grade.CLEAR, Grade.EDGE, Grade.UNSTABLE]
     tolerant = Contract("", "f", Tolerance(rel=1e-9))
     assert witnesses(runner, source, tolerant, known, changes[2:], 2) == [None]
 
@@ -67,5 +67,5 @@ def test_an_endless_loop_is_a_witness_in_a_candidate_and_a_finding_in_the_repair
     baseline = Baseline(
         SearchSubject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0
     )
-    assert not any(each.call.args[0] % 2 for each in baseline.explore(set(), math.inf))
-    assert ["runs for more than" in each.outcome for each in baseline.findings()] == [True]
+    assert not any(trial.call.args[0] % 2 for trial in baseline.explore(set(), math.inf))
+    assert ["runs for more than" in finding.outcome for finding in baseline.findings()] == [True]

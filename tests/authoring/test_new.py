@@ -51,7 +51,7 @@ def test_a_pair_becomes_a_sealed_record_whose_variants_each_catch_the_failure(pr
     (case,) = project.check("--locked", code=0).values()
     failures = [run for run in case["runs"] if run["implementation"] == "failure"]
     assert len(failures) > 1 and not any(run["passed"] for run in failures)
-    assert any(each["passed"] for run in failures for each in run["observations"])
+    assert any(observation["passed"] for run in failures for observation in run["observations"])
     assert (project.root / "cases/N-1.yaml").read_text().startswith("# ")
 
 
@@ -163,7 +163,7 @@ def test_files_with_a_bom_and_crlf_give_the_record_of_clean_ones(project):
     repair, failure = "def f(x):\n\treturn x > 3  # é\n", "def f(x):\n\treturn x >= 3  # é\n"
     new(project, repair, failure, "--inline")
     clean = (project.root / "cases/N-1.yaml").read_bytes()
-    saved = (each.replace("\n", "\r\n").encode("utf-8-sig") for each in (repair, failure))
+    saved = (version.replace("\n", "\r\n").encode("utf-8-sig") for version in (repair, failure))
     new(project, *saved, "--inline", "--force")
     assert (project.root / "cases/N-1.yaml").read_bytes() == clean
     assert written(project).repair.source == repair

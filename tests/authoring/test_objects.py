@@ -112,9 +112,9 @@ def test_new_finds_that_a_kalman_filter_loses_symmetry(project, slip):
     def asymmetry(source):
         names = {}
         exec(source, names)
-        kalman = names["KalmanFilter"](*(np.array(each.data) for each in action.args))
-        for step in (each for each in action.steps if each.verb == "call"):
-            getattr(kalman, step.name)(*(np.array(each.data) for each in step.args))
+        kalman = names["KalmanFilter"](*(np.array(argument.data) for argument in action.args))
+        for step in (step for step in action.steps if step.verb == "call"):
+            getattr(kalman, step.name)(*(np.array(argument.data) for argument in step.args))
         return abs(kalman.P - kalman.P.T).max()
 
     assert asymmetry(broken) > 1000 * asymmetry(KALMAN)
@@ -199,8 +199,10 @@ def test_strengthen_adds_steps_to_a_record_of_a_class(project):
     checks = {"pays out": {"args": [10], "steps": steps}}
     record(project, ACCOUNT, {"entry": "Account"}, checks, "-= amount", "+= amount")
     report = project.run("strengthen", "--write", "--budget", 6, "--json", "-", code=0).json
-    boundary = [each for each in report["files"][0]["survivors"] if ">=" in each["mutated"]]
-    assert [each["status"] for each in boundary] == ["exposed"]
+    boundary = [
+        survivor for survivor in report["files"][0]["survivors"] if ">=" in survivor["mutated"]
+    ]
+    assert [survivor["status"] for survivor in boundary] == ["exposed"]
     assert written(project).checks[boundary[0]["check"]].action.steps
     project.check("--locked", code=0)
 

@@ -20,7 +20,7 @@ def test_each_case_gets_another_bug_that_passes_some_checks(project):
     project.write("lib.py", ABOVE)
     arguments = ["--repair", "lib.py", "--entry", "above", "--example", "[[1, 4, 9], 4]"]
     report = project.run("new", "A", *arguments, "--count", "2", "--json", "-", code=0).json
-    assert [each["id"] for each in conforming("new", report)["cases"]] == ["A-1", "A-2"]
+    assert [case["id"] for case in conforming("new", report)["cases"]] == ["A-1", "A-2"]
     failures = []
     for case in project.check("--locked", "-j1").values():
         assert case["verdict"] == "verified"
@@ -32,7 +32,7 @@ def test_each_case_gets_another_bug_that_passes_some_checks(project):
 
 
 def test_slips_are_valid_code_without_the_marks_of_a_machine():
-    changed = [each.apply(ABOVE) for each in slips_of(ABOVE, "0")]
+    changed = [slip.apply(ABOVE) for slip in slips_of(ABOVE, "0")]
     assert ABOVE.replace("x > limit", "x >= limit") in changed
     assert ABOVE.replace("str(x)", "x") in changed
     for source in changed:

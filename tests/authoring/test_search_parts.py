@@ -44,7 +44,7 @@ VALUES = st.recursive(
 
 
 def domain(*known):
-    return Domain(Contract("", "f"), [Call.of(each) for each in known], [], Constants())
+    return Domain(Contract("", "f"), [Call.of(call) for call in known], [], Constants())
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_any_call_lies_in_its_own_domain_and_varies_into_calls_that_a_record_can
         call = variation.child(call, Call.of(args), reach)
         known.stray(call)
         assert encode(read_list(flow_yaml(call.args), "")) == encode(call.args)
-    assert all(each.size < call.size for each in reductions(call))
+    assert all(reduction.size < call.size for reduction in reductions(call))
 
 
 def test_instrumented_code_gives_the_results_of_the_plain_code():
@@ -104,4 +104,4 @@ def test_no_cover_is_smaller_than_the_smallest(sets):
     everything = set().union(*sets)
     assert proven and set().union(*(sets[at] for at in names)) == everything
     smaller = combinations(sets, len(names) - 1) if names else ()
-    assert all(set().union(*each) != everything for each in smaller)
+    assert all(set().union(*reduction) != everything for reduction in smaller)

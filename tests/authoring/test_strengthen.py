@@ -47,13 +47,15 @@ def test_witnesses_are_shown_by_default_and_kept_for_the_site(project):
     file = project.write("cases/s.yaml", RECORD)
     (found,) = report(project, "strengthen", "--budget", 100)["files"]
     assert file.read_text() == RECORD
-    assert found["survivors"] and {each["status"] for each in found["survivors"]} == {"exposed"}
+    assert found["survivors"] and {survivor["status"] for survivor in found["survivors"]} == {
+        "exposed"
+    }
     assert len(found["checks"]) < len(found["survivors"])
     saved = json.loads((project.root / ".faultbook/witnesses.json").read_text())["files"]
     source = load(project, "cases/s.yaml").repair.source
     assert saved["S-1/repair.py"] == {
         "sha256": hashlib.sha256(source.encode()).hexdigest(),
-        "witnesses": {each["id"]: each["witness"] for each in found["survivors"]},
+        "witnesses": {survivor["id"]: survivor["witness"] for survivor in found["survivors"]},
     }
 
 
@@ -90,7 +92,11 @@ def test_inputs_and_requires_of_a_shared_contract_hold_for_a_live_file_behind_a_
     )
     (found,) = report(project, "strengthen", "--budget", 200)["files"]
     assert [check["args"] for check in found["checks"]] == [[40]]
-    left = {each["mutated"]: each for each in found["survivors"] if each["status"] != "exposed"}
+    left = {
+        survivor["mutated"]: survivor
+        for survivor in found["survivors"]
+        if survivor["status"] != "exposed"
+    }
     shifted = left["return 'big' if n > 41 else 'odd' if n < 0 else 'small'"]
     assert shifted["status"] == "no-witness" and shifted["trials"] > 0
 
@@ -101,7 +107,7 @@ def test_the_published_checks_of_the_damped_arm_have_one_fragile_check(project):
     solver = "reference/resolved_rate.py"
     project.write(solver, (REPOSITORY / solver).read_bytes())
     (case,) = report(project, "audit", "FA-88216")["cases"]
-    fragile = {each["check"]: each["cause"] for each in case["fragile"]}
+    fragile = {finding["check"]: finding["cause"] for finding in case["fragile"]}
     assert fragile["exact threshold"] == "edge" and "well conditioned" not in fragile
     assert not case["flaky"] and not case["order_dependent"]
 
@@ -125,12 +131,15 @@ def test_audit_names_flaky_order_dependent_and_redundant_checks(project):
         id="EXACT",
         checks={"tenth": {"args": [0.1], "expect": 0.2}},
     )
-    cases = {each["id"]: each for each in report(project, "audit", "--repeats", 40)["cases"]}
-    assert [each["check"] for each in cases["COIN"]["flaky"]] == ["toss"]
-    assert {each["check"] for each in cases["ORDER"]["order_dependent"]} == {"first", "second"}
+    cases = {case["id"]: case for case in report(project, "audit", "--repeats", 40)["cases"]}
+    assert [finding["check"] for finding in cases["COIN"]["flaky"]] == ["toss"]
+    assert {finding["check"] for finding in cases["ORDER"]["order_dependent"]} == {
+        "first",
+        "second",
+    }
     assert not cases["ORDER"]["flaky"] and not cases["COIN"]["order_dependent"]
     assert (cases["PLAIN"]["redundant"], cases["PLAIN"]["minimal"]) == (["zero"], ["three"])
-    assert [each["cause"] for each in cases["EXACT"]["fragile"]] == ["rounding"]
+    assert [finding["cause"] for finding in cases["EXACT"]["fragile"]] == ["rounding"]
 
 
 def test_a_repair_that_fails_its_checks_is_not_searched(project):
@@ -154,8 +163,10 @@ def test_holes_come_first_and_written_attempts_pass_the_gate(project):
     attempts = report(project, "attempts", "T-1", "--write", "--limit", 9, "--budget", 100)[
         "attempts"
     ]
-    holes = [each["hole"] for each in attempts]
+    holes = [attempt["hole"] for attempt in attempts]
     assert holes == sorted(holes, reverse=True) and holes[0] and not holes[-1]
-    assert all(each["mends"] and each["written"] for each in attempts)
-    assert list(load(project, f"cases/{file.name}").attempts) == [each["name"] for each in attempts]
+    assert all(attempt["mends"] and attempt["written"] for attempt in attempts)
+    assert list(load(project, f"cases/{file.name}").attempts) == [
+        attempt["name"] for attempt in attempts
+    ]
     project.run("check", "--locked", code=0)

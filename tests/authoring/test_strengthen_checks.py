@@ -123,7 +123,7 @@ def test_steps_are_filled_too_and_the_variants_share_the_new_checks(project):
     )
     assert len(strengthen(project, 8)["checks"]) == 6
     case = load_case(f"cases/{file.name}", lambda name: (project.root / name).read_bytes())
-    assert [len(each) for each in case.variants] == [4, 4]
+    assert [len(variant) for variant in case.variants] == [4, 4]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_it_writes_tests_that_pass_and_kill_and_a_second_run_adds_to_them(tmp_pa
     schema = json.loads((REPOSITORY / "schemas/strengthen.schema.json").read_bytes())
     jsonschema.validate(report, schema)
     assert report["written"] == [PINNED]
-    assert {each["status"] for each in report["files"][0]["survivors"]} == {"exposed"}
+    assert {survivor["status"] for survivor in report["files"][0]["survivors"]} == {"exposed"}
     first = (tmp_path / PINNED).read_text()
     assert "pin present behaviour" in first
     assert "import faultbook" not in first
@@ -68,7 +68,7 @@ def test_it_writes_tests_that_pass_and_kill_and_a_second_run_adds_to_them(tmp_pa
     project.write("shop/__init__.py", SHOP + "\n    def fee(count):\n        return count + 2\n")
     project.write(PINNED, first.replace("\n", "\r\n").encode())
     report = strengthen(project, "--write", "--source", "shop", "--tests", "tests/test_shop.py")
-    assert all(each["id"].startswith("fee:") for each in report["files"][0]["survivors"])
+    assert all(survivor["id"].startswith("fee:") for survivor in report["files"][0]["survivors"])
     second = (tmp_path / PINNED).read_bytes().decode()
     assert "from shop import Basket, fee\r\n" in second
     assert first[first.index("def test") :].replace("\n", "\r\n") in second
@@ -102,9 +102,9 @@ def test_it_pins_no_time_address_path_or_set_order_and_touches_no_file(tmp_path)
     project = made(tmp_path / "project", source, suite)
     report = strengthen(project, "--budget", "8")
     (file,) = report["files"]
-    functions = {each["id"].partition(":")[0] for each in file["survivors"]}
+    functions = {survivor["id"].partition(":")[0] for survivor in file["survivors"]}
     assert functions == {"year", "address", "folder", "first", "save"}
-    assert "unstable" in {each["status"] for each in file["survivors"]}
+    assert "unstable" in {survivor["status"] for survivor in file["survivors"]}
     assert file["tests"] == report["written"] == []
     assert not victim.exists()
 

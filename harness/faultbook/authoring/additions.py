@@ -24,7 +24,7 @@ def checks_for(witnesses: Sequence[Witness], stem: str, taken: Collection[str]) 
     first = witnesses[0]
     if first.subject.domain.novelties(first.call):
         stem += f" {BEYOND}"
-    if any(each.grade == Grade.EDGE for each in witnesses):
+    if any(witness.grade == Grade.EDGE for witness in witnesses):
         stem += " on an edge"
     checks: list[Check] = []
     for call, outcome in (*first.before, (first.call, first.expected)):
@@ -32,7 +32,7 @@ def checks_for(witnesses: Sequence[Witness], stem: str, taken: Collection[str]) 
         checks.append(as_check(label, call, outcome))
     exact = first.subject.tolerance == Tolerance()
     if exact and is_long(first.expected.value):
-        roomy = all(differs(each.expected, each.actual, PORTABLE) for each in witnesses)
+        roomy = all(differs(witness.expected, witness.actual, PORTABLE) for witness in witnesses)
         checks[-1] = replace(checks[-1], tolerance=PORTABLE if roomy else None)
     return checks
 

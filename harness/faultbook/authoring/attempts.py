@@ -82,7 +82,7 @@ def _all_proposals(runner: Runner, repair: Build, failure: Build) -> Iterator[Pr
     for path, (fixed, broken) in files.items():
         steps = hunks(broken, fixed)
         some = (list(c) for n in range(1, len(steps)) for c in combinations(steps, n))
-        found = [("partial", patched(broken, each), 0) for each in islice(some, 30)]
+        found = [("partial", patched(broken, mutant), 0) for mutant in islice(some, 30)]
         if len(files) > 1:
             found.append(("partial", fixed, 0))
         if path is None or is_python(path):
@@ -93,7 +93,7 @@ def _all_proposals(runner: Runner, repair: Build, failure: Build) -> Iterator[Pr
                 yield Proposal(replace(failure, source=text), operator, reach, distance)
             else:
                 others = {**failure.others, path: text}
-                others = {p: each for p, each in others.items() if each != files[p][0]}
+                others = {p: text for p, text in others.items() if text != files[p][0]}
                 yield Proposal(replace(failure, others=others), operator, reach, distance)
 
 
@@ -118,16 +118,18 @@ def _judge(
     """Fills in how it does on the checks. False if it is no attempt at all."""
     case, runner = bench.case, bench.runner
     loaded = program(proposal.build, repair, case.contract.entry, runner.read)
-    failing, failed = {each.check.label for each in failures}, set[str]()
-    usual = {_mishap(each.outcome) for each in failures} | {None}
+    failing, failed = {failure.check.label for failure in failures}, set[str]()
+    usual = {_mishap(failure.outcome) for failure in failures} | {None}
     for number, checks in bench.variants.items():
         job = bench.timing.job(loaded, checks, TRIAL_SECONDS)
         run = observe(runner, replace(job, seconds_after_timeout=0.02), checks)
-        mishaps = {_mishap(each.outcome) for each in run.observations if each.caught}
+        mishaps = {
+            _mishap(observation.outcome) for observation in run.observations if observation.caught
+        }
         # A hang or a mistyped name that the failure does not have fools nobody.
         if not run.loaded or not mishaps <= usual:
             return False
-        caught = {each.check.label for each in run.observations if each.caught}
+        caught = {observation.check.label for observation in run.observations if observation.caught}
         if not caught:
             proposal.misses.append(number)
         failed |= caught
@@ -142,14 +144,16 @@ def _edits(runner: Runner, repair: Build, built: Build) -> tuple[Edit, ...]:
     for path, text in built.others.items():
         live = read_text(path, runner.read, python=is_python(path))
         found.append(edits_between(live, text, path))
-    return () if None in found else tuple(edit for each in found for edit in each or ())
+    return () if None in found else tuple(edit for edits in found for edit in edits or ())
 
 
 def _mending(bench: Bench, evidence: Evidence) -> Iterator[Proposal]:
     """The new proposals that mend a check. Where there are too many, the nearest are tried."""
     repair, failure = evidence.builds["repair"], evidence.builds["failure"]
     runs = evidence.runs["failure"].values()
-    failures = [each for run in runs for each in run.observations if each.caught]
+    failures = [
+        observation for run in runs for observation in run.observations if observation.caught
+    ]
     known = set(map(_squeezed, evidence.builds.values()))
     proposed = _all_proposals(bench.runner, repair, failure)
     for proposal in sorted(proposed, key=lambda p: (p.reach, p.distance))[:_MAX_PROPOSALS]:
@@ -170,7 +174,7 @@ def propose(
     bench.timing.learn(evidence.runs["repair"].values())
     kept = list(_mending(bench, evidence))
     findings = _find_holes(runner, case, repair, [p for p in kept if not p.fails], budget, seed)
-    wrong = [each for each in kept if each.fails or each.witness]
+    wrong = [attempt for attempt in kept if attempt.fails or attempt.witness]
     wrong.sort(key=lambda p: (not p.witness, p.reach, bool(p.breaks), len(p.fails), p.distance))
     chosen: dict[object, Proposal] = {}
     for proposal in wrong:
@@ -178,7 +182,7 @@ def propose(
         if behaviour not in chosen and len(chosen) < limit:
             proposal.edits = _edits(runner, repair, proposal.build)
             stem = f"{'hole' if proposal.witness else 'near-miss'}-{proposal.operator}"
-            taken = [*case.attempts, *(each.name for each in chosen.values())]
+            taken = [*case.attempts, *(attempt.name for attempt in chosen.values())]
             proposal.name = additions.free_name(stem, taken, "-")
             if proposal.edits:
                 chosen[behaviour] = proposal
@@ -195,7 +199,7 @@ def _find_holes(
     if not passing or not (subject := subject_of(runner, repair, case)):
         return []
     baseline, began = Baseline(subject, seed, patience=2.5), time.monotonic()
-    candidates = [Candidate(str(at), each.build) for at, each in enumerate(passing)]
+    candidates = [Candidate(str(at), attempt.build) for at, attempt in enumerate(passing)]
     for candidate in candidates:
         if not candidate.build.others:
             candidate.focus = subject.instrumented.focus(candidate.build.source)
@@ -232,7 +236,7 @@ def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str
     before = data = runner.read(case.path)
     written: list[str] = []
     # All at once if they can, since each run of the gate waits for every bug that hangs.
-    singly = [[each] for each in proposals] if len(proposals) > 1 else []
+    singly = [[attempt] for attempt in proposals] if len(proposals) > 1 else []
     for group in [proposals, *singly]:
         if len(written) == len(proposals):
             break
@@ -247,7 +251,7 @@ def write(runner: Runner, case: Case, proposals: Sequence[Proposal]) -> list[str
             ) from None
         if holds:
             data = record.data()
-            written += [each.name for each in group]
+            written += [attempt.name for attempt in group]
     with locked(runner.project):
         rewrite_file(runner.project.root / case.path, before, data)
     return written

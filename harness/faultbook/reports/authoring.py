@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 def remark_lines(
     findings: Iterable[ReportedFault], notes: Iterable[str], indent: str = ""
 ) -> Iterator[str]:
-    for each in findings:
-        text = f"{each['call']}: the repair {each['outcome']}"
+    for finding in findings:
+        text = f"{finding['call']}: the repair {finding['outcome']}"
         yield f"{indent}{click.style('finding:', fg='yellow')} {printable(text)}"
     yield from (f"{indent}note: {printable(note)}" for note in notes)
 
 
 def _faults_json(faults: Iterable[RepairFault]) -> list[ReportedFault]:
-    return [{"call": each.call, "outcome": each.outcome} for each in faults]
+    return [{"call": fault.call, "outcome": fault.outcome} for fault in faults]
 
 
 def _call_json(witness: Witness) -> WitnessedCall:
@@ -57,7 +57,8 @@ def creation_json(made: "Creation") -> NewReport:
         "variants": len(case.variants) if case else 0,
         "cases": [{"id": x.id, "path": x.path} for x in made.cases or filter(None, [case])],
         "witnesses": [
-            {**_call_json(each), "failure": outcome_text(each.actual)} for each in made.witnesses
+            {**_call_json(witness), "failure": outcome_text(witness.actual)}
+            for witness in made.witnesses
         ],
         "findings": _faults_json(made.findings),
         "notes": made.notes,
@@ -66,7 +67,10 @@ def creation_json(made: "Creation") -> NewReport:
 
 def creation_lines(report: NewReport) -> Iterator[str]:
     if report["witnesses"]:
-        rows = [(each["call"], each["repair"], each["failure"]) for each in report["witnesses"]]
+        rows = [
+            (witness["call"], witness["repair"], witness["failure"])
+            for witness in report["witnesses"]
+        ]
         yield from table(("call", "repair", "failure"), rows)
     yield from remark_lines(report["findings"], report["notes"])
     if report["path"]:
@@ -118,7 +122,7 @@ def attempts_json(
         "format": 1,
         "id": case.id,
         "path": case.path,
-        "attempts": [_proposal_json(each, written) for each in found],
+        "attempts": [_proposal_json(attempt, written) for attempt in found],
         "findings": _faults_json(faults),
         "notes": [skipped] if case.repair.withheld else [],
     }
@@ -126,27 +130,29 @@ def attempts_json(
 
 def attempts_lines(report: AttemptsReport, *, write: bool) -> Iterator[str]:
     attempts = report["attempts"]
-    for each in attempts:
-        kind = click.style("hole", fg="red") if each["hole"] else "near miss"
-        yield f"{kind}  {printable(each['name'])}"
-        for edit in each["edits"]:
+    for proposal in attempts:
+        kind = click.style("hole", fg="red") if proposal["hole"] else "near miss"
+        yield f"{kind}  {printable(proposal['name'])}"
+        for edit in proposal["edits"]:
             if "file" in edit:
                 yield f"    in {printable(edit['file'])}"
             yield from (*lines(edit["old"], "    - "), *lines(edit["new"], "    + "))
-        if witness := each["witness"]:
+        if witness := proposal["witness"]:
             text = f"{witness['call']}: repair {witness['repair']}, attempt {witness['attempt']}"
             yield f"  passes every check, but not {printable(text)}"
         else:
-            yield printable(f"  mends {', '.join(each['mends'])}; fails {', '.join(each['fails'])}")
-        if write and not each["written"]:
+            yield printable(
+                f"  mends {', '.join(proposal['mends'])}; fails {', '.join(proposal['fails'])}"
+            )
+        if write and not proposal["written"]:
             yield "  not written: the record would no longer pass the gate"
     yield from remark_lines(report["findings"], report["notes"])
-    holes = counted(sum(each["hole"] for each in attempts), "hole")
+    holes = counted(sum(attempt["hole"] for attempt in attempts), "hole")
     count = f"{counted(len(attempts), 'attempt')}, {holes} among them"
     if not attempts:
         yield "" if report["notes"] else "No change near the fault mends a check and stays wrong."
     elif write:
-        written = sum(each["written"] for each in attempts)
+        written = sum(attempt["written"] for attempt in attempts)
         yield f"{count}; {written} written to {printable(report['path'])}"
     else:
         yield f"{count}. --write adds them to the record."

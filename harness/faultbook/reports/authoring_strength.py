@@ -31,8 +31,8 @@ def _survivor_lines(survivor: SearchedSurvivor) -> Iterator[str]:
 
 
 def _file_lines(file: StrengthenedFile) -> Iterator[str]:
-    survivors = {each["id"]: each for each in file["survivors"]}
-    exposed = sum(each["status"] == "exposed" for each in survivors.values())
+    survivors = {survivor["id"]: survivor for survivor in file["survivors"]}
+    exposed = sum(survivor["status"] == "exposed" for survivor in survivors.values())
     title = f"{printable(file['key'])}: {counted(len(survivors), 'survivor')}"
     killers = sum(bool(check["kills"]) for check in file["checks"])
     if survivors:
@@ -50,7 +50,7 @@ def _file_lines(file: StrengthenedFile) -> Iterator[str]:
             yield f"    {mark} {printable(ways)}. Keep it only if the contract allows that."
         for name in check["kills"]:
             yield from _survivor_lines(survivors[name])
-    if left := [each for each in survivors.values() if each["status"] != "exposed"]:
+    if left := [survivor for survivor in survivors.values() if survivor["status"] != "exposed"]:
         yield "  still surviving:"
     for survivor in left:
         yield from _survivor_lines(survivor)
@@ -75,8 +75,8 @@ def _flags(case: AuditedCase) -> Iterator[tuple[str, str]]:
         advice = "; give it a tolerance" if fragile["cause"] == "rounding" else ""
         yield "fragile", f"{fragile['check']}: {fragile['detail']}{advice}"
     for word, flagged in (("flaky", case["flaky"]), ("order-dependent", case["order_dependent"])):
-        for each in flagged:
-            yield word, f"{each['check']}: {each['detail']}"
+        for finding in flagged:
+            yield word, f"{finding['check']}: {finding['detail']}"
 
 
 def audit_lines(report: AuditReport) -> Iterator[str]:

@@ -31,9 +31,9 @@ class _CaseAudit(NamedTuple):
 def _catches(runner: Runner, case: Case) -> dict[str, set[str]]:
     catches: dict[str, set[str]] = {label: set() for label in case.checks}
     for name, runs in examine(runner, case).runs.items():
-        for each in (each for run in runs.values() for each in run.observations):
-            if each.caught and name != "repair":
-                catches[each.check.label].add(name)
+        for observed in (observation for run in runs.values() for observation in run.observations):
+            if observed.caught and name != "repair":
+                catches[observed.check.label].add(name)
     return catches
 
 
@@ -61,14 +61,14 @@ def _add_kills(audited: _CaseAudit, result: FileResult) -> None:
             if name in labels:
                 kills[labels[name]].add(("mutant", verdict.mutant.id))
     # Where there is a choice, a check that was flagged is the one to go.
-    flagged = {each["check"] for each in (*entry["fragile"], *entry["order_dependent"])}
+    flagged = {finding["check"] for finding in (*entry["fragile"], *entry["order_dependent"])}
     preferred = sorted(kills, key=lambda label: label in flagged)
     cover, proven = smallest_cover({label: kills[label] for label in preferred})
-    entry["kills"] = {label: len(each) for label, each in kills.items()}
+    entry["kills"] = {label: len(killed) for label, killed in kills.items()}
     entry["redundant"] = [
         label
         for label, own in kills.items()
-        if own <= set().union(*(each for other, each in kills.items() if other != label))
+        if own <= set().union(*(killed for other, killed in kills.items() if other != label))
     ]
     entry["minimal"] = [label for label in kills if label in cover]
     entry["minimal_is_proven"] = proven

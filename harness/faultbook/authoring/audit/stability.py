@@ -55,10 +55,10 @@ class _Audit:
         """Whether each passed in the first run. Flags those that did otherwise in another."""
         runs = [self.run(checks) for _ in range(times)]
         for seen in zip(*runs, strict=True):
-            if 0 < (passed := sum(each.passed for each in seen)) < times:
+            if 0 < (passed := sum(observation.passed for observation in seen)) < times:
                 detail = f"it passed {passed} of {times} runs {where}"
                 self.flaky.setdefault(seen[0].check.label, detail)
-        return [each.passed for each in runs[0]]
+        return [observation.passed for observation in runs[0]]
 
     def orders(self) -> list[Check]:
         """Flags flaky and order-dependent checks, and gives those that fail where they stand."""
@@ -70,7 +70,7 @@ class _Audit:
         orders += [(c[::-1], f"with variant {n} reversed") for n, c in self.bench.variants.items()]
         for checks, where in orders:
             usual = [check not in failing for check in checks]
-            first = [each.passed for each in self.run(checks)]
+            first = [observation.passed for observation in self.run(checks)]
             if first == usual:
                 continue
             # Only a change that repeats is the order's doing.
@@ -87,17 +87,17 @@ class _Audit:
         """The nudges run in one batch, for speed. One counts only if it also fails alone."""
         # Settled anew, so that a condition sees the moved number too.
         nudges = [
-            each._replace(check=settled(each.check, self.case.contract))
-            for each in _nudges(self.case.checks[check.label], subject)
+            nudge._replace(check=settled(nudge.check, self.case.contract))
+            for nudge in _nudges(self.case.checks[check.label], subject)
         ]
-        base, *seen = self.run([check, *(each.check for each in nudges)])
+        base, *seen = self.run([check, *(nudge.check for nudge in nudges)])
         flips = [
             (is_steady(base.outcome, observed.outcome, PORTABLE), nudge)
             for nudge, observed in zip(nudges, seen, strict=True)
             if base.passed and not observed.passed and not _is_excused(nudge, base, observed)
         ]
         # A jump in the result matters more than a change in its last digits, so it comes first.
-        for slight, nudge in sorted(flips, key=lambda each: each[0])[:3]:
+        for slight, nudge in sorted(flips, key=lambda flip: flip[0])[:3]:
             if not (alone := self.run([nudge.check])[0]).passed:
                 detail = (
                     f"with {nudge.place} at {nudge.new!r} for {nudge.old!r}, "
@@ -145,7 +145,7 @@ def _is_excused(nudge: _Nudge, base: Observation, observed: Observation) -> bool
     return (
         is_steady(base.outcome, observed.outcome, PORTABLE)
         and repr(nudge.new) in repr(observed.outcome.value)
-        and any(type(each) is str for _, each in walk(base.outcome.value))
+        and any(type(part) is str for _, part in walk(base.outcome.value))
     )
 
 

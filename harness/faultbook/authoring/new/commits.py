@@ -71,8 +71,8 @@ def _reached(project: Project, home: str, changed: Iterable[str]) -> set[str]:
         path = due.pop()
         source = text_or_empty(path, project.read) if is_python(path) else ""
         words = set(re.findall(r"[\w-]+", source))
-        package = {(each / "__init__.py").as_posix() for each in PurePosixPath(path).parents}
-        named = {each for each in unseen if _name(each) in words or each in package}
+        package = {(folder / "__init__.py").as_posix() for folder in PurePosixPath(path).parents}
+        named = {module for module in unseen if _name(module) in words or module in package}
         unseen -= named
         reached |= named
         due += named
@@ -90,7 +90,7 @@ def _within_reach(project: Project, home: str, changes: ChangedTexts, entry: str
     kept = {path: changes[path] for path in near if not is_python(path)}
     for path in filter(is_python, near):
         before, after = changes[path]
-        if undone := [each for each in hunks(after, before) if not _is_idle(after, each, read)]:
+        if undone := [hunk for hunk in hunks(after, before) if not _is_idle(after, hunk, read)]:
             kept[path] = patched(after, undone), after
     return kept
 
@@ -111,7 +111,7 @@ def _is_idle(text: str, hunk: Hunk, read: set[str]) -> bool:
     """
     start, end, new = hunk
     sides = ("\n".join(lines) for lines in (text.split("\n")[start:end], new))
-    match [parse(each).body for each in sides]:
+    match [parse(side).body for side in sides]:
         case [
             [ast.Assign([ast.Name(one)], ast.Constant() | ast.Tuple())],
             [ast.Assign([ast.Name(other)])],
@@ -134,7 +134,7 @@ def _pair(project: Project, fix: Fix, bug: PutBack, home: str, name: str) -> Pai
         PurePosixPath(bug.path).stem,
         fix.commit.heading.title or None,
         fix.id,
-        [each.base for each in fix.tests],
+        [change.base for change in fix.tests],
     )
 
 
@@ -147,7 +147,7 @@ def changed_entries(project: Project, fix: Fix, bug: PutBack) -> list[Pair]:
 def from_commit(project: Project, revision: str, entry: str, *, inline: bool = False) -> Pair:
     """The live code is the repair, and the failure undoes the commit."""
     fix = read_fix(project, revision)
-    changes: ChangedTexts = {each.path: (each.changed, each.base) for each in fix.code}
+    changes: ChangedTexts = {change.path: (change.changed, change.base) for change in fix.code}
     if not changes:
         raise InputError(f"{fix.id[:10]} changes no code of this project, tests aside.")
     lineage, name = Lineage(project), entry.rpartition(":")[2]
@@ -173,7 +173,7 @@ def _copy(fix: Fix, changes: ChangedTexts, home: str, name: str) -> Pair:
         raise InputError("--inline needs a fix to one file, which has no relative import.")
     before, after = changes[home]
     pair = inline_pair(after, before, name, PurePosixPath(home).stem)
-    tests = [each.base for each in fix.tests]
+    tests = [change.base for change in fix.tests]
     return replace(pair, title=fix.commit.heading.title or None, commit=fix.id, tests=tests)
 
 

@@ -91,7 +91,7 @@ class _Hunt:
         self, runner: Runner, pair: Pair, options: NewCaseOptions, *, opaque: bool = False
     ) -> None:
         self.repair, self.failure = (
-            build(each, pair.repair, runner.read) for each in (pair.repair, pair.failure)
+            build(version, pair.repair, runner.read) for version in (pair.repair, pair.failure)
         )
         home = entry_source(runner, self.repair, pair.entry)
         entry, method = split_method(home, pair.entry)
@@ -120,7 +120,7 @@ class _Hunt:
         parameters = interface.parameters
         for call in options.examples:
             if not seeds.fits(call, parameters):
-                wanted = ", ".join(each.name for each in parameters if each.required)
+                wanted = ", ".join(parameter.name for parameter in parameters if parameter.required)
                 raise InputError(f"the example {call.text(pair.entry)} lacks some of: {wanted}.")
             if first.domain.stray(call) == Stray.FORBIDDEN:
                 raise InputError(f"the example {call.text(pair.entry)} does not fit --inputs.")
@@ -166,7 +166,7 @@ def _hunt(runner: Runner, hunt: _Hunt, options: NewCaseOptions, deadline: float)
 def _in_place(runner: Runner, hunt: _Hunt, options: NewCaseOptions) -> _Hunt | None:
     """A hunt that sees the arguments too, where the results alone say little."""
     explorer, witness = hunt.baseline.explorer, hunt.candidate.witness
-    silent = all(each.outcome.value is None for each in explorer.usable)
+    silent = all(trial.outcome.value is None for trial in explorer.usable)
     if not explorer.touches or (witness and not silent) or hunt.baseline.subject.makes_objects:
         return None
     if ":" not in hunt.pair.entry and not hunt.failure.others:
@@ -216,12 +216,17 @@ def _in_order(runner: Runner, case: Case, repair: Build) -> Case:
     """Without the checks that a repair which keeps state fails after the others."""
     while True:
         runs = Bench(runner, case).run_repair(repair).values()
-        failed = [each.check.label for run in runs for each in run.observations if not each.passed]
+        failed = [
+            observation.check.label
+            for run in runs
+            for observation in run.observations
+            if not observation.passed
+        ]
         if not failed or failed[0] in case.failure.caught_by:
             return case
         case = replace(
             case,
-            checks={label: each for label, each in case.checks.items() if label != failed[0]},
+            checks={label: check for label, check in case.checks.items() if label != failed[0]},
             written_variants=tuple(tuple(x for x in v if x != failed[0]) for v in case.variants),
         )
 
@@ -242,7 +247,7 @@ def explore_repair(runner: Runner, pair: Pair, options: NewCaseOptions) -> tuple
     _validate(pair, options)
     hunt = _Hunt(runner, pair, options)
     hunt.baseline.explore(set(), time.monotonic() + _FIRST_ROUND_SECONDS)
-    silent = all(each.outcome.value is None for each in hunt.baseline.explorer.usable)
+    silent = all(trial.outcome.value is None for trial in hunt.baseline.explorer.usable)
     if silent and (copy := _in_place(runner, hunt, options)):
         hunt = copy
     hunt.baseline.explore(set(), time.monotonic() + options.budget)

@@ -44,11 +44,11 @@ def statement(subject: SearchSubject) -> str:
 def _tolerance(chosen: ChosenCalls) -> Tolerance | None:
     """Long floats differ between machines, so they get a margin, unless it would hide the bug."""
     outcomes = [outcome for _, outcome in (*chosen.examples, *chosen.controls)]
-    outcomes += [each.expected for each in chosen.witnesses]
-    inexact = any(is_long(each.value) for each in outcomes)
+    outcomes += [witness.expected for witness in chosen.witnesses]
+    inexact = any(is_long(outcome.value) for outcome in outcomes)
     roomy = all(
-        each.grade != Grade.UNSTABLE and differs(each.expected, each.actual, PORTABLE)
-        for each in chosen.witnesses
+        witness.grade != Grade.UNSTABLE and differs(witness.expected, witness.actual, PORTABLE)
+        for witness in chosen.witnesses
     )
     return PORTABLE if inexact and roomy else None
 
@@ -60,15 +60,15 @@ def draft(name: str, pair: Pair, subject: SearchSubject, chosen: ChosenCalls) ->
         checks[label] = as_check(label, call, outcome)
         return label
 
-    examples = [add(f"example {n}", *each) for n, each in enumerate(chosen.examples, 1)]
+    examples = [add(f"example {n}", *example) for n, example in enumerate(chosen.examples, 1)]
     leads = []
     for number, witness in enumerate(chosen.witnesses, 1):
-        before = [add("first call", *each) for each in witness.before]
+        before = [add("first call", *earlier) for earlier in witness.before]
         mark = f" {BEYOND}" if witness.trial.stray > Stray.BORDER else ""
         leads.append(
             [*before, add(f"exposes the bug {number}{mark}", witness.call, witness.expected)]
         )
-    controls = [add(f"both agree {n}", *each) for n, each in enumerate(chosen.controls, 1)]
+    controls = [add(f"both agree {n}", *control) for n, control in enumerate(chosen.controls, 1)]
     others = examples + controls
     if len(leads) == 1 and len(others) > 1 and not chosen.witnesses[0].hangs:
         leads.append(leads[0])  # the only witness leads two variants

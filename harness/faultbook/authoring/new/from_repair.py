@@ -53,8 +53,8 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
     for bugs in chooser.choose(slips, count):
         name, path = names[len(made.cases)], paths[len(made.cases)]
         records = (
-            RecordText(drafting.record_text(with_bugs(replace(each, id=name), repair, bugs)), path)
-            for each in (_trimmed(case, bugs), case)  # code with state may need every call
+            RecordText(drafting.record_text(with_bugs(replace(draft, id=name), repair, bugs)), path)
+            for draft in (_trimmed(case, bugs), case)  # code with state may need every call
         )
         if record := next((r for r in records if not seal_text(runner, r)["problems"]), None):
             with locked(runner.project):
@@ -95,7 +95,7 @@ def _calls(baseline: Baseline, options: NewCaseOptions) -> dict[str, CallTrial]:
 def _unplanted(runner: Runner, pair: Pair, baseline: Baseline, calls: dict[str, CallTrial]) -> Case:
     """Without the checks that a repair which keeps state fails after the others."""
     subject = baseline.subject
-    inexact = any(is_long(each.outcome.value) for each in calls.values())
+    inexact = any(is_long(call.outcome.value) for call in calls.values())
     tolerance = PORTABLE if inexact else None
     case = Case(
         id="",
@@ -111,7 +111,9 @@ def _unplanted(runner: Runner, pair: Pair, baseline: Baseline, calls: dict[str, 
     )
     while True:
         seen = Bench(runner, case).run_repair(subject.repair)[1].observations
-        if not (failed := [each.check.label for each in seen if not each.passed]):
+        if not (
+            failed := [observation.check.label for observation in seen if not observation.passed]
+        ):
             return case
         case = replace(case, checks={k: v for k, v in case.checks.items() if k != failed[0]})
 
@@ -120,6 +122,6 @@ def _trimmed(case: Case, bugs: Sequence[PlantedBug]) -> Case:
     """The examples and the first calls, with two that each bug fails and one that it passes."""
     kept = {*list(case.checks)[:_KEPT], *(x for x in case.checks if x.startswith("example"))}
     for bug in bugs:
-        passed = next(each for each in bug.observations if each.passed)
-        kept.update(each.check.label for each in (*bug.failed[:2], passed))
+        passed = next(observation for observation in bug.observations if observation.passed)
+        kept.update(observation.check.label for observation in (*bug.failed[:2], passed))
     return replace(case, checks={k: v for k, v in case.checks.items() if k in kept})

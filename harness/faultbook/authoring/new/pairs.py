@@ -52,8 +52,8 @@ def from_files(project: Project, repair: str, failure: str, entry: str, *, inlin
     """A repair inside the project stays live code, unless `inline`."""
     try:
         fixed, broken = (
-            read_text(each, lambda path: Path(path).read_bytes(), python=True)
-            for each in (repair, failure)
+            read_text(version, lambda path: Path(path).read_bytes(), python=True)
+            for version in (repair, failure)
         )
     except BuildError as error:
         raise InputError(str(error)) from None

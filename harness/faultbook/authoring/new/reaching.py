@@ -26,7 +26,7 @@ def entries(project: Project, bug: PutBack) -> list[tuple[str, str]]:
     ]
     changed = [(path, name) for path, name in bug.functions if name.count(".") < 2]
     named = [(p, name) for p, name in changed if all(map(str.isidentifier, name.split(".")))]
-    return sorted(dict.fromkeys(named + users), key=lambda each: each[1].startswith("_"))
+    return sorted(dict.fromkeys(named + users), key=lambda function: function[1].startswith("_"))
 
 
 def _constants(tree: ast.Module) -> set[tuple[str, str]]:
@@ -44,5 +44,5 @@ def _functions(tree: ast.Module) -> Iterator[tuple[str, Function]]:
         if isinstance(node, Function):
             yield node.name, node
         elif isinstance(node, ast.ClassDef):
-            methods = (each for each in node.body if isinstance(each, Function))
-            yield from ((f"{node.name}.{each.name}", each) for each in methods)
+            methods = (member for member in node.body if isinstance(member, Function))
+            yield from ((f"{node.name}.{member.name}", member) for member in methods)

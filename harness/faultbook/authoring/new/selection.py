@@ -29,7 +29,7 @@ def _pool(baseline: Baseline, first: Witness, given: set[str], deadline: float) 
     explorer = baseline.explorer
     explorer.favour([first.trial])
     trials = [*explorer.step(2 * baseline.batch, (), deadline), *explorer.usable]
-    distinct = {each.call.key: each for each in trials if each.usable}
+    distinct = {trial.call.key: trial for trial in trials if trial.usable}
     distinct.pop(first.call.key, None)
     return sorted(distinct.values(), key=lambda t: (t.call.key not in given, t.stray, t.call.size))
 
@@ -45,8 +45,8 @@ def _run_failure(
         hangs += outcome.kind in ("timeout", "memory")
         return hangs >= max_hangs
 
-    limits = [subject.limit(each, 0.03) for each in pool]
-    outcomes = subject.run(candidate.build, [each.call for each in pool], limits, enough).outcomes
+    limits = [subject.limit(trial, 0.03) for trial in pool]
+    outcomes = subject.run(candidate.build, [trial.call for trial in pool], limits, enough).outcomes
     return [(trial, actual) for trial, actual in zip(pool, outcomes, strict=True) if actual]
 
 
@@ -85,12 +85,12 @@ def _add_witnesses(
     found: list[Witness], baseline: Baseline, candidate: Candidate, trials: list[CallTrial]
 ) -> None:
     """Those with another path or another result come first. Only the first has been shrunk."""
-    trials = [each for each in trials if len(each.call.key) < 2 * len(found[0].call.key) + 10]
+    trials = [trial for trial in trials if len(trial.call.key) < 2 * len(found[0].call.key) + 10]
     for _ in range(4 * _VARIANTS):
         if len(found) == _VARIANTS or not trials:
             return
-        results = {repr(each.expected.value) for each in found}
-        paths = [each.trial.blocks.keys() for each in found]
+        results = {repr(witness.expected.value) for witness in found}
+        paths = [witness.trial.blocks.keys() for witness in found]
         trial = min(
             trials[:40],
             key=lambda t: (repr(t.outcome.value) in results, t.blocks.keys() in paths),
@@ -105,7 +105,7 @@ def _controls(
     baseline: Baseline, trials: list[CallTrial], reach: Stray
 ) -> list[tuple[Call, Outcome]]:
     """The simplest calls that between them take the most paths."""
-    trials = [each for each in trials if each.stray <= reach]
+    trials = [trial for trial in trials if trial.stray <= reach]
     covered: set[object] = set()
     found: list[tuple[Call, Outcome]] = []
 

@@ -41,7 +41,7 @@ class PlantedBug:
 
     @property
     def failed(self) -> list[Observation]:
-        return [each for each in self.observations if not each.passed]
+        return [observation for observation in self.observations if not observation.passed]
 
     @property
     def conduct(self) -> str:
@@ -60,10 +60,10 @@ class BugChooser:
         run = bench.run_repair(self.repair)[1]
         if not run.loaded:
             raise BaselineError(f"does not load: {run.load.detail}")
-        for each in run.observations:
-            if not each.passed:
-                raise BaselineError(f'fails "{each.check.label}": {each.reason()}')
-        self._costs = [cost(each.outcome) for each in run.observations]
+        for observation in run.observations:
+            if not observation.passed:
+                raise BaselineError(f'fails "{observation.check.label}": {observation.reason()}')
+        self._costs = [cost(observation.outcome) for observation in run.observations]
         self._slow = sum(self._costs) > _SLOW_SECONDS
         self._tried: dict[Slip, PlantedBug | None] = {}
 
@@ -77,7 +77,7 @@ class BugChooser:
         for failure in failures:
             # Another slip on the same line is what a wrong fix looks like.
             line = failure.slip.line(source)
-            near = [each for each in slips if each.line(source) == line][:_TRIALS_FOR_ATTEMPTS]
+            near = [slip for slip in slips if slip.line(source) == line][:_TRIALS_FOR_ATTEMPTS]
             others = [*self._tried] if self._slow else [*near, *self._tried, *slips]
             attempts = self._best(others, _ATTEMPTS, 2 * _TRIALS_FOR_ATTEMPTS, failures)
             chosen.append([failure, *(attempts or [x for x in failures if x is not failure][:1])])
@@ -88,7 +88,7 @@ class BugChooser:
     ) -> list[PlantedBug]:
         """It stops at `count` of the best kind, or after so many trials if it has that many."""
         found: dict[str, PlantedBug] = {}
-        known, before = {each.conduct for each in taken}, len(self._tried)
+        known, before = {bug.conduct for bug in taken}, len(self._tried)
         for slip in slips:
             if slip not in self._tried:
                 if len(self._tried) - before >= trials and (taken or len(found) >= count):
@@ -96,9 +96,9 @@ class BugChooser:
                 self._tried[slip] = self._trial(slip)
             if (bug := self._tried[slip]) and bug.conduct not in known:
                 found.setdefault(bug.conduct, bug)
-            if sum(each.subtlety == Subtlety.WRONG_ON_SOME for each in found.values()) >= count:
+            if sum(bug.subtlety == Subtlety.WRONG_ON_SOME for bug in found.values()) >= count:
                 break
-        return sorted(found.values(), key=lambda each: each.subtlety)[:count]
+        return sorted(found.values(), key=lambda bug: bug.subtlety)[:count]
 
     def _job(self, built: Build) -> Job:
         loaded = program(built, self.repair, self._case.contract.entry, self._runner.read)
@@ -108,15 +108,20 @@ class BugChooser:
         """Most of a large file has nothing to do with the entry."""
         outcomes = self._runner.run(replace(self._job(self.repair), trace=True)).outcomes
         key, source = self.repair.path or "", self.repair.source
-        lines = {n for each in outcomes if each and each.lines for n in each.lines.get(key, ())}
-        return [each for each in slips if each.line(source) in lines] or slips
+        lines = {
+            n
+            for outcome in outcomes
+            if outcome and outcome.lines
+            for n in outcome.lines.get(key, ())
+        }
+        return [slip for slip in slips if slip.line(source) in lines] or slips
 
     def _trial(self, slip: Slip) -> PlantedBug | None:
         built = replace(self.repair, source=slip.apply(self.repair.source))
         job = self._job(built)
-        limits = (max(_GLANCE_SECONDS, 3 * each) for each in self._costs)
+        limits = (max(_GLANCE_SECONDS, 3 * seconds) for seconds in self._costs)
         steps = [replace(step, seconds=s) for step, s in zip(job.steps, limits, strict=True)]
-        pure = all(each.action.is_contained() for each in self._checks) and is_pure(built.source)
+        pure = all(check.action.is_contained() for check in self._checks) and is_pure(built.source)
         seen: list[Observation] = []
 
         def is_hopeless(index: int, outcome: Outcome) -> bool:
@@ -136,7 +141,7 @@ class BugChooser:
 
 
 def _subtlety(seen: Sequence[Observation]) -> Subtlety | None:
-    failed = [each for each in seen if not each.passed]
+    failed = [observation for observation in seen if not observation.passed]
     raises = any(x.culprit.classes and "AssertionError" not in x.culprit.classes for x in failed)
     if not failed:
         return None
@@ -154,7 +159,7 @@ def with_bugs(case: Case, repair: Build, bugs: Sequence[PlantedBug]) -> Case:
         case,
         symptom=symptom.encode(errors="replace").decode(),
         failure=failure,
-        attempts={each.name: each for each in attempts},
+        attempts={attempt.name: attempt for attempt in attempts},
     )
 
 

@@ -39,14 +39,14 @@ def slips_of(source: str, seed: str) -> list[Slip]:
     # Mutation leaves a main block alone, but it may hold all of a script.
     mutants = generate(source.replace("__name__", "__NAME__"))
     found = [
-        Slip(each.operator, each.start, each.end, each.replacement)
-        for each in mutants
-        if each.kind == LOGIC and each.operator not in _MECHANICAL
-        if not re.search("XX|None|__NAME__", each.replacement)
+        Slip(mutant.operator, mutant.start, mutant.end, mutant.replacement)
+        for mutant in mutants
+        if mutant.kind == LOGIC and mutant.operator not in _MECHANICAL
+        if not re.search("XX|None|__NAME__", mutant.replacement)
     ]
     found += _oversights(source)
     chance = Random(seed)
-    return sorted(found, key=lambda each: _UNLIKELY.get(each.operator, 1) + 2 * chance.random())
+    return sorted(found, key=lambda slip: _UNLIKELY.get(slip.operator, 1) + 2 * chance.random())
 
 
 def _oversights(source: str) -> Iterator[Slip]:
