@@ -9,7 +9,7 @@ from faultbook.search.worker.spelling import Speller
 def test_a_name_comes_from_its_package_or_its_module_and_not_from_a_sibling(monkeypatch):
     def tidy(): ...
 
-    tidy.__module__ = "shop.utils"
+    tidy.__module__, tidy.__qualname__ = "shop.utils", "tidy"
     for name in ("shop", "shop.api", "shop.utils"):
         monkeypatch.setitem(sys.modules, name, ModuleType(name))
     sys.modules["shop.api"].tidy = sys.modules["shop.utils"].tidy = tidy

@@ -1,5 +1,6 @@
 """The search's one question: a short pytest test that tells two versions of the code apart."""
 
+import re
 import sysconfig
 import textwrap
 import venv
@@ -145,7 +146,9 @@ def test_all_that_a_caller_can_see_gets_a_named_test_with_one_assertion(project)
     assert tests.keys() == CHANGES.keys()
     for name, (_, _, expected) in CHANGES.items():
         assert tests[name].startswith(f"def {name}"), tests[name]
-        assert expected in tests[name] and tests[name].count("assert ") == 1, tests[name]
+        assert expected in tests[name] and len(re.findall("assert |warns\\(D", tests[name])) == 1, (
+            tests[name]
+        )
 
 
 @pytest.mark.slow

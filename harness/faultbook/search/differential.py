@@ -5,6 +5,7 @@ mutants of a source, and shares the tests among them. Either amplifies the suite
 writes what it finds, and keeps only what it has proved under pytest.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -252,10 +253,10 @@ def _unit_of(case: TestCase, campaign: Campaign) -> Unit:
         target for target in campaign.targets if target.version in campaign.kills[case.script]
     )
     counts = Counter(unit for target in killed for _, unit in target.units)
-    text = "".join(case.script.statements)
+    words = set(re.findall(r"\w+", " ".join(case.script.statements)))
 
     def merit(unit: Unit) -> tuple[object, ...]:
-        return counts[unit], bool(unit.function) and unit.function in text, bool(unit.function)
+        return counts[unit], unit.function.strip("_") in words, bool(unit.function)
 
     return max(counts, key=merit, default=Unit(range(0), "", ""))
 

@@ -205,7 +205,7 @@ class Observer:
             yield from self._contents(value) if isinstance(value, Mapping) or not depth else ()
             if any("__str__" in vars(base) for base in kind.__mro__[:-1]):
                 yield f"str({HOLE})"
-        if value is not None and (not depth or kind.__module__ != "builtins"):
+        if kind.__module__ != "builtins":
             yield f"type({HOLE})"
 
     def _contents(self, value: object) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Running a script inside its host, under pytest, on one version of the code."""
 
 import ast
+import asyncio
 import builtins
 import faulthandler
 import io
@@ -220,6 +221,7 @@ class ScriptRunner:
         }
         self._caches = caches_in(self.peers)
         self._run, self._mode, self._watches = Run(Script(())), Mode(), 0
+        self._task: asyncio.Task[Any] | None = None
         self._is_running, self._nowhere = False, os.open(os.devnull, os.O_WRONLY)
         vars(builtins).update(
             {"_faultbook": RECORDER, WATCH: self._watch, HOST_CALLBACK: self._host}
@@ -285,6 +287,8 @@ class ScriptRunner:
         }
 
         async def asynchronously() -> None:
+            with suppress(RuntimeError):  # another library's event loop
+                self._task = asyncio.current_task()
             with self._running(given) as function:
                 await function(**given)
 
@@ -340,7 +344,7 @@ class ScriptRunner:
         return names
 
     def _stop(self) -> None:
-        self._is_running = False
+        self._is_running, self._task = False, None
         _set_alarm(0)
         self._fence.open()
 
@@ -349,8 +353,11 @@ class ScriptRunner:
         while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
             frame = frame.f_back
         if self._is_running and not frame:
-            self._run.hung = True
-            raise _Timeout
+            task, self._task, self._run.hung = self._task, None, True
+            if not task:
+                raise _Timeout
+            # An error in the event loop itself would leave the task waiting.
+            task.get_loop().call_soon_threadsafe(task.cancel)
 
     def _watch(self, function: str, variables: Mapping[str, Any]) -> None:
         """Notes what comes to the change. `function` is given as a module's function starts."""
@@ -368,7 +375,9 @@ class ScriptRunner:
                 with suppress(Unspellable, SyntaxError):
                     text = self.speller.spell(value) if type(value) in _PLAIN else ""
                     # Any other value may have come from a private file.
-                    parts = (x for _, x in sites_of(f"[{text}]").constants)
-                    if text and all(x in (None, True, False) or str(x) in written for x in parts):
+                    literals = (x for _, x in sites_of(f"[{text}]").constants)
+                    if text and all(
+                        x in (None, True, False) or str(x) in written for x in literals
+                    ):
                         spelt[name] = text
             run.calls.append((function, spelt))

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 from random import Random
+from statistics import median
 from time import monotonic, strftime
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ _PATIENCE = 12  # Further trials for each point of a lead's awkwardness, in sear
 _MOST_PATIENCE = 80
 _LARGE, _TRIMMING_ATTEMPTS = 1500, 30  # In characters, and in runs of today's code.
 _MOST_REJECTED = 3  # Shrinking is dear, and code that reads the clock will do so every time.
-_LEAST_SECONDS, _SLOWER = 0.15, 8  # A script's limit, and its factor on the slowest seed.
+_LEAST_SECONDS, _SLOWER = 0.15, 8  # A script's limit, and its factor on the usual seed.
 
 
 class _Lead(NamedTuple):
@@ -126,14 +127,14 @@ class Amplification:
             with suppress(SyntaxError):
                 if run := self._try(script, 0):
                     seconds.append(run.seconds)
+                    self._seconds = min(MOST_SECONDS, _LEAST_SECONDS + _SLOWER * median(seconds))
                     self._variation.learn(run)
             is_late = (
                 monotonic() > deadline and self._attempts > _SEEDS_SHARE * request.least_trials
             )
             if is_late or self._attempts > _SEEDS_SHARE * request.most_trials or self._is_content():
                 break
-        usual = sorted(seconds)[len(seconds) // 2] if seconds else 0
-        self._seconds = min(MOST_SECONDS, _LEAST_SECONDS + _SLOWER * usual)
+        self._seconds = self._seconds if seconds else _LEAST_SECONDS
         # A host such as Django's may be needed for any call at all.
         bases = (seed.host.base for seed in request.seeds[:1])
         is_alone = not self._answer["trials"]

@@ -96,8 +96,10 @@ def _is_valid(statement: str) -> bool:
 
 
 def _without_inner(statement: str) -> Iterator[str]:
-    """Without one statement of a block, one decorator, or the `as` of a `with`."""
+    """Without one statement of a block, one decorator, or an `as`."""
     for place, node in enumerate(ast.walk(parsed(statement))):
+        if isinstance(node, ast.withitem) and node.optional_vars:
+            yield statement.replace(f" as {ast.unparse(node.optional_vars)}", "", 1)
         for field in ("body", "orelse", "finalbody", "decorator_list"):
             block = getattr(node, field, None)
             for index in reversed(range(len(block))) if isinstance(block, list) else ():

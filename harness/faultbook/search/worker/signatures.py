@@ -84,9 +84,8 @@ class Signatures:
         for name in dir(kind):
             if not name.startswith("_") or name in PHRASES:
                 kept = inspect.getattr_static(kind, name, None)
-                function = (
-                    kept.fget if isinstance(kept, property) else getattr(kept, "__func__", kept)
-                )
+                parts = (getattr(kept, part, None) for part in ("fget", "func", "__func__"))
+                function = next((part for part in parts if isinstance(part, FunctionType)), kept)
                 if isinstance(function, FunctionType) and self._speller.owns(function.__module__):
                     yield name, kept
 

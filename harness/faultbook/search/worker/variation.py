@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import cached_property
 from itertools import chain, count
 from random import Random
 from types import FunctionType
@@ -325,6 +326,8 @@ class Variation:
             is_changed = name in self._functions
             rank = _NAMED + 0.5 if is_changed else max(self._rank_of(name), _PLAUSIBLE)
             function = kept.fset if isinstance(kept, property) else kept
+            if is_changed and isinstance(kept, property | cached_property):
+                yield _NAMED, f"{variable}.{name}"
             if not isinstance(function, FunctionType):
                 continue
             slots = self._signatures.of_method(function)

@@ -134,9 +134,9 @@ def _looked_at(node: ast.expr) -> list[str]:
             return _looked_at(inner)
         case ast.ListComp(item, [loop]):
             return _looked_at(loop.iter)[-1:] + _looked_at(item)
-        case ast.Call(ast.Name("str" | "repr" | "len" | "type" as name), [inner]):
+        case ast.Call(ast.Name("str" | "repr" | "len" as name), [inner]):
             return [*_looked_at(inner)[-1:], {"len": "length"}.get(name, name)]
-        case ast.Call(ast.Name("list" | "dict"), [inner]):
+        case ast.Call(ast.Name("list" | "dict" | "type"), [inner]):
             return _looked_at(inner)
     return []
 
@@ -184,9 +184,11 @@ def name_of_test(case: TestCase, unit: Unit, stem: str, original: Sequence[str])
     ranked = [((text in "".join(original), rank), name) for (rank, name), text in _conditions(case)]
     best = min((rank for rank, _ in ranked), default=(True, _NUMBER))
     # A plain value that the relative has too says nothing of this test.
-    telling = list(dict.fromkeys(x for rank, x in ranked if rank == best and best < (True, _WORD)))
+    telling = list(
+        dict.fromkeys(x for rank, x in ranked if rank == best and best < (True, _OPTION))
+    )
     novelty = next(_novelties(case, original), "") if best[0] or best[1] > _OPTION else ""
-    telling = [] if novelty else telling
+    telling = [] if novelty or result.startswith(("copies", "leaves")) else telling
     if not (telling or novelty or result or looked_at):  # the relative's name is all there is
         kin = snake(case.script.relative.rpartition("::")[2]).split("_")[1:]
         subject = "_".join([*words, *(word for word in kin if word not in words)])
