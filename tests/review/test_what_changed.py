@@ -181,3 +181,20 @@ def test_pragmas_and_guards_excuse_their_own_blocks():
     for word, lines in found.items():
         for number, row in bodies:
             assert "pragma" in row or (number in lines) == (word in row), row
+
+
+@pytest.mark.parametrize(
+    ("prelude", "question", "is_for_elsewhere"),
+    [
+        ("try:\n    import yarn\nexcept ImportError:\n    yarn = None", "yarn is None", True),
+        ("try:\n    import yarn\nexcept ImportError:\n    NEW = False", "not NEW", True),
+        ("import yarn\nNEW = yarn.VERSION >= (5, 0)", "NEW", True),
+        ("import yarn", "yarn.VERSION < (5, 0)", True),
+        ("from .compat import HAS_YARN", "HAS_YARN", True),
+        ("from .codes import HTTP_404", "code == HTTP_404", False),
+        ("STRICT = True", "STRICT", False),
+    ],
+)
+def test_a_branch_for_another_release_of_a_library_need_not_run(prelude, question, is_for_elsewhere):
+    source = f"def f(code):\n    if {question}:\n        code += 1\n    return code\n{prelude}\n"
+    assert lines_for_elsewhere(Module("a.py", source)) == ({3} if is_for_elsewhere else set())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from faultbook.authoring.carrying.scopes import bound
 from faultbook.mutation.kinds import idioms
 from faultbook.mutation.kinds.tree import last_name
 from faultbook.review.definitions import Module, extent, first_line, own_lines
@@ -12,6 +13,8 @@ from faultbook.review.definitions import Module, extent, first_line, own_lines
 _PRAGMA = re.compile(r"#.*\bpragma:? *no ?(?:cover|mutate)\b(?! +(?:start|end))", re.IGNORECASE)
 _REGION = re.compile(r"#.*\bpragma: *no mutate +(start|end)\b")
 _NOT_INSTALLED = {"ImportError", "ModuleNotFoundError", "PackageNotFoundError"}
+_IMPORTED_FLAG = re.compile(r"(?:HAS|HAVE)_[A-Z\d_]+|[A-Z]+_(?:[GL]TE?_|V)[\d_]+|[A-Z]+_\d\d")
+"""As in `HAS_YAML`, `PYDANTIC_V2` and `DJANGO_50`. Only the name tells, in another module."""
 _IMPOSSIBLE = ("AssertionError", "NotImplementedError", "assert_never")
 _EXITS = (ast.Return, ast.Raise)
 
@@ -49,30 +52,56 @@ def waived_lines(module: Module, patterns: Sequence[str]) -> set[int]:
 def lines_for_elsewhere(module: Module) -> set[int]:
     """Those that may be unable to run here: they are for another system, or for no case at all."""
     lines: set[int] = set()
+    questions: set[int] = set()
+    flags = _flags(module)
     for node in _clauses(module):
         match node:
-            case ast.If(test) if any(map(_is_guard, ast.walk(test))):
+            case ast.If(test) if any(_is_guard(x) or last_name(x) in flags for x in ast.walk(test)):
+                # The question itself can be asked on any system.
+                questions.update(() if node.lineno in lines else own_lines(node))
                 # What follows a guard that leaves the function is its other branch.
                 leaves = isinstance(node.body[-1], _EXITS) and any(module.tree.scopes(node))
                 last: Any = module.tree.parents[node] if leaves else node
                 lines.update(range(node.lineno, extent(last).stop))
             case ast.ExceptHandler(ast.expr() as caught):
-                if _NOT_INSTALLED.intersection(map(last_name, ast.walk(caught))):
-                    lines.update(extent(node))
+                lines.update(extent(node) if _is_for_imports(caught) else ())
             case ast.Raise(ast.expr() as error) | ast.Expr(error) | ast.Return(ast.expr() as error):
                 lines.update(extent(node) if last_name(error) in _IMPOSSIBLE else ())
             case ast.Assert(ast.Constant(False)):
                 lines.update(extent(node))
+    branches = lines - questions
     for found in module.definitions if lines else ():
         reads = module.tree.reads.get((module.tree.module, found.own_name), [])
         uses = [node.lineno for node in (*reads, *module.tree.attribute_reads[found.own_name])]
         if found.is_function and uses and lines.issuperset(uses):
             lines.update(found.lines)
-    return lines
+            branches.update(found.lines)
+    return branches
+
+
+def _flags(module: Module) -> set[str]:
+    """The names that say whether a library, or a release of one, is installed."""
+    flags = set(filter(_IMPORTED_FLAG.fullmatch, module.imports))
+    for statement in module.tree.module.body:
+        match statement:
+            case ast.Try(handlers=handlers):
+                flags.update(*(bound(x) for x in handlers if x.type and _is_for_imports(x.type)))
+            case ast.Assign(value=value) if any(map(_is_version, ast.walk(value))):
+                flags |= bound(statement)
+    return flags
+
+
+def _is_for_imports(caught: ast.expr) -> bool:
+    return not _NOT_INSTALLED.isdisjoint(map(last_name, ast.walk(caught)))
+
+
+def _is_version(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) and last_name(node.left) in ("VERSION", "__version__")
 
 
 def _is_guard(node: ast.AST) -> bool:
-    return idioms.tests_platform(node) or last_name(node) == "TYPE_CHECKING" or _is_main(node)
+    is_for_elsewhere = idioms.tests_platform(node) or _is_version(node)
+    return is_for_elsewhere or last_name(node) == "TYPE_CHECKING" or _is_main(node)
 
 
 def _is_main(node: ast.AST) -> bool:

@@ -22,6 +22,7 @@ _MOST_CLAUSES_SEARCHED = 2
 """A search takes seconds, and a function gets only one finding."""
 _MOST_CALLERS = 2
 """They share the search's time."""
+_BRANCHES = ("else:", "elif ")
 _OPEN = ("pending", "survived")
 
 
@@ -76,7 +77,10 @@ class UntestedChanges:
         if unrun := list(self._unrun(edit)):
             first = unrun[0].node
             mutant = tripwire(new, first)._replace(hidden=bool(new.node.decorator_list))
-            rows = sorted({line for clause in unrun for line in clause.lines})
+            lines = [line for clause in unrun for line in clause.lines]
+            # Without its `else`, a statement would seem to belong to the branch before.
+            lines += [x - 1 for x in lines if new.module.rows[x - 2].strip().startswith(_BRANCHES)]
+            rows = sorted(set(lines))
             text = "\n".join(new.module.rows[line - 1] for line in rows)
             hearing.unrun = Undoing(mutant, first.lineno, shown("", text))
             hearing.is_logic = new.module.purposes.of(first) is None
