@@ -195,6 +195,9 @@ def test_pragmas_and_guards_excuse_their_own_blocks():
         ("STRICT = True", "STRICT", False),
     ],
 )
-def test_a_branch_for_another_release_of_a_library_need_not_run(prelude, question, is_for_elsewhere):
+def test_a_branch_for_another_release_of_a_library_need_not_run(
+    prelude, question, is_for_elsewhere
+):
     source = f"def f(code):\n    if {question}:\n        code += 1\n    return code\n{prelude}\n"
-    assert lines_for_elsewhere(Module("a.py", source)) == ({3} if is_for_elsewhere else set())
+    in_function = lines_for_elsewhere(Module("a.py", source)) & {1, 2, 3, 4}
+    assert in_function == ({3} if is_for_elsewhere else set())

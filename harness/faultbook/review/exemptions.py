@@ -85,8 +85,10 @@ def _flags(module: Module) -> set[str]:
     for statement in module.tree.module.body:
         match statement:
             case ast.Try(handlers=handlers):
-                flags.update(*(bound(x) for x in handlers if x.type and _is_for_imports(x.type)))
-            case ast.Assign(value=value) if any(map(_is_version, ast.walk(value))):
+                blocks = (x.body for x in handlers if x.type and _is_for_imports(x.type))
+                settings = (x for block in blocks for x in block if isinstance(x, ast.Assign))
+                flags.update(*(bound(x) for x in settings if isinstance(x.value, ast.Constant)))
+            case ast.Assign(value=value) if idioms.tests_platform(value):
                 flags |= bound(statement)
     return flags
 
@@ -95,13 +97,8 @@ def _is_for_imports(caught: ast.expr) -> bool:
     return not _NOT_INSTALLED.isdisjoint(map(last_name, ast.walk(caught)))
 
 
-def _is_version(node: ast.AST) -> bool:
-    return isinstance(node, ast.Compare) and last_name(node.left) in ("VERSION", "__version__")
-
-
 def _is_guard(node: ast.AST) -> bool:
-    is_for_elsewhere = idioms.tests_platform(node) or _is_version(node)
-    return is_for_elsewhere or last_name(node) == "TYPE_CHECKING" or _is_main(node)
+    return idioms.tests_platform(node) or last_name(node) == "TYPE_CHECKING" or _is_main(node)
 
 
 def _is_main(node: ast.AST) -> bool:
