@@ -31,13 +31,13 @@ from common import FAULTBOOK, machine
 from libraries import Checkout, prepare
 from projects import PROJECTS
 
-from faultbook.authoring.carrying.carry import Lost, NothingToCarry
-from faultbook.authoring.fixes.fix import product_changes, put_back, read_fix
-from faultbook.authoring.fixes.regressions import RegressionTests, without_parameters
-from faultbook.authoring.fixes.sessions import new_failures
-from faultbook.authoring.mine.picking import objections
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.layout import is_test_module
+from faultbook.history.carry import Lost, NothingToCarry
+from faultbook.history.fixes.fix import product_changes, put_back, read_fix
+from faultbook.history.fixes.regressions import RegressionTests, without_parameters
+from faultbook.history.fixes.sessions import new_failures
+from faultbook.history.mine.picking import objections
 from faultbook.records.builds import build
 from faultbook.records.project import find_project
 from faultbook.vcs.history import read_log

@@ -10,12 +10,13 @@ from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.inputs.hints import Hints
 from faultbook.search.inputs.relaxations import relaxations
+from faultbook.syntax.parsing import find_function, parse
 
 
 def domain(known, body="return 0"):
     source = f"def f(a, b):\n    {body}\n"
-    tree = clues.parse(source)
-    function = clues.find_function(tree, "f")
+    tree = parse(source)
+    function = find_function(tree, "f")
     given = clues.parameters(Hints(tree), function.args), clues.constants([source])
     calls = [Call.of(call) for call in known]
     return Domain(Contract("", "f"), calls, *given, "", relaxations([source], function))

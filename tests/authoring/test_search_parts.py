@@ -8,7 +8,6 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.authoring.differences import edits_between, same_code
 from faultbook.records.edits import apply_edit
 from faultbook.records.model import Contract
 from faultbook.records.writer import flow_yaml
@@ -20,6 +19,7 @@ from faultbook.search.inputs.clues import Constants
 from faultbook.search.inputs.domain import Domain, Stray
 from faultbook.search.instrument import Instrumented
 from faultbook.search.shrinking import reductions
+from faultbook.syntax.differences import edits_between, same_code
 from faultbook.values.plain import Array, encode
 from support import REPOSITORY
 

@@ -7,14 +7,15 @@ from typing import NotRequired, TypedDict, Union, get_args, get_origin, get_type
 import pytest
 
 from faultbook.authoring import report_types as authoring
-from faultbook.authoring.update.results import UpdateReport
 from faultbook.exchange import report_types as exchange
 from faultbook.execution.observations import RunDocument
 from faultbook.gate.entries import CheckDocument, SealDocument
+from faultbook.history import report_types as history
+from faultbook.history.review.findings import ReviewReport
+from faultbook.history.update.results import UpdateReport
 from faultbook.mutation.stryker import MutationReport
 from faultbook.reports.browse import ListDocument
 from faultbook.reports.diffing import DiffDocument
-from faultbook.review.findings import ReviewReport
 from support import REPOSITORY
 
 # A new command adds its row here.
@@ -29,7 +30,7 @@ TYPES = {
     "grade": exchange.GradeReport,
     "import": exchange.ImportReport,
     "list": ListDocument,
-    "mine": authoring.MineReport,
+    "mine": history.MineReport,
     "mutate": MutationReport,
     "new": authoring.NewReport,
     "review": ReviewReport,

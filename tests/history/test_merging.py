@@ -5,7 +5,7 @@ import ast
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.authoring.carrying.merging import merge
+from faultbook.syntax.merge.merging import merge
 
 ROWS = ["low = a + 1", "high = b * 3", "span = high - low", "mid = span // 2", "top = max(mid, a)"]
 CHANGES = [("+ 1", "+ 2"), ("* 3", "* -3"), ("high - low", "low - high"), ("max(", "min(")]

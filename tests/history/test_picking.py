@@ -1,8 +1,8 @@
 import pytest
 
-from faultbook.authoring.carrying.carry import Lost
-from faultbook.authoring.fixes.fix import product_changes, put_back, read_fix
-from faultbook.authoring.mine.picking import objections
+from faultbook.history.carry import Lost
+from faultbook.history.fixes.fix import product_changes, put_back, read_fix
+from faultbook.history.mine.picking import objections
 from faultbook.records.project import find_project
 from faultbook.vcs.history import CommitHeading, LogEntry
 from faultbook.vcs.lineage import Lineage

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from faultbook.authoring.mine.portability import concerns
+from faultbook.history.mine.portability import concerns
 
 COMPAT = (
     "import sys\nOLD = sys.version_info[:2] < (3, 9)\nNEW: bool = not sys.version_info < (3, 11)\n"

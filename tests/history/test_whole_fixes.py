@@ -2,7 +2,7 @@
 
 import pytest
 
-from faultbook.authoring.carrying.carry import FileChange, Lost, NothingToCarry, carry
+from faultbook.history.carry import FileChange, Lost, NothingToCarry, carry
 from faultbook.records.project import find_project
 from faultbook.vcs.lineage import Lineage
 

@@ -10,11 +10,11 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
+from faultbook.history.review.findings import KINDS
 from faultbook.reports.review.junit import junit
 from faultbook.reports.review.markdown import comment
 from faultbook.reports.review.sarif import sarif
 from faultbook.reports.review.terminal import review_lines
-from faultbook.review.findings import KINDS
 
 HOSTILE = "<img src=x> [a](b) {0} @all \x1b[2J \ud800"
 

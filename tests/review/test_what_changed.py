@@ -5,10 +5,10 @@ import textwrap
 
 import pytest
 
-from faultbook.review.definitions import Module
-from faultbook.review.diff import Diff
-from faultbook.review.exemptions import lines_for_elsewhere, waived_lines
-from faultbook.review.undoing import Undoer
+from faultbook.history.review.definitions import Module
+from faultbook.history.review.diff import Diff
+from faultbook.history.review.exemptions import lines_for_elsewhere, waived_lines
+from faultbook.history.review.undoing import Undoer
 
 BEFORE = """\
 import math

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from faultbook.authoring.carrying.merging import merge
 from faultbook.mutation.operators.generation import generate
 from faultbook.search.writing.layout import flat
+from faultbook.syntax.merge.merging import merge
 from mutation_support import detected_as_by_pytest
 
 # The version that brought it, and a function that returns 3 for 2.

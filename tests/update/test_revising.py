@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.authoring.update.revising import revise
+from faultbook.history.update.revising import revise
 from faultbook.records.rewrite import RecordText
 
 TEXTS = st.lists(

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 
 from faultbook.authoring import additions
-from faultbook.authoring.differences import edits_between, hunks, patched
 from faultbook.authoring.subjects import subject_of
 from faultbook.errors import BaselineError, InputError
 from faultbook.execution.jobs import Outcome
@@ -26,6 +25,7 @@ from faultbook.search.rounds import Baseline, RepairFault, Search
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import TRIAL_SECONDS
 from faultbook.search.witnesses import Candidate, Grade, Witness, rot_class
+from faultbook.syntax.differences import edits_between, hunks, patched
 
 _MAX_PROPOSALS = 400
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from faultbook.authoring.report_types import MinedCommit, MineReport
+from faultbook.history.report_types import MinedCommit, MineReport
 from faultbook.reports.text import counted, lines, printable, table
 from faultbook.values.display import shorten
 

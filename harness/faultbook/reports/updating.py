@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from faultbook.authoring.update.results import UpdateEntry, UpdateReport
+from faultbook.history.update.results import UpdateEntry, UpdateReport
 from faultbook.reports.terminal import message_lines
 from faultbook.reports.text import counted, lines, printable
 

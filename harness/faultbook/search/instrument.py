@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from faultbook.search.syntax import Function, parse
+from faultbook.syntax.parsing import Function, parse
 
 ENTRY = "_faultbook.trial"
 _STEPWISE = re.compile(r" % | // |\b(round|rint|floor|ceil|trunc|int|divmod|remainder|sign)\(")

@@ -8,7 +8,7 @@ from importlib.util import resolve_name
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.imports import declared_roots
 from faultbook.records.builds import Build, BuildError, is_python, read_text
-from faultbook.search.inputs.clues import parse
+from faultbook.syntax.parsing import parse
 
 _MAX_FILES = 8
 _MAX_LETTERS = 60_000

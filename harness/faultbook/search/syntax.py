@@ -1,25 +1,16 @@
 """A statement as a tree: its names, and the places at which it can be changed."""
 
 import ast
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from faultbook.syntax.parsing import Function
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Collection = ast.List | ast.Tuple | ast.Set | ast.Dict
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _CACHED = 16384  # Statements. A search meets a few thousand, and each many times.
-
-
-def parse(source: str) -> ast.Module:
-    """Empty for a source that does not parse: running it reports that."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
 
 
 def fresh(statement: str) -> Any:

@@ -25,6 +25,7 @@ from faultbook.search.inputs.objects import ObjectDomain
 from faultbook.search.inputs.relaxations import relaxations
 from faultbook.search.probes import find_module, probed_files
 from faultbook.secrets.masking import holds_secret
+from faultbook.syntax.parsing import find_function, parse
 from faultbook.values.plain import Unsupported, decode
 
 if TYPE_CHECKING:
@@ -119,18 +120,18 @@ class SearchSubject:
         home = entry_source(runner, repair, self.entry)
         self.interface = interface or read_interface(home, self.entry)
         self.makes_objects = bool(self.interface.members) or any(c.moves for c in self.known)
-        tree, name = clues.parse(home), self.entry.rpartition(":")[2]
+        tree, name = parse(home), self.entry.rpartition(":")[2]
         self.domain: Domain
         if self.makes_objects:
             argued = {
-                method: relaxations(self.sources, clues.find_function(tree, f"{name}.{method}"))
+                method: relaxations(self.sources, find_function(tree, f"{name}.{method}"))
                 for method in {"__init__", *(m.name for call in known for m in call.moves)}
             }
             self.domain = ObjectDomain(
                 contract, known, self.interface, constants, self.path, argued
             )
         else:
-            own = relaxations(self.sources, clues.find_function(tree, name))
+            own = relaxations(self.sources, find_function(tree, name))
             parameters = self.interface.parameters
             self.domain = Domain(contract, self.known, parameters, constants, self.path, own)
         self._opaque = opaque

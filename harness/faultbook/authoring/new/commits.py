@@ -7,19 +7,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from faultbook.authoring.carrying.carry import FileChange, Lost
-from faultbook.authoring.differences import Hunk, applied, edits_between, hunks, patched
-from faultbook.authoring.fixes.fix import Fix, PutBack, put_back, read_fix
 from faultbook.authoring.new import reaching
 from faultbook.authoring.new.pairs import Pair, inline_pair
 from faultbook.errors import InputError
 from faultbook.execution.workspace.imports import declared_roots, locate
 from faultbook.execution.workspace.tree import is_test, project_files
+from faultbook.history.carry import FileChange, Lost
+from faultbook.history.fixes.fix import Fix, PutBack, put_back, read_fix
 from faultbook.records.builds import is_python
 from faultbook.records.model import Edit
 from faultbook.records.project import Project
-from faultbook.search.inputs.clues import find_function, parse
 from faultbook.search.inputs.hints import Hints
+from faultbook.syntax.differences import Hunk, applied, edits_between, hunks, patched
+from faultbook.syntax.parsing import find_function, parse
 from faultbook.vcs.changes import text_or_empty
 from faultbook.vcs.history import Commit
 from faultbook.vcs.lineage import Lineage

@@ -7,7 +7,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from faultbook.authoring.differences import same_code
 from faultbook.authoring.new import drafting, pairs
 from faultbook.authoring.new.pairs import Pair
 from faultbook.authoring.new.selection import select
@@ -32,6 +31,7 @@ from faultbook.search.rounds import Baseline, RepairFault, Search
 from faultbook.search.shrinking import shrink
 from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.search.witnesses import Candidate, Grade, Witness
+from faultbook.syntax.differences import same_code
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
 _FIRST_ROUND_SECONDS = 10

@@ -9,11 +9,11 @@ from faultbook.execution.jobs import Outcome
 from faultbook.records.model import Case, Check, Tolerance
 from faultbook.records.writer import record_yaml
 from faultbook.search.inputs.calls import Call, is_long
-from faultbook.search.inputs.clues import find_function, parse
 from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.hints import Hints
 from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, as_check, differs, outcome_phrase
+from faultbook.syntax.parsing import find_function, parse
 
 _COMMENTS = {
     "format": "Written by `faultbook new`. After changing it, run `faultbook seal`.",

@@ -3,17 +3,17 @@
 import contextlib
 from dataclasses import replace
 
-from faultbook.authoring.carrying.carry import Lost
-from faultbook.authoring.fixes.catching import BugBench, Catch, Catcher
-from faultbook.authoring.fixes.fix import Fix, PutBack, product_changes, put_back, read_fix
-from faultbook.authoring.fixes.recording import sealed_record
-from faultbook.authoring.fixes.regressions import RegressionTests
-from faultbook.authoring.fixes.reviving import revive
 from faultbook.authoring.new import commits
 from faultbook.authoring.new.creating import Creation, NewCaseOptions, create, destination
 from faultbook.errors import InputError
 from faultbook.execution.jobs import BARE
 from faultbook.execution.runner import Runner
+from faultbook.history.carry import Lost
+from faultbook.history.fixes.catching import BugBench, Catch, Catcher
+from faultbook.history.fixes.fix import Fix, PutBack, product_changes, put_back, read_fix
+from faultbook.history.fixes.recording import sealed_record
+from faultbook.history.fixes.regressions import RegressionTests
+from faultbook.history.fixes.reviving import revive
 from faultbook.records.files import create_file, locked
 from faultbook.vcs.lineage import Lineage
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from faultbook.authoring.differences import applied, edits_between
 from faultbook.errors import InputError
 from faultbook.records.builds import BuildError, is_python, read_text
 from faultbook.records.model import Implementation
 from faultbook.records.project import Project
+from faultbook.syntax.differences import applied, edits_between
 
 _MAX_EDITS = 4
 _PROBE = '''

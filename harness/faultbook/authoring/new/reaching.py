@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from faultbook.authoring.fixes.fix import PutBack
+from faultbook.history.fixes.fix import PutBack
 from faultbook.records.builds import build
 from faultbook.records.project import Project
-from faultbook.search.inputs.clues import Function, parse
+from faultbook.syntax.parsing import Function, parse
 from faultbook.vcs.changes import text_or_empty
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from faultbook.authoring.differences import applied, edits_between
 from faultbook.authoring.planting.slips import Slip
 from faultbook.errors import BaselineError
 from faultbook.execution.jobs import Job, Outcome
@@ -16,6 +15,7 @@ from faultbook.gate.evidence import Bench
 from faultbook.records.builds import Build
 from faultbook.records.model import EXACT, Case, Implementation
 from faultbook.search.witnesses import rot_class
+from faultbook.syntax.differences import applied, edits_between
 
 UNPLANTED = Implementation("failure", withheld=True)
 """The failure of a case that has none yet."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from faultbook.mutation.mutants import LOGIC
 from faultbook.mutation.operators.generation import generate
-from faultbook.search.inputs.clues import parse
+from faultbook.syntax.parsing import parse
 
 _MECHANICAL = ("string.wrap", "assignment", "argument.keyword", "lambda")
 _UNLIKELY = {

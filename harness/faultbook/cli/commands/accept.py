@@ -6,8 +6,8 @@ import click
 
 from faultbook.authoring.accepting import accept
 from faultbook.cli import options
+from faultbook.history.review import findings
 from faultbook.reports.text import counted, printable
-from faultbook.review import findings
 from faultbook.vcs.repository import Repository
 
 

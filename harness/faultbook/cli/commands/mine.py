@@ -30,8 +30,8 @@ def command(
     budget: float,
 ) -> ExitCode:
     """Say which of the project's past bugs could come back unnoticed."""
-    from faultbook.authoring.mine.mining import MineRequest, MineWatcher, mine
     from faultbook.cli.run_scope import run_scope
+    from faultbook.history.mine.mining import MineRequest, MineWatcher, mine
     from faultbook.mutation.subjects import typed_path
     from faultbook.reports.history import mine_lines
 

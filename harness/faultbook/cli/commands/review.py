@@ -10,14 +10,14 @@ import click
 from faultbook.cli import options, searching, targeting
 from faultbook.cli.run_scope import run_scope
 from faultbook.errors import ExitCode
+from faultbook.history.review.findings import KINDS
+from faultbook.history.review.reviewing import Request, exit_code, review
 from faultbook.reports.commands import as_options, run_options
 from faultbook.reports.review.junit import junit as junit_text
 from faultbook.reports.review.markdown import announce_review, comment
 from faultbook.reports.review.next_steps import add_commands
 from faultbook.reports.review.sarif import sarif as sarif_log
 from faultbook.reports.review.terminal import review_lines
-from faultbook.review.findings import KINDS
-from faultbook.review.reviewing import Request, exit_code, review
 
 
 def _require_own_files(**outputs: str | None) -> None:

@@ -22,8 +22,8 @@ from faultbook.records.catalogue import Catalogue
 @options.root_option
 def command(cases: Sequence[str], expected: bool, write: bool) -> ExitCode:
     """Mend records after the code has moved, and seal them again."""
-    from faultbook.authoring.update.results import UpdateReport, exit_code
-    from faultbook.authoring.update.updating import save, update_records
+    from faultbook.history.update.results import UpdateReport, exit_code
+    from faultbook.history.update.updating import save, update_records
     from faultbook.reports.updating import update_lines, update_summary
 
     project = options.project()

@@ -16,10 +16,32 @@ from faultbook.execution.worker.texts.statements import run_statements
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Protocol
 
-    from faultbook.execution.worker.job import Execution
-    from faultbook.execution.worker.messages import OutcomeFields
+    from faultbook.execution.worker.limits import Clock
+    from faultbook.execution.worker.messages import JobRequest, OutcomeFields
+
+    class CollectedTests(Protocol):
+        """A pytest session, as the steps of a job use it."""
+
+        items: dict[str, Any]
+        errors: dict[str, str]
+
+        def run_step(self, name: str, following: str | None) -> OutcomeFields: ...
+
+        def finish(self) -> None: ...
+
+    class Execution(Protocol):
+        """A job, as a driver uses it."""
+
+        request: JobRequest
+        clock: Clock
+        entry: Any
+        tests: CollectedTests | None
+
+        def report(self, *message: object) -> None: ...
+
+        def next_payload(self, driver: str) -> Any: ...
 
 
 def _call(execution: Execution, packed: bytes, seconds: float) -> OutcomeFields:

@@ -17,20 +17,11 @@ from faultbook.execution.worker.wire import receive, send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn, Protocol
+    from typing import Any, NoReturn
 
+    from faultbook.execution.worker.drivers import CollectedTests
     from faultbook.execution.worker.messages import JobRequest, OutcomeFields
     from faultbook.execution.worker.watching.access_log import AccessLog
-
-    class CollectedTests(Protocol):
-        """A pytest session, as the steps of a job use it."""
-
-        items: dict[str, Any]
-        errors: dict[str, str]
-
-        def run_step(self, name: str, following: str | None) -> OutcomeFields: ...
-
-        def finish(self) -> None: ...
 
 
 LOAD = -1

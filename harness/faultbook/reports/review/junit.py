@@ -3,10 +3,10 @@
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, SubElement, indent
 
+from faultbook.history.review.findings import ReviewReport
 from faultbook.reports.junit import xml_text
 from faultbook.reports.review.terminal import details, extent
 from faultbook.reports.text import lines, printable
-from faultbook.review.findings import ReviewReport
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

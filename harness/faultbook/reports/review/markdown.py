@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from faultbook.history.review.findings import Finding, ReviewReport
 from faultbook.reports.github_commands import Annotation, active, announce, markdown
 from faultbook.reports.review.terminal import details, diff_rows, extent, outcome
 from faultbook.reports.text import counted, lines
-from faultbook.review.findings import Finding, ReviewReport
 
 _ROOM = 60_000
 """GitHub refuses a comment of more than 65,536 characters."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from faultbook.history.review.findings import ReviewReport
 from faultbook.reports.commands import accept_command, strengthen_command
-from faultbook.review.findings import ReviewReport
 
 
 def add_commands(report: ReviewReport, arguments: Sequence[str]) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import quote
 
 from faultbook import __version__
+from faultbook.history.review.findings import KINDS, Finding, Kind, ReviewReport
 from faultbook.reports.github_commands import repository_prefix
 from faultbook.reports.review.terminal import details
 from faultbook.reports.text import printable
-from faultbook.review.findings import KINDS, Finding, Kind, ReviewReport
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

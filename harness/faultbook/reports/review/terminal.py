@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
+from faultbook.history.review.findings import Finding, ReviewReport
 from faultbook.reports.text import counted, lines, printable
-from faultbook.review.findings import Finding, ReviewReport
 
 _DIFF_ROWS = 12
 _COLOURS = {"-": "red", "+": "green"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from faultbook.authoring.report_types import MinedStatus, MinedWitness
+from faultbook.history.report_types import MinedStatus, MinedWitness
 from faultbook.records.project import Project
 from faultbook.reports.reading import read_json
 from faultbook.reports.site.code import Row, lexed, line_html

@@ -4,10 +4,10 @@ import ast
 import re
 import string
 
-from faultbook.search.inputs.clues import find_function, parse
 from faultbook.search.inputs.flows import LENGTH
 from faultbook.search.inputs.relaxations import relaxations
 from faultbook.search.trials import SearchSubject, entry_source
+from faultbook.syntax.parsing import find_function, parse
 
 _LETTERS = {
     r"\b(is)?(lower|upper)\b|casefold|swapcase|IGNORECASE": string.ascii_letters,

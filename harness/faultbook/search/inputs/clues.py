@@ -10,8 +10,7 @@ from typing import Any
 
 from faultbook.search.inputs.calls import Call, is_number
 from faultbook.search.inputs.hints import Hints, literal, with_defaults
-from faultbook.search.syntax import Function as Function
-from faultbook.search.syntax import parse as parse
+from faultbook.syntax.parsing import parse
 
 GUESSES: list[Any] = [3, [3, 1, 2], "abc", 1.5, [[1, 2], [3, 4]], {"a": 1, "b": 2}, ["b", "a"]]
 """For a parameter of which nothing is known."""
@@ -24,17 +23,6 @@ _ODDITIES: dict[str, list[Any]] = {
     _INSPECTS: [1.5, 2.0, "a", "1", True, None, 2, [1], (1,), {}],
     r"\b(round|int|float|floor|ceil|trunc)\(|\d\.\d|%d": [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 2.75],
 }
-
-
-def find_function(tree: ast.Module, name: str) -> Function | None:
-    node: Any = tree
-    for part in name.split("."):
-        defined = [child for child in node.body if isinstance(child, Function | ast.ClassDef)]
-        named = [node for node in defined if node.name == part]
-        if not named:
-            return None
-        node = named[-1]
-    return node if isinstance(node, Function) else None
 
 
 @dataclass(frozen=True)

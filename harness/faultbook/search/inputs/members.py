@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from faultbook.search.inputs.clues import Parameter, find_function, parameters, parse
+from faultbook.search.inputs.clues import Parameter, parameters
 from faultbook.search.inputs.hints import Hints
+from faultbook.syntax.parsing import find_function, parse
 
 _PROTOCOLS = "call len getitem setitem delitem contains iter next bool str repr eq lt add sub mul"
 _SPECIAL = {f"__{name}__" for name in _PROTOCOLS.split()}

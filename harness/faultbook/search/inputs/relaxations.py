@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, permutations, product
 from typing import Any
 
-from faultbook.search.inputs.clues import Function, parse
 from faultbook.search.inputs.flows import LENGTH, DataFlow, Origin, Size, joined, opposed
+from faultbook.syntax.parsing import Function, parse
 
 _SIGNS = {"abs", "fabs", "absolute", "sign", "signbit", "copysign"}
 _LIMITS = {"min", "max", "minimum", "maximum", "fmin", "fmax", "clip", "clamp"}

@@ -10,16 +10,8 @@ from importlib.util import resolve_name
 from typing import Any, NamedTuple
 
 from faultbook.search.scripts.language import qualified
-from faultbook.search.syntax import (
-    Definition,
-    Function,
-    bound_in,
-    free_names,
-    fresh,
-    in_scope,
-    lines_of,
-    parse,
-)
+from faultbook.search.syntax import Definition, bound_in, free_names, fresh, in_scope, lines_of
+from faultbook.syntax.parsing import Function, parse
 
 _MOST_INLINED = 150  # Lines. A larger definition, with all that it needs, is imported instead.
 _FIXTURE = re.compile(r"(\w+\.)?fixture\b")

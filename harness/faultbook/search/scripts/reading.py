@@ -18,7 +18,6 @@ from faultbook.search.scripts.assertions import AssertionRemover, Marked, slices
 from faultbook.search.scripts.language import DOT, Host, Script, snake
 from faultbook.search.scripts.modules import Module, Test, copied, fixture_decorator
 from faultbook.search.syntax import (
-    Function,
     binds,
     bound_in,
     free_names,
@@ -27,6 +26,7 @@ from faultbook.search.syntax import (
     parameters_of,
     reads,
 )
+from faultbook.syntax.parsing import Function
 
 _MOST_CASES = 40  # Of one test's table. The rest would crowd out other tests.
 _MOST_TURNS = 8  # Of a loop over a written list, each of which becomes a case.

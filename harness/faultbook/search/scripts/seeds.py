@@ -21,8 +21,9 @@ from faultbook.search.scripts.language import Script, qualified
 from faultbook.search.scripts.modules import ImportedName, Module, Test
 from faultbook.search.scripts.reading import Fixture, TestReader, returned
 from faultbook.search.scripts.versions import Target
-from faultbook.search.syntax import Definition, free_names, parameters_of, parse
+from faultbook.search.syntax import Definition, free_names, parameters_of
 from faultbook.secrets.masking import holds_secret
+from faultbook.syntax.parsing import parse
 
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _NAME_WEIGHT = 3  # A test that is named after the code says more than one that uses the word.

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from faultbook.search.syntax import Function, lines_of, parse
+from faultbook.search.syntax import lines_of
+from faultbook.syntax.parsing import Function, parse
 
 _BRANCHES = (ast.If, ast.While, ast.ExceptHandler)
 

@@ -14,7 +14,6 @@ from faultbook.search.syntax import (
     constant,
     free_names,
     fresh,
-    parse,
     parsed,
     reads,
     replaced,
@@ -23,6 +22,7 @@ from faultbook.search.syntax import (
     text_of,
 )
 from faultbook.search.worker.literals import literal
+from faultbook.syntax.parsing import parse
 
 _PLAIN_NUMBERS = (1, 2, 0, 3, -1, 10, 100, 1000, 0.5, 1.5, -0.5)
 _PLAIN_TEXTS = ("a", "b", "abc", "")

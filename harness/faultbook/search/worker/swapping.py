@@ -23,16 +23,8 @@ from typing import Any
 
 from faultbook.search.instrument import Marker
 from faultbook.search.scripts.versions import Line, Unit
-from faultbook.search.syntax import (
-    Function,
-    bound_in,
-    first_line,
-    free_names,
-    fresh,
-    in_scope,
-    lines_of,
-    parse,
-)
+from faultbook.search.syntax import bound_in, first_line, free_names, fresh, in_scope, lines_of
+from faultbook.syntax.parsing import Function, parse
 
 WATCH = "_faultbook_watch"
 """A builtin, which today's functions show their variables."""
