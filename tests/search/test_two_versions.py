@@ -332,3 +332,18 @@ def test_another_faultbook_in_the_projects_environment_is_not_what_searches(proj
     with closing(Runner(own)) as runner:
         answer = differential.find_test(runner, {KEY: source.replace("10", "5")}, TESTS, 0.0)
     assert "assert inn.tip(50) == 5" in answer.test
+
+
+@pytest.mark.slow
+def test_a_test_keeps_the_stand_in_that_spares_it_the_clock(project):
+    source = textwrap.dedent("""
+        import time
+
+        def greet(name, clock=time.time):
+            clock()
+            return "Hello " + name
+    """)
+    suite = "import inn\n\ndef test_greet():\n    inn.greet('Ann', clock=lambda: 0)\n"
+    with made(project, source, suite) as runner:
+        answer = differential.find_test(runner, {KEY: source.replace("Hello", "Bye")}, TESTS, 0.0)
+    assert "clock=lambda: 0" in answer.test and "Hello " in answer.test

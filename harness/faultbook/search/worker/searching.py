@@ -312,8 +312,15 @@ class Amplification:
             is_alike = claim and claim.kind == lead.ours.kind
             return bool(claim and is_alike and (claim.view or claim.text == lead.ours.text))
 
+        def kills_steadily(script: Script) -> bool:
+            return kills(script) and bool(self._killer(script))
+
         self._lead, self._answer["differs"] = None, True
-        if killer := self._killer(shrink(lead.script, kills, self._naturalness)):
+        killer = self._killer(shrink(lead.script, kills, self._naturalness))
+        # Shrinking may have dropped a stand-in for the clock. Watching each step for that is slow.
+        if not killer and self._killer(lead.script):
+            killer = self._killer(shrink(lead.script, kills_steadily, self._naturalness))
+        if killer:
             self._answer["killers"].append(killer)
         self._rejected += not killer
         return bool(killer)
