@@ -256,7 +256,8 @@ def _unit_of(case: TestCase, campaign: Campaign) -> Unit:
     words = set(re.findall(r"\w+", " ".join(case.script.statements)))
 
     def merit(unit: Unit) -> tuple[object, ...]:
-        return counts[unit], unit.function.strip("_") in words, bool(unit.function)
+        is_named = unit.owner in words, unit.function.strip("_") in words
+        return counts[unit], is_named, bool(unit.function)
 
     return max(counts, key=merit, default=Unit(range(0), "", ""))
 
