@@ -16,7 +16,7 @@ from typing import Any
 import yaml
 from common import FAULTBOOK, Cost, machine, measure
 
-from faultbook.search.generation.seeds import read_list
+from faultbook.search.calls.seeds import read_list
 
 PAIRS = Path(__file__).with_name("pairs")
 

@@ -7,9 +7,10 @@ from faultbook.records.model import Contract
 from faultbook.search.generation.variation import Variation
 from faultbook.search.inputs import clues
 from faultbook.search.inputs.calls import Call
-from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.hints import Hints
 from faultbook.search.inputs.relaxations import relaxations
+from faultbook.search.variation.shapes import Stray
 from faultbook.syntax.parsing import find_function, parse
 
 

@@ -8,10 +8,11 @@ from faultbook.records.builds import Build
 from faultbook.records.model import Contract, Tolerance
 from faultbook.records.project import Project
 from faultbook.records.reader import load_case
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.trials import SearchSubject
+from faultbook.search.calls.witnesses import Candidate, Grade
 from faultbook.search.inputs.calls import Call
-from faultbook.search.rounds import Baseline, Search
-from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Candidate, Grade
+from faultbook.search.rounds import Search
 from mutation_support import thorough
 from support import REPOSITORY
 
@@ -31,7 +32,7 @@ def witnesses(runner, source, contract, known, changes, rounds):
         assert source.count(old) == 1
         text = source.replace(old, new)
         candidates.append(Candidate(new, Build(text), subject.instrumented.focus(text)))
-    Search([Baseline(subject, 0)], candidates).run(math.inf, rounds)
+    Search([CallBaseline(subject, 0)], candidates).run(math.inf, rounds)
     return [candidate.witness for candidate in candidates]
 
 
@@ -64,7 +65,7 @@ def test_an_endless_loop_is_a_witness_in_a_candidate_and_a_finding_in_the_repair
     contract, known = Contract("", "f"), [Call.of([4])]
     (found,) = witnesses(runner, source, contract, known, [("n > 0", "n != 0")], 1)
     assert found.hangs and found.call.args[0] % 2
-    baseline = Baseline(
+    baseline = CallBaseline(
         SearchSubject(runner, Build(source.replace("n > 0", "n != 0")), contract, known), 0
     )
     assert not any(trial.call.args[0] % 2 for trial in baseline.explore(set(), math.inf))

@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 from faultbook.records.edits import apply_edit
 from faultbook.records.model import Contract
 from faultbook.records.writer import flow_yaml
+from faultbook.search.calls.reductions import reductions
+from faultbook.search.calls.seeds import read_list
 from faultbook.search.cover import smallest_cover
-from faultbook.search.generation.seeds import read_list
 from faultbook.search.generation.variation import Variation
 from faultbook.search.inputs.calls import Call
-from faultbook.search.inputs.clues import Constants
-from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.domain import Domain
 from faultbook.search.instrument import Instrumented
-from faultbook.search.shrinking import reductions
+from faultbook.search.variation.maker import Constants
+from faultbook.search.variation.shapes import Stray
 from faultbook.syntax.differences import edits_between, same_code
 from faultbook.values.plain import Array, encode
 from support import REPOSITORY

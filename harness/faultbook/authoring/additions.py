@@ -10,8 +10,8 @@ from faultbook.records.model import Check, Tolerance
 from faultbook.records.nodes import Node
 from faultbook.records.rewrite import RecordText
 from faultbook.records.writer import block_yaml, check_layout, flow_yaml
-from faultbook.search.inputs.calls import is_long
-from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, Witness, as_check, differs
+from faultbook.search.calls.witnesses import BEYOND, PORTABLE, Grade, Witness, as_check, differs
+from faultbook.search.variation.parts import is_long
 
 
 def free_name(stem: str, taken: Collection[str], separator: str = " ") -> str:

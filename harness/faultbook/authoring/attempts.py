@@ -21,10 +21,11 @@ from faultbook.records.document import implementation_document
 from faultbook.records.files import locked, rewrite_file
 from faultbook.records.model import Case, Edit, Implementation
 from faultbook.records.rewrite import RecordText
-from faultbook.search.rounds import Baseline, RepairFault, Search
-from faultbook.search.shrinking import shrink
-from faultbook.search.trials import TRIAL_SECONDS
-from faultbook.search.witnesses import Candidate, Grade, Witness, rot_class
+from faultbook.search.calls.baseline import CallBaseline, RepairFault
+from faultbook.search.calls.reductions import shrink_witness
+from faultbook.search.calls.trials import TRIAL_SECONDS
+from faultbook.search.calls.witnesses import Candidate, Grade, Witness, rot_class
+from faultbook.search.rounds import Search
 from faultbook.syntax.differences import edits_between, hunks, patched
 
 _MAX_PROPOSALS = 400
@@ -198,7 +199,7 @@ def _find_holes(
 ) -> list[RepairFault]:
     if not passing or not (subject := subject_of(runner, repair, case)):
         return []
-    baseline, began = Baseline(subject, seed, patience=2.5), time.monotonic()
+    baseline, began = CallBaseline(subject, seed, patience=2.5), time.monotonic()
     candidates = [Candidate(str(at), attempt.build) for at, attempt in enumerate(passing)]
     for candidate in candidates:
         if not candidate.build.others:
@@ -210,7 +211,7 @@ def _find_holes(
             and candidate.witness.grade < Grade.UNSTABLE
             and not candidate.witness.hangs
         ):
-            shrink(baseline.oracle, [candidate], began + budget)
+            shrink_witness(baseline.oracle, [candidate], began + budget)
             proposal.witness = candidate.witness
     return list(baseline.findings())
 

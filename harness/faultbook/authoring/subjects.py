@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from faultbook.execution.runner import Runner
 from faultbook.records.builds import Build
 from faultbook.records.model import Case
+from faultbook.search.calls.trials import SearchSubject
+from faultbook.search.calls.witnesses import BEYOND
 from faultbook.search.inputs.calls import Call
-from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import BEYOND
 
 
 def _calls_of(cases: Sequence[Case]) -> list[Call]:

@@ -15,8 +15,8 @@ from faultbook.authoring.report_types import (
 )
 from faultbook.records.model import Case, Edit
 from faultbook.reports.text import counted, lines, printable, table
-from faultbook.search.rounds import RepairFault
-from faultbook.search.witnesses import Witness, outcome_text
+from faultbook.search.calls.baseline import RepairFault
+from faultbook.search.calls.witnesses import Witness, outcome_text
 from faultbook.values.plain import to_json
 
 if TYPE_CHECKING:

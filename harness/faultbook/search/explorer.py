@@ -1,194 +1,155 @@
-"""Trying calls on the instrumented repair, and breeding from those that do something new."""
+"""Breeding test cases from those that did something new, as a fuzzer does.
 
-import contextlib
+A new test case comes from one of three sources. Steering moves a number towards the edge of a
+comparison. The queue has the edits that the diff speaks for, the likeliest first. Random variation
+of the corpus fills the rest. A subclass says how its form of test case is run and changed.
+"""
+
+import heapq
+from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from contextlib import suppress
+from itertools import count
 from random import Random
-from typing import Any
+from typing import Generic, Protocol, TypeVar
 
-from faultbook.search.ceilings import Ceilings
-from faultbook.search.corpus import Corpus, features
-from faultbook.search.generation.sequencing import variation_for
-from faultbook.search.inputs.calls import Call
-from faultbook.search.inputs.domain import Stray
-from faultbook.search.inputs.shapes import Shape, pick
-from faultbook.search.instrument import Instrumented
+from faultbook.search.corpus import Corpus, T
 from faultbook.search.recorder import ABOVE, BELOW, EQUAL
-from faultbook.search.steering import Steering, dials, steer
-from faultbook.search.trials import CallTrial, SearchSubject
+from faultbook.search.steering import Steering
 
-_REACHES = [Stray.INSIDE] * 8 + [Stray.BORDER] * 4 + [Stray.ARGUED] * 2 + [Stray.BEYOND] * 5
-_REACHES += [Stray.FOREIGN] * 2
-_OTHER = 1 << 20
-"""Added to the numbers of a second source's blocks and comparisons."""
-_MAX_KEY = 4000  # Characters of a call. A longer one would be no readable check.
+_RANDOM_EVERY = 4  # So that a long queue does not keep what no edit foresaw from being tried.
+_CASES_A_STEERING = 12  # Of a step. Each asks for about four at a time, and breeding gets the rest.
+_RECENT = 200
 
 
-def trial_features(trial: CallTrial) -> list[tuple[object, ...]]:
-    return [(trial.outcome.kind, *trial.outcome.classes[:1]), *features(trial)]
+class Keyed(Protocol):
+    @property
+    def key(self) -> Hashable: ...
 
 
-class Explorer:
-    """Keeps the simplest call that shows each feature and breeds from those, as a fuzzer does."""
+Case = TypeVar("Case", bound=Keyed)
 
-    def __init__(
-        self, subject: SearchSubject, seed: int, *, reach: Stray, other: Instrumented | None = None
-    ) -> None:
-        """Calls stray up to `reach`. The paths through an `other` source count as well."""
-        self.subject, self.rng, self._reach, self._other = subject, Random(seed), reach, other
-        self._variation = variation_for(subject.domain, self.rng)
+
+class Explorer(ABC, Generic[Case, T]):
+    def __init__(self, rng: Random) -> None:
+        self.rng, self.corpus = rng, Corpus[T]()
         self.count = 0
+        """Of the trials that ran."""
         self.distinct = 0
-        """Unlike `count`, it leaves out the calls that steering repeats."""
-        self.touches = False
-        """Whether some call changed its arguments."""
-        self.first: list[CallTrial] = []
-        """Those of the known calls."""
-        self.failures: dict[object, CallTrial] = {}
-        """The simplest calls inside the domain on which the repair went wrong."""
-        self.usable: list[CallTrial] = []
-        """The known calls and the novel ones."""
-        self._corpus: list[CallTrial] = []
-        self._recent: deque[CallTrial] = deque(maxlen=200)
+        """Of the test cases that were tried, without those that steering repeats."""
+        self._seen: set[Hashable] = set()
+        self._recent: deque[T] = deque(maxlen=_RECENT)
         """Breeding from these wanders on where no branch shows the way."""
-        self._ceilings = Ceilings()
-        self._favoured: list[CallTrial] = []
-        self._diverging: list[CallTrial] = []
-        """Where the other source's comparisons went otherwise, which may yet reach the result."""
-        self._features = Corpus()
-        self._at_site: dict[int, list[CallTrial]] = {}
+        self._favoured: list[T] = []
+        self._diverging: list[T] = []
+        """Where the other version went another way, which may yet reach the result."""
+        self._queue: list[tuple[float, int, Case | None, Iterable[tuple[float, Case]]]] = []
+        self._order, self._bred = count(), count(1)
+        self._at_site: dict[int, list[tuple[bool, T]]] = {}
         self._sides: dict[int, int] = {}
         self._steered: Counter[int] = Counter()
-        self._steerers: list[tuple[Steering, list[Call], Any]] = []
-        """Each with its next calls, and the argument that the others are to follow, if any."""
-        self._seen: set[str] = set()
-        self._longest = max([_MAX_KEY, *(2 * len(call.key) for call in subject.known)])
+        self._steerings: list[tuple[Steering[Case, None], list[Case]]] = []
 
-    def begin(self, deadline: float) -> list[CallTrial]:
-        subject = self.subject
-        calls = [(call, subject.domain.stray(call)) for call in subject.known]
-        subject.fuel, subject.seconds = 2_000_000, subject.limits.seconds or 3.0
-        trials = subject.trace(calls, deadline)
-        self.first = list(trials)
-        subject.calibrate(trials)
-        self._seen.update(call.key for call in subject.known)
-        for trial in trials:
-            self._learn(trial)
-            if not trial.novel and trial.usable:
-                self._corpus.append(trial)
-                self.usable.append(trial)
-        return trials
+    @abstractmethod
+    def _run(self, cases: Sequence[Case], deadline: float) -> dict[Hashable, T]:
+        """By their keys. It hands each trial that is fit to breed from to `_keep`."""
 
-    def favour(self, trials: Sequence[CallTrial]) -> None:
+    @abstractmethod
+    def _varied(self) -> Case | None:
+        """A random child of a `_parent`."""
+
+    @abstractmethod
+    def _cost(self, trial: T) -> tuple[float, ...]:
+        """Lower for a better parent."""
+
+    @abstractmethod
+    def _steering(self, start: T, site: int) -> Steering[Case, None]:
+        """Of one of its numbers, towards the edge of this comparison."""
+
+    def _admits(self, case: Case) -> bool:
+        return True
+
+    def favour(self, trials: Sequence[T]) -> None:
         """Breeds more from these, until others are favoured."""
         self._favoured = list(trials)
 
-    def step(self, size: int, sites: Collection[int], deadline: float) -> list[CallTrial]:
-        """One job of about `size` calls. Steering prefers the comparisons in `sites`."""
-        for _ in range(max(1, size // 12) - len(self._steerers)):
+    def enqueue(self, rank: float, edits: Iterable[tuple[float, Case]]) -> None:
+        """The edits are listed only once `rank` is the lowest, and theirs are added to it."""
+        heapq.heappush(self._queue, (rank, next(self._order), None, edits))
+
+    def step(self, size: int, sites: Collection[int], deadline: float) -> list[T]:
+        """Tries about `size` test cases. Steering prefers the comparisons in `sites`."""
+        for _ in range(max(1, size // _CASES_A_STEERING) - len(self._steerings)):
             self._start_steering(sites)
-        batches = [[self._follow(c, lead) for c in calls] for _, calls, lead in self._steerers]
-        steered = [call for calls in batches for call in calls]
-        bred = [self._breed() for _ in range(max(size // 2, size - len(steered)))]
-        trials = self.attempt([*steered, *bred], deadline, again=len(steered))
-        by_key = {trial.call.key: trial for trial in trials}
-        active, self._steerers = self._steerers, []
-        for (steerer, _, lead), calls in zip(active, batches, strict=True):
-            try:
-                answers = [by_key.get(call.key) for call in calls]
-                self._steerers.append((steerer, steerer.send(answers), lead))
-            except (StopIteration, OverflowError):
-                continue
-        return trials
+        steered = [case for _, cases in self._steerings for case in cases]
+        bred = (self._breed() for _ in range(max(size // 2, size - len(steered))))
+        trials = self._attempt([*steered, *filter(None, bred)], deadline, again=len(steered))
+        active, self._steerings = self._steerings, []
+        for steering, cases in active:
+            with suppress(StopIteration, OverflowError):
+                answers = [trials.get(case.key) for case in cases]
+                self._steerings.append((steering, steering.send(answers)))
+        return list(trials.values())
 
-    def _follow(self, call: Call, lead: Any) -> Call:
-        """Steering moves one number, and what is tied to that number has to move along."""
-        domain = self.subject.domain
-        if lead is None or domain.stray(call) != Stray.BEYOND:
-            return call
-        return domain.conform(call, inferred=True, argued=True, keep=lead)
+    def attempt(self, cases: Sequence[Case], deadline: float) -> list[T]:
+        """Those that were tried before are left out."""
+        return list(self._attempt(cases, deadline, again=0).values())
 
-    def attempt(self, calls: Sequence[Call], deadline: float, again: int = 0) -> list[CallTrial]:
-        """Calls that were tried before are left out, except among the first `again`."""
+    def _attempt(self, cases: Sequence[Case], deadline: float, again: int) -> dict[Hashable, T]:
+        """The first `again` run even if they have run before."""
         chosen = {}
-        for at, call in enumerate(calls):
-            is_new = call.key not in self._seen
-            if not (is_new or at < again) or len(call.key) >= self._longest:
-                continue
-            if self._ceilings.exceeded(call) and self.rng.random() < 0.95:
-                continue
-            self._seen.add(call.key)
-            if (stray := self.subject.domain.stray(call)) <= self._reach:
-                chosen[call.key] = call, stray
-                if is_new:
-                    self.distinct += 1
-        trials = self.subject.trace(list(chosen.values()), deadline) if chosen else []
-        if self._other and (usable := [trial for trial in trials if trial.usable]):
-            twins = self.subject.trace([(t.call, t.stray) for t in usable], deadline, self._other)
-            for trial, twin in zip(usable, twins, strict=False):
-                self._merge(trial, twin)
-        for trial in trials:
-            self._learn(trial)
-        return trials
+        for at, case in enumerate(cases):
+            is_new = case.key not in self._seen
+            if (is_new or at < again) and self._admits(case):
+                self._seen.add(case.key)
+                self.distinct += is_new
+                chosen[case.key] = case
+        return self._run(list(chosen.values()), deadline) if chosen else {}
 
-    def _merge(self, trial: CallTrial, twin: CallTrial) -> None:
-        """Adds what the other source did on the same call."""
-        trial.touched |= twin.touched
-        if (trial.sides, trial.gaps) != (twin.sides, twin.gaps):
-            self._diverging.append(trial)
-        trial.blocks = {**trial.blocks, **{_OTHER + n: seen for n, seen in twin.blocks.items()}}
-        trial.sides = {**trial.sides, **{_OTHER + n: seen for n, seen in twin.sides.items()}}
-        trial.gaps = {**trial.gaps, **{_OTHER + n: seen for n, seen in twin.gaps.items()}}
-
-    def _learn(self, trial: CallTrial) -> None:
-        if trial.excluded:
-            return
-        self.count += 1
-        self._ceilings.learn(trial)
-        if not trial.usable:
-            went_wrong = trial.breaches or trial.outcome.kind != "returned"
-            if went_wrong and trial.stray <= Stray.BORDER:
-                kind = (trial.outcome.kind, *trial.outcome.classes[:1])
-                both = (trial, self.failures.get(kind, trial))
-                # The smallest call that runs out of fuel may only be slow, but it is checked later.
-                self.failures[kind] = min(both, key=lambda trial: (trial.stray, trial.call.size))
-            return
-        self.touches |= trial.touched
-        wide = trial.stray > Stray.ARGUED
-        league = trial.stray > Stray.BORDER, wide
-        if not wide and not trial.refused and len(trial.call.key) < self._longest / 20:
-            self._recent.append(trial)
-        # Calls outside the domain compete apart, so that they never displace one inside it.
-        shown = trial_features(trial)
-        simpler, novel = self._features.offer(((league, x) for x in shown), len(trial.call.key))
-        trial.novel |= novel
-        if simpler:
-            self._corpus.append(trial)
-            self.usable.append(trial)
+    def _keep(self, trial: T, shown: Iterable[Hashable], size: int, *, outside: bool) -> bool:
+        """Whether it joins the corpus. One `outside` the domain is the last to be steered."""
+        is_kept = self.corpus.offer(trial, shown, size)
         for site in trial.gaps:
-            if not wide:
+            if not outside:
                 self._sides[site] = self._sides.get(site, 0) | trial.sides[site]
-            if simpler and not (wide and site in self._sides):
-                self._at_site.setdefault(site, []).append(trial)
+            if is_kept and not (outside and site in self._sides):
+                self._at_site.setdefault(site, []).append((outside, trial))
+        return is_kept
 
-    def _parent(self) -> Call:
-        rng, roll = self.rng, self.rng.random()
-        if not self._corpus or roll < 0.2:
-            return rng.choice(self.subject.known)
+    def _breed(self) -> Case | None:
+        if next(self._bred) % _RANDOM_EVERY or not self.corpus.trials:
+            while self._queue:
+                base, _, case, edits = heapq.heappop(self._queue)
+                if case and case.key not in self._seen:
+                    return case
+                for rank, edit in edits:
+                    # A little noise, or the edits of one place would all come before the next.
+                    place = base + rank + self.rng.random() / 2, next(self._order)
+                    heapq.heappush(self._queue, (*place, edit, ()))
+        return self._varied()
+
+    def _parent(self) -> T | None:
+        """None stands for one of the test cases that the search started from."""
+        roll, kept = self.rng.random(), self.corpus.trials
+        if not kept or roll < 0.2:
+            return None
         if roll < 0.55 and (promising := self._promising()):
-            return promising.call
-        pair = rng.choices(self._recent if roll > 0.85 and self._recent else self._corpus, k=2)
-        return min(pair, key=lambda trial: (trial.stray, len(trial.call.key) // 40)).call
+            return promising
+        return self._better_of_two(self._recent if roll > 0.85 and self._recent else kept)
 
-    def _promising(self) -> CallTrial | None:
-        # Two sources that are built differently diverge everywhere, which points nowhere.
+    def _promising(self) -> T | None:
+        # Two versions that are built differently diverge everywhere, which points nowhere.
         rare = self._diverging if len(self._diverging) < self.count / 3 else []
         pool = rare or self._favoured
-        return min(self.rng.choices(pool, k=2), key=lambda trial: trial.stray) if pool else None
+        return self._better_of_two(pool) if pool else None
 
-    def _breed(self) -> Call:
-        reach = min(self.rng.choice(_REACHES), self._reach)
-        return self._variation.child(self._parent(), self._parent(), reach)
+    def _better_of_two(self, pool: Sequence[T]) -> T:
+        """A tournament favours the simpler, and shuts none out."""
+        return min(self.rng.choices(pool, k=2), key=self._cost)
+
+    def _is_explored(self, site: int) -> bool:
+        return self._sides.get(site) == BELOW | EQUAL | ABOVE
 
     def _start_steering(self, wanted: Collection[int]) -> None:
         rng, sites = self.rng, list(self._at_site)
@@ -197,28 +158,16 @@ class Explorer:
         # Most weight goes to wanted comparisons, and to those that have yet to come out every way.
         weights = [
             (12 if site in wanted else 1)
-            * (1 if self._sides.get(site) == BELOW | EQUAL | ABOVE else 6)
+            * (1 if self._is_explored(site) else 6)
             / (8 + self._steered[site])
             for site in sites
         ]
         site = rng.choices(sites, weights)[0]
         self._steered[site] += 1
         near = rng.choices(self._at_site[site], k=rng.choice([1, 1, 4, 40]))
-        start = min(near, key=lambda trial: (trial.stray > Stray.ARGUED, abs(trial.gaps[site])))
+        _, start = min(near, key=lambda entry: (entry[0], abs(entry[1].gaps[site])))
         if rng.random() < 0.4 and (promising := self._promising()) and site in promising.gaps:
             start = promising
-        if choices := list(dials(start.call)):
-            dial, domain = rng.choice(choices), self.subject.domain
-            shape = pick(domain.slot(start.call, dial.path), dial.value) or Shape(type(dial.value))
-            if dial.around:
-                shape = Shape(int, low=0)
-            elif not domain.schemas and rng.random() < 0.3:
-                shape = Shape(shape.kind)  # the edge may lie past the signs seen so far
-            elif shape.freedoms:
-                shape = Shape(shape.kind, [], None, *shape.limits(argued=True))
-            # Where calls beyond the domain count, half of the steering goes there.
-            lead = dial.path[0] if self._reach < Stray.BEYOND or rng.random() < 0.5 else None
-            steerer = steer(start, site, dial, shape, rng)
-            with contextlib.suppress(OverflowError):
-                if not shape.choices and (calls := next(steerer, None)):
-                    self._steerers.append((steerer, calls, lead))
+        steering = self._steering(start, site)
+        with suppress(StopIteration, OverflowError):
+            self._steerings.append((steering, next(steering)))

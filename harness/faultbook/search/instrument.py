@@ -157,7 +157,7 @@ class Marker(ast.NodeTransformer):
     def __init__(self, first: int, spared: set[ast.AST]) -> None:
         self._spared = spared
         self.blocks: dict[ast.AST, int] = {}
-        self.sites: dict[ast.AST, int] = {}
+        self.sites: dict[ast.expr, int] = {}
         self._count, self._in_function = first, False
 
     def _next(self, count: int = 1) -> int:

@@ -1,172 +1,40 @@
-"""Making a witness as short and plain as it can be, and no worse as a check."""
+"""Making a test case as short and plain as it can be, while it still shows what it showed."""
 
-import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
+from time import monotonic
+from typing import TypeVar
 
-from faultbook.execution.jobs import Outcome
-from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
-from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS
-from faultbook.search.scalars import cuts, significant, simpler_scalars
-from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.search.witnesses import Candidate, Oracle, Witness, clarity, differs, rank
-
-_MAX_ROUNDS = 60
-_MAX_HANGS = 6  # Rounds for a witness that hangs, since each then waits for a timeout.
-_BATCH_SECONDS = 0.3
+Found = TypeVar("Found")
+Case = TypeVar("Case")
 
 
-def _simpler(value: Any) -> Iterator[Any]:
-    if is_number(value) or type(value) in (str, bytes):
-        yield from simpler_scalars(value)
-    elif type(value) is dict:
-        yield from map(dict, cuts(list(value.items())))
-    elif type(value) in CONTAINERS and parts(value):
-        yield from (rebuild(value, item) for item in cuts(parts(value)))
+def shrink(
+    start: Found,
+    reductions: Callable[[Found], Iterable[tuple[Hashable, Case]]],
+    first_that_holds: Callable[[Found, list[Case]], Found | None],
+    *,
+    batch: int,
+    rounds: int,
+    deadline: float,
+) -> Found:
+    """Greedily, as Hypothesis does: it takes the first reduction that holds, and starts again.
 
-
-def _numbers_together(numbers: dict[Path, Any]) -> Iterator[dict[Path, Any]]:
-    """Changes that keep equal numbers equal, and the others in their order or proportion."""
-    for value in dict.fromkeys(numbers.values()):
-        places = [path for path, number in numbers.items() if number == value]
-        if len(places) > 1:
-            yield from (dict.fromkeys(places, number) for number in simpler_scalars(value))
-    reals = {path: number for path, number in numbers.items() if type(number) is float}
-    for digits in (1, 2, 3, 6):
-        yield {path: significant(number, digits) for path, number in reals.items()}
-    whole = {path: number for path, number in numbers.items() if type(number) is int}
-    ascending = sorted(set(whole.values()))
-    yield {path: ascending.index(number) + 1 for path, number in whole.items()}
-    yield {path: number // 2 for path, number in whole.items()}
-
-
-def _cuts_together(nodes: Sequence[tuple[Path, Any]]) -> Iterator[dict[Path, Any]]:
-    """Changes that take the same item from all sequences of one depth and length."""
-    groups: defaultdict[tuple[int, int], dict[Path, Any]] = defaultdict(dict)
-    for path, value in nodes:
-        if type(value) in (list, tuple, str):
-            groups[len(path), len(value)][path] = value
-    for (_, size), group in groups.items():
-        if len(group) > 1:
-            for at in range(min(size, 12)):
-                yield {path: value[:at] + value[at + 1 :] for path, value in group.items()}
-
-
-def reductions(call: Call) -> list[Call]:
-    """Simpler calls, the simplest first."""
-    nodes = call.nodes[:300]
-    found = [call.changed({path: item}) for path, value in nodes for item in _simpler(value)]
-    for name in call.data:
-        if type(name[1] if type(name) is tuple else name) is str:  # a keyword, perhaps a step's
-            found.append(call.with_data({k: v for k, v in call.data.items() if k != name}))
-    found += map(call.followed_by, cuts(call.moves))
-    numbers = {path: value for path, value in nodes if is_number(value)}
-    found += map(call.changed, [*_numbers_together(numbers), *_cuts_together(nodes)])
-    unique = {smaller.key: smaller for smaller in found if smaller.size < call.size}
-    return sorted(unique.values(), key=lambda smaller: smaller.size)
-
-
-def shrink(oracle: Oracle, candidates: Sequence[Candidate], deadline: float) -> None:
-    """Replaces the witness that these candidates share, if a simpler call exposes them all.
-
-    It moves greedily to the simplest reduction that is as good a witness. Reductions share a job,
-    so only the last one has to be confirmed alone, in fresh state.
+    `reductions` gives the most promising first, each with a key, and no key is tried twice. They
+    are tried `batch` at a time, since a job of its own for each may cost more than they do.
     """
-    best = {candidate: candidate.witness for candidate in candidates if candidate.witness}
-    first = start = next(iter(best.values()))
-    if first.before:
-        return
-    subject, tried = oracle.subject, {first.call.key}
-    size = subject.batch(_BATCH_SECONDS, 8, 150)
-    for _ in range(_MAX_HANGS if first.hangs else _MAX_ROUNDS):
-        untried = (smaller for smaller in reductions(first.call) if smaller.key not in tried)
-        batch: list[tuple[Call, Stray]] = []
-        while len(batch) < size and (call := next(untried, None)):
-            tried.add(call.key)
-            if simpler := _admitted(subject.domain, call, first.trial, tried):
-                batch.append(simpler)
-        if not batch or time.monotonic() > deadline:
+    tried: set[Hashable] = set()
+
+    def untried(found: Found) -> Iterator[Case]:
+        for key, case in reductions(found):
+            if key not in tried:
+                tried.add(key)
+                yield case
+
+    best, waiting = start, untried(start)
+    for _ in range(rounds):
+        if monotonic() > deadline or not (cases := list(islice(waiting, batch))):
             break
-        trials = subject.trace(batch, deadline)
-        trials = [
-            trial for trial in trials if trial.usable and trial.refused == first.trial.refused
-        ]
-        if better := _first_witness(oracle, best, trials, deadline):
-            best, first = better, next(iter(better.values()))
-    if first is not start:
-        confirmed = {candidate: oracle.confirm(candidate, first.trial) for candidate in best}
-        for candidate, witness in _if_no_worse(confirmed, best).items():
-            candidate.witness = witness
-
-
-def _admitted(
-    domain: Domain, call: Call, old: CallTrial, tried: set[str]
-) -> tuple[Call, Stray] | None:
-    """The call, mended if need be, unless it goes further from the examples than the old one."""
-    if (stray := domain.stray(call)) == Stray.BEYOND > old.stray:
-        call = domain.conform(call, inferred=True, argued=old.stray == Stray.ARGUED)
-        if call.key in tried or call.size >= old.call.size:
-            return None
-        tried.add(call.key)
-        stray = domain.stray(call)
-    if stray > old.stray:
-        return None
-    further = stray and len(domain.novelties(call)) > len(domain.novelties(old.call))
-    return None if further else (call, stray)
-
-
-def shrink_breach(subject: SearchSubject, trial: CallTrial, deadline: float) -> CallTrial:
-    """The simplest call near this one on which the repair still breaks `ensures`."""
-    while time.monotonic() < deadline:
-        strays = ((call, subject.domain.stray(call)) for call in reductions(trial.call)[:150])
-        batch = [(call, stray) for call, stray in strays if stray <= trial.stray]
-        simpler = [trial for trial in subject.trace(batch, deadline) if trial.breaches]
-        if not simpler:
-            break
-        trial = simpler[0]
-    return trial
-
-
-def _if_no_worse(
-    new: dict[Candidate, Witness | None], old: dict[Candidate, Witness]
-) -> dict[Candidate, Witness]:
-    """The new witnesses, or none unless every candidate has one that is as good as its old one."""
-    kept = {
-        candidate: witness
-        for candidate, witness in new.items()
-        if witness and witness.rank <= old[candidate].rank
-    }
-    return kept if len(kept) == len(old) else {}
-
-
-def _first_witness(
-    oracle: Oracle, best: dict[Candidate, Witness], trials: list[CallTrial], deadline: float
-) -> dict[Candidate, Witness] | None:
-    """The first trial that exposes every candidate. Each meets only those still in question."""
-
-    def stop(_: int, outcome: Outcome) -> bool:
-        return outcome.kind == "timeout" or time.monotonic() > deadline
-
-    subject = oracle.subject
-    actuals: dict[tuple[Candidate, CallTrial], Outcome] = {}
-    for candidate, witness in best.items():
-        for trial, actual in zip(
-            trials, subject.replay(candidate.build, trials, stop), strict=True
-        ):
-            if actual and differs(trial.outcome, actual, subject.tolerance):
-                grade = max(clarity(subject, trial.outcome, actual), witness.grade)
-                if rank(trial, actual, grade) <= witness.rank:
-                    actuals[candidate, trial] = actual
-        trials = [trial for trial in trials if (candidate, trial) in actuals]
-        if not trials:
-            return None
-    for trial in trials[:8]:
-        graded = {
-            candidate: oracle.grade(candidate, trial, actuals[candidate, trial])
-            for candidate in best
-        }
-        if kept := _if_no_worse(graded, best):
-            return kept
-    return None
+        if (better := first_that_holds(best, cases)) is not None:
+            best, waiting = better, untried(better)
+    return best

@@ -15,9 +15,10 @@ from faultbook.records.checks.call import CallAction
 from faultbook.records.checks.settling import settled
 from faultbook.records.checks.steps import ObjectStep, StepsAction
 from faultbook.records.model import Action, Case, Check
-from faultbook.search.inputs.calls import Call, Path, parts, walk
-from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import PORTABLE, is_steady, outcome_phrase
+from faultbook.search.calls.trials import SearchSubject
+from faultbook.search.calls.witnesses import PORTABLE, is_steady, outcome_phrase
+from faultbook.search.inputs.calls import Call
+from faultbook.search.variation.parts import Path, parts, walk
 from faultbook.values.display import show
 
 _MAX_NUDGED = 64

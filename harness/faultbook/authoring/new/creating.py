@@ -20,17 +20,18 @@ from faultbook.records.catalogue import Catalogue
 from faultbook.records.files import create_file, file_name, locked
 from faultbook.records.model import Case, Contract
 from faultbook.records.rewrite import RecordText
-from faultbook.search.generation import seeds
-from faultbook.search.generation.first_steps import first_sequences
+from faultbook.search.calls import seeds
+from faultbook.search.calls.baseline import CallBaseline, RepairFault
+from faultbook.search.calls.first_steps import first_sequences
+from faultbook.search.calls.obstacles import unusable_examples, why_untried
+from faultbook.search.calls.reductions import shrink_witness
+from faultbook.search.calls.trials import SearchSubject, entry_source
+from faultbook.search.calls.witnesses import Candidate, Grade, Witness
 from faultbook.search.inputs.calls import Call
-from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.members import read_interface, split_method
 from faultbook.search.instrument import Instrumented
-from faultbook.search.obstacles import unusable_examples, why_untried
-from faultbook.search.rounds import Baseline, RepairFault, Search
-from faultbook.search.shrinking import shrink
-from faultbook.search.trials import SearchSubject, entry_source
-from faultbook.search.witnesses import Candidate, Grade, Witness
+from faultbook.search.rounds import Search
+from faultbook.search.variation.shapes import Stray
 from faultbook.syntax.differences import same_code
 
 _ROUNDS_BEFORE_ARGUMENTS = 4
@@ -134,7 +135,7 @@ class _Hunt:
                 f"no input that {pair.entry} takes was found. Give one with --example."
             )
         other = None if self.failure.others else Instrumented(self.failure.source)
-        self.baseline = Baseline(
+        self.baseline = CallBaseline(
             subject(known), options.seed, wide=True, other=other, patience=_GLANCE
         )
         # It may differ in many places, so no block is taken to be the way there.
@@ -186,14 +187,14 @@ def _polish(hunt: _Hunt, deadline: float, seconds: float) -> None:
     """Shrinks the witness. A hang has had only a glance so far, and now gets its full time."""
     oracle, candidate = hunt.baseline.oracle, hunt.candidate
     if found := candidate.witness:
-        shrink(oracle, [candidate], time.monotonic() + seconds)
+        shrink_witness(oracle, [candidate], time.monotonic() + seconds)
     if found and candidate.witness and candidate.witness.hangs:
         oracle.patience = _PATIENCE
         candidate.witness = oracle.confirm(candidate, candidate.witness.trial)
         if not candidate.witness:  # it was only slow
             Search([hunt.baseline], [candidate]).run(max(deadline, time.monotonic() + seconds))
             if candidate.witness and not candidate.witness.hangs:
-                shrink(oracle, [candidate], time.monotonic() + seconds)
+                shrink_witness(oracle, [candidate], time.monotonic() + seconds)
 
 
 def _doubts(witness: Witness) -> list[str]:
@@ -242,7 +243,9 @@ def find_witness(runner: Runner, pair: Pair, options: NewCaseOptions) -> Creatio
     return Creation(options.id, hunt.pair.entry, hunt.candidate.trials, witnesses=found)
 
 
-def explore_repair(runner: Runner, pair: Pair, options: NewCaseOptions) -> tuple[Pair, Baseline]:
+def explore_repair(
+    runner: Runner, pair: Pair, options: NewCaseOptions
+) -> tuple[Pair, CallBaseline]:
     """For a pair with no failure yet. It comes back with the entry that checks are to call."""
     _validate(pair, options)
     hunt = _Hunt(runner, pair, options)

@@ -8,11 +8,19 @@ from faultbook.authoring.new.selection import ChosenCalls
 from faultbook.execution.jobs import Outcome
 from faultbook.records.model import Case, Check, Tolerance
 from faultbook.records.writer import record_yaml
-from faultbook.search.inputs.calls import Call, is_long
-from faultbook.search.inputs.domain import Stray
+from faultbook.search.calls.trials import SearchSubject, entry_source
+from faultbook.search.calls.witnesses import (
+    BEYOND,
+    PORTABLE,
+    Grade,
+    as_check,
+    differs,
+    outcome_phrase,
+)
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.hints import Hints
-from faultbook.search.trials import SearchSubject, entry_source
-from faultbook.search.witnesses import BEYOND, PORTABLE, Grade, as_check, differs, outcome_phrase
+from faultbook.search.variation.parts import is_long
+from faultbook.search.variation.shapes import Stray
 from faultbook.syntax.parsing import find_function, parse
 
 _COMMENTS = {

@@ -23,12 +23,12 @@ from faultbook.records.builds import build
 from faultbook.records.files import create_file, locked
 from faultbook.records.model import Case
 from faultbook.records.rewrite import RecordText
-from faultbook.search.inputs.calls import is_long
-from faultbook.search.inputs.domain import Stray
-from faultbook.search.obstacles import unusable_examples
-from faultbook.search.rounds import Baseline
-from faultbook.search.trials import CallTrial
-from faultbook.search.witnesses import PORTABLE, Candidate, as_check
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.obstacles import unusable_examples
+from faultbook.search.calls.trials import CallTrial
+from faultbook.search.calls.witnesses import PORTABLE, Candidate, as_check
+from faultbook.search.variation.parts import is_long
+from faultbook.search.variation.shapes import Stray
 
 _CALLS = 24
 _KEPT = 6
@@ -75,7 +75,7 @@ def create_from_repair(runner: Runner, pair: Pair, options: NewCaseOptions, coun
     return made
 
 
-def _calls(baseline: Baseline, options: NewCaseOptions) -> dict[str, CallTrial]:
+def _calls(baseline: CallBaseline, options: NewCaseOptions) -> dict[str, CallTrial]:
     """By label: the examples, then the most ordinary calls, those that do something new first."""
     given, explorer = {call.key for call in options.examples}, baseline.explorer
     more = explorer.step(baseline.batch, (), time.monotonic() + options.budget / 4)
@@ -92,7 +92,9 @@ def _calls(baseline: Baseline, options: NewCaseOptions) -> dict[str, CallTrial]:
     return calls
 
 
-def _unplanted(runner: Runner, pair: Pair, baseline: Baseline, calls: dict[str, CallTrial]) -> Case:
+def _unplanted(
+    runner: Runner, pair: Pair, baseline: CallBaseline, calls: dict[str, CallTrial]
+) -> Case:
     """Without the checks that a repair which keeps state fails after the others."""
     subject = baseline.subject
     inexact = any(is_long(call.outcome.value) for call in calls.values())

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from faultbook.execution.jobs import Outcome
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.trials import CallTrial
+from faultbook.search.calls.witnesses import Candidate, Witness, clarity, differs, rank, rot_class
 from faultbook.search.inputs.calls import Call
-from faultbook.search.inputs.domain import Stray
-from faultbook.search.rounds import Baseline
-from faultbook.search.trials import CallTrial
-from faultbook.search.witnesses import Candidate, Witness, clarity, differs, rank, rot_class
+from faultbook.search.variation.shapes import Stray
 
 _VARIANTS = 3
 _CONTROLS = 4
@@ -24,7 +24,9 @@ class ChosenCalls:
     """What the failure raises, if the gate would otherwise take it for rot."""
 
 
-def _pool(baseline: Baseline, first: Witness, given: set[str], deadline: float) -> list[CallTrial]:
+def _pool(
+    baseline: CallBaseline, first: Witness, given: set[str], deadline: float
+) -> list[CallTrial]:
     """Other calls than the witness's: the user's examples, then the most ordinary and smallest."""
     explorer = baseline.explorer
     explorer.favour([first.trial])
@@ -35,7 +37,7 @@ def _pool(baseline: Baseline, first: Witness, given: set[str], deadline: float) 
 
 
 def _run_failure(
-    baseline: Baseline, candidate: Candidate, pool: list[CallTrial], max_hangs: int
+    baseline: CallBaseline, candidate: Candidate, pool: list[CallTrial], max_hangs: int
 ) -> list[tuple[CallTrial, Outcome]]:
     """What the failure does on each call, until it has hung too often."""
     subject, hangs = baseline.subject, 0
@@ -51,7 +53,7 @@ def _run_failure(
 
 
 def select(
-    baseline: Baseline, candidate: Candidate, examples: Sequence[Call], deadline: float
+    baseline: CallBaseline, candidate: Candidate, examples: Sequence[Call], deadline: float
 ) -> ChosenCalls:
     first, subject = candidate.witness, baseline.subject
     assert first
@@ -82,7 +84,7 @@ def select(
 
 
 def _add_witnesses(
-    found: list[Witness], baseline: Baseline, candidate: Candidate, trials: list[CallTrial]
+    found: list[Witness], baseline: CallBaseline, candidate: Candidate, trials: list[CallTrial]
 ) -> None:
     """Those with another path or another result come first. Only the first has been shrunk."""
     trials = [trial for trial in trials if len(trial.call.key) < 2 * len(found[0].call.key) + 10]
@@ -102,7 +104,7 @@ def _add_witnesses(
 
 
 def _controls(
-    baseline: Baseline, trials: list[CallTrial], reach: Stray
+    baseline: CallBaseline, trials: list[CallTrial], reach: Stray
 ) -> list[tuple[Call, Outcome]]:
     """The simplest calls that between them take the most paths."""
     trials = [trial for trial in trials if trial.stray <= reach]

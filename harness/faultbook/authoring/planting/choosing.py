@@ -14,7 +14,7 @@ from faultbook.execution.timing import cost
 from faultbook.gate.evidence import Bench
 from faultbook.records.builds import Build
 from faultbook.records.model import EXACT, Case, Implementation
-from faultbook.search.witnesses import rot_class
+from faultbook.search.calls.witnesses import rot_class
 from faultbook.syntax.differences import applied, edits_between
 
 UNPLANTED = Implementation("failure", withheld=True)

@@ -7,9 +7,10 @@ from faultbook.authoring.additions import free_name
 from faultbook.authoring.strengthen.placing import Placing
 from faultbook.execution.jobs import Outcome
 from faultbook.records.model import Case, Check, Tolerance
+from faultbook.search.calls.witnesses import BEYOND, PORTABLE, Candidate, Grade, as_check, differs
 from faultbook.search.examining.exam import Exam
-from faultbook.search.inputs.calls import Call, is_long
-from faultbook.search.witnesses import BEYOND, PORTABLE, Candidate, Grade, as_check, differs
+from faultbook.search.inputs.calls import Call
+from faultbook.search.variation.parts import is_long
 
 _SPARE = 40
 """Calls that may prove unfit for a check before the filling gives up."""

@@ -7,10 +7,10 @@ on the other mutants, and a smallest set of calls that exposes them all is kept.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.trials import SearchSubject
+from faultbook.search.calls.witnesses import Candidate, Witness, differs
 from faultbook.search.cover import smallest_cover
-from faultbook.search.rounds import Baseline
-from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Candidate, Witness, differs
 
 
 @dataclass
@@ -30,7 +30,7 @@ def _identity(witness: Witness) -> tuple[SearchSubject, str, int]:
     return witness.subject, witness.call.key, len(witness.before)
 
 
-def _try_offers(baseline: Baseline, candidate: Candidate, offers: Sequence[_Offer]) -> None:
+def _try_offers(baseline: CallBaseline, candidate: Candidate, offers: Sequence[_Offer]) -> None:
     """Adds the candidate to each offer that exposes it as well as its own witness does."""
     subject, own, block = baseline.subject, witness_of(candidate), candidate.focus.block
     # A call that never reaches the changed block can't show the change.
@@ -49,7 +49,7 @@ def _try_offers(baseline: Baseline, candidate: Candidate, offers: Sequence[_Offe
                 offer.exposes[candidate] = witness
 
 
-def _offers(baselines: Collection[Baseline], candidates: Sequence[Candidate]) -> list[_Offer]:
+def _offers(baselines: Collection[CallBaseline], candidates: Sequence[Candidate]) -> list[_Offer]:
     """One for each distinct witness, the smallest call first."""
     offers: dict[object, _Offer] = {}
     for candidate in candidates:
@@ -65,7 +65,7 @@ def _offers(baselines: Collection[Baseline], candidates: Sequence[Candidate]) ->
 
 
 def group_by_call(
-    baselines: Collection[Baseline], candidates: Sequence[Candidate]
+    baselines: Collection[CallBaseline], candidates: Sequence[Candidate]
 ) -> list[list[Candidate]]:
     """The candidates of a group share one call, which becomes the witness of each."""
     offers = _offers(baselines, candidates)

@@ -23,13 +23,14 @@ from faultbook.records.builds import Build
 from faultbook.records.document import check_document
 from faultbook.records.model import Case, Check
 from faultbook.records.writer import flow_yaml
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.obstacles import unusable_examples, why_untried
+from faultbook.search.calls.reductions import shrink_witness
+from faultbook.search.calls.trials import SearchSubject
+from faultbook.search.calls.witnesses import Candidate, Grade, outcome_text
 from faultbook.search.examining.exam import Exam
 from faultbook.search.inputs.calls import Call
-from faultbook.search.obstacles import unusable_examples, why_untried
-from faultbook.search.rounds import Baseline, Search
-from faultbook.search.shrinking import shrink
-from faultbook.search.trials import SearchSubject
-from faultbook.search.witnesses import Candidate, Grade, outcome_text
+from faultbook.search.rounds import Search
 from faultbook.values.plain import to_json
 
 _SEARCH_SHARE = 0.8
@@ -70,7 +71,7 @@ class Strengthening:
     updates: list[RecordUpdate] = field(default_factory=list)
 
 
-Homes = dict[Baseline, list[Case]]
+Homes = dict[CallBaseline, list[Case]]
 """Each way of calling the repair, with the cases that can take its checks."""
 
 
@@ -82,11 +83,11 @@ def _homes(runner: Runner, work: Work) -> Homes:
     for cases in groups.values():
         homes = [case for case in cases if case.id in work.writable]
         if homes and (subject := subject_of(runner, work.repair, homes[0], cases)):
-            baselines[Baseline(subject, work.seed)] = homes
+            baselines[CallBaseline(subject, work.seed)] = homes
     return baselines
 
 
-def _candidate(repair: Build, mutant: Mutant, baseline: Baseline | None) -> Candidate:
+def _candidate(repair: Build, mutant: Mutant, baseline: CallBaseline | None) -> Candidate:
     candidate = Candidate(mutant.id, replace(repair, source=mutant.apply(repair.source)))
     if baseline:
         focus = baseline.subject.instrumented.focus(candidate.build.source)
@@ -95,7 +96,7 @@ def _candidate(repair: Build, mutant: Mutant, baseline: Baseline | None) -> Cand
 
 
 def _expose(
-    baselines: list[Baseline], candidates: list[Candidate], seconds: float
+    baselines: list[CallBaseline], candidates: list[Candidate], seconds: float
 ) -> list[list[Candidate]]:
     """The candidates that get a steady witness, in groups that share one small call."""
     began = time.monotonic()
@@ -112,7 +113,7 @@ def _expose(
     for at, group in enumerate(groups):
         # A group may take nearly twice its even share, since most end well before that.
         share = 2 * (deadline - time.monotonic()) / (len(groups) - at + 1)
-        shrink(examiners[witness_of(group[0]).subject], group, time.monotonic() + share)
+        shrink_witness(examiners[witness_of(group[0]).subject], group, time.monotonic() + share)
     for candidate in exposed:
         witness = witness_of(candidate)
         # Such a check would pin the repair's speed, and reject a slower rewrite that is correct.
@@ -137,7 +138,7 @@ def _place(placing: Placing, homes: Sequence[Case], group: list[Candidate]) -> l
 
 
 def _vetted(
-    exams: dict[Baseline, Exam], groups: list[list[Candidate]], notes: list[str]
+    exams: dict[CallBaseline, Exam], groups: list[list[Candidate]], notes: list[str]
 ) -> list[list[Candidate]]:
     before = {candidate: candidate.witness for group in groups for candidate in group}
     for exam, candidate in product(exams.values(), before):
@@ -209,7 +210,7 @@ def strengthen_repair(runner: Runner, work: Work) -> Strengthening:
     return result
 
 
-def _kept_note(baseline: Baseline) -> list[str]:
+def _kept_note(baseline: CallBaseline) -> list[str]:
     kept = "; ".join(baseline.subject.domain.invariants())
     advice = "If the contract allows more, add a check that shows it, or state `requires`."
     return [f"the search kept what the checks share: {kept}. {advice}"] if kept else []

@@ -11,7 +11,7 @@ from faultbook.gate.rules import rot
 from faultbook.records.builds import Build, BuildError
 from faultbook.records.model import Case, Check
 from faultbook.records.rewrite import RecordText
-from faultbook.search.witnesses import Candidate
+from faultbook.search.calls.witnesses import Candidate
 
 
 class Placing:

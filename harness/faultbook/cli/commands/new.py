@@ -49,7 +49,7 @@ def command(
     """Write a verified record from a bug and its fix, or from correct code alone."""
     from faultbook.authoring.new import commits, creating, from_repair, from_tests, pairs
     from faultbook.reports.authoring import creation_json, creation_lines
-    from faultbook.search.generation import seeds
+    from faultbook.search.calls import seeds
     from faultbook.search.inputs.calls import Call
 
     project = options.project()

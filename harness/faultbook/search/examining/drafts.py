@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from faultbook.search.generation.maker import ValueMaker
-from faultbook.search.inputs.calls import Call, empty, is_number, parts, rebuild, walk
-from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, pick
-from faultbook.search.scalars import significant
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.domain import Domain
+from faultbook.search.variation.maker import ValueMaker
+from faultbook.search.variation.parts import empty, is_number, parts, rebuild, walk
+from faultbook.search.variation.scalars import significant
+from faultbook.search.variation.shapes import CONTAINERS, Shape, Slot, Stray, pick
 
 _SIZES = (0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9)
 _SMALL = 12
@@ -111,7 +112,7 @@ class Drafter:
         if shape.kind is dict:
             return self._mapping(shape, depth)
         if shape.kind not in CONTAINERS:
-            return ValueMaker(self._domain, rng).draw([shape])
+            return ValueMaker(self._domain.constants, rng).draw([shape])
         items = [self._value(shape.at(at), depth + 1) for at in range(self._count(shape, depth))]
         items = items if shape.fields else self._arranged(items)
         return rebuild(shape.samples[0] if shape.samples else empty(shape.kind), items)

@@ -8,17 +8,18 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.exploring import trial_features
+from faultbook.search.calls.trials import CallTrial
 from faultbook.search.examining.drafts import Drafter, landmarks
 from faultbook.search.examining.kinds import EDGE, MARKED, PLAIN, kinds_of
 from faultbook.search.examining.narrowing import narrowed
 from faultbook.search.examining.preconditions import PreconditionProbe, traits
 from faultbook.search.examining.reading import SourceReading
-from faultbook.search.explorer import trial_features
-from faultbook.search.inputs.calls import Call, is_number, walk
-from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import pick
-from faultbook.search.rounds import Baseline
-from faultbook.search.trials import CallTrial
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.domain import Domain
+from faultbook.search.variation.parts import is_number, walk
+from faultbook.search.variation.shapes import Stray, pick
 
 _DRAFTS = 160
 _DRAFTS_A_TRAIT = 24
@@ -34,7 +35,7 @@ class Question(NamedTuple):
 
 
 class Exam:
-    def __init__(self, baseline: Baseline, wanted: int, deadline: float) -> None:
+    def __init__(self, baseline: CallBaseline, wanted: int, deadline: float) -> None:
         """The pool is sized for so many `wanted` calls."""
         self.baseline, self._subject, self._deadline = baseline, baseline.subject, deadline
         self._rng = Random(baseline.seed)

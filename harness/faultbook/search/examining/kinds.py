@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, permutations
 from typing import Any
 
-from faultbook.search.inputs.calls import is_number, parts
-from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, is_distinct, is_ordered
+from faultbook.search.variation.parts import is_number, parts
+from faultbook.search.variation.shapes import CONTAINERS, SEQUENCES, is_distinct, is_ordered
 
 Kinds = Iterator[tuple[str, float]]
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
 from faultbook.search.examining.reading import SourceReading
-from faultbook.search.inputs.calls import Call, is_number
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.relations import Membership, Term, UpperBound
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, is_ordered
+from faultbook.search.variation.parts import is_number
+from faultbook.search.variation.shapes import CONTAINERS, Shape, Slot, is_ordered
 
 _LOWS = {"lo", "low", "lower", "min", "minimum", "start", "begin", "first"}
 _HIGHS = {"hi", "high", "upper", "max", "maximum", "end", "stop", "last"}

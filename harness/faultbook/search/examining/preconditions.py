@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
+from faultbook.search.calls.trials import CallTrial
 from faultbook.search.examining.narrowing import shapes_in
 from faultbook.search.examining.reading import SourceReading
-from faultbook.search.inputs.calls import Call, is_number, parts, walk
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.relations import SizeMatch
-from faultbook.search.inputs.shapes import Shape
-from faultbook.search.trials import CallTrial
+from faultbook.search.variation.parts import is_number, parts, walk
+from faultbook.search.variation.shapes import Shape
 
 Tracer = Callable[[Sequence[Call]], list[CallTrial]]
 

@@ -4,9 +4,9 @@ import ast
 import re
 import string
 
+from faultbook.search.calls.trials import SearchSubject, entry_source
 from faultbook.search.inputs.flows import LENGTH
 from faultbook.search.inputs.relaxations import relaxations
-from faultbook.search.trials import SearchSubject, entry_source
 from faultbook.syntax.parsing import find_function, parse
 
 _LETTERS = {

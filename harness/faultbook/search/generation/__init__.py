@@ -1,1 +1,1 @@
-"""Making calls to try: the first ones, variations of known ones, and draws from a domain."""
+"""Making calls to try: guesses, variations of known ones, and draws from a domain."""

@@ -18,7 +18,7 @@ from hypothesis.errors import HypothesisException
 
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.domain import Domain
-from faultbook.search.inputs.shapes import Shape, Slot
+from faultbook.search.variation.shapes import Shape, Slot
 
 _ASCII = string.printable[:-3]
 _LETTERS = _ASCII + "éßÉİ٣"

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, product
 from typing import Any
 
-from faultbook.search.inputs.calls import Call, is_number, walk
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.clues import GUESSES, Parameter
+from faultbook.search.variation.parts import is_number, walk
 from faultbook.values.plain import Array
 
 _MATRIX = re.compile(r"^[A-Z]|mat|cov")

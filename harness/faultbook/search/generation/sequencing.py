@@ -4,8 +4,9 @@ from random import Random
 
 from faultbook.search.generation.variation import Variation
 from faultbook.search.inputs.calls import Call, Move
-from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.objects import ObjectDomain
+from faultbook.search.variation.shapes import Stray
 
 _MAX_MOVES = 24  # A longer sequence would be no readable check.
 

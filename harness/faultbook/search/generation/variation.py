@@ -2,20 +2,26 @@
 
 import contextlib
 from itertools import permutations
+from random import Random
 from typing import Any
 
-from faultbook.search.generation.maker import ValueMaker
-from faultbook.search.inputs.calls import Call, Path, is_number, parts, rebuild
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.clues import GUESSES
-from faultbook.search.inputs.domain import Stray
-from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, length, pick
-from faultbook.search.scalars import tokens
+from faultbook.search.inputs.domain import Domain
+from faultbook.search.variation.maker import ValueMaker
+from faultbook.search.variation.parts import Path, is_number, parts, rebuild
+from faultbook.search.variation.scalars import tokens
+from faultbook.search.variation.shapes import CONTAINERS, SEQUENCES, Stray, length, pick
 
 _MAX_LENGTH = 300  # A larger number in the source is not tried as a length.
 _FALSY: list[Any] = [0, 0.0, "", [], {}]
 
 
 class Variation(ValueMaker):
+    def __init__(self, domain: Domain, rng: Random) -> None:
+        super().__init__(domain.constants, rng)
+        self.domain = domain
+
     def child(self, parent: Call, mate: Call, reach: Stray) -> Call:
         """It aims to stray no further than `reach`, and may miss."""
         self._reach, call, roll = reach, parent, self.rng.random()

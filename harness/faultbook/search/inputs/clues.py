@@ -5,11 +5,13 @@ import contextlib
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from faultbook.search.inputs.calls import Call, is_number
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.hints import Hints, literal, with_defaults
+from faultbook.search.variation.maker import Constants
+from faultbook.search.variation.parts import is_number
 from faultbook.syntax.parsing import parse
 
 GUESSES: list[Any] = [3, [3, 1, 2], "abc", 1.5, [[1, 2], [3, 4]], {"a": 1, "b": 2}, ["b", "a"]]
@@ -70,18 +72,6 @@ def written_calls(text: str, name: str) -> Iterator[Call]:
                         }
                         yield Call.of([ast.literal_eval(argument) for argument in args], named)
                     break
-
-
-@dataclass
-class Constants:
-    numbers: list[int | float] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    patterns: list[str] = field(default_factory=list)
-    matches: list[str] = field(default_factory=list)
-    """Texts that the patterns match, once some have been drawn."""
-    oddities: list[Any] = field(default_factory=list)
-    """Values of other types than the known inputs have."""
-    inspects_types: bool = False
 
 
 def constants(sources: Sequence[str]) -> Constants:

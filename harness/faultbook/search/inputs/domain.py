@@ -7,15 +7,15 @@ from typing import Any
 
 from faultbook.records.model import Contract
 from faultbook.search.inputs import invariants, schemas
-from faultbook.search.inputs.calls import Call, Path, is_number, parts
-from faultbook.search.inputs.clues import Constants, Parameter
-from faultbook.search.inputs.conforming import conformed
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.clues import Parameter
 from faultbook.search.inputs.relations import shared_relations
 from faultbook.search.inputs.relaxations import Relaxations
-from faultbook.search.inputs.shapes import CONTAINERS, Slot, among, infer, length, pick
-from faultbook.search.inputs.straying import BORDER, Departure, Stray, StrayGauge, beyond
-
-__all__ = ["Domain", "Stray"]
+from faultbook.search.inputs.straying import BORDER, Departure, StrayGauge, beyond
+from faultbook.search.variation.conforming import conformed
+from faultbook.search.variation.maker import Constants
+from faultbook.search.variation.parts import Path, is_number, parts
+from faultbook.search.variation.shapes import CONTAINERS, Slot, Stray, among, infer, length, pick
 
 
 class Domain:

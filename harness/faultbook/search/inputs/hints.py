@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from faultbook.search.inputs.calls import is_number
+from faultbook.search.variation.parts import is_number
 from faultbook.values.plain import Array, Recipe
 
 _VECTORS = [Array([1.5, -2.0, 0.25], [3]), Array([3.0, 0.0], [2])]

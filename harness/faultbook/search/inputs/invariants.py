@@ -5,7 +5,7 @@ from typing import Any
 
 from faultbook.search.inputs.flows import Origin
 from faultbook.search.inputs.relaxations import Relaxations
-from faultbook.search.inputs.shapes import Shape, Slot
+from faultbook.search.variation.shapes import Shape, Slot
 
 
 def _shapes(slot: Slot, keys: Sequence[Any] = ()) -> Iterator[Shape]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from faultbook.records.model import Contract
-from faultbook.search.inputs.calls import Call, Move, Path, is_number
-from faultbook.search.inputs.clues import Constants
-from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.calls import Call, Move
+from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.members import Interface
 from faultbook.search.inputs.relaxations import Relaxations
-from faultbook.search.inputs.shapes import Slot
+from faultbook.search.variation.maker import Constants
+from faultbook.search.variation.parts import Path, is_number
+from faultbook.search.variation.shapes import Slot, Stray
 
 
 class ObjectDomain(Domain):

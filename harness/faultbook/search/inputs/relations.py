@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations, cycle, islice, permutations, product
 from typing import Any, Literal, NamedTuple, Protocol
 
-from faultbook.search.inputs.calls import Call, is_number, parts, rebuild, walk
+from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.relaxations import Relaxations
-from faultbook.search.inputs.shapes import CONTAINERS, SEQUENCES, is_ordered, length
+from faultbook.search.variation.parts import is_number, parts, rebuild, walk
+from faultbook.search.variation.shapes import CONTAINERS, SEQUENCES, is_ordered, length
 
 Names = Mapping[Any, str]
 """The parameter that each argument is given to."""

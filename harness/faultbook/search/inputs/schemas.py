@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from faultbook.errors import InputError
-from faultbook.search.inputs.calls import parts, walk
-from faultbook.search.inputs.shapes import SEQUENCES, Shape, Slot, infer, pick
+from faultbook.search.variation.parts import parts, walk
+from faultbook.search.variation.shapes import SEQUENCES, Shape, Slot, infer, pick
 
 _KINDS: dict[str, type] = {
     "null": type(None),

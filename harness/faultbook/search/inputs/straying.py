@@ -2,29 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import Any, NamedTuple
 
-from faultbook.search.inputs import shapes
-from faultbook.search.inputs.calls import parts
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, length, pick
+from faultbook.search.variation import shapes
+from faultbook.search.variation.parts import parts
+from faultbook.search.variation.shapes import CONTAINERS, Shape, Slot, Stray, length, pick
 from faultbook.values.plain import Recipe
 
 _LARGE = 1e12
-
-
-class Stray(IntEnum):
-    INSIDE = 0
-    BORDER = 1
-    """Zero, empty, a letter from the source, an optional argument."""
-    ARGUED = 2
-    """Unlike the examples, in a way for which the source has a branch or a call."""
-    BEYOND = 3
-    """Another sign, length, order or alphabet, or against what the examples keep."""
-    FOREIGN = 4
-    """Another type."""
-    FORBIDDEN = 5
-    """Against the contract's `inputs`, or none of the values that a type hint lists."""
 
 
 class Departure(NamedTuple):

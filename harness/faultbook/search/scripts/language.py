@@ -49,6 +49,10 @@ class Script(NamedTuple):
     relative: str = ""
     """The id of the test that it was made from."""
 
+    @property
+    def key(self) -> "Script":
+        return self
+
     def with_statements(self, statements: Sequence[str]) -> "Script":
         return self._replace(statements=tuple(statements))
 

@@ -9,7 +9,7 @@ from faultbook.search.scripts.language import Script
 from faultbook.search.scripts.messages import Amplified, Amplify, Cover, Setup
 from faultbook.search.scripts.versions import SourceIndex
 from faultbook.search.worker.running import Mode, ScriptRunner
-from faultbook.search.worker.searching import Amplification
+from faultbook.search.worker.searching import amplify
 from faultbook.search.worker.swapping import Patch
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class _Session:
         units = set[object](request.target.units)
         known = [*request.known, *(x for x in self._found if units & self._found[x])]
         request = request._replace(known=list(dict.fromkeys(known)))
-        answer = Amplification(self.runner, request, self.indexes).answer()
+        answer = amplify(self.runner, request, self.indexes)
         for killer in answer["killers"] if request.most_trials else ():
             host = list(self.runner.setup.hosts)[killer["host"]]
             self._found[Script(tuple(killer["statements"]), host, killer["relative"])] = units

@@ -3,17 +3,20 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
-from faultbook.search.generation.texts import Texts
 from faultbook.search.scripts.versions import Target
+from faultbook.search.variation.maker import Constants, ValueMaker
+from faultbook.search.variation.parts import is_number
+from faultbook.search.variation.shapes import Stray
 
 _LONGEST = 60
 _LARGEST = 10**120  # Past a googol, and far enough from the largest float to be multiplied.
-_SMALL = (0, 0, 1, 1, 2, 3, -1, -1, -2, 5, 10, 100)
 _MOST_FROM_DIFF = 8  # Of its numbers, and of its texts. Each is tried in every place of a script.
 _MOST_WORDS = 5  # Of a text, at which the diff's own texts are put.
 _MOST_SIGNS = 4
+_LONGEST_PATTERN, _MATCHES = 200, 4
 _WORD = re.compile(r"""[^\s'"(){}|,]+""")
 _NAME = re.compile(r"[A-Za-z_]\w+")
 _PATTERN = re.compile(r"\[.+\]|\\[dws]|\(\?")
@@ -22,8 +25,8 @@ _CLASS = re.compile(r"\[(\^?)([^]]+)\]")
 _GROUP = re.compile(r"\(([^()]*)\)([?*]?)\+?")
 _REPEATED = re.compile(r"(\\?.)([?*+])")
 _SHORTHANDS = {r"\d": "7", r"\w": "a", r"\s": " ", r"\W": "-", r"\S": "a", r"\D": "a"}
-_FOREIGN = {"k": "\u212a", "s": "\u017f", "i": "\u0131"}
-"""Letters outside ASCII that are the same as these when case is ignored."""
+_FOREIGN = {"k": "\u212a", "s": "\u017f", "i": "\u0131", "1": "\u0661"}
+"""Characters outside ASCII that pass for these, where case is ignored or any digit will do."""
 
 
 def literal(value: object) -> str:
@@ -127,6 +130,7 @@ class Boundaries:
                 f"{text}é",
                 f"{text}/",
             ]
+            texts += [text.replace(x, twin, 1) for x, twin in _FOREIGN.items() if x in text][:1]
             texts += [f"{text}?a=1", f"{{{text}}}", f"<{text}>", f"{text}%s"] * self._by_hand
             found = _like(old, texts)
         if self._by_hand or old is None:  # `is None` is often confused with being false
@@ -157,65 +161,22 @@ def landmarks(constants: Sequence[object]) -> list[int]:
 
 
 class Literals:
-    """Random ones. The odds only share out the tries: every kind keeps a fair chance."""
+    """Random ones, for one version."""
 
-    def __init__(
-        self, rng: Random, near: Sequence[object], around: Sequence[object], far: Sequence[object]
-    ) -> None:
-        """The constants of the diff, of its functions, and of their sources."""
-        self._rng, self._circles = rng, [near, near, around, around, far]
-        words = [x for x in [*near, *near, *around] if isinstance(x, str) and len(x) < 20]
-        self._texts = Texts(rng, "abcxyzABX0123456789 ._-", words, self._whole)
-
-    def _constant(self, kinds: tuple[type, ...]) -> object:
-        found = [item for item in self._rng.choice(self._circles) if type(item) in kinds]
-        return self._rng.choice(found) if found else None
-
-    def _whole(self, old: float) -> int:
-        rng, known = self._rng, self._constant((int, float))
-        base = int(old) if abs(old) < _LARGEST else 0
-        edge = int(known) if isinstance(known, int | float) and abs(known) < _LARGEST else base
-        step, power = rng.choice([0, 0, 1, -1]), 10 ** rng.choice([1, 2, 3, 3, 6, 9, 12])
-        options = [edge + step, edge + step, -edge + step, base + rng.choice([1, -1]), -base]
-        options += [rng.choice(_SMALL), rng.choice(_SMALL), base * power, base // 10, power + step]
-        options += [10 ** min(abs(edge), 100) + step, edge * power + step, edge + 100]
-        options += [rng.randrange(14), rng.choice([1, 2, 15]) * 10 ** rng.randrange(36)]
-        return rng.choice(options)
-
-    def number(self, old: float) -> float:
-        rng = self._rng
-        if isinstance(old, int):
-            return found if abs(found := self._whole(old)) < _LARGEST else 0
-        known, whole = self._constant((float,)), float(self._whole(old))
-        edge = known if isinstance(known, float) else whole
-        options = [whole, whole, edge, -edge, -old, edge + 0.5, edge - 0.5, edge * 0.99999]
-        options += [old / 10, old * 1000, old / 1000, 10.0 ** -min(abs(whole), 40), 0.5, 1.25]
-        special = rng.choice([math.inf, -math.inf, math.nan, 0.0])
-        return float(f"{rng.choice([*options, special]):.12g}")
-
-    def text(self, old: str) -> str:
-        rng, known = self._rng, self._constant((str,))
-        if isinstance(known, str) and len(known) < 200 and rng.random() < 0.45:
-            word = rng.choice([known, matching(known, rng), matching(known, rng)])
-            word = rng.choice([word, word, word, word.capitalize(), word.upper()])
-            found = rng.choice([word, word, word, old + word, word + old, f"a{word}", f"{word}s"])
-        elif old and rng.random() < 0.1:
-            at = rng.randrange(len(old))
-            found = (
-                old[:at]
-                + _FOREIGN.get(old[at], "\u0663" if old[at].isdigit() else "é")
-                + old[at + 1 :]
-            )
-        else:
-            found = "" if rng.random() < 0.04 else self._texts.vary(old)
-        return found if len(found) <= max(_LONGEST, len(old)) else old
+    def __init__(self, rng: Random, near: Sequence[object], around: Sequence[object]) -> None:
+        """The constants of the diff, which count three times, and those of its functions."""
+        known = [*near, *near, *near, *around]
+        texts = [x for x in known if isinstance(x, str) and len(x) < _LONGEST_PATTERN]
+        constants = Constants(
+            [x for x in known if isinstance(x, int | float) and is_number(x)],
+            [text for text in texts if not _PATTERN.search(text)],
+            matches=[matching(x, rng) for x in texts * _MATCHES if _PATTERN.search(x)],
+        )
+        self._maker = ValueMaker(constants, rng, Stray.BEYOND)
 
     def like(self, old: object) -> str:
         """Source for another value of the same type."""
-        if isinstance(old, bool):
-            return repr(not old)
-        if isinstance(old, int | float):
-            return literal(self.number(old))
-        if isinstance(old, bytes):
-            return repr(self.text(old.decode("latin-1")).encode("latin-1", "replace"))
-        return repr(self.text(old)) if isinstance(old, str) else repr(self._rng.choice(_SMALL))
+        new = old
+        with suppress(ArithmeticError, ValueError):
+            new = self._maker.draw([]) if old is None else self._maker.vary(old, [])
+        return literal(new if len(repr(new)) <= max(_LONGEST, len(repr(old))) else old)

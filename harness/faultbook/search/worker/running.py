@@ -96,6 +96,9 @@ class Run:
     calls: list[tuple[str, dict[str, str]]] = field(default_factory=list)
     """Of the changed functions, by name, with those arguments that have a literal."""
     seconds: float = 0.0
+    novel: bool = False
+    twin: "Run | None" = None
+    """What the other version did, if the script reached its change."""
 
     @property
     def fault(self) -> str | None:

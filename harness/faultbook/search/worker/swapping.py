@@ -47,6 +47,8 @@ class Patch:
     def __init__(self, first_number: int) -> None:
         self.lines: dict[int, list[Line]] = defaultdict(list)
         """Those of each block in its functions."""
+        self.sites: dict[int, Line] = {}
+        """That of each comparison."""
         self._changes: list[tuple[object, str, object, object]] = []
         self._number = first_number
 
@@ -80,6 +82,7 @@ class Patch:
         blocks = {x: block for x, block in marker.blocks.items() if isinstance(x, ast.stmt)}
         if first := next((x for x in function.body if x in blocks), None):
             blocks[function] = blocks[first]  # a default matters wherever its function runs
+        self.sites |= {site: (path, node.lineno) for node, site in marker.sites.items()}
         for node, block in blocks.items():
             self.lines[block] += [(path, line) for line in headers[node]]
         return function

@@ -21,6 +21,7 @@ from typing import Any
 
 from faultbook.search.scripts.language import DOT, Host, Script, Slot, given_to, qualified, snake
 from faultbook.search.scripts.versions import SourceIndex, Target
+from faultbook.search.steering import Dial
 from faultbook.search.syntax import (
     binds,
     callee_of,
@@ -35,6 +36,8 @@ from faultbook.search.syntax import (
     text_of,
     with_items,
 )
+from faultbook.search.variation.parts import is_number
+from faultbook.search.variation.shapes import Shape
 from faultbook.search.worker.literals import Boundaries, Literals, landmarks, literal
 from faultbook.search.worker.running import Run, ScriptRunner, resolve
 from faultbook.search.worker.signatures import OPERATORS, PHRASES
@@ -101,7 +104,7 @@ class Variation:
         self._near_words = set[str]().union(*(index.names[line] for index, line in lines))
         self._functions = {unit.function for _, unit in target.units}
         self._boundaries, self._landmarks = Boundaries(target), landmarks(around or far)
-        self._literals = Literals(rng, target.values, around, far)
+        self._literals = Literals(rng, target.values, around or far)
         self._given: dict[str, list[str]] = defaultdict(list)
         """Arguments by the name of their parameter."""
         self._given |= {name: list(texts) for name, texts in runner.setup.arguments.items()}
@@ -445,6 +448,19 @@ class Variation:
                         given = self._filled(self._signatures.slots(kind), run, 0, depth=1)
                         found.append(f"{name}({', '.join(given)})")
         return found
+
+
+def dials(run: Run, made: Callable[[Script], Script]) -> list[Dial[Script]]:
+    """The numbers that came to the change. Each script that they give is passed through `made`."""
+
+    def dial(index: int, node: ast.expr, value: object) -> Dial[Script]:
+        def turned(number: object) -> Script:
+            return made(_with(run.script, index, node, literal(number)))
+
+        return Dial(value, Shape(type(value)), turned)
+
+    places = _constants(run.script)
+    return [dial(*place) for place in places if is_number(place[2]) and _flows(place[2], run)]
 
 
 def _constants(script: Script) -> Iterator[tuple[int, ast.expr, object]]:

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, count
 
-from faultbook.search.scalars import tokens
 from faultbook.search.scripts.facts import TestCase, claim_of, phrase
 from faultbook.search.scripts.language import DOT, LOG, STDERR, STDOUT, WARNINGS, given_to, snake
 from faultbook.search.scripts.versions import Unit
 from faultbook.search.syntax import callee_of, constant, parsed, simple_statements, sites_of
+from faultbook.search.variation.scalars import tokens
 
 _LONGEST = 76  # With `def ` and `():`, and often `-> None`, the line stays within 88 columns.
 _LONGEST_WORD = 16

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from faultbook.search.inputs import shapes
-from faultbook.search.inputs.calls import empty, is_number, parts, rebuild
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, pick
+from faultbook.search.variation import shapes
+from faultbook.search.variation.parts import empty, is_number, parts, rebuild
+from faultbook.search.variation.shapes import CONTAINERS, Shape, Slot, pick
 from faultbook.values.plain import Array
 
 

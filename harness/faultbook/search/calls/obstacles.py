@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from faultbook.search.rounds import Baseline
-from faultbook.search.trials import CallTrial, SearchSubject
-from faultbook.search.witnesses import Candidate, outcome_phrase
+from faultbook.search.calls.baseline import CallBaseline
+from faultbook.search.calls.trials import CallTrial, SearchSubject
+from faultbook.search.calls.witnesses import Candidate, outcome_phrase
 
 _SHOWN = 3
 
@@ -35,7 +35,7 @@ def _fault(subject: SearchSubject, trial: CallTrial) -> str:
     )
 
 
-def unusable_examples(baseline: Baseline) -> Iterator[str]:
+def unusable_examples(baseline: CallBaseline) -> Iterator[str]:
     subject = baseline.subject
     # A step whose result no check can expect still prepares the object for later ones.
     unusable = (
@@ -48,7 +48,7 @@ def unusable_examples(baseline: Baseline) -> Iterator[str]:
         yield f"the search can't start from {call}: {_fault(subject, trial)}"
 
 
-def why_untried(baselines: Sequence[Baseline], candidate: Candidate) -> str:
+def why_untried(baselines: Sequence[CallBaseline], candidate: Candidate) -> str:
     """For a candidate that met no call."""
     explorers = [baseline.explorer for baseline in baselines]
     if not explorers:

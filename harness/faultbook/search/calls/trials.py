@@ -16,14 +16,17 @@ from faultbook.execution.timing import FACTOR, REPAIR_SECONDS, cost
 from faultbook.execution.worker.outcomes import UNBUILT
 from faultbook.records.builds import Build
 from faultbook.records.model import Contract, Limits, Tolerance
-from faultbook.search import instrument, sequences
+from faultbook.search import instrument
+from faultbook.search.calls import sequences
+from faultbook.search.calls.probes import find_module, probed_files
 from faultbook.search.inputs import clues
-from faultbook.search.inputs.calls import Call, walk
-from faultbook.search.inputs.domain import Domain, Stray
+from faultbook.search.inputs.calls import Call
+from faultbook.search.inputs.domain import Domain
 from faultbook.search.inputs.members import Interface, read_interface
 from faultbook.search.inputs.objects import ObjectDomain
 from faultbook.search.inputs.relaxations import relaxations
-from faultbook.search.probes import find_module, probed_files
+from faultbook.search.variation.parts import walk
+from faultbook.search.variation.shapes import Stray
 from faultbook.secrets.masking import holds_secret
 from faultbook.syntax.parsing import find_function, parse
 from faultbook.values.plain import Unsupported, decode

@@ -4,17 +4,34 @@ import math
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from itertools import chain, pairwise
 from typing import Any, Literal
 
-from faultbook.search.inputs.calls import is_number, parts
-from faultbook.search.inputs.preconditions import Precondition, shared_preconditions
+from faultbook.search.variation.parts import is_number, parts
+from faultbook.search.variation.preconditions import Precondition, shared_preconditions
 from faultbook.values.plain import Array, Recipe
 
 SEQUENCES = (list, tuple, Array)
 CONTAINERS = (*SEQUENCES, set, frozenset, dict)
 _ADJACENT = (list, tuple, set, dict)
 _CLASSES = {string.ascii_lowercase: 10, string.ascii_uppercase: 10, string.digits: 4}
+
+
+class Stray(IntEnum):
+    """How far a value is from its shape."""
+
+    INSIDE = 0
+    BORDER = 1
+    """Zero, empty, a letter from the source, an optional argument."""
+    ARGUED = 2
+    """Unlike the examples, in a way for which the source has a branch or a call."""
+    BEYOND = 3
+    """Another sign, length, order or alphabet, or against what the examples keep."""
+    FOREIGN = 4
+    """Another type."""
+    FORBIDDEN = 5
+    """Against the contract's `inputs`, or none of the values that a type hint lists."""
 
 
 @dataclass

@@ -12,12 +12,13 @@ from faultbook.execution.jobs import Outcome
 from faultbook.gate.rules import ROT
 from faultbook.records.builds import Build
 from faultbook.records.model import Check, Tolerance
-from faultbook.search.inputs.calls import Call, is_long, parts, walk
-from faultbook.search.inputs.domain import Stray
+from faultbook.search.calls.sequences import expectation
+from faultbook.search.calls.trials import HANGS, CallTrial, SearchSubject
+from faultbook.search.inputs.calls import Call
 from faultbook.search.instrument import Focus
 from faultbook.search.recorder import EQUAL
-from faultbook.search.sequences import expectation
-from faultbook.search.trials import HANGS, CallTrial, SearchSubject
+from faultbook.search.variation.parts import is_long, parts, walk
+from faultbook.search.variation.shapes import Stray
 from faultbook.secrets.masking import mask_value
 from faultbook.values.compare import difference
 from faultbook.values.display import show
@@ -67,6 +68,24 @@ class Candidate:
     reached: bool = False
     """Some call has run the code that it changes."""
 
+    @property
+    def sites(self) -> frozenset[int]:
+        return self.focus.sites
+
+    @property
+    def patience(self) -> int | None:
+        return _patience(self.witness) if self.witness else None
+
+    def is_reached_by(self, trial: CallTrial) -> bool:
+        focus = self.focus
+        if focus.edge is not None:
+            # A comparison that runs at import, or whose sides have no distance, shows no side.
+            if focus.edge in trial.sides:
+                return bool(trial.sides[focus.edge] & EQUAL)
+            if focus.block is not None and not trial.novel:
+                return False
+        return focus.block is None or focus.block in trial.blocks
+
     def would_gain(self, offered: WitnessRank) -> bool:
         return self.witness is None or offered < self.witness.rank
 
@@ -92,6 +111,18 @@ class Witness:
     @property
     def rank(self) -> WitnessRank:
         return rank(self.trial, self.actual, self.grade, len(self.before))
+
+
+def _patience(witness: Witness) -> int:
+    """Rounds that go to looking for a better one."""
+    if witness.grade == Grade.UNSTABLE:
+        return 12
+    if witness.trial.stray > Stray.BORDER and not witness.trial.refused:
+        # Where the candidate raises, the input may simply be one that it was never meant to take.
+        return 10 if witness.actual.kind == "raised" else 5
+    if witness.grade != Grade.CLEAR or witness.subject.domain.novelties(witness.call):
+        return 3
+    return 1 if any(witness.rank) else 0
 
 
 def rank(trial: CallTrial, actual: Outcome, grade: Grade, before: int = 0) -> WitnessRank:

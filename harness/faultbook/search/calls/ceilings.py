@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from faultbook.search.inputs.calls import Call, is_number
-from faultbook.search.trials import HANGS, CallTrial
+from faultbook.search.calls.trials import HANGS, CallTrial
+from faultbook.search.inputs.calls import Call
+from faultbook.search.variation.parts import is_number
 
 _EVIDENCE = 3
 

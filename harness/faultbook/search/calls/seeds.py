@@ -7,10 +7,10 @@ from itertools import islice, product
 from faultbook.errors import InputError
 from faultbook.records import tags
 from faultbook.records.nodes import parse
+from faultbook.search.calls.trials import TRIAL_SECONDS, SearchSubject
 from faultbook.search.inputs.calls import Call
 from faultbook.search.inputs.clues import GUESSES, Parameter, written_calls
-from faultbook.search.inputs.domain import Stray
-from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
+from faultbook.search.variation.shapes import Stray
 
 _MAX_GUESSES = 400  # Combinations multiply with each parameter, and each costs a call.
 

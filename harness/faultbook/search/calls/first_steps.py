@@ -3,13 +3,14 @@
 import time
 from collections.abc import Sequence
 
+from faultbook.search.calls.seeds import fits
+from faultbook.search.calls.trials import TRIAL_SECONDS, SearchSubject
 from faultbook.search.generation.guessing import guesses, is_open, options, uses_arrays
-from faultbook.search.generation.seeds import fits
-from faultbook.search.inputs.calls import Call, Move, is_number
+from faultbook.search.inputs.calls import Call, Move
 from faultbook.search.inputs.clues import Parameter, written_calls
-from faultbook.search.inputs.domain import Stray
 from faultbook.search.inputs.objects import doubled
-from faultbook.search.trials import TRIAL_SECONDS, SearchSubject
+from faultbook.search.variation.parts import is_number
+from faultbook.search.variation.shapes import Stray
 from faultbook.values.plain import Recipe
 
 _STARTS = 12

@@ -3,17 +3,17 @@
 import datetime
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from typing import Any
 
-from faultbook.search.generation.texts import Texts, other_day
-from faultbook.search.inputs.calls import empty, is_number, parts, rebuild
-from faultbook.search.inputs.conforming import within
-from faultbook.search.inputs.domain import Domain, Stray
-from faultbook.search.inputs.shapes import CONTAINERS, Shape, Slot, infer, length, pick
-from faultbook.search.scalars import significant, tokens
+from faultbook.search.variation.conforming import within
+from faultbook.search.variation.parts import empty, is_number, parts, rebuild
+from faultbook.search.variation.scalars import significant, tokens
+from faultbook.search.variation.shapes import CONTAINERS, Shape, Slot, Stray, infer, length, pick
+from faultbook.search.variation.texts import Texts, other_day
 
 # Bounds that code often has: of clocks, angles, years and bytes.
 _LANDMARKS = (10, 12, 16, 24, 60, 64, 90, 99, 100, 180, 255, 256, 360, 400, 1000, 1024, 1900, 2**31)
@@ -21,12 +21,23 @@ _ANYTHING = infer([1, -2, "a"])
 _MAX_ITEMS = 120  # Or a list that is doubled again and again would slow every call.
 
 
-class ValueMaker:
-    """`_reach` and `_nearby` describe the call that is being changed."""
+@dataclass
+class Constants:
+    numbers: list[int | float] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    patterns: list[str] = field(default_factory=list)
+    matches: list[str] = field(default_factory=list)
+    """Texts that the patterns match, once some have been drawn."""
+    oddities: list[Any] = field(default_factory=list)
+    """Values of other types than the known inputs have."""
+    inspects_types: bool = False
 
-    def __init__(self, domain: Domain, rng: Random) -> None:
-        self.domain, self.rng = domain, rng
-        self._reach = Stray.INSIDE
+
+class ValueMaker:
+    """`_reach` and `_nearby` describe the test case that is being changed."""
+
+    def __init__(self, constants: Constants, rng: Random, reach: Stray = Stray.INSIDE) -> None:
+        self._constants, self.rng, self._reach = constants, rng, reach
         self._nearby: list[Any] = []
 
     def draw(self, slot: Slot) -> Any:
@@ -66,7 +77,7 @@ class ValueMaker:
         known = [text for text in (*shape.samples[:20], *self._nearby[:40]) if type(text) is str]
         words = self.rng.choice([known, tokens(self.rng.choice(known or [""]))])
         if self._reach or self.rng.random() < 0.5:
-            constants = self.domain.constants
+            constants = self._constants
             words = self.rng.choice([words, constants.texts + constants.matches or words])
         alphabet = shape.alphabet if self._reach < Stray.BEYOND else ""
         return Texts(self.rng, alphabet, words, lambda old: self._moved(old, Shape(int, [old])))
@@ -105,7 +116,7 @@ class ValueMaker:
         rng = self.rng
         small = rng.choice([0, 0, 1, -1, 2])
         lengths = [length(item) for item in self._nearby if type(item) in (*CONTAINERS, str)]
-        pools = [self.domain.constants.numbers] * 3 + [self._nearby, shape.samples] * 2
+        pools = [self._constants.numbers] * 3 + [self._nearby, shape.samples] * 2
         known: Sequence[Any] = rng.choice([*pools, lengths, _LANDMARKS, (), ()])
         if known and is_number(chosen := rng.choice(known)):
             return chosen * rng.choice([1, 1, 1, 1, 1, -1, 2, 3]) + rng.choice([0, 0, 0, 0, 1, -1])
@@ -131,7 +142,7 @@ class ValueMaker:
         if kind in (int, float):
             return self._moved(value, shape)
         if kind is str:
-            constants = self.domain.constants
+            constants = self._constants
             whole = rng.choice([constants.texts, constants.matches or constants.texts])
             if whole and self._reach and rng.random() < 0.25:
                 return rng.choice(whole)

@@ -1,13 +1,13 @@
-"""Making a test as short and plain as it can be, while it still kills its version."""
+"""The simpler forms of a script, and how hard each is to read."""
 
 import ast
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from time import monotonic
 
-from faultbook.search.scalars import cuts, simpler_scalars
 from faultbook.search.scripts.language import Script
+from faultbook.search.shrinking import shrink
 from faultbook.search.syntax import (
     Definition,
     binds,
@@ -21,6 +21,7 @@ from faultbook.search.syntax import (
     smaller,
     text_of,
 )
+from faultbook.search.variation.scalars import cuts, simpler_scalars
 from faultbook.search.worker.literals import literal
 from faultbook.syntax.parsing import parse
 
@@ -153,7 +154,7 @@ def _without_unused(script: Script, before: Script) -> Script:
     return script.with_statements(kept)
 
 
-def _reductions(script: Script, naturalness: Naturalness) -> Iterator[tuple[object, Script]]:
+def _reductions(script: Script, naturalness: Naturalness) -> Iterator[tuple[Hashable, Script]]:
     """The largest steps first, each with a key by which one that has failed is not tried again."""
     statements = list(enumerate(script.statements))
     for index, statement in reversed(statements[:-1]):
@@ -167,34 +168,27 @@ def _reductions(script: Script, naturalness: Naturalness) -> Iterator[tuple[obje
                 yield (statement, other), _without_unused(script.spliced(index, [other]), script)
     for index, _ in statements:
         yield from ((other, other) for other in _without_variable(script, index))
+    # A statement that was needed may no longer be, now that others are gone.
+    for index, _ in reversed(statements[:-1]):
+        yield (shorter := script.spliced(index, [])), shorter
 
 
-def shrink(
-    script: Script,
-    kills: Callable[[Script], bool],
+def shrink_script(
+    start: Script,
+    holds: Callable[[Script], bool],
     naturalness: Naturalness,
-    most_attempts: int = _MOST_ATTEMPTS,
+    attempts: int = _MOST_ATTEMPTS,
 ) -> Script:
-    """Greedily, as Hypothesis does: it takes the first reduction that kills, and starts again."""
-    variables = frozenset[str]().union(*map(binds, script.statements))
-    failed: set[object] = set()
-    attempts, deadline, is_last_pass = 0, monotonic() + _SECONDS, False
-    while attempts < most_attempts and monotonic() < deadline:
+    variables = frozenset[str]().union(*map(binds, start.statements))
+
+    def simpler(script: Script) -> Iterator[tuple[Hashable, Script]]:
         cost = naturalness.cost(script)
         for key, other in _reductions(script, naturalness):
-            if key in failed or not _is_whole(other, variables) or naturalness.cost(other) >= cost:
-                continue
-            attempts += 1
-            if kills(other):
-                script, is_last_pass = other, False
-                break
-            failed.add(key)
-            if attempts >= most_attempts or monotonic() > deadline:
-                break
-        else:
-            if is_last_pass:
-                break
-            # A statement that was needed may no longer be, now that others are gone.
-            failed -= {(statement, None) for statement in script.statements}
-            is_last_pass = True
-    return script
+            if _is_whole(other, variables) and naturalness.cost(other) < cost:
+                yield key, other
+
+    def first_that_holds(_: Script, scripts: list[Script]) -> Script | None:
+        return next(filter(holds, scripts), None)
+
+    deadline = monotonic() + _SECONDS
+    return shrink(start, simpler, first_that_holds, batch=1, rounds=attempts, deadline=deadline)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from faultbook.search.inputs.calls import is_number
+from faultbook.search.variation.parts import is_number
 
 Vector = list[Any]
 Matrix = list[Vector]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from random import Random
 
-from faultbook.search.scalars import tokens
+from faultbook.search.variation.scalars import tokens
 
 _DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _PAIRS = ("()", "[]", "{}", "<>", '""', "''")
