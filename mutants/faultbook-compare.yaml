@@ -7,7 +7,4 @@ equivalent:
   _mappings.fits:argument.swap:28b72f57: Only whether they match is used, and that is symmetric.
   _sequences:argument.removal:e9619a75: zip is not strict by default.
   _sequences:argument.removal:92c0f796: zip takes None for False.
-  _paired.place:index.neighbour:11ed9ef9: Rotating one side does not change whether a pairing exists.
-  _paired.place:index.neighbour:258be849: Rotating one side does not change whether a pairing exists.
-  _paired.place:statement.delete:dbac2a7c: The result is only tested for truth, and None is false.
   _mismatch:argument.swap:5296b293: Two texts share the same start in either order.

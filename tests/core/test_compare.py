@@ -229,18 +229,25 @@ def test_sets_match_exactly_when_some_pairing_does():
     assert same({10.0, 11.0}, {11.0, 12.0}, rel=0.1)
 
 
-def test_pairing_stops_at_300_members():
+def test_any_number_of_close_members_is_paired():
     def shifted(count, by):
         return dict.fromkeys(n + by for n in range(count))
 
-    assert same(shifted(300, 0.0), shifted(300, 0.25), abs=0.3)
-    assert not same(shifted(301, 0.0), shifted(301, 0.25), abs=0.3)
-    # Past it, equal members keep each other, and only the rest are paired.
-    for count, chained in [(298, True), (299, False)]:
-        rest = shifted(count, 10.0)
-        assert same(rest | {1.0: None, 2.0: None}, rest | shifted(2, 2.0), abs=1) == chained
-    rest = shifted(300, 10.0)
-    assert same(rest | {1.0: None}, rest | {2.0: None}, abs=1)
+    assert same(shifted(3000, 0.0), shifted(3000, 0.25), abs=0.3)
+    rest = shifted(2000, 10.0)
+    assert same(rest | {1.0: None, 2.0: None}, rest | shifted(2, 2.0), abs=1)
+    assert not same(rest | {0.0: None}, rest | {2.0: None}, abs=1)
+    # Rounding in the first place puts these in another order.
+    rows = [[n // 2 + n % 2 * 1e-9, n] for n in range(2000)]
+    swapped = [[n // 2 - n % 2 * 1e-9, n] for n in range(2000)]
+    assert not unordered_difference(rows, swapped, abs=1e-6)
+
+
+def test_a_pairing_that_takes_too_long_names_the_limit(monkeypatch):
+    monkeypatch.setattr("faultbook.values.compare._MAX_COMPARISONS", 5)
+    ones, others = [0.0, 0.1, 0.2, 0.3], [0.0, 0.1, 0.2, 9.0]
+    assert "within the limit" in str(unordered_difference(ones, others, abs=1))
+    assert "within the limit" in said(set(ones), set(others), abs=1)
 
 
 def test_long_texts_are_shown_from_where_they_differ():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -15,8 +15,9 @@ from faultbook.values.plain import Array, Unsupported
 from faultbook.values.table import classes, row_of
 
 _NUMBERS = (bool, int, float, *classes("number"))
-# Pairing takes cubic time at worst.
-_MAX_UNMATCHED = 300
+# In pairing items that are only close. It takes a few seconds, and is enough for any 1,000 items.
+_MAX_COMPARISONS = 1_000_000
+_UNPAIRED = f"the items can't be paired off within the limit of {_MAX_COMPARISONS:,} comparisons"
 NARROW = {"float32": "f", "f4": "f", "single": "f", "float16": "e", "f2": "e", "half": "e"}
 """The dtypes that round a float, with their `struct` formats."""
 
@@ -145,10 +146,11 @@ def _mappings(
         return not difference((one, actual[one]), (other, expected[other]), absolute, relative)
 
     # NaN and a tolerance both let keys match that are not equal.
-    if len(actual) == len(expected) and len(missing) <= _MAX_UNMATCHED:
-        whole = len(actual) <= _MAX_UNMATCHED and (absolute or relative)
-        if _paired(list(actual) if whole else extra, list(expected) if whole else missing, fits):
-            return None
+    if len(actual) == len(expected):
+        ones, others = (actual, expected) if absolute or relative else (extra, missing)
+        is_paired = _paired(sorted(ones, key=_rank), sorted(others, key=_rank), fits)
+        if is_paired is not False:
+            return None if is_paired else Difference(lambda: _UNPAIRED)
     first = min(show(key, 60) for key in missing or extra)
     return Difference(lambda: f"the {word} {first} is {'missing' if missing else 'unexpected'}")
 
@@ -169,13 +171,9 @@ def unordered_difference(
         return not difference(one, other, abs, rel)
 
     ones, others = sorted(ones, key=_rank), sorted(others, key=_rank)
-    if len(ones) == len(others):
-        # Sorting pairs off equal items, but items that are only close may sort differently.
-        odd = [pair for pair in zip(ones, others, strict=True) if not fits(*pair)]
-        if odd and len(ones) <= _MAX_UNMATCHED:
-            odd = list(zip(ones, others, strict=True))
-        if len(odd) <= _MAX_UNMATCHED and _paired([a for a, _ in odd], [b for _, b in odd], fits):
-            return None
+    is_paired = len(ones) == len(others) and _paired(ones, others, fits)
+    if is_paired is not False:
+        return None if is_paired else Difference(lambda: _UNPAIRED)
     return Difference(lambda: _unpaired(ones, others, fits))
 
 
@@ -203,25 +201,46 @@ def _unpaired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], boo
     return f"in any order, an item {show(spare[0], 60)} is unexpected" if spare else "items differ"
 
 
-def _paired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> bool:
-    """Whether each can have a partner of its own.
+def _paired(ones: list[Any], others: list[Any], fits: Callable[[Any, Any], bool]) -> bool | None:
+    """Whether each can have a partner of its own. None if that takes too many comparisons.
 
-    Closeness is not transitive, so the first partner that fits may be the only one that another
-    could have. Each therefore tries the free partners first, and then those whose holders can
-    move on to another. This is the method of augmenting paths, which finds a pairing if one exists.
+    Both lists are sorted, which pairs off equal items. Items that are only close may sort
+    differently, and closeness is not transitive: the first partner that fits may be the only one
+    that another could have. So each that is left takes a free partner, or one whose holder can move
+    on to another. This is the method of augmenting paths, which finds a pairing if one exists.
     """
-    partners: dict[int, int] = {}
+    size = len(ones)
+    holders = {at: at for at in range(size) if fits(ones[at], others[at])}
+    known: dict[tuple[int, int], bool] = {}
 
-    def place(one: int, tried: set[int]) -> bool:
-        for other in sorted(range(len(others)), key=partners.__contains__):
-            if other not in tried and fits(ones[one], others[other]):
-                tried.add(other)
-                if other not in partners or place(partners[other], tried):
-                    partners[other] = one
-                    return True
+    def place(start: int) -> bool | None:
+        reached: set[int] = set()
+        # Each with the moves, as pairs of a partner and its new holder, that would displace it.
+        displaced: list[tuple[int, tuple[Any, ...]]] = [(start, ())]
+        for one, moves in displaced:
+            for other in _outwards(one, size):
+                if other not in reached and (one, other) not in known:
+                    if len(known) >= _MAX_COMPARISONS:
+                        return None
+                    known[one, other] = fits(ones[one], others[other])
+                if other not in reached and known[one, other]:
+                    reached.add(other)
+                    if other not in holders:
+                        holders.update([*moves, (other, one)])
+                        return True
+                    displaced.append((holders[other], (*moves, (other, one))))
         return False
 
-    return all(place(one, set()) for one in range(len(ones)))
+    for start in [at for at in range(size) if at not in holders]:
+        if not (is_placed := place(start)):
+            return is_placed
+    return True
+
+
+def _outwards(middle: int, size: int) -> Iterator[int]:
+    """All places, the nearest first: a partner is likely to have sorted nearby."""
+    for distance in range(size):
+        yield from (at for at in (middle + distance, middle - distance - 1) if 0 <= at < size)
 
 
 def _mismatch(actual: Any, expected: Any) -> str:
