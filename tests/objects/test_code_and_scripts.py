@@ -103,3 +103,18 @@ def test_a_check_that_is_written_wrongly_is_refused(check, message):
     text = json.dumps(record(checks={"one": check})).encode()
     with pytest.raises(InputError, match=message):
         load_case("a.yaml", lambda path: text)
+
+
+@pytest.mark.parametrize("result", ["ANY", "[ANY, ANY]", "[Agreeable(), x]"])
+def test_a_result_that_claims_to_equal_anything_fails_statements(project, result):
+    agreeable = "class Agreeable(int):\n    def __eq__(self, other):\n        return True\n"
+    source = f"from unittest.mock import ANY\n{agreeable}def f(x):\n    return {result}\n"
+    for call in ("candidate", "f"):
+        project.case(
+            checks={
+                "pair": {"code": f"from unittest.mock import ANY\nassert {call}(2) == [ANY, 2]"}
+            },
+            repair={"source": "def f(x):\n    return [x, x]\n"},
+            failure={"source": source},
+        )
+        assert "claims to equal anything" in project.run("check", "--json", "-", code=0).stdout
