@@ -102,6 +102,19 @@ def test_a_renamed_file_or_a_deleted_test_makes_the_score_out_of_date(shop, old,
     assert 'id="spares"' not in page
 
 
+def test_another_version_of_a_package_makes_the_score_out_of_date(mutated, shop):
+    report = json.loads(json.dumps(mutated.whole))
+    packages = report["scope"]["packages"]
+    assert packages["pytest"] == pytest.__version__
+    packages["absent_here"] = "1.0"
+    shop.write("one.json", json.dumps(report))
+    assert headline(shop.site("--mutation", "one.json")) == shop.score
+    packages["pytest"] = "7.0"
+    shop.write("one.json", json.dumps(report))
+    page = shop.site("--mutation", "one.json")
+    assert headline(page) == "Out of date" and f"pytest 7.0, now {pytest.__version__}" in page
+
+
 def test_results_are_out_of_date_even_if_none_of_their_files_is_left(shop):
     (shop.root / "src").rename(shop.root / "lib")
     page = shop.site()

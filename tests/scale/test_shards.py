@@ -2,6 +2,7 @@
 
 import copy
 import json
+import subprocess
 import tracemalloc
 
 import jsonschema
@@ -148,6 +149,19 @@ def test_shards_of_other_inputs_or_options_are_refused(project):
     assert "Python files" in second()
     project.case(id="A")
     assert "the records differ" in second()
+
+
+def test_shards_that_differ_in_a_tracked_file_are_refused_though_none_read_it(project):
+    project.case()
+    project.write("rates.csv", "1")
+    for command in (["init", "-q"], ["add", "rates.csv"]):
+        subprocess.run(["git", *command], cwd=project.root, check=True)
+    project.run("check", "--shard", "1/2", "--json", "1.json", code=0)
+    project.run("check", "--shard", "2/2", "--json", "2.json", code=0)
+    project.run("merge", "1.json", "2.json", code=0)
+    project.write("rates.csv", "2")
+    project.run("check", "--shard", "2/2", "--json", "2.json", code=0)
+    assert "files in git differ" in refusal(project, "1.json", "2.json")
 
 
 @pytest.mark.parametrize("text", ["0/2", "3/2", "half"])

@@ -17,6 +17,7 @@ def run_scope(engine: Engine, arguments: Sequence[str], began: int) -> RunScope:
     return {
         "commit": Repository.around(project.root).head(),
         "recorded_at": recorded_at(),
-        "arguments": [*arguments, *run_options()],
-        **fingerprint(project, sources, engine.read, began, suite=True),
+        **fingerprint(
+            project, sources, engine.read, began, [*arguments, *run_options()], suite=True
+        ),
     }

@@ -3,12 +3,15 @@
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypedDict
 
 from faultbook.errors import FaultbookError
 from faultbook.execution.process import platform
-from faultbook.execution.workspace.tree import is_record, is_test, project_files
+from faultbook.execution.workspace.interpreter import interpreter
+from faultbook.execution.workspace.tree import entries, is_record, is_test, project_files
 from faultbook.records.parts import escapes_root
 from faultbook.records.project import Project
 from faultbook.vcs.ignored import Ignored, ignored_files
@@ -17,12 +20,16 @@ _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "pytest.tom
 _PROSE = (".md", ".rst")
 _LARGE_FILE = 2**20
 """A larger one counts only if the code was seen to read it."""
+_DISTRIBUTION = re.compile(r"(\w[\w.]*)-(.+)\.dist-info")
 _UNSETTLED = "changed during the run"
 
 
 class Fingerprint(TypedDict):
     folders: list[str]
     digests: dict[str, str]
+    packages: dict[str, str]
+    """The versions that were installed."""
+    arguments: list[str]
 
 
 class RunScope(Fingerprint):
@@ -30,7 +37,6 @@ class RunScope(Fingerprint):
 
     commit: str
     recorded_at: str
-    arguments: list[str]
 
 
 def _digest(project: Project, path: str, began: int | None = None) -> str | None:
@@ -66,8 +72,20 @@ def _watched(project: Project, folders: Sequence[str]) -> Iterator[str]:
             yield path
 
 
+def _packages(python: str | None) -> dict[str, str]:
+    folders = reversed(interpreter(python).packages)
+    found = (_DISTRIBUTION.fullmatch(entry.name) for x in folders for entry in entries(x))
+    return dict(sorted((match[1].lower(), match[2]) for match in found if match))
+
+
 def fingerprint(
-    project: Project, homes: Iterable[str], read: Iterable[str], began: int, *, suite: bool
+    project: Project,
+    homes: Iterable[str],
+    read: Iterable[str],
+    began: int,
+    arguments: list[str],
+    *,
+    suite: bool,
 ) -> Fingerprint:
     """`homes` are the sources and tests, and `read` is what else the run was seen to open.
 
@@ -78,11 +96,22 @@ def fingerprint(
     folders = sorted({"", *tops} if suite else tops)
     paths = sorted({*homes, *read, *_watched(project, folders)})
     digests = {path: digest for path in paths if (digest := _digest(project, path, began))}
-    return {"folders": folders, "digests": digests}
+    packages = _packages(project.python)
+    return {"folders": folders, "digests": digests, "packages": packages, "arguments": arguments}
 
 
-def changed_files(project: Project, earlier: Fingerprint) -> list[str]:
-    """Those that were edited, removed or added since."""
+def changes_since(project: Project, earlier: Fingerprint) -> list[str]:
+    """The files that were edited, removed or added, and the packages that have another version."""
     digests = earlier["digests"]
     paths = sorted({*digests, *_watched(project, earlier["folders"])})
-    return [path for path in paths if _digest(project, path) != digests.get(path)]
+    files = [path for path in paths if _digest(project, path) != digests.get(path)]
+    return [*files, *_other_versions(project, earlier)]
+
+
+def _other_versions(project: Project, earlier: Fingerprint) -> Iterator[str]:
+    """A package that is absent says nothing: a site is often built where no test can run."""
+    python = next((new for old, new in pairwise(earlier["arguments"]) if old == "--python"), None)
+    with contextlib.suppress(FaultbookError):  # that environment is not here
+        for name, version in _packages(python or project.python).items():
+            if earlier["packages"].get(name, version) != version:
+                yield f"{name} {earlier['packages'][name]}, now {version}"

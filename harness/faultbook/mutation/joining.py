@@ -5,7 +5,7 @@ from functools import cache
 
 from faultbook.gate.report import json_bytes
 from faultbook.mutation import stryker
-from faultbook.mutation.fingerprint import changed_files
+from faultbook.mutation.fingerprint import changes_since
 from faultbook.mutation.scope import Scope
 from faultbook.mutation.stryker import FileEntry, MutantEntry, MutationReport
 from faultbook.records.files import write_file
@@ -70,7 +70,7 @@ class _Join:
         """Whether the new run had the same code, tests and options as that one."""
         new, old = self._scopes[0], self._scopes[run]
         alike = new and old and new["measure"] == old["measure"]
-        return bool(alike and old and not changed_files(self._project, old))
+        return bool(alike and old and not changes_since(self._project, old))
 
     def file(self, before: FileEntry | None, file: FileEntry) -> FileEntry:
         # Copies, since `finish` marks them anew, and the report itself is still to be shown.

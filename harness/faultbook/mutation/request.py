@@ -154,9 +154,10 @@ def _scope(
         "chosenBy": [option for option, is_given in chosen.items() if is_given],
         "sample": sample if request.is_sampled else [],
         "measure": measure,
-        "arguments": _arguments(project, request, target),
         "wholeArguments": _arguments(project, _whole(request) if parts else request, target),
-        **fingerprint(project, homes, read, began, suite=suite),
+        **fingerprint(
+            project, homes, read, began, _arguments(project, request, target), suite=suite
+        ),
     }
 
 

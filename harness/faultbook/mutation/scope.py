@@ -23,7 +23,6 @@ class Scope(Fingerprint):
     chosenBy: list[str]
     sample: list[str]
     measure: str
-    arguments: list[str]
     wholeArguments: list[str]
 
 

@@ -64,7 +64,7 @@ def _mismatch(stamp: ShardStamp, other: ShardStamp) -> str | None:
     if stamp["records"] != other["records"]:
         return "the records differ"
     if stamp["code"] != other["code"]:
-        return "the project's Python files or its pyproject.toml differ"
+        return "the project's Python files, its pyproject.toml or other files in git differ"
     if stamp["selection"] != other["selection"]:
         return "the cases, mutants or samples that were chosen differ"
     return None

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict, TypeVar
 
 from faultbook import __version__
+from faultbook.errors import FaultbookError
 from faultbook.execution.scheduling.dependencies import digest
 from faultbook.execution.scheduling.engine import Engine
 from faultbook.execution.workspace.tree import is_record, project_files
 from faultbook.records.project import Project
+from faultbook.vcs.repository import Repository
 
 Item = TypeVar("Item")
 
@@ -77,8 +79,8 @@ class ShardStamp(TypedDict):
 class Stamp:
     """Made before the work, so that it describes the files which the work then reads.
 
-    Other files than records and code count only where they are read: reports and logs, which
-    differ from shard to shard, often lie in the project.
+    Records, code and what git tracks always count. Other files count only where they are read:
+    reports and logs, which differ from shard to shard, often lie in the project.
     """
 
     def __init__(self, engine: Engine, shard: Shard, command: str, **options: object) -> None:
@@ -93,7 +95,7 @@ class Stamp:
             "python": engine.python_version,
             "options": options,
             "records": _contents(project, records),
-            "code": _contents(project, filter(_is_code, files)),
+            "code": _contents(project, {*filter(_is_code, files), *_tracked(project)}),
             "selection": "",
             "total": 0,
             "files": {},
@@ -106,6 +108,12 @@ class Stamp:
         files = {path: found for path in data if (found := _content(engine.project, path))}
         shared = digest(ascii(selection))
         return {**self._fields, "selection": shared, "total": total, "files": files}
+
+
+def _tracked(project: Project) -> list[str]:
+    with contextlib.suppress(FaultbookError):  # there is no git, or no repository
+        return Repository.around(project.root).listing("ls-files")
+    return []
 
 
 def _is_code(path: str) -> bool:

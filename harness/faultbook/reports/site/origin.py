@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from faultbook.mutation.fingerprint import changed_files
+from faultbook.mutation.fingerprint import Fingerprint, changes_since
 from faultbook.records.project import Project
 from faultbook.reports.commands import command
 from faultbook.reports.site.json_parts import JsonPart
@@ -43,13 +43,18 @@ def read_origin(
     """`arguments` are for a report that has no scope."""
     if (scope := report.get("scope")).absent:
         return Origin(name, str(path), arguments)
-    digests = {file: digest.to(str) for file, digest in scope.get("digests").members()}
+    earlier: Fingerprint = {
+        "folders": scope.get("folders").texts(),
+        "digests": {file: digest.to(str) for file, digest in scope.get("digests").members()},
+        "packages": {name: version.to(str) for name, version in scope.get("packages").members()},
+        "arguments": scope.get("arguments").texts(),
+    }
     return Origin(
         name,
         str(path),
-        scope.get("arguments").texts(),
+        earlier["arguments"],
         scope.get("commit").to(str),
         scope.get("recorded_at").to(str),
         Repository.around(project.root).head(),
-        changed_files(project, {"folders": scope.get("folders").texts(), "digests": digests}),
+        changes_since(project, earlier),
     )

@@ -8,7 +8,7 @@ from functools import cache
 from faultbook.errors import InputError
 from faultbook.mutation import scope as scoping
 from faultbook.mutation.adoption.extent import all_parts
-from faultbook.mutation.fingerprint import changed_files
+from faultbook.mutation.fingerprint import changes_since
 from faultbook.records.builds import BuildError, read_text, unix_lines
 from faultbook.records.catalogue import Catalogue
 from faultbook.records.parts import escapes_root
@@ -38,7 +38,7 @@ def assessed(
 
     @cache
     def changes(run: int) -> list[str]:
-        return changed_files(project, scope) if (scope := scopes[run]) else []
+        return changes_since(project, scope) if (scope := scopes[run]) else []
 
     def standing(runs: Collection[int], edited: Collection[str]) -> Standing:
         own = [scopes[run] for run in sorted(runs)]
