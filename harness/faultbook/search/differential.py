@@ -27,7 +27,7 @@ from faultbook.search.scripts.messages import Setup
 from faultbook.search.scripts.seeds import Seeds, module_name, packages_of
 from faultbook.search.scripts.versions import SourceIndex, Unit, Version, target_of, version_of
 from faultbook.search.writing.destination import Destination, destination, stem_of
-from faultbook.search.writing.naming import name_of_test, unused
+from faultbook.search.writing.naming import names_for, told_apart, unused
 from faultbook.search.writing.proving import Proving
 from faultbook.search.writing.rendering import TestWriter
 from faultbook.secrets.masking import mask
@@ -183,11 +183,9 @@ class TestFinder:
         fixtures: list[str] = []
         blocks: list[str] = []
         classes: dict[object, str] = {}
-        for case in cases:
+        options = [names_for(x, _unit_of(x, campaign), stem, _original(x, campaign)) for x in cases]
+        for case, name in zip(cases, told_apart(options, names.bound), strict=True):
             script, kills = case.script, campaign.kills[case.script]
-            kin = (x for x in campaign.lines if x.relative == script.relative)
-            original = list(dict.fromkeys(text for x in kin for text in x.statements))
-            name = unused(name_of_test(case, _unit_of(case, campaign), stem, original), names.bound)
             names.bound[name] = None
             spellings = self.seeds.spellings(script.relative, self.destination.path)
             writer = TestWriter(case, kills.values(), names, spellings)
@@ -245,6 +243,12 @@ class TestFinder:
 
 def _class_of(case: TestCase) -> tuple[str, ...]:
     return case.script.host.base, *case.script.host.class_decorators
+
+
+def _original(case: TestCase, campaign: Campaign) -> list[str]:
+    """The statements of the test that it was made from."""
+    kin = (script for script in campaign.lines if script.relative == case.script.relative)
+    return list(dict.fromkeys(text for script in kin for text in script.statements))
 
 
 def _unit_of(case: TestCase, campaign: Campaign) -> Unit:

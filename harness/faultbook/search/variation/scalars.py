@@ -34,6 +34,16 @@ def _numbers(value: Any) -> list[Any]:
     return [0.0, 1.0, 2.0, 0.5, math.copysign(1, value), abs(value), float(round(value)), *rounded]
 
 
+def plainer_texts(text: str) -> Iterator[str]:
+    """Without some of its words and signs, or with a plain word for one. None is cut in two."""
+    units = tokens(text)
+    words = sorted(dict.fromkeys(filter(str.isalpha, units)), key=len, reverse=True)
+    yield from map("".join, cuts(units))
+    for word in words:
+        plain = next((x for x in ("a", "b", "c") if x not in units), word)
+        yield "".join(plain if unit == word else unit for unit in units)
+
+
 def simpler_scalars(value: Any) -> Iterator[Any]:
     """For a finite number, a text or bytes."""
     if type(value) is str:

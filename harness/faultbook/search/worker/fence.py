@@ -6,6 +6,7 @@ network. One that asks for the time, chance or the environment is not stopped, b
 """
 
 import os
+import random
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -26,6 +27,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _TRUSTED = ("importlib._bootstrap", "tempfile")
 """These choose their own paths."""
 
+UNSTEADY = "depends on the clock, on chance or on the environment"
 _CLOCKS = frozenset({"now", "today", "utcnow"})
 _MACHINE = frozenset({"getcwd", "getpid", "getuid", "getlogin", "uname", "cpu_count"})
 _NEAR = 3
@@ -44,12 +46,15 @@ class Fence:
         self.crossing: str | None = None
         """What the latest script did."""
         self._is_own, self._closed, self._folders = is_own, False, list[str]()
+        self._chance: object = None
+        """The state of `random`, as the script began."""
         sys.addaudithook(self._audit)
 
     def close(self, folders: Iterable[Any], *, watching: bool) -> None:
         """`watching` also notices clocks and the like, which slows the code."""
         self._folders = [os.path.realpath(folder) for folder in folders]
         self.crossing, self._closed = None, True
+        self._chance = random.getstate()
         if watching:
             threading.setprofile(self._profile)
             sys.setprofile(self._profile)
@@ -58,6 +63,9 @@ class Fence:
         self._closed = False
         sys.setprofile(None)
         threading.setprofile(None)
+        if self._chance and self._chance != random.getstate():
+            self.crossing = self.crossing or UNSTEADY
+        self._chance = None
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not self._closed:
@@ -96,13 +104,11 @@ class Fence:
         near: FrameType | None = frame
         for _ in range(reach if asks and self._closed else 0):
             if near and self._is_own(near):
-                self.crossing = "depends on the clock, on chance or on the environment"
+                self.crossing = UNSTEADY
             near = near and near.f_back
 
 
 def _asks_the_world(called: Any) -> bool:
     if called.__module__ == "time":
         return called.__name__ not in ("strftime", "strptime", "sleep")
-    if called.__name__ in ("random", "getrandbits"):  # a generator of its own may have a seed
-        return called.__self__ is getattr(sys.modules.get("random"), "_inst", None)
     return called.__name__ in _CLOCKS or called.__name__ in _MACHINE

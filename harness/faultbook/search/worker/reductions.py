@@ -21,7 +21,7 @@ from faultbook.search.syntax import (
     smaller,
     text_of,
 )
-from faultbook.search.variation.scalars import cuts, simpler_scalars
+from faultbook.search.variation.scalars import cuts, plainer_texts, simpler_scalars, tokens
 from faultbook.search.worker.literals import literal
 from faultbook.syntax.parsing import parse
 
@@ -29,7 +29,7 @@ _PLAIN_NUMBERS = (1, 2, 0, 3, -1, 10, 100, 1000, 0.5, 1.5, -0.5)
 _PLAIN_TEXTS = ("a", "b", "abc", "")
 _ODD_CHARACTERS_A_POINT = 4
 _CHARACTERS_A_POINT = 40
-_OFFERS_A_LITERAL = 25
+_OFFERS_A_LITERAL = 60
 _LONG_TEXT = 60  # Even the suite's own is cut, by whole lines, once it is longer.
 _SHORT_STATEMENT = 70  # A variable is written out where that leaves the statement within this.
 # Each attempt runs the script twice, and most scripts are done in a few dozen.
@@ -68,8 +68,11 @@ class Naturalness:
             if isinstance(value, str) and len(value) > _LONG_TEXT and "\n" in value.strip():
                 shorter = map("".join, cuts(value.splitlines(keepends=True)))
                 offers = [self._natural(text, like=value) for text in shorter]
-            elif repr(value) not in self._known and isinstance(value, str | bytes):
-                offers = [*_PLAIN_TEXTS * isinstance(value, str), *simpler_scalars(value)]
+            elif repr(value) not in self._known and isinstance(value, str):
+                offers = [*_PLAIN_TEXTS, *plainer_texts(value)]
+                offers += simpler_scalars(value) if len(tokens(value)) == 1 else []
+            elif repr(value) not in self._known and isinstance(value, bytes):
+                offers = simpler_scalars(value)
             elif repr(value) not in self._known and isinstance(value, int | float):
                 offers = [*_PLAIN_NUMBERS, *(simpler_scalars(value) if abs(value) < 1e300 else ())]
             for offer in islice(offers, _OFFERS_A_LITERAL):

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import builtins
 import faulthandler
+import gc
 import io
 import logging
 import os
@@ -34,7 +35,7 @@ from faultbook.search.scripts.language import (
 from faultbook.search.scripts.messages import Setup
 from faultbook.search.scripts.versions import Line
 from faultbook.search.syntax import binds, callee_of, fresh, reads, simple_statements, sites_of
-from faultbook.search.worker.fence import Fence, Trespass
+from faultbook.search.worker.fence import UNSTEADY, Fence, Trespass
 from faultbook.search.worker.observing import SCRIPT_FILE, Observer
 from faultbook.search.worker.signatures import Signatures
 from faultbook.search.worker.spelling import Speller, Unspellable, local_folders
@@ -223,7 +224,11 @@ class ScriptRunner:
             x: LiveModule(x, setup.sources[x], y, self.peers) for x, y in self.modules.items()
         }
         self._caches = caches_in(self.peers)
+        # Parsing makes many objects, and each collection would walk the whole session again.
+        gc.freeze()
         self._run, self._mode, self._watches = Run(Script(())), Mode(), 0
+        self._by_chance: set[Script] = set()
+        """Every version in their function would else try them again."""
         self._task: asyncio.Task[Any] | None = None
         self._is_running, self._nowhere = False, os.open(os.devnull, os.O_WRONLY)
         vars(builtins).update(
@@ -259,6 +264,9 @@ class ScriptRunner:
         except (SyntaxError, ValueError):
             run.mishap = "is not valid Python"
             return run
+        if script in self._by_chance:
+            run.mishap = UNSTEADY
+            return run
         if not (item := self._items.get(self.setup.hosts[script.host])):
             errors = self._execution.tests.errors.values() if self._execution.tests else ()
             run.mishap = f"is not collected by pytest: {next(iter(errors), 'it has no host')}"
@@ -276,6 +284,8 @@ class ScriptRunner:
                 faulthandler.cancel_dump_traceback_later()
         run.blocks, run.sides, run.gaps = RECORDER.blocks, RECORDER.sides, RECORDER.gaps
         RECORDER.reset(sys.maxsize)
+        if run.mishap == UNSTEADY and not mode.watching and not patch.is_other:
+            self._by_chance.add(script)
         run.lines = frozenset(
             line for block in list(run.blocks) for line in patch.lines.get(block, ())
         )
@@ -310,8 +320,9 @@ class ScriptRunner:
         with _stand_ins(names, given) as warned:
             observer = Observer(self.speller, names, warned, mode.inspects, mode.words)
             names["_observer"], began = observer, perf_counter()
-            patience = MOST_SECONDS + _HARD_FACTOR * mode.seconds
-            faulthandler.dump_traceback_later(patience, exit=True, file=self._nowhere)
+            self._execution.clock.start(self._patience)
+            if sys.platform == "win32":  # it has no alarm
+                self._exit_later()
             try:
                 self._fence.close(folders, watching=mode.watching)
                 self._is_running = True
@@ -321,6 +332,7 @@ class ScriptRunner:
                 observer.escaped = error
             finally:
                 self._stop()
+                self._execution.clock.start(_FIXTURE_SECONDS)
         run.facts, run.callees, run.classes = observer.facts, observer.callees, observer.classes
         run.results, run.seconds = observer.results, perf_counter() - began
         run.hung |= isinstance(observer.escaped, OutOfFuel)
@@ -346,6 +358,14 @@ class ScriptRunner:
         names["_evaluate"] = evaluate
         return names
 
+    @property
+    def _patience(self) -> float:
+        return MOST_SECONDS + _HARD_FACTOR * self._mode.seconds
+
+    def _exit_later(self) -> None:
+        """It starts a thread, which costs more than most scripts do."""
+        faulthandler.dump_traceback_later(self._patience, exit=True, file=self._nowhere)
+
     def _stop(self) -> None:
         self._is_running, self._task = False, None
         _set_alarm(0)
@@ -356,6 +376,8 @@ class ScriptRunner:
         while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
             frame = frame.f_back
         if self._is_running and not frame:
+            if not self._run.hung:
+                self._exit_later()
             task, self._task, self._run.hung = self._task, None, True
             if not task:
                 raise _Timeout

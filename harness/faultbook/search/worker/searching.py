@@ -26,6 +26,7 @@ _SEEDS_SHARE = 0.4  # Of the trials and the time, or a large suite would leave n
 _ASSERTIONS_A_RUN = 4  # The best may turn out to be an accident of looking.
 _PATIENCE = 3  # Further rounds for each point of a lead's awkwardness, in search of a better.
 _MOST_PATIENCE = 20
+_GRACE_SECONDS = 0.5
 _MOST_REJECTED = 3  # Shrinking is dear, and code that reads the clock will do so every time.
 
 
@@ -100,10 +101,12 @@ class ScriptBaseline:
         request, explorer = self._request, self.explorer
         sites = explorer.today.sites
         changed = frozenset(site for site in sites if sites[site] in self._target.changed)
+        # The mutants of one slow function must not use up the time of all the others.
+        latest = math.inf if self._target.version.by_hand else deadline + _GRACE_SECONDS
         for _ in range(_MOST_REJECTED):
             version = _OtherVersion(changed)
             search, tried = Search([self], [version]), explorer.count
-            search.run(math.inf, math.ceil((request.least_trials - tried) / _BATCH))
+            search.run(latest, math.ceil((request.least_trials - tried) / _BATCH))
             search.run(deadline, (request.most_trials - tried) // _BATCH)
             if not version.lead:
                 break

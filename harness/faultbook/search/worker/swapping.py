@@ -11,13 +11,13 @@ import ast
 import copy
 import gc
 import inspect
+import pickle
 import sys
 import warnings
 from abc import ABCMeta
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -45,6 +45,8 @@ def _put(holder: Any, name: str, value: object) -> None:
 
 class Patch:
     def __init__(self, first_number: int) -> None:
+        self.is_other = bool(first_number)
+        """Today's code numbers its blocks from 0."""
         self.lines: dict[int, list[Line]] = defaultdict(list)
         """Those of each block in its functions."""
         self.sites: dict[int, Line] = {}
@@ -75,7 +77,8 @@ class Patch:
 
     def marked(self, path: str, function: Function) -> Function:
         """A copy that reports to `recorder.py`."""
-        function, marker = copy.deepcopy(function), Marker(self._number, set())
+        function = pickle.loads(pickle.dumps(function))  # many times quicker than `deepcopy`
+        marker = Marker(self._number, set())
         self._number += _NUMBERS_A_FUNCTION
         headers = {x: list(_header(x)) for x in ast.walk(function) if isinstance(x, ast.stmt)}
         marker.visit(function)
@@ -124,14 +127,11 @@ class LiveModule:
         self._rows, self._tree = text.split("\n"), parse(text)
         is_postponed = vars(module).get("annotations") is __future__.annotations
         self._flags = __future__.annotations.compiler_flag if is_postponed else 0
-
-    @cached_property
-    def _functions(self) -> dict[tuple[str, int], list[FunctionType]]:
-        found = defaultdict(list)
+        self._functions: dict[tuple[str, int], list[FunctionType]] = defaultdict(list)
         for item in gc.get_objects():
-            if type(item) is FunctionType and item.__globals__ is vars(self._module):
-                found[item.__code__.co_qualname, item.__code__.co_firstlineno].append(item)
-        return found
+            if type(item) is FunctionType and item.__globals__ is vars(module):
+                code = item.__code__
+                self._functions[code.co_qualname, code.co_firstlineno].append(item)
 
     def instrument(self, patch: Patch, unit: Unit, watched: Collection[int] | None) -> None:
         """Today's function then reports its blocks, and its variables at the `watched` lines."""

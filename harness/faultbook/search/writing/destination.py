@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, takewhile
 from pathlib import PurePosixPath
 
@@ -36,6 +37,7 @@ class Destination:
     """Whether the tests beside it have return types."""
     postponed: bool
     """Whether they import `annotations` from the future."""
+    one_import_a_line: bool
 
     def statements(self) -> list[ast.stmt]:
         try:
@@ -72,15 +74,14 @@ class Destination:
 
     def _with_imports(self, new: list[ImportedName], own: Sequence[str]) -> str:
         rows, body = self.text.split("\n"), self.statements()
+        written = partial(import_block, is_own=own.__contains__, one_a_line=self.one_import_a_line)
         docstring = body[:1] if body and isinstance(body[0], ast.Expr) else []
         block = list(takewhile(_is_eager_import, body[len(docstring) :]))
         end = max((node.end_lineno or 0 for node in [*docstring, *block]), default=0)
         start = block[0].lineno - 1 if block else end
         if not block or any("#" in row for row in rows[start:end]):  # comments stay where they are
-            return "\n".join([*rows[:end], "", import_block(new, own.__contains__), *rows[end:]])
-        merged = import_block(
-            [*new, *(x for node in block for x in imports_in(node))], own.__contains__
-        )
+            return "\n".join([*rows[:end], "", written(new), *rows[end:]])
+        merged = written([*new, *(x for node in block for x in imports_in(node))])
         return "\n".join([*rows[:start], merged, *rows[end:]])
 
 
@@ -118,12 +119,14 @@ def destination(
     style = _text(project, str(neighbour))
     annotated = bool(re.search(r"def test\w*\(.*\) -> None:", style))
     postponed = "from __future__ import annotations" in style
+    is_single = bool(re.search(r"^(from \S+ import )\w+\n\1\w+$", style, re.MULTILINE))
+    manner = annotated, postponed, is_single
     for number in count(1):
         name = f"{stem}_pinned{f'_{number}' * (number > 1)}"
         name = f"{name}_test.py" if neighbour.stem.endswith("_test") else f"test_{name}.py"
         path = str(neighbour.with_name(name))
         if not (project.root / path).exists():
-            return Destination(path, None, "" if blank else _HEADER, annotated, postponed)
+            return Destination(path, None, "" if blank else _HEADER, *manner)
         if not blank and _MARK in (text := _text(project, path)):  # or else it is somebody's own
-            return Destination(path, project.read(path), text, annotated, postponed)
+            return Destination(path, project.read(path), text, *manner)
     raise AssertionError

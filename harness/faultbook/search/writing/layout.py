@@ -14,8 +14,6 @@ from faultbook.search.syntax import Definition
 WIDTH = 88
 _CLAUSES = ("orelse", "handlers", "finalbody")
 INDENT = "    "
-_PIECE = re.compile(r"[^\n]{0,60}(?:\n|$)|[^\n]{1,60} |[^\n]{1,60}")
-"""Of a long text: a line, or else whole words."""
 
 
 class _Quoting(ast.NodeTransformer):
@@ -68,6 +66,16 @@ def _parts(node: ast.expr) -> tuple[str, list[tuple[str, ast.expr]], str] | None
     return None
 
 
+def _pieces(text: str, width: int) -> list[str]:
+    """Of a long text: its lines, and of a long line as many whole words as fit."""
+    pieces = [""]
+    for word in re.findall(r"\w{1,40}[^\w\n]{0,20}\n?|[^\w\n]{1,40}\n?|\n", text):
+        if pieces[-1].endswith("\n") or len(quoted(pieces[-1] + word)) > width:
+            pieces.append("")
+        pieces[-1] += word
+    return list(filter(None, pieces))
+
+
 def wrapped(head: str, node: ast.expr, tail: str, indent: str) -> list[str]:
     """On one line if it fits, and else with one item a line."""
     line = f"{indent}{head}{flat(node)}{tail}"
@@ -78,7 +86,7 @@ def wrapped(head: str, node: ast.expr, tail: str, indent: str) -> list[str]:
         items = [row for before, item in parts[1] for row in wrapped(before, item, ",", inner)]
         return [f"{indent}{head}{parts[0]}", *items, f"{indent}{parts[2]}{tail}"]
     if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
-        pieces = (inner + quoted(piece) for piece in _PIECE.findall(text) if piece)
+        pieces = (inner + quoted(piece) for piece in _pieces(text, WIDTH - len(inner)))
         return [f"{indent}{head}(", *pieces, f"{indent}){tail}"]
     return [line]
 
@@ -141,7 +149,9 @@ def _from_lines(module: str, names: list[str]) -> list[str]:
     return [f"from {module} import (", *(f"{INDENT}{name}," for name in names), ")"]
 
 
-def import_block(imports: Iterable[ImportedName], is_own: Callable[[str], bool]) -> str:
+def import_block(
+    imports: Iterable[ImportedName], is_own: Callable[[str], bool], *, one_a_line: bool
+) -> str:
     """In isort's order."""
     sections: list[list[str]] = [[], [], [], [], []]
     found = sorted(set(imports), key=lambda x: (bool(x[1]), x[0].lower(), _by_type(x[1] or "_")))
@@ -153,6 +163,7 @@ def import_block(imports: Iterable[ImportedName], is_own: Callable[[str], bool])
         if not is_from:
             lines += [f"import {module}{alias and f' as {alias}'}" for _, _, alias in own]
         elif plain := [name for _, name, alias in own if not alias]:
-            lines += _from_lines(module, plain)
+            for names in [[name] for name in plain] if one_a_line else [plain]:
+                lines += _from_lines(module, names)
         lines += [f"from {module} import {name} as {x}" for _, name, x in own if name and x]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)

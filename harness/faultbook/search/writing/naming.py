@@ -5,7 +5,7 @@ import difflib
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, count
+from itertools import chain, combinations, count
 
 from faultbook.search.scripts.facts import TestCase, claim_of, phrase
 from faultbook.search.scripts.language import DOT, LOG, STDERR, STDOUT, WARNINGS, given_to, snake
@@ -27,14 +27,17 @@ _EFFECTS = {
 """Where the effect is there, and where it is not."""
 
 # How much an argument says about why the test exists. Only the most telling ones are named.
-_SPECIAL, _OPTION, _WORD, _NUMBER = range(4)
+_SPECIAL, _OPTION, _WORD, _NUMBER, _ANY_NUMBER = range(5)
 Condition = tuple[int, str]
 _SILENT = ("init", "new", "call", "post_init")
 """Methods for which the name of the class says all."""
 _WORDS_OF_A_MESSAGE = 5
+_MOST_SPELT = 3
 _SIGNS = {"@": "at_sign", "/": "slash", ".": "dot", ",": "comma", "-": "hyphen", ":": "colon"}
 _SIGNS |= {"?": "question_mark", "%": "percent_sign", "#": "hash_sign", "=": "equals_sign"}
 _SIGNS |= {"{": "brace", "<": "angle_bracket", ">": "angle_bracket", "\n": "newline", " ": "space"}
+_SIGNS |= {"(": "opening_parenthesis", ")": "closing_parenthesis", "&": "ampersand"}
+_SIGNS |= {"'": "apostrophe", '"': "quote", ";": "semicolon", "\\": "backslash", "+": "plus_sign"}
 
 
 def unused(name: str, taken: Collection[str], separator: str = "_") -> str:
@@ -72,7 +75,8 @@ def _condition(name: str, node: ast.expr, is_option: bool) -> Condition | None:
     if is_word:
         return _WORD, str(value)
     is_short = isinstance(value, int) and len(str(value)) <= _LONGEST_WORD
-    return (_NUMBER, f"{name}_{value}") if is_short else None
+    rank = _ANY_NUMBER if value in (1, 2, 3) else _NUMBER
+    return (rank, f"{name}_{value}") if is_short else None
 
 
 def _conditions(case: TestCase) -> Iterator[tuple[Condition, str]]:
@@ -167,11 +171,53 @@ def _outcome(case: TestCase) -> tuple[list[str], str]:
             return _looked_at(claim), ""
     word = fact.text.strip('"').rpartition(DOT)[2]
     is_word = word.isalpha() and 1 < len(word) <= _LONGEST_WORD
-    return _looked_at(claim), _RESULTS.get(fact.text, f"is_{word}" * is_word)
+    looked_at, result = _looked_at(claim), _RESULTS.get(fact.text, f"is_{word}" * is_word)
+    if isinstance(claim, ast.Call) and not looked_at:
+        given = given_to(case.labels["slots"].get(callee_of(claim), ()), claim)
+        same = (slot["name"] for slot, node in given if _is_literal(node, fact.text))
+        if fact.text not in _RESULTS and (name := next(same, None)):
+            return [], f"returns_{name}_unchanged"
+        return [], result.replace("is_", "returns_", 1)
+    return looked_at, result
 
 
-def name_of_test(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) -> str:
-    """Such as `test_basket_add_rejects_negative_price` or `test_total_leaves_prices_unchanged`.
+def _is_literal(node: ast.expr, text: str) -> bool:
+    return ast.dump(node) == ast.dump(parsed(text).value)
+
+
+def _spelt_out(text: str) -> str:
+    """A short text in words, such as `mailto_colon`. Single letters only stand in for any."""
+    words = [_SIGNS.get(x, x) for x in tokens(text) if x in _SIGNS or (x.isalnum() and x[1:])]
+    words = list(dict.fromkeys(words))
+    return "_and_".join(words) if len(words) <= _MOST_SPELT else ""
+
+
+def _details(case: TestCase, original: Sequence[str]) -> tuple[list[str], list[str], bool]:
+    """What the test is about, what else tells it from others, and whether the first is special."""
+    ranked = [((text in "".join(original), rank), name) for (rank, name), text in _conditions(case)]
+    best = min((rank for rank, _ in ranked), default=(True, _ANY_NUMBER))
+    # A plain value that the relative has too says nothing of this test.
+    is_telling = best < (True, _OPTION) and best[1] != _ANY_NUMBER
+    telling = list(dict.fromkeys(name for rank, name in ranked if rank == best and is_telling))
+    new_texts = [text for text in _texts(case.script.statements) if text not in _texts(original)]
+    changes = [*_novelties(case, original), *(f"with_{x}" for x in map(_spelt_out, new_texts) if x)]
+    others = [*changes, *(f"with_{name}" for _, name in sorted(ranked, key=lambda x: x[0]))]
+    others += [f"with_{name}" for name in _numbers(case)]
+    if changes and (best[0] or best[1] > _OPTION):
+        return changes[:1], others, False
+    joined = ["_and_".join(telling[:2]), *telling[:1]] if telling else []
+    return [f"with_{x}" for x in joined], others, best[1] == _SPECIAL
+
+
+def _numbers(case: TestCase) -> Iterator[str]:
+    for call in (call for text in case.script.statements for call in sites_of(text).calls):
+        for slot, node in given_to(case.labels["slots"].get(callee_of(call), ()), call):
+            if type(value := constant(node)) is int and 0 < value < 10**_LONGEST_WORD:
+                yield f"{slot['name']}_{value}"
+
+
+def names_for(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) -> list[str]:
+    """The best, such as `test_basket_add_rejects_negative_price`, and then more particular ones.
 
     `unit` is the code that it guards, in the module `stem`. `original` is the text of the test
     that it was made from: what that lacks is what the new one is about.
@@ -181,24 +227,32 @@ def name_of_test(case: TestCase, unit: Unit, stem: str, original: Sequence[str])
     words = snake(f"{unit.owner}_{function}").split("_") if unit.owner or function else [stem]
     words += [x for part in looked_at for x in snake(part).split("_") if x not in words]
     subject, claim = "_".join(words), claim_of(case.facts)
-    ranked = [((text in "".join(original), rank), name) for (rank, name), text in _conditions(case)]
-    best = min((rank for rank, _ in ranked), default=(True, _NUMBER))
-    # A plain value that the relative has too says nothing of this test.
-    telling = list(
-        dict.fromkeys(x for rank, x in ranked if rank == best and best < (True, _OPTION))
-    )
-    novelty = next(_novelties(case, original), "") if best[0] or best[1] > _OPTION else ""
-    telling = [] if novelty or result.startswith(("copies", "leaves")) else telling
-    if not (telling or novelty or result or looked_at):  # the relative's name is all there is
+    about, others, is_special = _details(case, original)
+    about = [] if result.startswith(("copies", "leaves")) else about
+    is_as_relative = {*_texts(case.script.statements)} <= {*_texts(original)}
+    if is_as_relative and not (about or result or looked_at):  # its name is all there is
         kin = snake(case.script.relative.rpartition("::")[2]).split("_")[1:]
         subject = "_".join([*words, *(word for word in kin if word not in words)])
-    for kept in (telling[:2], telling[:1], []):
-        if claim.kind == "raised" and kept and best[1] == _SPECIAL:
-            parts = [subject, "rejects", "_and_".join(kept)]
-        elif claim.kind == "raised" and not kept and phrase(claim):
+
+    def name(detail: str) -> str:
+        parts = [subject, result, detail]
+        if claim.kind == "raised" and is_special and detail in about:
+            parts = [subject, "rejects", detail.removeprefix("with_")]
+        elif claim.kind == "raised" and not detail and phrase(claim):
             parts = [subject, "reports", *phrase(claim).split()[:_WORDS_OF_A_MESSAGE]]
-        else:
-            parts = [subject, result, "with" * bool(kept), "_and_".join(kept), novelty]
-        if len(name := snake("_".join(["test", *parts]))) <= _LONGEST:
-            break
-    return name[:_LONGEST].rstrip("_")
+        return snake("_".join(["test", *parts]))
+
+    fitting = (x for x in map(name, [*about, ""]) if len(x) <= _LONGEST)
+    best = next(fitting, name("")[:_LONGEST].rstrip("_"))
+    return list(dict.fromkeys([best, *(x for x in map(name, others) if len(x) <= _LONGEST)]))
+
+
+def told_apart(options: Sequence[Sequence[str]], taken: Collection[str]) -> list[str]:
+    """Each test's first name that no other test could have, or else its best one, numbered."""
+    firsts, counts = Counter(x[0] for x in options), Counter(chain.from_iterable(options))
+    chosen: list[str] = []
+    for best, *others in options:
+        own = (x for x in others if counts[x] == 1 and x not in taken)
+        is_clear = firsts[best] == 1 and best not in taken
+        chosen.append(unused(best if is_clear else next(own, best), {*taken, *chosen}))
+    return chosen
