@@ -19,6 +19,7 @@ from faultbook.search.scripts.jobs import OneWorker
 from faultbook.search.scripts.seeds import Seeds
 from faultbook.search.scripts.versions import version_of
 from faultbook.search.writing.destination import destination
+from faultbook.search.writing.naming import told_apart
 
 KEY, TESTS = "inn.py", ("tests",)
 INN = """
@@ -347,3 +348,33 @@ def test_a_test_keeps_the_stand_in_that_spares_it_the_clock(project):
     with made(project, source, suite) as runner:
         answer = differential.find_test(runner, {KEY: source.replace("Hello", "Bye")}, TESTS, 0.0)
     assert "clock=lambda: 0" in answer.test and "Hello " in answer.test
+
+
+@pytest.mark.slow
+def test_chance_is_not_pinned_however_deep_it_is_drawn(project):
+    source = (
+        "import random\n\n\ndef key():\n"
+        "    return 'room ' + ' '.join(str(random.randrange(9)) for _ in range(99))\n"
+    )
+    suite = "import inn\n\ndef test_key():\n    assert inn.key()\n"
+    with made(project, source, suite) as runner:
+        assert search(runner, source, {"other": source.replace("room", "hall")}) == {}
+
+
+@pytest.mark.slow
+def test_a_number_is_steered_to_an_edge_that_no_constant_names(project):
+    source = "def is_full(rooms):\n    return rooms * 37 + 11 >= 31276\n"
+    suite = "import inn\n\ndef test_it():\n    assert not inn.is_full(5)\n"
+    with made(project, source, suite) as runner:
+        tests = search(runner, source, {"edge": source.replace(">=", ">")})
+    assert "assert inn.is_full(845) is True" in tests["edge"]
+
+
+def test_tests_that_would_share_a_name_are_told_apart_by_their_inputs():
+    options = [
+        ["test_a", "test_a_with_1"],
+        ["test_a", "test_a_with_9"],
+        ["test_b", "test_b_with_1"],
+    ]
+    assert told_apart(options, ()) == ["test_a_with_1", "test_a_with_9", "test_b"]
+    assert told_apart([["test_a"], ["test_a"]], {"test_a"}) == ["test_a_2", "test_a_3"]

@@ -130,5 +130,7 @@ def given_to(slots: Sequence[Slot], call: ast.Call) -> list[tuple[Slot, ast.expr
 
 
 def snake(text: str) -> str:
-    name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", text.rpartition(DOT)[2])
+    name = re.sub(
+        r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", "_", text.rpartition(DOT)[2]
+    )
     return "_".join(re.findall("[a-z0-9]+", name.lower()))

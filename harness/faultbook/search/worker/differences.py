@@ -11,6 +11,7 @@ from faultbook.search.syntax import binds, parsed, replaced, simple_statements, 
 _CHARACTERS_A_POINT = 40  # Of the expected value: a number reads better than a long `repr`.
 _LONGEST_FRAGMENT = 60
 _INDIRECT = re.compile(r"\b(repr|type|len|dict|islice)\(| is \w+$")
+_BY_PLACE = re.compile(r"\)\[\d")  # As in `list(headers)[2]`, which pins an order by accident.
 
 
 def differing(ours: Sequence[Fact], theirs: Sequence[Fact]) -> list[tuple[Fact, Fact | None]]:
@@ -40,6 +41,7 @@ def awkwardness(ours: Fact, theirs: Fact | None, words: Collection[str]) -> floa
         return 2.0 if needs_whole_message(ours, theirs) else 0.0
     steps = ours.view.count(".") + ours.view.count("[") + ours.view.count("(")
     points = 1.0 if ours.view in EFFECTS else steps + 1.5 * bool(_INDIRECT.search(ours.view))
+    points += 2 * bool(_BY_PLACE.search(ours.view))
     points += 0.5 * (HOLE not in ours.view) - 0.7 * (ours.view.rpartition(".")[2] in words)
     points += 2 if ours.kind == "long" else len(ours.text) / _CHARACTERS_A_POINT
     # Where the other version only fails to get there, the value should still say something.

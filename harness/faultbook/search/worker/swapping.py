@@ -19,7 +19,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from faultbook.search.instrument import Marker
 from faultbook.search.scripts.versions import Line, Unit
@@ -77,7 +77,8 @@ class Patch:
 
     def marked(self, path: str, function: Function) -> Function:
         """A copy that reports to `recorder.py`."""
-        function = pickle.loads(pickle.dumps(function))  # many times quicker than `deepcopy`
+        # This copies many times quicker than `deepcopy`.
+        function = cast(Function, pickle.loads(pickle.dumps(function)))
         marker = Marker(self._number, set())
         self._number += _NUMBERS_A_FUNCTION
         headers = {x: list(_header(x)) for x in ast.walk(function) if isinstance(x, ast.stmt)}

@@ -175,8 +175,8 @@ def _outcome(case: TestCase) -> tuple[list[str], str]:
     if isinstance(claim, ast.Call) and not looked_at:
         given = given_to(case.labels["slots"].get(callee_of(claim), ()), claim)
         same = (slot["name"] for slot, node in given if _is_literal(node, fact.text))
-        if fact.text not in _RESULTS and (name := next(same, None)):
-            return [], f"returns_{name}_unchanged"
+        if fact.text not in _RESULTS and (kept := next(same, None)):
+            return [], f"returns_{kept}_unchanged"
         return [], result.replace("is_", "returns_", 1)
     return looked_at, result
 
@@ -225,6 +225,7 @@ def names_for(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) ->
     function = "" if unit.function.strip("_") in _SILENT else unit.function
     looked_at, result = _outcome(case)
     words = snake(f"{unit.owner}_{function}").split("_") if unit.owner or function else [stem]
+    words = words[1:] if words[0] == "test" and words[1:] else words
     words += [x for part in looked_at for x in snake(part).split("_") if x not in words]
     subject, claim = "_".join(words), claim_of(case.facts)
     about, others, is_special = _details(case, original)
