@@ -218,3 +218,8 @@ def test_the_report_leads_with_the_tests_and_fits_on_a_screen():
     assert len(rows) <= 50
     whole = "\n".join(new_test_lines(report, verbose=True))
     assert whole.count("def test_") == 160 and whole.count("[f:op:") == 992
+
+
+def test_checks_are_refused_for_a_suite(tmp_path):
+    project = made(tmp_path, "def one():\n    return 1\n", "def test_it():\n    assert True\n")
+    assert "--checks fills" in project.run("strengthen", "--suite", "--checks=3", code=2).stderr

@@ -246,7 +246,7 @@ def _omissions(report: MutationReport) -> list[str]:
 
 
 def is_logic(mutant: MutantEntry) -> bool:
-    """The first release's reports have no kinds."""
+    """A stored report may have no kinds."""
     return mutant.get("kind", LOGIC) == LOGIC
 
 

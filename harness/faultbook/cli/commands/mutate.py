@@ -47,11 +47,9 @@ from faultbook.reports.mutation.terminal import Detail
     default=True,
     help="Without shortcuts, every mutant is imported afresh and meets every check.",
 )
-@click.option("--confirm", is_flag=True, help="Run the whole suite on every survivor.")
+@click.option("--confirm", is_flag=True, help="Give each survivor a run of the suite to itself.")
 @detail_options
-@click.option(
-    "--junit", type=options.OutputFile(), help="Write the survivors as JUnit XML to FILE."
-)
+@click.option("--junit", type=options.OutputFile(), help="Write the verdicts as JUnit XML to FILE.")
 @options.shard_option
 @options.json_option
 @options.engine_options

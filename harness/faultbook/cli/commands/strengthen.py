@@ -53,6 +53,8 @@ def command(
 
     project = options.project()
     target = targeting.announce_target(project, TargetOptions(cases, **flags))
+    if target.source and checks:
+        raise InputError("--checks fills the cases of records, and this is a pytest suite.")
     if target.source:
         request = AmplifyRequest(write, budget, seed, operators, mutant)
         with options.open_engine(project) as engine, options.progress("steps") as progress:
