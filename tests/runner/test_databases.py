@@ -93,7 +93,9 @@ def test_pytest_django_makes_a_database_for_each_worker(project, server):
             kennel.f0(1), kennel.f1(1)
         """
     project.write("test_kennel.py", tests)
-    report = mutate(project, *OPTIONS, env=NO_PLUGINS | {"PYTEST_ADDOPTS": "-p django"})
+    # Survivors that share a run would leave the second worker nothing to do.
+    env = NO_PLUGINS | {"PYTEST_ADDOPTS": "-p django"}
+    report = mutate(project, *OPTIONS, "--confirm", env=env)
     assert not [mutant for mutant in mutants(report) if mutant["status"] in DETECTED]
     with open(log, encoding="utf-8") as stream:
         said = stream.read()
