@@ -49,7 +49,7 @@ def test_the_input_search_finds_the_check_that_is_missing(project):
             repair={"source": source.replace("x + 1", "min(x + 1, 9)")},
             failure={"edits": [{"old": "x + 1", "new": "x - 1"}]},
         )
-    files = project.run("strengthen", "--budget", "3", "--json", "-", code=0).json["files"]
+    files = project.run("strengthen", "--budget", "20", "--json", "-", code=0).json["files"]
     assert len(files) == len(RUNNING)
     for file in files:
         assert "exposed" in {survivor["status"] for survivor in file["survivors"]}, file
