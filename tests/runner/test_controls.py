@@ -34,6 +34,40 @@ def test_a_flaky_test_is_named_and_kills_nothing(project, tmp_path):
     assert any("test_moody is flaky" in note for note in report["notes"])
 
 
+def test_a_suite_whose_only_test_is_flaky_in_the_baseline_gets_no_score(project, tmp_path):
+    project.leave_sandbox()
+    tests = f"""
+        import os, pathlib, kennel
+
+        def test_moody():
+            assert kennel.barks()
+            runs = pathlib.Path({str(tmp_path)!r})
+            (runs / f"run-{{os.getpid()}}").touch()
+            assert len(list(runs.glob("run-*"))) > 2
+        """
+    said = write(project, tests).run("mutate", *SOURCE, "-j1", env=NO_PLUGINS, code=1).output
+    assert 'test_moody" is flaky' in said and "no score" in said
+
+
+@pytest.mark.slow
+def test_mutants_of_one_line_do_not_cancel_where_a_test_is_stricter_after_another(project):
+    tests = """
+        import decimal, time, kennel
+
+        def test_slow_enough_for_survivors_to_share_runs():
+            decimal.getcontext().prec = 5
+            end = time.process_time() + 1.1
+            while time.process_time() < end:
+                pass
+
+        def test_legs():
+            assert kennel.legs(4) == 4 or decimal.getcontext().prec != 5
+        """
+    write(project, tests, "def legs(count):\n    return count + 2 - 2\n")
+    report = mutate(project, *SOURCE, "--operators", "mutmut", env=NO_PLUGINS)
+    assert [mutant["status"] for mutant in mutants(report)] == ["Killed"] * 4
+
+
 def test_what_a_mutant_leaves_outside_ends_the_run_without_a_score(project, tmp_path):
     project.leave_sandbox()
     source = "import os\n\ndef leave(key, tidy=1):\n    if tidy == 1:\n        os.remove(key)\n"

@@ -215,14 +215,15 @@ def _suite_plan(
         subject.suite,
         program=replace(subject.suite.program, anonymous=baseline["anonymous"]),
         measured=baseline["description"],
-        forgiven=frozenset(baseline["flaky"]),
     )
     texts = {
         path: project.read(path).decode(errors="replace")
         for path in baseline["description"]["test_modules"]
         if (project.root / path).is_file()
     }
-    return SuitePlan(subject, suite, baseline, texts, shortcuts)
+    plan = SuitePlan(subject, suite, baseline, texts, shortcuts)
+    plan.forgive(baseline["flaky"])
+    return plan
 
 
 def _unloaded(

@@ -78,7 +78,7 @@ class Pools:
         self._unseen += is_unseen
         if is_unmet:
             self._unmet.add(trial)
-        span = self._room(trial) if is_unmet else (mutant.start, mutant.end)
+        span = self._room(trial, whole_function=is_unmet and mutant.in_function)
         # No test may have seen it alone, and a name that is changed alike twice is no change.
         old = self._plan.sources[trial.key][mutant.start : mutant.end]
         change = (old, mutant.replacement) if is_unseen else None
@@ -90,10 +90,14 @@ class Pools:
         self._pools.append(_Forming(*sort))
         self._pools[-1].take(trial, span, change)
 
-    def _room(self, trial: Trial) -> Span:
-        """Its function, where another could count down what it counts up; or else its lines."""
+    def _room(self, trial: Trial, *, whole_function: bool) -> Span:
+        """What it keeps to itself. In its function, another could count down what it counts up.
+
+        On its lines, one could undo it even though each has passed its tests alone: a test may be
+        stricter after those before it.
+        """
         mutant, source = trial.mutant, self._plan.sources[trial.key]
-        if mutant.in_function:
+        if whole_function:
             starts = self._plan.line_starts[trial.key]
             return starts[mutant.function[0] - 1], starts[mutant.function[1]] - 1
         end = source.find("\n", mutant.end)

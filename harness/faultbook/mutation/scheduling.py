@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from faultbook.errors import BaselineError
 from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.mutation.auditing import kills_to_audit
 from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
@@ -276,12 +275,6 @@ class Scheduler:
         self._observer.begin("flaky tests", 0)
         diagnosis = diagnose(self._engine, suite, sorted(unsteady), broken)
         plan.suite.forgive(diagnosis.flaky)
-        if plan.suite.names.keys() <= plan.suite.suite.forgiven:
-            name = next(iter(plan.suite.names.values()))
-            raise BaselineError(
-                f'"{name}" is flaky: it fails at times on the unchanged code. No other test is '
-                "left, so there is no score."
-            )
         if diagnosis.collisions:
             self.collisions = True
             self._engine.use_one_worker()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
+from faultbook.errors import BaselineError
 from faultbook.execution.worker.messages import TestKey
 from faultbook.mutation.mentions import Mentions
 from faultbook.mutation.mutants import Mutant, position
@@ -86,6 +87,11 @@ class SuitePlan:
     def forgive(self, flaky: Iterable[TestKey]) -> None:
         """They kill nothing from now on."""
         self.suite = replace(self.suite, forgiven=self.suite.forgiven.union(flaky))
+        if self.names and self.names.keys() <= self.suite.forgiven:
+            raise BaselineError(
+                f'"{next(iter(self.names.values()))}" is flaky: it fails at times on the unchanged '
+                "code. No other test is left, so there is no score."
+            )
         self._ranked, self._likely = {}, {}
 
     def reach(self, key: str, mutant: Mutant) -> Reach:
