@@ -378,3 +378,22 @@ def test_tests_that_would_share_a_name_are_told_apart_by_their_inputs():
     ]
     assert told_apart(options, ()) == ["test_a_with_1", "test_a_with_9", "test_b"]
     assert told_apart([["test_a"], ["test_a"]], {"test_a"}) == ["test_a_2", "test_a_3"]
+
+
+@pytest.mark.slow
+def test_a_helper_is_written_out_and_an_option_that_is_kept_names_the_test(project):
+    source = "class Desk:\n    def open(self, name=None):\n        self.name = name\n"
+    suite = """
+        import inn
+
+        def make():
+            desk = inn.Desk()
+            return desk
+
+        def test_it():
+            desk = make()
+            desk.open(name="north")
+        """
+    with made(project, source, suite) as runner:
+        test = search(runner, source, {"lost": source.replace("= name", "= None")})["lost"]
+    assert test.startswith("def test_desk_open_keeps_name():\n    desk = inn.Desk()\n"), test

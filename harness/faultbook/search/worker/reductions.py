@@ -144,6 +144,25 @@ def _without_variable(script: Script, index: int) -> Iterator[Script]:
                     yield script.spliced(later, [merged]).spliced(index, [])
 
 
+def _without_helper(script: Script, index: int) -> Iterator[Script]:
+    """With the body of a function that only makes a value, in place of its one call."""
+    statements = script.statements
+    match parsed(statements[index]):
+        case ast.FunctionDef(name, body=[*steps, ast.Return(ast.expr() as value)]):
+            users = [at for at, text in enumerate(statements) if name in reads(text)]
+            target, _, call = statements[users[0]].partition(" = ") if users else ("", "", "")
+            if len(users) == 1 and call == f"{name}()":
+                last = [] if (result := ast.unparse(value)) == target else [f"{target} = {result}"]
+                yield script.spliced(users[0], [*map(ast.unparse, steps), *last]).spliced(index, [])
+
+
+def _without_last_argument(statement: str) -> Iterator[str]:
+    """Where it is the only one that goes by position. `smaller` drops the others."""
+    for call in sites_of(statement).calls:
+        if len(call.args) == 1 and constant(call.args[0]) is not ...:
+            yield replaced(statement, call, ast.Call(call.func, [], call.keywords))
+
+
 def _without_unused(script: Script, before: Script) -> Script:
     """Without the definitions that only the dropped part of `before` needed."""
     needed = frozenset[str]().union(*map(reads, before.statements))
@@ -165,7 +184,8 @@ def _reductions(script: Script, naturalness: Naturalness) -> Iterator[tuple[Hash
     for index, statement in statements:
         if isinstance(node := parsed(statement), ast.With | ast.AsyncWith):
             yield (statement, "with"), script.spliced(index, list(map(ast.unparse, node.body)))
-    for reduce in (smaller, _without_inner, naturalness.plainer):
+        yield from ((inlined, inlined) for inlined in _without_helper(script, index))
+    for reduce in (smaller, _without_last_argument, _without_inner, naturalness.plainer):
         for index, statement in sorted(statements, key=lambda pair: -len(pair[1])):
             for other in filter(_is_valid, reduce(statement)):
                 yield (statement, other), _without_unused(script.spliced(index, [other]), script)

@@ -5,7 +5,7 @@ import difflib
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, combinations, count
+from itertools import chain, combinations, count, dropwhile
 
 from faultbook.search.scripts.facts import TestCase, claim_of, phrase
 from faultbook.search.scripts.language import DOT, LOG, STDERR, STDOUT, WARNINGS, given_to, snake
@@ -32,6 +32,7 @@ Condition = tuple[int, str]
 _SILENT = ("init", "new", "call", "post_init")
 """Methods for which the name of the class says all."""
 _WORDS_OF_A_MESSAGE = 5
+_SMALL_WORDS = ("a", "an", "the", "after", "and", "be", "for", "in", "is", "of", "than", "to")
 _MOST_SPELT = 3
 _SIGNS = {"@": "at_sign", "/": "slash", ".": "dot", ",": "comma", "-": "hyphen", ":": "colon"}
 _SIGNS |= {"?": "question_mark", "%": "percent_sign", "#": "hash_sign", "=": "equals_sign"}
@@ -47,7 +48,7 @@ def unused(name: str, taken: Collection[str], separator: str = "_") -> str:
 
 def _quality(value: object) -> str:
     """What is special about a value, if anything is."""
-    if value is None or value is False:
+    if value is None:
         return "no"
     if isinstance(value, str):
         qualities = {
@@ -66,7 +67,8 @@ def _quality(value: object) -> str:
 
 
 def _condition(name: str, node: ast.expr, is_option: bool) -> Condition | None:
-    value = constant(node)
+    if (value := constant(node)) is False:
+        return _SPECIAL, f"{name}_off"
     if quality := "empty" if ast.unparse(node) in _EMPTY else _quality(value):
         return _SPECIAL, f"{quality}_{name}"
     is_word = isinstance(value, str) and value.isalpha() and 1 < len(value) <= _LONGEST_WORD
@@ -200,13 +202,23 @@ def _details(case: TestCase, original: Sequence[str]) -> tuple[list[str], list[s
     is_telling = best < (True, _OPTION) and best[1] != _ANY_NUMBER
     telling = list(dict.fromkeys(name for rank, name in ranked if rank == best and is_telling))
     new_texts = [text for text in _texts(case.script.statements) if text not in _texts(original)]
-    changes = [*_novelties(case, original), *(f"with_{x}" for x in map(_spelt_out, new_texts) if x)]
+    changes = list(_novelties(case, original))
+    spelt = [f"with_{x}" for x in map(_spelt_out, new_texts) if x]
+    # Among other arguments, a new text is as likely to be mere set-up.
+    changes += spelt * (len(case.script.statements) == 1)
     others = [*changes, *(f"with_{name}" for _, name in sorted(ranked, key=lambda x: x[0]))]
-    others += [f"with_{name}" for name in _numbers(case)]
+    others += [*(f"with_{name}" for name in _numbers(case)), *spelt]
     if changes and (best[0] or best[1] > _OPTION):
         return changes[:1], others, False
     joined = ["_and_".join(telling[:2]), *telling[:1]] if telling else []
     return [f"with_{x}" for x in joined], others, best[1] == _SPECIAL
+
+
+def _kept_option(case: TestCase, looked_at: Sequence[str]) -> str | None:
+    """The keyword whose value the test finds again, under the same name."""
+    calls = (call for text in case.script.statements for call in sites_of(text).calls)
+    keywords = (x for call in calls for x in call.keywords if x.arg in looked_at[-1:])
+    return next((x.arg for x in keywords if _is_literal(x.value, claim_of(case.facts).text)), None)
 
 
 def _numbers(case: TestCase) -> Iterator[str]:
@@ -222,14 +234,20 @@ def names_for(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) ->
     `unit` is the code that it guards, in the module `stem`. `original` is the text of the test
     that it was made from: what that lacks is what the new one is about.
     """
-    function = "" if unit.function.strip("_") in _SILENT else unit.function
+    is_private = bool(unit.owner) and unit.function[:1] == "_" and not unit.function.endswith("__")
+    function = "" if is_private or unit.function.strip("_") in _SILENT else unit.function
     looked_at, result = _outcome(case)
     words = snake(f"{unit.owner}_{function}").split("_") if unit.owner or function else [stem]
+    if kept := _kept_option(case, looked_at):
+        looked_at, result = [], f"keeps_{kept}"
     words = words[1:] if words[0] == "test" and words[1:] else words
     words += [x for part in looked_at for x in snake(part).split("_") if x not in words]
     subject, claim = "_".join(words), claim_of(case.facts)
     about, others, is_special = _details(case, original)
-    about = [] if result.startswith(("copies", "leaves")) else about
+    about = [] if result.startswith(("copies", "leaves", "keeps")) else about
+    calls = (call for text in case.script.statements for call in sites_of(text).calls)
+    if looked_at and not any(call.args or call.keywords for call in calls):
+        about = ["by_default"]
     is_as_relative = {*_texts(case.script.statements)} <= {*_texts(original)}
     if is_as_relative and not (about or result or looked_at):  # its name is all there is
         kin = snake(case.script.relative.rpartition("::")[2]).split("_")[1:]
@@ -240,7 +258,9 @@ def names_for(case: TestCase, unit: Unit, stem: str, original: Sequence[str]) ->
         if claim.kind == "raised" and is_special and detail in about:
             parts = [subject, "rejects", detail.removeprefix("with_")]
         elif claim.kind == "raised" and not detail and phrase(claim):
-            parts = [subject, "reports", *phrase(claim).split()[:_WORDS_OF_A_MESSAGE]]
+            said = phrase(claim).split()[:_WORDS_OF_A_MESSAGE]
+            ending = dropwhile(lambda word: word in _SMALL_WORDS, reversed(said))
+            parts = [subject, "reports", *reversed(list(ending))]
         return snake("_".join(["test", *parts]))
 
     fitting = (x for x in map(name, [*about, ""]) if len(x) <= _LONGEST)

@@ -21,6 +21,7 @@ _FIXTURE_TYPES = {
 }
 _OPPOSITES = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is}
 _METHODS = {ast.In: "In", ast.NotIn: "NotIn", ast.Is: "Is", ast.IsNot: "IsNot", ast.Eq: "Equal"}
+_CLASS = re.compile(rf"str|int|float|list|dict|[\w{DOT}]+{DOT}[A-Z]\w*[a-z]\w*")
 _EXACT_DIGITS = 6  # A float with no more was not touched by rounding.
 _SHORT_MESSAGE = 60
 
@@ -188,6 +189,7 @@ class TestWriter:
                 return left, ast.Eq, right
         expected = self._expression(ast.unparse(_Approximating().visit(fresh(text).value)))
         is_single = text in ("None", "True", "False") or flat(actual).startswith("type(")
+        is_single |= bool(_CLASS.fullmatch(text))
         return actual, ast.Is if is_single else ast.Eq, expected
 
     def _assertion(self, claim: ast.expr, indent: str) -> list[str]:
