@@ -163,7 +163,7 @@ def import_block(
         if not is_from:
             lines += [f"import {module}{alias and f' as {alias}'}" for _, _, alias in own]
         elif plain := [name for _, name, alias in own if not alias]:
-            for names in [[name] for name in plain] if one_a_line else [plain]:
+            for names in [[x] for x in sorted(plain, key=str.lower)] if one_a_line else [plain]:
                 lines += _from_lines(module, names)
         lines += [f"from {module} import {name} as {x}" for _, name, x in own if name and x]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
