@@ -58,6 +58,11 @@ class Execution:
 
     def begin(self) -> None:
         self.access_log.sink = self._report_access
+        # A folder in the sandbox can keep its time though it gains a file, and imports go by that.
+        for folder, finder in list(sys.path_importer_cache.items()):
+            is_own = str(folder).startswith(self.request["place"]["workspace"])
+            if is_own and finder and hasattr(finder, "invalidate_caches"):
+                finder.invalidate_caches()
         # The kernel's limit counts memory that is only reserved, as for each idle thread, which
         # is ordinary in a suite. There the watchdog goes by the memory that is really used.
         self.report(

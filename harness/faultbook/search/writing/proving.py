@@ -91,12 +91,13 @@ class Proving:
     def first_killer(
         self, runner: Runner, tests: Sequence[str], change: Change
     ) -> SessionFailure | None:
-        """One that fails by itself with the change, as it was seen to pass by itself without."""
+        """One that fails by itself with the change and, at that time, passes without it."""
         for failure in self.run(runner, tests, change, keep_going=False).failures[:1]:
             # Where the change keeps their file from being imported, any test will do.
             test = _failed(failure) if _failed(failure) in tests else tests[0]
             for again in self.run(runner, [test], change).failures[:1]:
-                return replace(again, name=test)
+                is_controlled = self.run(runner, [test], {x: runner.read(x) for x in change}).passed
+                return replace(again, name=test) if is_controlled else None
         return None
 
     def failing_with_suite(self, runner: Runner, tests: Sequence[str]) -> dict[str, str]:
