@@ -102,6 +102,34 @@ def test_a_mistake_is_refused_with_its_line(check, complaint):
     assert caught.value.line == 9
 
 
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "np.savetxt(x, [1])",
+        "np.array([1]).tofile(x)",
+        'np.memmap(x, mode="w+", shape=1)',
+        "np.f2py.os.remove(x)",
+        'np.f2py.os.system("echo > " + x)',
+        "map(np.f2py.os.remove, [x]) == 0 and 1",
+    ],
+)
+def test_a_condition_changes_no_file_and_starts_no_program(project, tmp_path, harm):
+    decoy = tmp_path / "decoy"
+    decoy.write_text("kept")
+    project.write("code_.py", SOURCE)
+    project.write(
+        "cases/a.yaml", text([f"{{args: [{json.dumps(str(decoy))}], ensures: '{harm}'}}"])
+    )
+    project.run("run", "A", "--impl", "repair", code=1)
+    assert decoy.read_text() == "kept"
+
+
+def test_a_condition_may_use_what_numpy_imports_late(project):
+    project.write("code_.py", SOURCE)
+    project.write("cases/a.yaml", text(["{args: [[2]], ensures: 'np.fft.fft(result)[0] == 2'}"]))
+    assert project.run("run", "A", "--impl", "repair", code=0).json["passed"]
+
+
 def test_reading_runs_nothing(tmp_path):
     mark = json.dumps(str(tmp_path / "mark"))
     read(f"{{args: [!call {{entry: 'os:mkdir', args: [{mark}]}}], ensures: 'np.save({mark}, 1)'}}")

@@ -68,6 +68,35 @@ def test_mutants_of_one_line_do_not_cancel_where_a_test_is_stricter_after_anothe
     assert [mutant["status"] for mutant in mutants(report)] == ["Killed"] * 4
 
 
+@pytest.mark.slow
+def test_mutants_of_two_functions_that_undo_each_other_do_not_cancel(project):
+    source = """
+        def pack(dogs):
+            return {"dogs": dogs + SPARE}
+
+        def unpack(crate):
+            return crate["dogs"] - SPARE
+
+        SPARE = 1  # pragma: no mutate
+        """
+    tests = """
+        import contextlib, time, kennel
+
+        def test_pack_and_unpack():
+            with contextlib.suppress(KeyError):
+                kennel.pack(1)
+                kennel.unpack({})
+
+        def test_too_slow_to_be_a_likely_killer():
+            end = time.process_time() + 1.1
+            while time.process_time() < end:
+                pass
+            assert kennel.unpack(kennel.pack(4)) == 4
+        """
+    report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
+    assert [mutant["status"] for mutant in mutants(report)] == ["Killed"] * 6
+
+
 def test_what_a_mutant_leaves_outside_ends_the_run_without_a_score(project, tmp_path):
     project.leave_sandbox()
     source = "import os\n\ndef leave(key, tidy=1):\n    if tidy == 1:\n        os.remove(key)\n"

@@ -43,9 +43,9 @@ class _Forming:
     members: list[Trial] = field(default_factory=list)
     spans: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
     """By file and in order, the parts that they keep to themselves."""
-    changes: set[tuple[str, str]] = field(default_factory=set)
+    changes: set[frozenset[str]] = field(default_factory=set)
 
-    def take(self, trial: Trial, span: Span, change: tuple[str, str] | None) -> bool:
+    def take(self, trial: Trial, span: Span, change: frozenset[str] | None) -> bool:
         """False if there is no room for it."""
         spans = self.spans[trial.key]
         place = bisect(spans, span)
@@ -79,9 +79,10 @@ class Pools:
         if is_unmet:
             self._unmet.add(trial)
         span = self._room(trial, whole_function=is_unmet and mutant.in_function)
-        # No test may have seen it alone, and a name that is changed alike twice is no change.
+        # Its killer may not have seen it alone. A key that is changed alike where it is written and
+        # read is no change, and nor is a sign that is changed one way here and the other way there.
         old = self._plan.sources[trial.key][mutant.start : mutant.end]
-        change = (old, mutant.replacement) if is_unseen else None
+        change = frozenset((old, mutant.replacement)) if is_unseen or is_unmet else None
         # No probe shows whether a constant still counts in a changed function, so they never meet.
         sort = reach.is_reached, mutant.in_function
         for pool in self._pools:

@@ -1,6 +1,7 @@
 """Judging an `ensures`. Standard library only: exported programs embed this module.
 
 A condition is evaluated where expected values are kept, and never in the implementation's process.
+That is outside the sandbox, so an audit hook keeps it from changing anything.
 """
 
 from __future__ import annotations
@@ -9,9 +10,12 @@ import ast
 import builtins
 import contextlib
 import math
+import os
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from contextvars import ContextVar
+from functools import cache, lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -27,6 +31,10 @@ frozenset hex int isinstance iter len list map max min next oct ord pow repr rev
 slice sorted str sum tuple type zip"""
 _SCOPES = (ast.Lambda, ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 _SHOWN = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.BinOp)
+_ACTS = ("os.", "shutil.", "subprocess.", "_winapi.", "socket.", "ctypes.", "pickle.", "sqlite3.")
+_LOOKS = ("os.listdir", "os.scandir")
+"""NumPy imports some of its modules only when they are named."""
+_is_judging = ContextVar("is_judging", default=False)
 
 
 def _range(*bounds: int) -> range:
@@ -77,6 +85,30 @@ def _scope(condition: str, names: Mapping[str, Any]) -> dict[str, Any]:
     return scope | {name: value for name, value in plain.items() if type(value) is not Unsupported}
 
 
+def _refuse(event: str, arguments: tuple[Any, ...]) -> None:
+    if _is_judging.get() and event not in _LOOKS:
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT)
+        if writes or event.startswith(_ACTS):
+            raise PermissionError(f"a condition may only compute and read, but it asks for {event}")
+
+
+@cache
+def _add_hook() -> None:
+    sys.addaudithook(_refuse)
+
+
+def _value(code: CodeType, scope: dict[str, Any]) -> Any:
+    _add_hook()
+    token = _is_judging.set(True)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = eval(code, scope)
+            # Else its items would be worked out later, where nothing is refused.
+            return iter(list(value)) if isinstance(value, Iterator) else value
+    finally:
+        _is_judging.reset(token)
+
+
 def breach(condition: str, names: Mapping[str, Any]) -> Difference | None:
     """None if the condition holds of these plain values, which include `result`.
 
@@ -85,9 +117,8 @@ def breach(condition: str, names: Mapping[str, Any]) -> Difference | None:
     """
     scope = _scope(condition, names)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            if eval(_compiled(condition), scope):
-                return None
+        if _value(_compiled(condition), scope):
+            return None
         verdict = "is false"
     except NameError as error:
         verdict = f"can't be evaluated: {_absence(error.name or '', names)}"
@@ -107,7 +138,7 @@ def _parts(condition: str, names: Mapping[str, Any]) -> str:
     whole = parse_condition(condition)
     for label, node in _pieces(whole):
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-            value = eval(_code(node), scope)
+            value = _value(_code(node), scope)
             if node is not whole and not (callable(value) or isinstance(value, ModuleType)):
                 shown[one_line(label, 60)] = show(decode(to_json(value)), 120)
     for name in sorted(names_in(condition) & names.keys() & scope.keys()):
