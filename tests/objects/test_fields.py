@@ -116,10 +116,9 @@ def test_a_mistake_is_refused_with_its_line(check, complaint):
 def test_a_condition_changes_no_file_and_starts_no_program(project, tmp_path, harm):
     decoy = tmp_path / "decoy"
     decoy.write_text("kept")
+    path = json.dumps(str(decoy))
     project.write("code_.py", SOURCE)
-    project.write(
-        "cases/a.yaml", text([f"{{args: [{json.dumps(str(decoy))}], ensures: '{harm}'}}"])
-    )
+    project.write("cases/a.yaml", text([f"{{args: [{path}], ensures: '{harm}'}}"]))
     project.run("run", "A", "--impl", "repair", code=1)
     assert decoy.read_text() == "kept"
 
