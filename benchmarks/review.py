@@ -35,6 +35,13 @@ from histories import Clone, Paused, clones, parser_for
 MOST_LINES, COMMITS_LATER = 400, 10
 SUITE_RUNS, SPARE_SECONDS = 3, 10
 """What a review may cost."""
+COUNTS = {
+    "merged": {"attrs": 4, "django-filter": 30, "jinja": 30, "marshmallow": 30, "starlette": 6},
+    "without-tests": {"attrs": 0, "django-filter": 5, "jinja": 6, "marshmallow": 6, "starlette": 3},
+    "fixes": {"attrs": 2, "django-filter": 1, "jinja": 4, "marshmallow": 15, "starlette": 8},
+}
+"""The quicker suites get more. The rule for fixes finds no more in Jinja and django-filter."""
+OTHERS_COUNT = 8
 
 Result = dict[str, Any]
 
@@ -158,18 +165,17 @@ def summary(name: str, counts: Counter[str], costs: list[float]) -> None:
 
 
 def main() -> None:
-    # The counts give 100 commits and 30 fixes over the five projects.
-    parts = {"merged": (merged, 20), "without-tests": (without_tests, 8), "fixes": (fixes, 6)}
+    parts = {"merged": merged, "without-tests": without_tests, "fixes": fixes}
     parser = parser_for(__doc__, list(parts))
     parser.add_argument("--count", type=int, help="how many for each project")
     options = parser.parse_args()
-    results, count = parts[options.part]
     print(machine())
     total, all_costs = Counter[str](), list[float]()
     for clone in clones(options):
         counts, costs = Counter[str](), []
+        count = options.count or COUNTS[options.part].get(clone.name, OTHERS_COUNT)
         with contextlib.suppress(Paused):
-            for commit, result in islice(results(clone), options.count or count):
+            for commit, result in islice(parts[options.part](clone), count):
                 counts.update(tally(commit, result))
                 costs += [result["seconds"] / result["allowed"]] if "allowed" in result else []
         summary(clone.name, counts, costs)
