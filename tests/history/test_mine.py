@@ -150,6 +150,20 @@ def test_a_commit_that_is_named_is_never_skipped(depot):
     assert status(words, "HEAD^!") == "gone"
 
 
+def test_a_fix_to_a_script_or_a_protocol_is_no_unguarded_bug(depot):
+    depot.write("timing/run.py", "def rounds():\n    return 1\n")
+    protocol = "\n\nimport typing\n\nclass Bin(typing.Protocol):\n    def take(self, x): ...\n"
+    depot.append(SOURCE, protocol)
+    depot.commit("Add a timer and a type")
+    depot.edit("timing/run.py", "return 1", "return 9")
+    script = depot.commit("Fix the rounds")
+    depot.edit(SOURCE, "take(self, x)", "take(self, x, /)")
+    stub = depot.commit("Fix the bin")
+    found = depot.mine("--budget", "0", "--fail-on-unguarded")
+    assert found[script]["status"] == found[stub]["status"] == "skipped"
+    assert depot.mine(f"{script}^!", "--budget", "0")[script]["status"] == "unguarded"
+
+
 def test_a_fix_for_another_python_is_said_to_be_and_comes_last(depot):
     crates = depot.fix_crates()
     depot.append(SOURCE, "\n\nimport sys\n\nif sys.version_info < (3, 8):\n    LIMIT = 1\n")

@@ -60,6 +60,21 @@ def test_new_code_is_judged_by_whether_it_runs_and_by_its_mutants(depot):
 
 
 @pytest.mark.slow
+def test_a_line_of_a_decorated_function_is_not_said_to_run_unless_it_does(depot):
+    code = (
+        "def noted(f):\n    return f\n\n@noted\ndef tax(net):\n    if net < 0:\n        return {}\n"
+    )
+    depot.write("src/depot/tax.py", code.format("net"))
+    depot.write("tests/test_tax.py", "from depot.tax import tax\n\ndef test_tax():\n    tax(1)\n")
+    depot.commit("Add a tax")
+    depot.write("src/depot/tax.py", code.format("net + 0"))
+    assert [x["kind"] for x in depot.report(code=0)["findings"]] == ["untested-change"]
+    report = depot.run("mutate", "--source", "src/depot/tax.py", "--json", "-", code=0).json
+    mutants = report["files"]["src/depot/tax.py"]["mutants"]
+    assert {x["status"] for x in mutants if x["location"]["start"]["line"] == 7} == {"NoCoverage"}
+
+
+@pytest.mark.slow
 def test_a_refactoring_is_advice_though_half_of_it_would_change_behaviour(depot):
     test = "from depot.tax import tax\n\ndef test_tax():\n    assert tax(10) == 2\n"
     depot.write("tests/test_tax.py", test)

@@ -124,6 +124,10 @@ class Plan:
         by_suite = self.suite and self.suite.reach(key, mutant).is_reached
         return bool(by_suite or self.visits(key, mutant))
 
+    def is_shown_as_reached(self, key: str, mutant: Mutant) -> bool:
+        by_suite = self.suite and self.suite.shown_reach(key, mutant).is_reached
+        return bool(by_suite or self.visits(key, mutant))
+
     def unreached(self, trial: Trial) -> MutantResult:
         """Of a mutant that no test of the suite was seen to run, and that no check has killed."""
         coverage = self.suite and self.suite.coverage

@@ -223,9 +223,10 @@ class Scheduler:
                 self._pools[trial.plan] = Pools(plan.suite, alone=self._alone)
             self._pools[trial.plan].add(trial, result)
         suspect = Suspect(key, plan.subject.sources[key], mutant)
+        is_accepted = mutant.id in plan.subject.equivalent.get(key, {})
         if result.status in DETECTED:
             self._observer.detected(suspect)
-        elif mutant.id not in plan.subject.equivalent.get(key, {}) and plan.is_reached(key, mutant):
+        elif not is_accepted and plan.is_shown_as_reached(key, mutant):
             self._observer.survived(suspect)
 
     def _key(self, trial: Trial) -> str:

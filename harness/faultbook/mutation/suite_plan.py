@@ -103,9 +103,16 @@ class SuitePlan:
             return self.coverage.reach(key, range(mutant.function[0], mutant.function[1] + 1))
         return reach
 
+    def shown_reach(self, key: str, mutant: Mutant) -> Reach:
+        """For reports. `reach` also allows for a compiled copy of a function that probes do see."""
+        function = range(mutant.function[0], mutant.function[1] + 1)
+        if mutant.hidden and self.coverage and self.coverage.reach(key, function).tests:
+            mutant = mutant._replace(hidden=False)
+        return self.reach(key, mutant)
+
     def covering(self, key: str, mutant: Mutant) -> list[str]:
         """The names of the tests that run the change. Every test comes after an import."""
-        reach = self.reach(key, mutant)
+        reach = self.shown_reach(key, mutant)
         return [self.names[test] for test in (self.names if reach.imports else reach.tests)]
 
     def is_run_by(self, key: str, test_file: str) -> bool:

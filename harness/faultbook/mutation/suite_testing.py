@@ -218,7 +218,7 @@ class SuiteTester:
         return MutantResult("Killed", in_order=True)
 
     def survival(self, trial: Trial) -> MutantResult:
-        is_reached = self.plan.reach(trial.key, trial.mutant).is_reached
+        is_reached = self.plan.shown_reach(trial.key, trial.mutant).is_reached
         return MutantResult("Survived" if is_reached or not self.plan.is_measured else "NoCoverage")
 
     def detection(self, trial: Trial, failures: Sequence[SessionFailure]) -> MutantResult:

@@ -1,4 +1,4 @@
-"""Parsing a source, and looking a function up in it."""
+"""Parsing a source, and looking at its functions."""
 
 import ast
 import warnings
@@ -25,3 +25,25 @@ def find_function(tree: ast.Module, name: str) -> Function | None:
             return None
         node = named[-1]
     return node if isinstance(node, Function) else None
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`c` for `c`, `a.b.c`, `c(...)` and `c[...]`."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    elif isinstance(node, ast.Subscript):
+        node = node.value
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def is_filler(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Constant)
+    return isinstance(statement, ast.Pass)
+
+
+def is_protocol_stub(function: Function, owner: ast.AST) -> bool:
+    is_protocol = isinstance(owner, ast.ClassDef) and "Protocol" in map(last_name, owner.bases)
+    return is_protocol and all(map(is_filler, function.body))

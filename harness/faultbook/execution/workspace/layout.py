@@ -33,3 +33,11 @@ def find_source(project: Project) -> tuple[str, ...]:
         return ("src",)
     packages = [folder for folder in folders if f"{folder}/__init__.py" in modules]
     return tuple(packages or [path for path in modules if "/" not in path] or folders)
+
+
+def is_script(project: Project, path: str) -> bool:
+    """Whether it lies in a folder beside the source that is no package, as a profiler may."""
+    top, in_folder, _ = path.partition("/")
+    sources = project.source or find_source(project)
+    is_source = any(PurePosixPath(path).is_relative_to(source) for source in sources)
+    return bool(in_folder) and not is_source and not (project.root / top / "__init__.py").exists()

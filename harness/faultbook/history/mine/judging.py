@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from faultbook.execution.runner import Runner
 from faultbook.execution.workspace.interpreter import interpreter
-from faultbook.execution.workspace.layout import is_product
+from faultbook.execution.workspace.layout import is_product, is_script
 from faultbook.execution.workspace.tree import project_files
 from faultbook.gate.evidence import examine
 from faultbook.gate.rules import run_problems
@@ -83,7 +83,7 @@ def judge_fix(dig: Dig, runner: Runner, likely: LikelyFix) -> Judged:
         return {"entry": entry, "record": None}
     fix, write = read_fix(runner.project, heading.id), dig.write and not likely.record
     try:
-        return _judge(dig, runner, fix, write)
+        return _judge(dig, runner, fix, write, named=likely.named)
     except NothingToCarry:
         reason = "it only adds definitions, or changes what has no effect, such as type hints"
         reason = reason if product_changes(fix) else "it changes no code, tests and tooling aside"
@@ -107,15 +107,19 @@ def _guarded_by_record(runner: Runner, heading: CommitHeading, path: str) -> Min
     return {**entry, "case": case.id, "caught_by": list(dict.fromkeys(caught))}
 
 
-def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool) -> Judged:
+def _judge(dig: Dig, runner: Runner, fix: Fix, write: bool, *, named: bool) -> Judged:
     lineage, heading = _lineage(runner.project), fix.commit.heading
     bug = put_back(product_changes(fix), lineage, fix.id)
     bench = BugBench(runner, bug)
     catch = Catcher(bench, RegressionTests(fix, lineage), dig.tests, dig.today).catch()
     if catch:
         return _guarded(bench, heading, catch, write)
+    paths = list(bench.program(bug.failure).files)
+    if not named and all(is_script(runner.project, path) for path in paths):
+        reason = f"it changes {bug.path}, which is in no package, and outside the source"
+        return {"entry": plain_entry(heading, "skipped", reason), "record": None}
     if dig.today:
-        require_reach(runner, list(bench.program(bug.failure).files), dig.today)
+        require_reach(runner, paths, dig.today)
     hole = holes.look_into(runner, bug, dig.budget, dig.tests) if dig.budget else _NOT_SOUGHT
     entry = plain_entry(heading, "unguarded", hole.reason)
     if bench.unusable:

@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 
 from faultbook.mutation.kinds import idioms
 from faultbook.mutation.kinds.purposes import Purposes
-from faultbook.mutation.kinds.tree import SourceTree, last_name
+from faultbook.mutation.kinds.tree import SourceTree
 from faultbook.syntax.merge import trees
 from faultbook.syntax.merge.trees import Function
 from faultbook.syntax.merge.units import defined_name
+from faultbook.syntax.parsing import last_name
 
 Tokens = tuple[str, ...]
 LOCAL, NAME, VALUE = "$", "@", "="

@@ -15,10 +15,10 @@ from faultbook.history.fixes.regressions import file_of, function_of
 from faultbook.history.review.comparison import ProjectAtBase
 from faultbook.history.review.definitions import Definition, Module, extent
 from faultbook.history.review.diff import words
-from faultbook.mutation.kinds.tree import last_name
 from faultbook.records.builds import is_python
 from faultbook.syntax.merge import trees
 from faultbook.syntax.merge.scopes import bound
+from faultbook.syntax.parsing import last_name
 from faultbook.vcs.changes import Changes, text_or_empty
 
 _SKIPPING = re.compile(r"skip|xfail|expectedFailure|__test__|pytestmark")

@@ -7,8 +7,8 @@ from typing import Any
 
 from faultbook.history.review.definitions import Module, extent, first_line, own_lines
 from faultbook.mutation.kinds import idioms
-from faultbook.mutation.kinds.tree import last_name
 from faultbook.syntax.merge.scopes import bound
+from faultbook.syntax.parsing import last_name
 
 _PRAGMA = re.compile(r"#.*\bpragma:? *no ?(?:cover|mutate)\b(?! +(?:start|end))", re.IGNORECASE)
 _REGION = re.compile(r"#.*\bpragma: *no mutate +(start|end)\b")

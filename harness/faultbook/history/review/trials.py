@@ -32,7 +32,7 @@ class Trials:
         return bool(self._places(path))
 
     def is_reached(self, path: str, mutant: Mutant) -> bool:
-        return any(self._plans[place].is_reached(path, mutant) for place in self._places(path))
+        return any(self._plans[x].is_shown_as_reached(path, mutant) for x in self._places(path))
 
     def is_swappable(self, path: str, mutant: Mutant) -> bool:
         suites = filter(None, (self._plans[place].suite for place in self._places(path)))

@@ -4,7 +4,8 @@ import ast
 import builtins
 import re
 
-from faultbook.mutation.kinds.tree import Function, last_name, receiver
+from faultbook.mutation.kinds.tree import Function, receiver
+from faultbook.syntax.parsing import is_filler, is_protocol_stub, last_name
 
 MESSAGE, LOGGING, TYPING, DISPLAY = "message", "logging", "typing", "display"
 PLATFORM, PERFORMANCE, REDUNDANT = "platform", "performance", "redundant"
@@ -159,21 +160,13 @@ def definition_kind(function: Function, owner: ast.AST) -> str | None:
         return MESSAGE
     if any(last_name(decorator) == "overload" for decorator in function.decorator_list):
         return TYPING
-    if isinstance(owner, ast.ClassDef) and "Protocol" in map(last_name, owner.bases):
-        return TYPING if all(map(_is_filler, function.body)) else None
-    return None
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.Expr):
-        return isinstance(statement.value, ast.Constant)
-    return isinstance(statement, ast.Pass)
+    return TYPING if is_protocol_stub(function, owner) else None
 
 
 def is_stub(function: ast.AST) -> bool:
     """Whether its whole work is to say that a subclass must replace it."""
     return isinstance(function, Function) and all(
-        _is_filler(statement)
+        is_filler(statement)
         or (isinstance(statement, ast.Raise) and last_name(statement.exc) == "NotImplementedError")
         for statement in function.body
     )

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 from faultbook.mutation.kinds import idioms
 from faultbook.mutation.kinds.idioms import MESSAGE, PERFORMANCE, PLATFORM, TYPING
-from faultbook.mutation.kinds.tree import Function, SourceTree, Variable, defaults, last_name
+from faultbook.mutation.kinds.tree import Function, SourceTree, Variable, defaults
+from faultbook.syntax.parsing import last_name
 
 _FURTHEST = 30
 """How many variables and blocks a value is followed through."""

@@ -5,7 +5,8 @@ import re
 from functools import cache
 
 from faultbook.mutation.kinds.changes import TreeChange, same
-from faultbook.mutation.kinds.tree import Function, SourceTree, Variable, defaults, last_name
+from faultbook.mutation.kinds.tree import Function, SourceTree, Variable, defaults
+from faultbook.syntax.parsing import last_name
 
 # The names of codecs, which Python looks up without regard to case.
 _ANY_CASE = re.compile(r"utf-?(8|16|32)(-\w+)?|ascii|latin-?1|iso-8859-\d+|cp\d{3,4}", re.I)

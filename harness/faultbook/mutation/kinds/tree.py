@@ -4,20 +4,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from faultbook.syntax.parsing import last_name
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Variable = tuple[ast.AST, str]
 """The function or module that owns it, and its name."""
-
-
-def last_name(node: ast.AST | None) -> str:
-    """`c` for `c`, `a.b.c`, `c(...)` and `c[...]`."""
-    if isinstance(node, ast.Call):
-        node = node.func
-    elif isinstance(node, ast.Subscript):
-        node = node.value
-    if isinstance(node, ast.Attribute):
-        return node.attr
-    return node.id if isinstance(node, ast.Name) else ""
 
 
 def receiver(call: ast.Call) -> str:

@@ -10,6 +10,7 @@ from faultbook.syntax.merge.imports import rebindings
 from faultbook.syntax.merge.scopes import bound, is_definition, is_for_typing
 from faultbook.syntax.merge.trees import Function, Import, shape
 from faultbook.syntax.merge.units import Unit, defined_name, units_of
+from faultbook.syntax.parsing import is_protocol_stub
 
 Scope = ast.Module | ast.ClassDef
 
@@ -37,6 +38,9 @@ def unit_changes(path: str, base: str, changed: str) -> Iterator[UnitChange]:
             continue
         ours, new = unit.node, other.node
         if isinstance(ours, Function) and isinstance(new, Function):
+            owner = theirs.get(unit.name.rpartition(".")[0])
+            if owner and is_protocol_stub(ours, owner.node) and is_protocol_stub(new, owner.node):
+                continue
             new = _keeping_options(ours, new)
         elif isinstance(ours, Scope) and isinstance(new, Scope):
             unpaired = _unpaired(ours, new)
