@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +13,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("repeatable")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not os.environ.get("FAULTBOOK_THOROUGH_TESTS"):
+        pytest.skip("`tox -e thorough` runs it")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -97,6 +97,4 @@ def detected_as_by_pytest(project, source="src", env=NO_PLUGINS):
     return sorted(mutant["id"].partition(":")[0] for mutant in detected)
 
 
-thorough = pytest.mark.skipif(
-    not os.environ.get("FAULTBOOK_THOROUGH_TESTS"), reason="`tox -e thorough` runs it"
-)
+thorough = pytest.mark.thorough
