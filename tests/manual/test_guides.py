@@ -127,7 +127,7 @@ def test_reviewing_a_change_shows_the_missing_test(project):
     project.write("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["src"]\n')
     project.write("src/post.py", "def fee(weight):\n    return weight * 2\n")
     commit(project, "Charge for the post")
-    follow(project, "review.md")
+    follow(project, "pull-requests.md")
 
 
 @pytest.mark.slow

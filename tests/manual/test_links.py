@@ -40,8 +40,9 @@ def test_every_relative_link_resolves(page):
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
+def test_the_readme_leads_to_every_page():
     assert set(REPOSITORY.glob("docs/*.md")) <= {file for file, _ in links("README.md")}
+    assert set(REPOSITORY.glob("docs/commands/*.md")) <= {x for x, _ in links("docs/commands.md")}
 
 
 def test_the_index_of_schemas_lists_every_schema():
@@ -64,7 +65,7 @@ def test_the_manual_names_every_command_and_option():
     table = prose(REPOSITORY / "docs/commands.md")
     context = click.Context(faultbook)
     for name in faultbook.list_commands(context):
-        assert re.search(rf"^\| `{name}\b", table, re.M), name
+        assert re.search(rf"^\| \[?`{name}\b", table, re.M), name
         for parameter in faultbook.get_command(context, name).params:
             if isinstance(parameter, click.Option):
                 assert words & {*parameter.opts, *parameter.secondary_opts}, (name, parameter.opts)
