@@ -36,11 +36,11 @@ MOST_LINES, COMMITS_LATER = 400, 10
 SUITE_RUNS, SPARE_SECONDS = 3, 10
 """What a review may cost."""
 COUNTS = {
-    "merged": {"attrs": 4, "django-filter": 30, "jinja": 30, "marshmallow": 30, "starlette": 6},
+    "merged": {"attrs": 4, "django-filter": 21, "jinja": 35, "marshmallow": 34, "starlette": 6},
     "without-tests": {"attrs": 0, "django-filter": 5, "jinja": 6, "marshmallow": 6, "starlette": 3},
     "fixes": {"attrs": 2, "django-filter": 1, "jinja": 4, "marshmallow": 15, "starlette": 8},
 }
-"""The quicker suites get more. The rule for fixes finds no more in Jinja and django-filter."""
+"""Quick suites get more. The rules find no more in django-filter, and no more fixes in Jinja."""
 OTHERS_COUNT = 8
 
 Result = dict[str, Any]
