@@ -50,6 +50,16 @@ def test_a_fix_that_had_no_test_is_shown_by_a_call(depot):
     assert passes(depot, finding["test"])
 
 
+def test_a_fix_whose_file_of_tests_has_moved_is_shown_by_a_call(depot):
+    depot.append(TESTS, "\n\ndef test_none():\n    assert crates(0, 12) == 0\n")
+    fix = depot.fix_crates()
+    depot.git("mv", TESTS, "tests/test_store.py")
+    depot.commit("Rename the tests")
+    depot.edit(SOURCE, "-(-bottles // size)", "bottles // size")
+    finding = depot.blocked()
+    assert (finding["kind"], finding["commit"]) == ("bug-returned", fix)
+
+
 @pytest.mark.parametrize("how", ["removed with its file", "skipped"])
 def test_a_guard_that_is_lost_blocks(depot, how):
     fix = depot.fix_shelf()

@@ -75,6 +75,17 @@ def test_a_line_of_a_decorated_function_is_not_said_to_run_unless_it_does(depot)
 
 
 @pytest.mark.slow
+def test_a_new_name_for_a_variable_is_no_new_logic(depot):
+    head = "def tax(net):\n    if isinstance(net, str):\n"
+    depot.write("src/depot/tax.py", head + "        net = int(net)\n    return net // 5\n")
+    depot.write("tests/test_tax.py", "from depot.tax import tax\n\ndef test_it():\n    tax('1')\n")
+    depot.commit("Add a tax")
+    body = "        cents = int(net)\n    else:\n        cents = net\n    return cents // 5\n"
+    depot.write("src/depot/tax.py", head + body)
+    assert depot.report(code=0)["looked_at"]["changes"] == 1
+
+
+@pytest.mark.slow
 def test_a_refactoring_is_advice_though_half_of_it_would_change_behaviour(depot):
     test = "from depot.tax import tax\n\ndef test_tax():\n    assert tax(10) == 2\n"
     depot.write("tests/test_tax.py", test)

@@ -192,11 +192,12 @@ class _Judgement:
             checked_out(self._setting.base) as root,
             contextlib.closing(Runner(replace(self._runner.project, root=root))) as runner,
         ):
-            return self._witness(runner, self._bug)
+            # That copy is no repository, so the history is read in the real one.
+            return self._witness(runner, self._bug, LineageAtBase(self._setting.at_base))
 
-    def _witness(self, runner: Runner, bug: PutBack) -> MinedWitness | None:
+    def _witness(self, runner: Runner, bug: PutBack, lineage: Lineage) -> MinedWitness | None:
         # To record the calls of a whole suite takes longer than the search.
-        own = RegressionTests(self._fix, Lineage(runner.project)).files
+        own = RegressionTests(self._fix, lineage).files
         targets = own or self._setting.suite.program.tests
         present = tuple(x for x in targets if (runner.project.root / file_of(x)).exists())
         return look_into(runner, bug, SEARCH_SECONDS, present).witness
@@ -248,7 +249,7 @@ class _Judgement:
             # One that today's code has skipped says nothing either way.
             if self._setting.silenced.isdisjoint(map(without_parameters, fitting)):
                 return None
-        witness = not bug.forced and self._witness(self._runner, bug)
+        witness = not bug.forced and self._witness(self._runner, bug, Lineage(self._runner.project))
         if not witness or is_misfit(witness["repair"]):
             return None
         test = next(iter(guards))

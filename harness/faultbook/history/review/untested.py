@@ -109,6 +109,7 @@ class UntestedChanges:
                 clause
                 for clause in unrun
                 if not self._is_exempt(new, clause.lines.start)
+                and not _is_alias(clause.node, edit.old)
                 and new.module.purposes.of(clause.node) in (None, DISPLAY)
                 and self._diff.is_new_logic(clause, hunk)
             )
@@ -258,6 +259,17 @@ def _has_probe(clause: Clause, owner: Definition) -> bool:
     is_elif = owner.module.rows[clause.lines.start - 1].lstrip().startswith("elif")
     is_idle = isinstance(node, Function | ast.ClassDef | ast.Global | ast.Nonlocal)
     return isinstance(node, ast.stmt) and not is_idle and not is_elif
+
+
+def _is_alias(statement: ast.AST, old: Definition | None) -> bool:
+    """Whether it only gives a variable a new name, as is done to please a type checker."""
+    match statement:
+        case ast.Assign([ast.Name(new)], ast.Name(known)) | ast.AnnAssign(
+            ast.Name(new), _, ast.Name(known)
+        ) if old:
+            names = {node.id for node in ast.walk(old.node) if isinstance(node, ast.Name)}
+            return known in names and new not in names
+    return False
 
 
 def _is_private(name: str) -> bool:
