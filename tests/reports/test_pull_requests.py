@@ -154,4 +154,7 @@ def test_the_hook_stops_a_commit_until_its_lines_are_tested(shop, name):
     git(shop.root, "add", "--all")
     assert re.search("src/post.py:[56]", shop.run(*arguments, env=NO_PLUGINS, code=1).stdout)
     shop.write("tests/test_tip.py", "from post import tip\ndef test(): assert tip() == 1\n")
-    shop.run(*arguments, env=NO_PLUGINS, code=0)
+    in_hook = NO_PLUGINS | {"PRE_COMMIT": "1"}
+    assert "`git add` them: tests/test_tip.py" in shop.run(*arguments, env=in_hook, code=1).output
+    git(shop.root, "add", "--all")
+    shop.run(*arguments, env=in_hook, code=0)

@@ -36,4 +36,6 @@ def announce_target(project: Project, options: TargetOptions) -> Target:
     target = find_target(project, options)
     if target.explanation:
         say(printable(target.explanation))
+    if target.note:
+        say(printable(f"note: {target.note}"))
     return target

@@ -99,7 +99,7 @@ class _Review:
             "accepted": [],
             "looked_at": {"changes": 0, "fixes": 0, "mutants": 0},
             "not_looked_at": [],
-            "notes": [],
+            "notes": [self._target.note] if self._target.note else [],
         }
         self._found: dict[str, Finding] = {}
         self._explained: list[Edit] = []

@@ -1,6 +1,7 @@
 """What to mutate, and under which tests: from the flags, the settings, mutmut's, or the layout."""
 
 import fnmatch
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,12 +9,13 @@ from dataclasses import dataclass, replace
 from faultbook.errors import InputError
 from faultbook.execution.jobs import BARE
 from faultbook.execution.worker.testing.django import settings_module
-from faultbook.execution.workspace.layout import find_source
+from faultbook.execution.workspace.layout import find_source, is_test_module
 from faultbook.mutation.adoption.mutmut_settings import read_mutmut_settings
 from faultbook.mutation.operators.names import BORROWED, OWN, covers
 from faultbook.mutation.subjects import typed_path
 from faultbook.records.nodes import suggestion
 from faultbook.records.project import Project
+from faultbook.vcs.repository import Repository
 
 _GENERATED = "*/_version.py"  # setuptools-scm and versioneer write it
 
@@ -47,6 +49,7 @@ class Target:
     skip_failing: bool = False
     explanation: str | None = None
     """Of what the user did not spell out."""
+    note: str | None = None
 
     def includes(self, path: str) -> bool:
         return not matches(path, self.exclude) and (not self.only or matches(path, self.only))
@@ -107,6 +110,7 @@ def find_target(project: Project, options: TargetOptions) -> Target:
             "there are no records in cases/, and no Python code found. Name a folder with "
             "--source, or with `source` in [tool.faultbook]."
         )
+    target = _as_committed(project, target) if os.environ.get("PRE_COMMIT") else target
     if options.source and options.tests:
         return target
     source = ", ".join(target.source) + ("" if options.source else f" (from {source_origin})")
@@ -118,6 +122,16 @@ def find_target(project: Project, options: TargetOptions) -> Target:
     tests = ", ".join(target.tests) + ("" if options.tests else f" (from {tests_origin})")
     tests = "the tests that pytest collects" if target.tests == BARE else tests
     return replace(target, explanation=f"Mutating {source}, under {tests}.")
+
+
+def _as_committed(project: Project, target: Target) -> Target:
+    """pre-commit puts unstaged edits aside, but not new files, which the commit will lack too."""
+    untracked = Repository.around(project.root).listing("ls-files", "-o", "--exclude-standard")
+    if not (tests := list(filter(is_test_module, untracked))):
+        return target
+    ignored = (f"--ignore={path}" for path in tests)
+    note = f"left out, until you `git add` them: {', '.join(tests)}."
+    return replace(target, pytest_args=(*target.pytest_args, *ignored), note=note)
 
 
 def _without_generated(globs: Sequence[str]) -> list[str]:
