@@ -84,6 +84,21 @@ _UNSEEN = [
         tests=(),
         needs=("pytest-django", "pytest-randomly"),
     ),
+    Library(
+        name="sqlparse",
+        owner="andialbrecht",
+        commit="60cdc649726bf1bc4f1b336050560b336da715ec",
+        source=(),
+        tests=(),
+    ),
+    Library(
+        name="itsdangerous",
+        owner="pallets",
+        commit="672971d66a2ef9f85151e53283113f33d642dabd",
+        source=(),
+        tests=(),
+        needs=("freezegun",),
+    ),
 ]
 UNSEEN = {project.name: project for project in _UNSEEN}
 """Nothing was tuned on these."""

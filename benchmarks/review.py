@@ -38,9 +38,9 @@ SUITE_RUNS, SPARE_SECONDS = 3, 10
 COUNTS = {
     "merged": {"attrs": 4, "django-filter": 21, "jinja": 35, "marshmallow": 34, "starlette": 6},
     "without-tests": {"attrs": 0, "django-filter": 5, "jinja": 6, "marshmallow": 6, "starlette": 3},
-    "fixes": {"attrs": 2, "django-filter": 1, "jinja": 4, "marshmallow": 15, "starlette": 8},
+    "fixes": {"attrs": 8, "django-filter": 1, "jinja": 4, "marshmallow": 13, "starlette": 4},
 }
-"""Quick suites get more. The rules find no more in django-filter, and no more fixes in Jinja."""
+"""Quick suites get more. The rules find no more in django-filter, and more fixes only in attrs."""
 OTHERS_COUNT = 8
 
 Result = dict[str, Any]
