@@ -90,6 +90,7 @@ _UNSEEN = [
         commit="60cdc649726bf1bc4f1b336050560b336da715ec",
         source=(),
         tests=(),
+        needs=(),
     ),
     Library(
         name="itsdangerous",
