@@ -51,6 +51,24 @@ def test_what_pytest_leaves_out_is_not_run(project):
     assert detected(project) == LEGS
 
 
+def test_modules_that_the_collector_takes_away_do_not_disturb_the_harness(project):
+    hooks = """
+        import gc, sys
+
+        def take_one_away(phase, details):
+            sys.modules.pop(NAMES.pop(), None)
+
+        def pytest_runtest_teardown():
+            sys.modules.update(dict.fromkeys(NAMES))
+            gc.callbacks[:] = [take_one_away]
+            gc.set_threshold(700)
+
+        NAMES = [f"weakly_held_{number}" for number in range(20_000)]
+        """
+    write(project, {"test_legs.py": TEST, "conftest.py": hooks})
+    assert detected(project) == LEGS
+
+
 def test_the_doctests_of_the_source_are_part_of_the_suite(project):
     source = KENNEL.replace("barks():\n", 'barks():\n    """\n    >>> barks()\n    True\n    """\n')
     files = {"src/kennel.py": source, "tests/test_legs.py": TEST}

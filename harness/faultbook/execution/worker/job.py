@@ -59,7 +59,7 @@ class Execution:
     def begin(self) -> None:
         self.access_log.sink = self._report_access
         # A folder in the sandbox can keep its time though it gains a file, and imports go by that.
-        for folder, finder in list(sys.path_importer_cache.items()):
+        for folder, finder in sys.path_importer_cache.copy().items():
             is_own = str(folder).startswith(self.request["place"]["workspace"])
             if is_own and finder and hasattr(finder, "invalidate_caches"):
                 finder.invalidate_caches()

@@ -18,7 +18,7 @@ def hide_worker() -> None:
     """Covers the modules that are loaded by now."""
     copies: dict[int, object] = {}
     namespaces = [_copy(sys.modules[name], copies) for name in _LIBRARIES if name in sys.modules]
-    own = [name for name in sys.modules if name.partition(".")[0] == "faultbook"]
+    own = [name for name in sys.modules.copy() if name.partition(".")[0] == "faultbook"]
     namespaces += [vars(sys.modules.pop(name)) for name in own]
     for namespace in namespaces:
         namespace.update({name: copies.get(id(value), value) for name, value in namespace.items()})

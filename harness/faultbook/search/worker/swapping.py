@@ -331,4 +331,4 @@ def caches_in(modules: Sequence[ModuleType]) -> list[Callable[[], object]]:
 
 
 def modules_of(is_own: Callable[[object], bool]) -> list[ModuleType]:
-    return [x for name, x in list(sys.modules.items()) if is_own(name) and type(x) is ModuleType]
+    return [x for name, x in sys.modules.copy().items() if is_own(name) and type(x) is ModuleType]

@@ -153,7 +153,8 @@ class Describer:
     def _namesakes(self) -> Iterator[tuple[str, str]]:
         request = self._run.request
         wanted = set(map(_stem, request["sources"]))
-        for name, module in list(sys.modules.items()):
+        # Listing its items could start the collector, whose callbacks may remove a module.
+        for name, module in sys.modules.copy().items():
             # Not `getattr`, which would wake a lazy module.
             file = vars(module).get("__file__") if type(module) is ModuleType else None
             if isinstance(file, str) and _stem(file) in wanted:
