@@ -16,6 +16,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from functools import cache, lru_cache
+from itertools import islice
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -104,7 +105,7 @@ def _value(code: CodeType, scope: dict[str, Any]) -> Any:
         with warnings.catch_warnings(action="ignore"):
             value = eval(code, scope)
             # Else its items would be worked out later, where nothing is refused.
-            return iter(list(value)) if isinstance(value, Iterator) else value
+            return iter([*islice(value, MAX_RANGE)]) if isinstance(value, Iterator) else value
     finally:
         _is_judging.reset(token)
 
