@@ -34,6 +34,14 @@ def test_survivors_are_shown_and_only_a_threshold_fails_the_run(guarded):
     )
 
 
+def test_a_line_of_a_decorated_function_that_no_check_runs_is_not_reached(guarded):
+    decorated = "def f(x):\n    if x is None:\n        return 7\n    return x * 2\n"
+    guarded.write("lib.py", f"def noted(f):\n    return f\n\n@noted\n{decorated}")
+    report = mutate(guarded, "--operators", "mutmut")
+    assert status_of(report, "return 8") == "NoCoverage"
+    assert status_of(report, "x * 3") == "Killed"
+
+
 def test_the_report_fits_our_schema_and_strykers(guarded):
     guarded.case(id="INLINE")
     report = mutate(guarded, "--matrix")

@@ -34,6 +34,46 @@ def test_a_flaky_test_is_named_and_kills_nothing(project, tmp_path):
     assert any("test_moody is flaky" in note for note in report["notes"])
 
 
+def moody(tmp_path, fails):
+    """A test that asks nothing of `legs`. `fails` is given the outcomes so far, as in "..F"."""
+    return f"""
+        import pathlib, kennel
+
+        def test_steady():
+            assert callable(kennel.legs)
+
+        def test_moody():
+            assert kennel.barks()
+            log = pathlib.Path({str(tmp_path / "log")!r})
+            past = log.read_text() if log.exists() else ""
+            try:
+                is_changed = kennel.legs(2) != 8
+            except Exception:
+                is_changed = True
+            fails = {fails}
+            log.write_text(past + ".F"[fails])
+            assert not fails
+        """
+
+
+def test_two_chance_failures_around_a_control_are_no_kill(project, tmp_path):
+    project.leave_sandbox()
+    tests = moody(tmp_path, 'is_changed and past.count("F") < 2')
+    report = mutate(write(project, tests), *SOURCE, "-j1", env=NO_PLUGINS)
+    assert "F" in (tmp_path / "log").read_text()
+    assert {x["status"] for x in mutants(report) if x["id"].startswith("legs")} == {"Survived"}
+
+
+def test_a_flaky_test_is_not_taken_for_one_that_cannot_run_twice(project, tmp_path):
+    """Its first failure falls on the baseline's second run."""
+    project.leave_sandbox()
+    tests = moody(tmp_path, "len(past) % 5 in (1, 3, 4)")
+    report = mutate(write(project, tests), *SOURCE, "-j1", env=NO_PLUGINS)
+    assert not [x for x in mutants(report) if x["status"] in DETECTED]
+    [note] = [note for note in report["notes"] if "test_moody" in note]
+    assert "is flaky" in note
+
+
 def test_a_suite_whose_only_test_is_flaky_in_the_baseline_gets_no_score(project, tmp_path):
     project.leave_sandbox()
     tests = f"""
@@ -95,6 +135,37 @@ def test_mutants_of_two_functions_that_undo_each_other_do_not_cancel(project):
         """
     report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
     assert [mutant["status"] for mutant in mutants(report)] == ["Killed"] * 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def pack(dogs):\n    return dogs + 1\n\ndef unpack(crate):\n    return crate - 7\n",
+        "IN = 1\nOUT = 7\npack, unpack = IN.__add__, OUT.__rsub__  # pragma: no mutate\n",
+    ],
+    ids=["functions", "constants"],
+)
+def test_unlike_mutants_that_undo_each_other_do_not_cancel(project, source):
+    """1 becomes 2 and 7 becomes 8, which only a slow test of another file tells."""
+    tests = """
+        import kennel
+
+        def test_pack_and_unpack():
+            assert kennel.pack(10) > 10 > kennel.unpack(10)
+        """
+    late = """
+        import time, kennel
+
+        def test_late():
+            end = time.process_time() + 2.1
+            while time.process_time() < end:
+                pass
+            assert kennel.unpack(kennel.pack(10)) == 4
+        """
+    project.write("test_z.py", late)
+    report = mutate(write(project, tests, source), *SOURCE, env=NO_PLUGINS)
+    assert {mutant["status"] for mutant in mutants(report)} == {"Killed"}
 
 
 def test_what_a_mutant_leaves_outside_ends_the_run_without_a_score(project, tmp_path):

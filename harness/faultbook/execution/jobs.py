@@ -164,7 +164,7 @@ class SessionResult:
     """One that did not pass has at least one."""
     passes: int = 0
     repeated: bool = False
-    """Whether the test that ended a run of chosen tests failed a second time, straight after."""
+    """Whether the test that ended a run of chosen tests failed all its repeats, straight after."""
     swaps: list[SwapResult] = field(default_factory=list)
     description: Description | None = None
 

@@ -25,7 +25,7 @@ def _program(subject: Subject, trial: Trial) -> Program:
 
 
 def meet_cases(runner: Runner, plan: Plan, trial: Trial, matrix: bool) -> MutantResult:
-    result = MutantResult("Survived")
+    result = plan.undetected(trial.key, trial.mutant)
     visits = plan.visits(trial.key, trial.mutant)
     if not visits:
         return result

@@ -54,9 +54,7 @@ class Confirmer:
         ]
         # What hid them is mostly not among them. If it is, halving parts it from them in the end.
         for part in _chunks(hidden, 2 if len(hidden) == len(trials) else 1):
-            tests = frozenset().union(*map(watched.__getitem__, part))
-            in_order = [test for test in self._plan.names if test in tests]
-            debt = in_order if 2 * len(tests) < len(self._plan.names) else None
+            debt = self._plan.debt(frozenset().union(*map(watched.__getitem__, part)))
             following.append(Pool(part, debt, watched=dict.fromkeys(part, frozenset())))
         return Step(_among(results, results.keys() - hidden), following)
 

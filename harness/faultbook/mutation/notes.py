@@ -28,5 +28,6 @@ def suite_notes(plan: SuitePlan, obstacles: Collection[str], collisions: bool) -
         yield f"slower: pytest starts anew more often, because {obstacle} as it collects."
     for judge in plan.description["judged_by"]:
         yield f"slower: survivors are confirmed by a new pytest, because of {judge}."
-    if tests := [name for test, name in plan.names.items() if test in plan.coverage.unrepeatable]:
+    unrepeatable = plan.coverage.unrepeatable - plan.suite.forgiven
+    if tests := [name for test, name in plan.names.items() if test in unrepeatable]:
         yield f"slower: {_some(tests)} can't run twice in one process, so each run needs a new one."

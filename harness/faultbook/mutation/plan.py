@@ -54,6 +54,10 @@ class Route:
             return None
         return Visit(self, [checks[part] for part in sorted(parts)], on_import=False)
 
+    def calls(self, path: str, mutant: Mutant) -> bool:
+        """Whether a check runs any line of its function."""
+        return bool(self._index.running(path, *mutant.function) - {len(self.variant.checks)})
+
     @cached_property
     def job(self) -> Job:
         """With the limits for a mutant, and a program that lacks only the code."""
@@ -120,20 +124,31 @@ class Plan:
         found = [visit for route in self.routes if (visit := route.visit(path, mutant))]
         return sorted(found, key=lambda v: (v.route.has_tests, v.route.work / len(v.checks)))
 
+    def shown_visits(self, key: str, mutant: Mutant) -> list[Visit]:
+        """For reports. `visits` also allows for a compiled copy of a function that does run."""
+        path = "" if self.subject.inline else key
+        if mutant.hidden and any(route.calls(path, mutant) for route in self.routes):
+            mutant = mutant._replace(hidden=False)
+        return self.visits(key, mutant)
+
+    def undetected(self, key: str, mutant: Mutant) -> MutantResult:
+        """As far as the checks go."""
+        return MutantResult("Survived" if self.shown_visits(key, mutant) else "NoCoverage")
+
     def is_reached(self, key: str, mutant: Mutant) -> bool:
         by_suite = self.suite and self.suite.reach(key, mutant).is_reached
         return bool(by_suite or self.visits(key, mutant))
 
     def is_shown_as_reached(self, key: str, mutant: Mutant) -> bool:
         by_suite = self.suite and self.suite.shown_reach(key, mutant).is_reached
-        return bool(by_suite or self.visits(key, mutant))
+        return bool(by_suite or self.shown_visits(key, mutant))
 
     def unreached(self, trial: Trial) -> MutantResult:
         """Of a mutant that no test of the suite was seen to run, and that no check has killed."""
         coverage = self.suite and self.suite.coverage
         if coverage and (coverage.opaque or coverage.opaque_start):
             return MutantResult("Pending")
-        return MutantResult("Survived" if self.visits(trial.key, trial.mutant) else "NoCoverage")
+        return self.undetected(trial.key, trial.mutant)
 
     def sort_of(self, trial: Trial) -> str:
         """What decides its cost, in words."""
@@ -150,6 +165,6 @@ class Plan:
 
     def covering(self, key: str, mutant: Mutant) -> list[str]:
         """The names of the checks and tests that reach the change."""
-        names = [v.route.variant.name(c) for v in self.visits(key, mutant) for c in v.checks]
+        names = [v.route.variant.name(c) for v in self.shown_visits(key, mutant) for c in v.checks]
         names += self.suite.covering(key, mutant) if self.suite else []
         return list(dict.fromkeys(names))

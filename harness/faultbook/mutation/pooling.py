@@ -1,14 +1,15 @@
 """Sharing runs of the whole suite between the mutants that their own tests did not kill.
 
 Each has passed its likeliest killers by itself, so nearly all of them survive, and one run that
-passes confirms many. Two changes can hide each other, though, so those that are likely to are kept
-apart, and `exposure.py` checks the rest.
+passes confirms many. One change can hide another, though. So a mutant that has not passed all its
+tests by itself passes them in two pools, which have no other member in common. Those that are
+likely to hide it stay out of the first, and `exposure.py` checks that it is still run.
 """
 
 import math
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,28 +38,34 @@ class Pool(NamedTuple):
 
 @dataclass
 class _Forming:
-    is_reached: bool
-    """Whether any test was seen to reach its mutants."""
-    in_functions: bool
     members: list[Trial] = field(default_factory=list)
+    unmet: list[Trial] = field(default_factory=list)
+    """Those of them that have not passed all their tests by themselves."""
     spans: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
     """By file and in order, the parts that they keep to themselves."""
-    changes: set[frozenset[str]] = field(default_factory=set)
+    marks: set[Hashable] = field(default_factory=set)
+    """What no two of them may have in common."""
 
-    def take(self, trial: Trial, span: Span, change: frozenset[str] | None) -> bool:
+    def take(self, trial: Trial, span: Span, marks: Collection[Hashable]) -> bool:
         """False if there is no room for it."""
         spans = self.spans[trial.key]
         place = bisect(spans, span)
         neighbours = spans[max(place - 1, 0) : place + 1]
-        if change in self.changes or any(
+        if not self.marks.isdisjoint(marks) or any(
             span[0] <= end and start <= span[1] for start, end in neighbours
         ):
             return False
         self.members.append(trial)
         spans.insert(place, span)
-        if change:
-            self.changes.add(change)
+        self.marks.update(marks)
         return True
+
+
+class _Sort(NamedTuple):
+    """No probe shows whether a constant still counts in a changed function, so they go apart."""
+
+    is_reached: bool
+    in_function: bool
 
 
 class Pools:
@@ -66,9 +73,10 @@ class Pools:
 
     def __init__(self, plan: SuitePlan, *, alone: bool) -> None:
         self._plan, self._alone = plan, alone
-        self._pools: list[_Forming] = []
+        self._pools: defaultdict[_Sort, list[_Forming]] = defaultdict(list)
         self._count = self._unseen = 0
-        self._unmet: set[Trial] = set()
+        self._homes: dict[Trial, _Forming] = {}
+        """The first pool of each that is unmet."""
 
     def add(self, trial: Trial, screened: MutantResult) -> None:
         mutant, reach = trial.mutant, self._plan.reach(trial.key, trial.mutant)
@@ -76,20 +84,23 @@ class Pools:
         is_unseen = reach.is_reached and not reach.is_swappable
         self._count += 1
         self._unseen += is_unseen
-        if is_unmet:
-            self._unmet.add(trial)
         span = self._room(trial, whole_function=is_unmet and mutant.in_function)
-        # Its killer may not have seen it alone. A key that is changed alike where it is written and
-        # read is no change, and nor is a sign that is changed one way here and the other way there.
-        old = self._plan.sources[trial.key][mutant.start : mutant.end]
-        change = frozenset((old, mutant.replacement)) if is_unseen or is_unmet else None
-        # No probe shows whether a constant still counts in a changed function, so they never meet.
-        sort = reach.is_reached, mutant.in_function
-        for pool in self._pools:
-            if (pool.is_reached, pool.in_functions) == sort and pool.take(trial, span, change):
-                return
-        self._pools.append(_Forming(*sort))
-        self._pools[-1].take(trial, span, change)
+        marks = [self._change(trial)] if is_unseen or is_unmet else []
+        open_ = pools = self._pools[_Sort(reach.is_reached, mutant.in_function)]
+        if is_unmet:
+            # Each of a pool's unmet members needs another second pool, so a square is cheapest.
+            roomy = (pool for pool in pools if len(pool.unmet) <= self._reached_count)
+            open_ = sorted(roomy, key=lambda pool: len(pool.unmet))
+        home = _place(trial, span, marks, open_, pools)
+        if is_unmet:
+            home.unmet.append(trial)
+            self._homes[trial] = home
+
+    def _change(self, trial: Trial) -> frozenset[str]:
+        """A key that is changed alike where it is written and read is no change, and nor is a sign
+        that is changed one way here and the other way there."""
+        _, key, mutant = trial
+        return frozenset((self._plan.sources[key][mutant.start : mutant.end], mutant.replacement))
 
     def _room(self, trial: Trial, *, whole_function: bool) -> Span:
         """What it keeps to itself. In its function, another could count down what it counts up.
@@ -108,25 +119,73 @@ class Pools:
     def _run_seconds(self) -> float:
         return self._plan.description["total_seconds"]
 
-    def pools(self) -> list[Pool]:
+    @property
+    def _reached_count(self) -> int:
+        return sum(len(pools) for sort, pools in self._pools.items() if sort.is_reached)
+
+    @property
+    def _are_alone(self) -> bool:
+        return self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
+
+    def first(self) -> list[Pool]:
         coverage = self._plan.coverage
         # What no test was seen to run can be noticed only by the tests that probes can't follow.
         unseeing = coverage.opaque if coverage and not coverage.opaque_start else None
-        alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
         return [
-            Pool(
-                part,
-                None if pool.is_reached else unseeing,
-                watched=dict.fromkeys(self._unmet.intersection(part), frozenset()),
-            )
-            for pool in self._pools
-            for part in (zip(pool.members) if alone else [tuple(pool.members)])
+            Pool(part, None if sort.is_reached else unseeing, watched=self._watched(part))
+            for sort, pools in self._pools.items()
+            for pool in pools
+            for part in (zip(pool.members) if self._are_alone else [tuple(pool.members)])
         ]
+
+    def needs_second(self, trial: Trial) -> bool:
+        home = self._homes.get(trial)
+        return home is not None and len(home.members) > 1 and not self._are_alone
+
+    def second(self, passed: Collection[Trial]) -> list[Pool]:
+        """For those that have passed their first pool, and need another."""
+        pools: list[_Forming] = []
+        for trial, home in self._homes.items():
+            if trial in passed:
+                span = self._room(trial, whole_function=False)
+                _place(trial, span, [id(home), self._change(trial)], pools, pools)
+        return [
+            Pool(tuple(x.members), self._reaching(x.members), watched=self._watched(x.members))
+            for x in pools
+        ]
+
+    def _watched(self, trials: Sequence[Trial]) -> dict[Trial, frozenset[TestKey]]:
+        return {trial: frozenset() for trial in trials if trial in self._homes}
+
+    def _reaching(self, trials: Sequence[Trial]) -> Sequence[TestKey] | None:
+        reaches = [self._plan.reach(key, mutant) for _, key, mutant in trials]
+        if any(reach.imports for reach in reaches):
+            return None
+        return self._plan.debt({test for reach in reaches for test in reach.tests})
 
     def seconds(self, jobs: int) -> float:
         """About how long so many workers will take over them."""
-        description = self._plan.description
-        runs = self._count if self._alone else sum(pool.is_reached for pool in self._pools)
-        wall = max(self._run_seconds, description["wall_seconds"])
+        rounds = [self._count]
+        if not self._alone:
+            shared = (x for pools in self._pools.values() for x in pools if len(x.members) > 1)
+            rounds = [self._reached_count, max((len(x.unmet) for x in shared), default=0)]
+        waves = sum(math.ceil(runs / jobs) for runs in rounds)
+        wall = max(self._run_seconds, self._plan.description["wall_seconds"])
         # A member that can't be swapped mostly needs a process of its own.
-        return math.ceil(runs / jobs) * wall + self._unseen * self._plan.start_seconds / jobs
+        return waves * wall + self._unseen * self._plan.start_seconds / jobs
+
+
+def _place(
+    trial: Trial,
+    span: Span,
+    marks: Collection[Hashable],
+    open_: Sequence[_Forming],
+    pools: list[_Forming],
+) -> _Forming:
+    """In the first open pool that has room, or else in a new one."""
+    for pool in open_:
+        if pool.take(trial, span, marks):
+            return pool
+    pools.append(_Forming())
+    pools[-1].take(trial, span, marks)
+    return pools[-1]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.mutation.auditing import kills_to_audit
-from faultbook.mutation.mutant_result import DETECTED, MutantResult, Trial
+from faultbook.mutation.mutant_result import DETECTED, UNDETECTED, MutantResult, Trial
 from faultbook.mutation.mutant_runner import Batch, MutantRunner
 from faultbook.mutation.observer import Observer, Suspect
 from faultbook.mutation.plan import Plan
-from faultbook.mutation.pooling import Pools
+from faultbook.mutation.pooling import Pool, Pools
 from faultbook.mutation.suite_testing import SCREENING_SECONDS
 from faultbook.pytest_runner.stability import diagnose
 
@@ -44,6 +44,8 @@ class Scheduler:
         """Whether workers disturbed each other, so that the run went on with one."""
         self._pools: dict[int, Pools] = {}
         self._confirming: deque[Batch] = deque()
+        self._passed_once: dict[Trial, Sequence[str] | None] = {}
+        """Those that need a second pool, each with the dependencies of its first."""
         self._cleared: set[tuple[int, str]] = set()
 
     def run(
@@ -143,12 +145,24 @@ class Scheduler:
         return 3 * _BATCH_SECONDS + max(suites, default=0.0)
 
     def _confirm(self) -> None:
-        pools = [pool for own in self._pools.values() for pool in own.pools()]
-        if pools:
-            self._observer.begin("confirmation", sum(len(pool.trials) for pool in pools))
-        self._confirming = deque(Batch(pool.trials, pool) for pool in pools)
+        passed = self._passed_once
+        passed.clear()
+        self._settle([Batch(x.trials, x) for own in self._pools.values() for x in own.first()])
+        second = [pool for own in self._pools.values() for pool in own.second(passed)]
+        self._settle([Batch(x.trials, x, read=_union(map(passed.get, x.trials))) for x in second])
+
+    def _settle(self, batches: Sequence[Batch]) -> None:
+        if batches:
+            self._observer.begin("confirmation", sum(len(batch.trials) for batch in batches))
+        self._confirming = deque(batches)
         while self._confirming:  # it grows as the workers report
             self._work(iter(lambda: self._confirming.popleft() if self._confirming else None, None))
+
+    def _needs_second(self, trial: Trial, pool: Pool) -> bool:
+        """Of one that has passed this pool."""
+        was_alone = len(pool.trials) == 1 and pool.owed is None
+        is_first = trial not in self._passed_once
+        return is_first and not was_alone and self._pools[trial.plan].needs_second(trial)
 
     def _audit(self) -> list[Trial]:
         """Gives the mutants to be tried again."""
@@ -196,10 +210,13 @@ class Scheduler:
             plan = self._plans[batch.trials[0].plan]
             for trial, found in zip(batch.trials, done.results, strict=True):
                 result = found
-                if batch.step != "screen":
+                if isinstance(batch.step, Pool):
                     before = self.results[trial]
                     unsteady, seconds = [*before.unsteady, *found.unsteady], before.seconds
                     result = found._replace(unsteady=unsteady, seconds=seconds + found.seconds)
+                    if found.status in UNDETECTED and self._needs_second(trial, batch.step):
+                        self._passed_once[trial] = done.dependencies
+                        result = result._replace(status="Pending")
                 self._observer.spent(plan.sort_of(trial), found.status, found.seconds)
                 self._take(trial, result, pooling=batch.step == "screen")
                 self._keep(trial, result, done.dependencies)
@@ -270,7 +287,6 @@ class Scheduler:
             unsteady.update(test for test in result.unsteady if (place, test) not in self._cleared)
             broken.update(result.broken)
         self._cleared.update((place, test) for test in unsteady)
-        unsteady -= plan.suite.seen.unrepeatable if plan.suite.seen else set()
         if not unsteady and not broken:
             return False
         self._observer.begin("flaky tests", 0)
@@ -293,6 +309,16 @@ class Scheduler:
             flaky = suite.suite.forgiven if suite else ()
             if any((trial.plan, test) in unsteady or test in flaky for test in result.killers):
                 self.results[trial] = MutantResult("Pending")
+
+
+def _union(dependencies: Iterable[Sequence[str] | None]) -> list[str] | None:
+    """None if any is."""
+    found: set[str] = set()
+    for own in dependencies:
+        if own is None:
+            return None
+        found.update(own)
+    return sorted(found)
 
 
 def _hint_key(trial: Trial) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -120,6 +120,10 @@ class SuitePlan:
         reach = self.coverage.file_reach(key) if self.coverage else self._everywhere
         opaque = self.coverage.opaque if self.coverage else ()
         return test_file in map(_file, (*reach.tests, *opaque))
+
+    def debt(self, tests: Collection[TestKey]) -> Sequence[TestKey] | None:
+        """These in the suite's order; or None, for the whole suite, if that costs little more."""
+        return [x for x in self.names if x in tests] if 2 * len(tests) < len(self.names) else None
 
     def cost(self, test: TestKey) -> float:
         return max(self.suite.seconds.get(test, 0.0), _LEAST_SECONDS)

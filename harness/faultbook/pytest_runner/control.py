@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from faultbook.execution.jobs import SessionFailure, SessionResult
 from faultbook.execution.runner import Runner
-from faultbook.execution.worker.messages import TestKey
+from faultbook.execution.worker.messages import REPEATS, TestKey
 from faultbook.pytest_runner.suite import Change, Options, Suite
 
 _TIMEOUT_MARGIN = 3
@@ -79,23 +79,21 @@ class Controls:
             return Attempt(broken=broken)
         if seen_live or timed_out or self._is_repeated(session):
             return Attempt(failures)
-        again = self.suite.run(runner, change, tests, options)
-        if again.passed:
-            return Attempt(unsteady=failures)
-        names = {(failure.key or failure.name) for failure in again.failures}
-        kills = [failure for failure in failures if (failure.key or failure.name) in names]
-        return Attempt(kills) if kills else Attempt(broken=failures)
+        kills = failures
+        for _ in range(REPEATS if tests and not options.keep_going else 1):
+            again = self.suite.run(runner, change, tests, options)
+            if again.passed:
+                return Attempt(unsteady=failures)
+            names = {(failure.key or failure.name) for failure in again.failures}
+            if not (kills := [x for x in kills if (x.key or x.name) in names]):
+                return Attempt(broken=failures)
+        return Attempt(kills)
 
     def _is_repeated(self, session: SessionResult) -> bool:
-        """A second failure in one process says nothing of a test that can't run twice in any."""
-        coverage = self.suite.measured and self.suite.measured["coverage"]
+        """More failures in one process say nothing of a test that can't run twice in any."""
         if not _has_run_tests(session):  # so none can have failed by chance
             return session.ended
-        if not self.suite.measured or not coverage or not session.repeated:
-            return False
-        keys = self.suite.measured["keys"]
-        doubtful = (*coverage["unrepeatable"], *coverage["untried"])
-        return all(keys[test] != session.failures[0].key for test in doubtful)
+        return session.repeated and session.failures[0].key in self.suite.repeatable
 
     def failures(
         self,

@@ -1,5 +1,6 @@
 """Why a test failed when it should not have: by chance, through other workers, or for good."""
 
+import time
 from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from faultbook.pytest_runner.suite import Options, Suite
 
 # So many runs miss a test that fails one time in twelve about once in 6,000.
 _REPEATS = 100
-_REPEATING_SECONDS = 2.0
+_REPEATING_SECONDS, _FRESH_SECONDS = 2.0, 8.0
 
 
 class Diagnosis(NamedTuple):
@@ -23,10 +24,22 @@ class Diagnosis(NamedTuple):
 
 def _fails_at_times(suite: Suite, runner: Runner, test: TestKey) -> bool:
     """On the unchanged code. One that never passes by itself merely needs the tests before it."""
+    if test not in suite.repeatable:
+        return _fails_at_times_afresh(suite, runner, test)
     count = int(_REPEATING_SECONDS / max(suite.seconds.get(test, 0.0), 1e-3))
     tests = [test] * max(2, min(count, _REPEATS))
     session = suite.run(runner, {}, tests, Options(narrow=True, keep_going=True))
     return session.ended and 0 < sum(x.key == test for x in session.failures) < len(tests)
+
+
+def _fails_at_times_afresh(suite: Suite, runner: Runner, test: TestKey) -> bool:
+    """It may fail any second run in one process, or may have failed the baseline's by chance."""
+    outcomes, end = set[bool](), time.monotonic() + _FRESH_SECONDS
+    for run in range(_REPEATS):
+        outcomes.add(suite.run(runner, {}, [test], Options(narrow=True, keep_going=True)).passed)
+        if len(outcomes) > 1 or (run and time.monotonic() > end):
+            break
+    return len(outcomes) > 1
 
 
 def _failures(suite: Suite, runner: Runner, as_configured: bool) -> list[tuple[str | None, str]]:

@@ -140,6 +140,16 @@ class Suite:
         pairs = zip(self.measured["keys"], self.measured["seconds"], strict=True)
         return {test: seconds or 0.0 for test, seconds in pairs}
 
+    @cached_property
+    def repeatable(self) -> frozenset[TestKey]:
+        """The tests for which a second run in one process is as good as a first."""
+        if not self.measured or not (coverage := self.measured["coverage"]):
+            return frozenset()
+        doubtful = {*coverage["unrepeatable"], *coverage["untried"]}
+        return frozenset(
+            x for place, x in enumerate(self.measured["keys"]) if place not in doubtful
+        )
+
     def _allowances(self, tests: Sequence[TestKey] | None, options: Options) -> dict[str, float]:
         if not self.measured:
             return {}

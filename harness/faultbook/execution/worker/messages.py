@@ -1,7 +1,7 @@
 """What an executor and a worker tell each other.
 
 These are plain dictionaries and tuples, so that neither side has to import a class to read one.
-Workers import this module for type checking only.
+Only the workers that run pytest import this module; the others use it for type checking.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -18,6 +18,10 @@ Scope = Literal["package", "session"]
 
 TestKey = str
 """A test's id, with a number in place of its parameters, whose ids may be random."""
+
+REPEATS = 3
+"""How often a failure must come again to be a kill. One repeat lets a flaky test through in a few
+runs of a hundred, before any lone failure has given it away."""
 
 
 class Swap(TypedDict):

@@ -13,6 +13,7 @@ import pytest
 
 from faultbook.execution.worker.job import Execution
 from faultbook.execution.worker.messages import (
+    REPEATS,
     Ending,
     JobRequest,
     OutcomeFields,
@@ -137,7 +138,7 @@ class SessionRun(PytestRun):
                 passed = False
                 self._report_failure(test, failure)
                 if not self._plan["keep_going"]:
-                    if self._run_test(test):
+                    if all(self._run_test(test) for _ in range(REPEATS)):
                         self.execution.report("repeated")
                     break
         return passed

@@ -1,14 +1,15 @@
 """Trying many changes in one session, each failure with its control.
 
 A change is swapped into the live functions, and tests run until one fails. That test then runs
-without the change, and with it once more. Only fail, pass, fail is a kill: anything else comes
-from chance or from what an earlier run left behind, and is for a fresh process to settle.
+without the change, and with it again. It kills only if it passes there and fails here every time:
+anything else comes from chance or from what an earlier run left behind, and is for a fresh process
+to settle.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
 
-from faultbook.execution.worker.messages import OutcomeFields, Scope, Swap, TestKey
+from faultbook.execution.worker.messages import REPEATS, OutcomeFields, Scope, Swap, TestKey
 from faultbook.execution.worker.testing.patching import Patch, Patcher
 
 _REMEMBERED = 4
@@ -68,7 +69,8 @@ class Swapper:
                 switch(patch.undo)
                 spoilt = self._run_test(test)
                 switch(patch.apply)
-                if spoilt or not self._run_test(test):
+                repeats = range(1 if failures else REPEATS)  # only the first decides the verdict
+                if spoilt or not all(self._run_test(test) for _ in repeats):
                     failures.clear()
                     failures[test] = failure
                     return "spoilt" if spoilt else "unsteady"
