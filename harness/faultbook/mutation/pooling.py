@@ -9,7 +9,7 @@ likely to hide it stay out of the first, and `exposure.py` checks that it is sti
 import math
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
+_LEAST_WAVES = 3
+"""With time for fewer runs in a row, a pool that fails would leave none for its second."""
 
 Span = tuple[int, int]
 """Offsets in a source."""
@@ -124,31 +126,45 @@ class Pools:
         return sum(len(pools) for sort, pools in self._pools.items() if sort.is_reached)
 
     @property
-    def _are_alone(self) -> bool:
-        return self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
+    def _wall_seconds(self) -> float:
+        return max(self._run_seconds, self._plan.description["wall_seconds"])
 
-    def first(self) -> list[Pool]:
+    def _shared_waves(self, jobs: int) -> int:
+        shared = (x for pools in self._pools.values() for x in pools if len(x.members) > 1)
+        second = max((len(pool.unmet) for pool in shared), default=0)
+        return math.ceil(self._reached_count / jobs) + math.ceil(second / jobs)
+
+    def _apart_waves(self, jobs: int) -> int:
+        """If each that is unmet has a run to itself, and so needs no second."""
+        reached = (x for sort, pools in self._pools.items() if sort.is_reached for x in pools)
+        runs = len(self._homes) + sum(len(pool.members) > len(pool.unmet) for pool in reached)
+        return math.ceil(runs / jobs)
+
+    def first(self, jobs: int, seconds: float) -> Iterator[Pool]:
+        """For so many workers, with this much time left."""
         coverage = self._plan.coverage
         # What no test was seen to run can be noticed only by the tests that probes can't follow.
         unseeing = coverage.opaque if coverage and not coverage.opaque_start else None
-        return [
-            Pool(part, None if sort.is_reached else unseeing, watched=self._watched(part))
-            for sort, pools in self._pools.items()
-            for pool in pools
-            for part in (zip(pool.members) if self._are_alone else [tuple(pool.members)])
-        ]
+        all_alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
+        is_hurried = seconds < _LEAST_WAVES * self._wall_seconds
+        unmet_alone = is_hurried or self._apart_waves(jobs) <= self._shared_waves(jobs)
+        for sort, pools in self._pools.items():
+            for pool in pools:
+                alone = pool.members if all_alone else pool.unmet if unmet_alone else []
+                rest = tuple(trial for trial in pool.members if trial not in alone)
+                for part in filter(None, [rest, *zip(alone)]):
+                    owed = None if sort.is_reached else unseeing
+                    yield Pool(part, owed, watched=self._watched(part))
 
-    def needs_second(self, trial: Trial) -> bool:
-        home = self._homes.get(trial)
-        return home is not None and len(home.members) > 1 and not self._are_alone
+    def needs_second(self, trial: Trial, passed: Pool) -> bool:
+        return trial in self._homes and (len(passed.trials) > 1 or passed.owed is not None)
 
-    def second(self, passed: Collection[Trial]) -> list[Pool]:
+    def second(self, passed: Iterable[Trial]) -> list[Pool]:
         """For those that have passed their first pool, and need another."""
         pools: list[_Forming] = []
-        for trial, home in self._homes.items():
-            if trial in passed:
-                span = self._room(trial, whole_function=False)
-                _place(trial, span, [id(home), self._change(trial)], pools, pools)
+        for trial in filter(self._homes.__contains__, passed):
+            span = self._room(trial, whole_function=False)
+            _place(trial, span, [id(self._homes[trial])], pools, pools)
         return [
             Pool(tuple(x.members), self._reaching(x.members), watched=self._watched(x.members))
             for x in pools
@@ -165,14 +181,11 @@ class Pools:
 
     def seconds(self, jobs: int) -> float:
         """About how long so many workers will take over them."""
-        rounds = [self._count]
-        if not self._alone:
-            shared = (x for pools in self._pools.values() for x in pools if len(x.members) > 1)
-            rounds = [self._reached_count, max((len(x.unmet) for x in shared), default=0)]
-        waves = sum(math.ceil(runs / jobs) for runs in rounds)
-        wall = max(self._run_seconds, self._plan.description["wall_seconds"])
+        waves = min(self._shared_waves(jobs), self._apart_waves(jobs))
+        if self._alone:
+            waves = math.ceil(self._count / jobs)
         # A member that can't be swapped mostly needs a process of its own.
-        return waves * wall + self._unseen * self._plan.start_seconds / jobs
+        return waves * self._wall_seconds + self._unseen * self._plan.start_seconds / jobs
 
 
 def _place(

@@ -1,8 +1,10 @@
 """The order of work: screening in batches, confirming in pools, and dealing with doubts."""
 
+import math
 import time
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from faultbook.execution.scheduling.engine import Engine, OutOfTime
 from faultbook.mutation.auditing import kills_to_audit
@@ -43,7 +45,7 @@ class Scheduler:
         self.collisions = False
         """Whether workers disturbed each other, so that the run went on with one."""
         self._pools: dict[int, Pools] = {}
-        self._confirming: deque[Batch] = deque()
+        self._following: deque[Batch] = deque()
         self._passed_once: dict[Trial, Sequence[str] | None] = {}
         """Those that need a second pool, each with the dependencies of its first."""
         self._cleared: set[tuple[int, str]] = set()
@@ -56,6 +58,8 @@ class Scheduler:
         Without `confirm`, those that pass their screening stay pending until they are run again.
         """
         waiting = deque(trials)
+        # One of an earlier run may come back in doubt.
+        places = defaultdict(int, {trial: place for place, trial in enumerate(trials)})
         for plan in self._plans:
             if plan.suite and plan.suite.suite.program.anonymous and not self._engine.apart:
                 self._engine.use_one_worker()
@@ -66,7 +70,7 @@ class Scheduler:
                 self._work(self._batches(waiting, end))
                 doubted = self._doubted()
                 if confirm and not doubted:
-                    self._confirm()
+                    self._confirm(places)
                     doubted = self._doubted()
                 if confirm and not doubted and not waiting:
                     doubted = self._audit()
@@ -144,25 +148,44 @@ class Scheduler:
         suites = (plan.suite.description["wall_seconds"] for plan in self._plans if plan.suite)
         return 3 * _BATCH_SECONDS + max(suites, default=0.0)
 
-    def _confirm(self) -> None:
-        passed = self._passed_once
-        passed.clear()
-        self._settle([Batch(x.trials, x) for own in self._pools.values() for x in own.first()])
-        second = [pool for own in self._pools.values() for pool in own.second(passed)]
-        self._settle([Batch(x.trials, x, read=_union(map(passed.get, x.trials))) for x in second])
+    def _confirm(self, places: Mapping[Trial, int]) -> None:
+        """In the order of their `places`: a sample is fair only up to its first open mutant."""
 
-    def _settle(self, batches: Sequence[Batch]) -> None:
+        def place(pool: Pool) -> int:
+            return min(map(places.__getitem__, pool.trials))
+
+        deadline, passed = self._engine.deadline or math.inf, self._passed_once
+        passed.clear()
+        jobs, seconds = self._engine.jobs, deadline - time.monotonic()
+        pools = [pool for own in self._pools.values() for pool in own.first(jobs, seconds)]
+        pools.sort(key=place)
+        while pools:
+            # The other half of the time is for the second pools of these.
+            halfway = (time.monotonic() + deadline) / 2
+            pools = pools[self._settle([Batch(pool.trials, pool) for pool in pools], halfway) :]
+            limit = place(pools[0]) if pools else math.inf
+            due = [x for x in passed if places[x] < limit and self.results[x].status == "Pending"]
+            due.sort(key=places.__getitem__)
+            second = [pool for own in self._pools.values() for pool in own.second(due)]
+            self._settle(
+                [Batch(x.trials, x, read=_union(map(passed.get, x.trials))) for x in second]
+            )
+
+    def _settle(self, batches: Sequence[Batch], until: float = math.inf) -> int:
+        """Gives the number that were started by then. What follows from those is settled too."""
         if batches:
             self._observer.begin("confirmation", sum(len(batch.trials) for batch in batches))
-        self._confirming = deque(batches)
-        while self._confirming:  # it grows as the workers report
-            self._work(iter(lambda: self._confirming.popleft() if self._confirming else None, None))
+        waiting, following = deque(batches), self._following
+        following.clear()
 
-    def _needs_second(self, trial: Trial, pool: Pool) -> bool:
-        """Of one that has passed this pool."""
-        was_alone = len(pool.trials) == 1 and pool.owed is None
-        is_first = trial not in self._passed_once
-        return is_first and not was_alone and self._pools[trial.plan].needs_second(trial)
+        def take() -> Batch | None:
+            is_late = len(batches) - len(waiting) >= self._engine.jobs and time.monotonic() > until
+            queue = following or (() if is_late else waiting)
+            return queue.popleft() if queue else None
+
+        while first := take():  # more follow as the workers report
+            self._work(chain([first], iter(take, None)))
+        return len(batches) - len(waiting)
 
     def _audit(self) -> list[Trial]:
         """Gives the mutants to be tried again."""
@@ -214,7 +237,8 @@ class Scheduler:
                     before = self.results[trial]
                     unsteady, seconds = [*before.unsteady, *found.unsteady], before.seconds
                     result = found._replace(unsteady=unsteady, seconds=seconds + found.seconds)
-                    if found.status in UNDETECTED and self._needs_second(trial, batch.step):
+                    is_first = found.status in UNDETECTED and trial not in self._passed_once
+                    if is_first and self._pools[trial.plan].needs_second(trial, batch.step):
                         self._passed_once[trial] = done.dependencies
                         result = result._replace(status="Pending")
                 self._observer.spent(plan.sort_of(trial), found.status, found.seconds)
@@ -222,7 +246,7 @@ class Scheduler:
                 self._keep(trial, result, done.dependencies)
             # They go first, since a sample is fair only up to its first mutant without a verdict.
             following = [Batch(x.trials, x, read=done.dependencies) for x in done.following]
-            self._confirming.extendleft(reversed(following))
+            self._following.extendleft(reversed(following))
             self._observer.advance(len(batch.trials) - sum(len(x.trials) for x in following))
 
     def _keep(self, trial: Trial, result: MutantResult, dependencies: Sequence[str] | None) -> None:
