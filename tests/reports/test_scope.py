@@ -80,6 +80,18 @@ def test_a_narrowed_run_is_partial_and_says_what_it_left_out(shop, arguments, le
     assert headline(shop.site()) in ("Partial", "Out of date")
 
 
+@pytest.mark.parametrize(
+    ("testpaths", "omitted"),
+    [("tests", []), ("./t*s", []), ("tests examples", ["examples/test_demo.py"])]
+    + [(paths, ["examples/test_demo.py"]) for paths in (".", "nowhere")],
+)
+def test_only_tests_that_pytest_would_collect_are_left_out(shop, testpaths, omitted):
+    shop.append("pyproject.toml", f'testpaths = "{testpaths}"\n')
+    shop.write("examples/test_demo.py", "def test_it(): assert True\n")
+    report, _ = shop.mutate("--tests", "tests")
+    assert report["scope"]["omittedTests"] == omitted and report["partial"] == bool(omitted)
+
+
 def test_an_edited_file_is_out_of_date_and_does_not_lift_the_score(shop):
     shop.site()
     rerun = next(filter(lambda command: "--mutant" in command, commands_on(tax_page(shop))))

@@ -129,6 +129,7 @@ def _scope(
     homes = sources.union(home for own in checks for home in own if suite or home not in covered)
     read = {*engine.read, *covered, *(case.contract.path for case in cases if case.contract.path)}
     parts = set(extent.all_parts(project, suite=suite))
+    testpaths = {path for result in results for path in result.testpaths}
     chosen = {
         f"--since={request.since}": request.since is not None,
         "--survivors": request.survivors,
@@ -148,7 +149,7 @@ def _scope(
         "covered": sorted(covered),
         "omitted": sorted(parts - covered),
         "tests": list(filter(None, target.tests)),
-        "omittedTests": list(extent.omitted_tests(project, request, target)),
+        "omittedTests": list(extent.omitted_tests(project, request, target, testpaths)),
         "operators": request.operators,
         "omittedOperators": sorted({*request.skip_operator} - {*project.skip_operators}),
         "chosenBy": [option for option, is_given in chosen.items() if is_given],

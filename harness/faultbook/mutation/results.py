@@ -41,6 +41,8 @@ class FileResult:
     """How many mutants the file has, tried or not."""
     left_out: str | None = None
     """Why it could not be mutated."""
+    testpaths: Sequence[str] = ()
+    """pytest's setting, with its patterns expanded."""
 
     @property
     def source(self) -> str:

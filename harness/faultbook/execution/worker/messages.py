@@ -173,8 +173,10 @@ class Description(TypedDict):
     """The names of the tests and files that were skipped, or are expected to fail."""
     test_modules: list[str]
     """The files that pytest collected as modules of tests."""
+    testpaths: list[str]
+    """Where pytest looks when it is given no path at the root. Empty if that is everywhere."""
     load_tests: list[str]
-    """Those of them that have unittest's `load_tests`, which pytest does not call."""
+    """The modules that have unittest's `load_tests`, which pytest does not call."""
     lacks_django: bool
     """Whether it is a Django project, and neither pytest-django nor anything else sets it up."""
     coverage: Coverage | None

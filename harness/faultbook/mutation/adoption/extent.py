@@ -2,10 +2,11 @@
 
 import contextlib
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 
 from faultbook.errors import InputError
+from faultbook.execution.jobs import BARE
 from faultbook.execution.workspace.layout import is_test_module
 from faultbook.execution.workspace.tree import is_test, project_files
 from faultbook.mutation.adoption.target import Target, TargetOptions, find_target
@@ -36,14 +37,16 @@ def deselects(options: TargetOptions) -> bool:
     return any(word.startswith(_DESELECTING) for word in shlex.split(options.pytest_args or ""))
 
 
-def omitted_tests(project: Project, options: TargetOptions, target: Target) -> Iterator[str]:
+def omitted_tests(
+    project: Project, options: TargetOptions, target: Target, testpaths: Collection[str]
+) -> Iterator[str]:
     """Test files, and words for the tests that no file stands for."""
     if deselects(options):
         yield f"those that {options.pytest_args} deselects"
     if not options.tests:
         return
     whole = _whole_suite(project)
-    usual = whole.tests if whole else ("",)
+    usual = whole.tests if whole and whole.tests != BARE else testpaths or BARE
     if set(usual) <= set(target.tests):
         return
     in_part = {test.partition("::")[0] for test in target.tests if "::" in test}

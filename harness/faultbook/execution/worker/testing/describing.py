@@ -5,6 +5,7 @@ import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from glob import glob
 from itertools import accumulate
 from time import perf_counter, process_time
 from types import ModuleType
@@ -43,6 +44,7 @@ class Describer:
             "passes": 0,
             "skipped": [],
             "test_modules": [],
+            "testpaths": [],
             "load_tests": [],
             "lacks_django": False,
             "coverage": None,
@@ -73,6 +75,8 @@ class Describer:
         is_set_up = config.pluginmanager.has_plugin("django") or (conf and conf.settings.configured)
         is_django = bool(settings_module(self._run.workspace))
         self._description["lacks_django"] = is_django and not is_set_up
+        if config.rootpath.samefile(self._run.workspace):
+            self._description["testpaths"] = _testpaths(config)
 
     def collected(self, session: pytest.Session, keys: Mapping[pytest.Item, TestKey]) -> None:
         description, items = self._description, session.items
@@ -196,3 +200,11 @@ def _judges(session: pytest.Session, *, as_configured: bool) -> Iterator[str]:
         yield "pytest-benchmark's rounds"
     if getattr(asked, "numprocesses", None):
         yield "pytest-xdist's workers"
+
+
+def _testpaths(config: pytest.Config) -> list[str]:
+    patterns = config.getini("testpaths")
+    if config.getoption("pyargs") or any(map(os.path.isabs, patterns)):
+        return []  # they may stand for any folder
+    found = (x for own in patterns for x in glob(own, root_dir=config.rootpath, recursive=True))
+    return [os.path.normpath(path).replace(os.sep, "/") for path in found]
