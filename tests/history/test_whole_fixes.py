@@ -5,6 +5,7 @@ import pytest
 from faultbook.history.carry import FileChange, Lost, NothingToCarry, carry
 from faultbook.records.project import find_project
 from faultbook.vcs.lineage import Lineage
+from history_support import Depot
 
 DISPATCH = """\
 from functools import singledispatch
@@ -110,6 +111,17 @@ def test_new_definitions_and_imports_for_hints_are_nothing_to_undo(project):
     fixed = hints + before.replace("os.path", "os").replace("1", "2") + new
     with pytest.raises(NothingToCarry):
         undone(project, before, fixed)
+
+
+def test_statements_that_were_replaced_since_leave_the_bug_in_doubt(tmp_path):
+    depot = Depot(tmp_path / "depot")
+    code = "def f(rules, a, b):\n    for rule in rules:\n        try:\n            rule()\n"
+    code += "        except Bad as bad:\n            {}\n    return a, b\n"
+    before, fixed = code.format("log(bad)"), code.format("a, b = bad.a, bad.b")
+    depot.write("m.py", fixed)
+    depot.commit("Keep the last")
+    assert not undone(depot, before, fixed).forced
+    assert undone(depot, before, fixed, code.format("a += bad.a; b += bad.b")).forced
 
 
 def test_a_part_that_cannot_be_undone_leaves_the_rest_in_doubt(project):

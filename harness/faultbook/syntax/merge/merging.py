@@ -67,6 +67,8 @@ class _Merger:
         if isinstance(change, RunChange):
             done = self._replace_run(change)
             around = change.parent
+            # Whatever has taken the place of those statements is about to be overwritten.
+            self.forced |= not done and any(map(_is_clause, change.old))
         else:
             done = self._replace_node(change.old, change.new)
             around = self._base_parents.get(id(change.old), change.old)
