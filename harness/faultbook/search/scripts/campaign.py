@@ -13,7 +13,9 @@ from faultbook.search.scripts.jobs import ScriptJobs, Workers
 from faultbook.search.scripts.language import Fact, Host, Script
 from faultbook.search.scripts.messages import Amplified, Amplify, Cover
 from faultbook.search.scripts.versions import Line, Target, Version
+from faultbook.values.display import one_line
 
+_SHOWN_WIDTH = 80  # Of a script that failed, so that the reason after it is not cut off.
 _FIRST_TESTS = 120  # They take about as long as starting a job does.
 _MORE_TESTS = 400
 _ENOUGH_TESTS = 3  # That run a changed line, for one version.
@@ -62,7 +64,8 @@ class Campaign:
                 if isinstance(answer := answers[script], list):
                     self.lines[script] = frozenset((path, line) for path, line in answer)
                 elif answer and not self.obstacles:
-                    self.obstacles.append(f"`{'; '.join(script.statements)}` {answer}")
+                    code = one_line("; ".join(script.statements), _SHOWN_WIDTH)
+                    self.obstacles.append(f"`{code}` {answer}")
             if time.time() > deadline or all(map(self._has_enough, self.targets)):
                 break
             size = _MORE_TESTS
