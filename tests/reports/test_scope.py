@@ -154,6 +154,24 @@ def test_the_matrix_names_the_projects_spare_tests_also_after_one_mutant_is_reru
     assert "test_cart.py::test_it" in rows and "test_more.py::test_it" in rows
 
 
+def test_a_skipped_test_is_not_called_spare(shop):
+    shop.append("src/tax.py", "RATE = 5\n")
+    skipped = "import pytest, tax\n@pytest.mark.skip\ndef test_later(): assert tax.RATE == 5\n"
+    shop.write("tests/test_later.py", skipped)
+    report, _ = shop.mutate("--matrix")
+    jsonschema.validate(report, SCHEMA)
+    page = shop.site()
+    assert "It takes 2 of 3 checks" in page and "test_later" not in page + tax_page(shop)
+
+
+def test_verdicts_from_before_and_after_a_change_make_no_past_score(shop):
+    shop.write("tests/test_new.py", "import tax\ndef test_it(): assert tax.tax(12) == 3\n")
+    assert f"The score was {shop.score} before" in shop.site()
+    shop.mutate("--mutant", shop.survivor)
+    page = shop.site()
+    assert headline(page) == "Out of date" and "The score was" not in page
+
+
 def test_the_results_of_an_earlier_release_open_and_are_not_vouched_for(shop):
     stored = shop.root / ".faultbook/mutation.json"
     old = json.loads(stored.read_bytes())

@@ -140,9 +140,9 @@ class _Round:
             notes.append(f"no test loads {key}, so none of its mutants is reached.")
         stale = {} if left_out else self._stale(plan, key, prepared.mutants[key])
         matrix, total = self._settings.matrix, len(self._existing(prepared, key))
-        testpaths = plan.suite.description["testpaths"] if plan.suite else ()
+        session = plan.suite.description if plan.suite else None
         return FileResult(
-            key, plan.subject, verdicts, checks, matrix, stale, notes, total, left_out, testpaths
+            key, plan.subject, verdicts, checks, matrix, stale, notes, total, left_out, session
         )
 
     def _stale(self, plan: Plan, key: str, mutants: Sequence[Mutant]) -> dict[str, str]:

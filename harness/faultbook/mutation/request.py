@@ -129,7 +129,7 @@ def _scope(
     homes = sources.union(home for own in checks for home in own if suite or home not in covered)
     read = {*engine.read, *covered, *(case.contract.path for case in cases if case.contract.path)}
     parts = set(extent.all_parts(project, suite=suite))
-    testpaths = {path for result in results for path in result.testpaths}
+    testpaths = {path for x in results if x.session for path in x.session["testpaths"]}
     chosen = {
         f"--since={request.since}": request.since is not None,
         "--survivors": request.survivors,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from faultbook.execution.worker.messages import Description
 from faultbook.mutation.mutant_result import DETECTED as DETECTED
 from faultbook.mutation.mutant_result import UNDETECTED as UNDETECTED
 from faultbook.mutation.mutant_result import Status
@@ -41,8 +42,8 @@ class FileResult:
     """How many mutants the file has, tried or not."""
     left_out: str | None = None
     """Why it could not be mutated."""
-    testpaths: Sequence[str] = ()
-    """pytest's setting, with its patterns expanded."""
+    session: Description | None = None
+    """The suite's run on the unchanged code."""
 
     @property
     def source(self) -> str:

@@ -72,6 +72,7 @@ class FileEntry(TypedDict):
 class CheckName(TypedDict):
     id: str
     name: str
+    skipped: NotRequired[Literal[True]]
 
 
 class CheckNames(TypedDict):
@@ -147,6 +148,10 @@ def _mutant(verdict: Verdict, source: str) -> MutantEntry:
     return entry
 
 
+def _check(name: str, skipped: bool) -> CheckName:
+    return {"id": name, "name": name, "skipped": True} if skipped else {"id": name, "name": name}
+
+
 def mutation_report(
     results: Iterable[FileResult], fail_under: float | None = None
 ) -> MutationReport:
@@ -170,8 +175,9 @@ def mutation_report(
         }
         if result.checks is not listed:  # the files of one suite share theirs
             listed = result.checks
+            skipped = set(result.session["skipped"] if result.session else ())
             for home, names in result.checks.items():
-                tests[home] = {"tests": [{"id": name, "name": name} for name in names]}
+                tests[home] = {"tests": [_check(name, name in skipped) for name in names]}
     return finish(
         {
             "schemaVersion": "2",

@@ -178,8 +178,11 @@ class Triage:
     @property
     def other_kinds(self) -> str:
         """As in `5 survivors of other kinds (3 message, 2 typing)`."""
-        kinds = Counter(survivor.kind for group in self.others for survivor in group.survivors)
+        others = [survivor for group in self.others for survivor in group.survivors]
+        kinds = Counter(survivor.kind for survivor in others)
         counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        if unreached := sum(not survivor.reached for survivor in others):
+            counts += f"; {unreached:,} of them not reached"
         return f"{counted(kinds.total(), 'survivor')} of other kinds ({counts})"
 
 

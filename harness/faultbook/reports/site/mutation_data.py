@@ -66,6 +66,12 @@ class Standing:
     def is_known(self) -> bool:
         return all(self.scopes)
 
+    @property
+    def is_of_one_state(self) -> bool:
+        """Whether all the runs saw the same project, so that it once had their joint score."""
+        states = [scope and (scope["digests"], scope["packages"]) for scope in self.scopes]
+        return all(state == states[0] for state in states)
+
 
 @dataclass(frozen=True)
 class MutatedFile:
@@ -107,7 +113,7 @@ class MutationResults:
     left_out: Mapping[str, str] = field(default_factory=dict)
     skipped_tests: Sequence[str] = ()
     tests: Mapping[str, str] = field(default_factory=dict)
-    """The name of every test, by id."""
+    """The name of every test that was not skipped, by id."""
     failure: str = ""
     """Why the run of `--mutate` failed."""
     standing: Standing = Standing()
@@ -127,7 +133,7 @@ def _position(data: JsonPart, lines: int) -> tuple[int, int]:
     return line, column
 
 
-def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
+def _mutant(data: JsonPart, lines: int, skipped: set[str]) -> ReportedMutant:
     status, location = data.get("status"), data.get("location")
     status.require(status.to(str) in _STATUSES, f"one of {', '.join(_STATUSES)}")
     start, end = (_position(location.get(name), lines) for name in ("start", "end"))
@@ -142,7 +148,7 @@ def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
         end,
         unix_lines(data.get("replacement", "").to(str)),
         tuple(dict.fromkeys(data.get("killedBy", []).texts())),
-        data.get("coveredBy", []).texts(),
+        [test for test in data.get("coveredBy", []).texts() if test not in skipped],
         data.get("kind", "").to(str) or None,
         data.get("priority", 0).to(int),
         data.get("new", False).to(bool),
@@ -167,15 +173,16 @@ def _scope(data: JsonPart) -> Scope | None:
 
 
 def _results(report: JsonPart) -> MutationResults:
-    names = {
-        test.get("id").to(str): mask(test.get("name").to(str))
-        for _, file in report.get("testFiles", {}).members()
-        for test in file.get("tests").entries()
-    }
+    homes = report.get("testFiles", {}).members()
+    tests = {test.get("id").to(str): test for _, x in homes for test in x.get("tests").entries()}
+    names = {key: mask(test.get("name").to(str)) for key, test in tests.items()}
+    skipped = {key for key, test in tests.items() if test.get("skipped", False).to(bool)}
     config, earlier = report.get("config", {}), report.get("earlierScopes", [])
     scopes = list(map(_scope, [report.get("scope"), *earlier.entries()]))
     arguments = config.get("arguments", []).texts()
-    files = [_file(key, file, names, arguments) for key, file in report.get("files").members()]
+    files = [
+        _file(key, file, names, skipped, arguments) for key, file in report.get("files").members()
+    ]
     runs = {run for file in files for run in file.runs}
     earlier.require(runs <= {*range(len(scopes))}, "a list with the scope of each mutant's run")
     return MutationResults(
@@ -184,19 +191,19 @@ def _results(report: JsonPart) -> MutationResults:
         config.get("sampled", False).to(bool),
         {key: mask(cause.to(str)) for key, cause in report.get("leftOut", {}).members()},
         list(map(mask, report.get("skippedTests", []).texts())),
-        names,
+        {key: name for key, name in names.items() if key not in skipped},
     )
 
 
 def _file(
-    key: str, file: JsonPart, test_names: Mapping[str, str], arguments: list[str]
+    key: str, file: JsonPart, test_names: Mapping[str, str], skipped: set[str], arguments: list[str]
 ) -> MutatedFile:
     source = unix_lines(file.get("source").to(str))
     lines = source.count("\n") + 1
     mutants = []
     used: set[str] = set()
     for entry in file.get("mutants").entries():
-        mutant = _mutant(entry, lines)
+        mutant = _mutant(entry, lines, skipped)
         mutants.append(mutant)
         used.update(mutant.killed_by, mutant.covered_by)
     mutants.sort(key=lambda mutant: mutant.start)
