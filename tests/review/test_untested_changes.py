@@ -98,6 +98,18 @@ def test_a_refactoring_is_advice_though_half_of_it_would_change_behaviour(depot)
 
 
 @pytest.mark.slow
+def test_a_call_that_reads_the_clock_is_shown_and_is_no_evidence(depot):
+    test = "from depot.due import due\n\ndef test_due():\n    assert due(10)[0]\n"
+    depot.write("tests/test_due.py", test)
+    code = "import time\n\ndef due(days):\n    return days + {}, time.time() > 0\n"
+    depot.write("src/depot/due.py", code.format(1))
+    depot.commit("Add a due date")
+    depot.write("src/depot/due.py", code.format(2))
+    [finding] = [x for x in depot.report(code=0)["findings"] if x["kind"] == "untested-change"]
+    assert "due(10)" in str(finding) and "may depend on the clock" in str(finding)
+
+
+@pytest.mark.slow
 def test_a_record_s_checks_count_as_tests(depot):
     depot.edit(SOURCE, *ROUND_UP)
     depot.case(

@@ -143,9 +143,7 @@ def test_a_search_that_can_keep_no_test_shows_one_and_what_stopped_it(tmp_path):
     project = made(tmp_path, source, "import shop\n\ndef test_depth():\n    shop.depth(3)\n")
     (file,) = strengthen(project)["files"]
     assert file["tests"] == []
-    assert (
-        "shop.depth(3)` depends on the clock, on chance or on the environment" in file["notes"][0]
-    )
+    assert "shop.depth(3)` may depend on the clock, on chance or on" in file["notes"][0]
 
 
 @pytest.mark.slow

@@ -67,6 +67,8 @@ class Findings:
     """Those that were seen to differ, whether or not a test of that could be proved."""
     obstacle: str | None = None
     """Why no call could be tried."""
+    hindrance: str | None = None
+    """Why the calls that differ gave no test."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -103,7 +105,7 @@ def find_test(
     finder = TestFinder(OneWorker(runner), suite, seeds, sources, place)
     found = finder.find_tests([version_of(sources, change)], 0, seconds, with_suite=False)
     answer = Answer(None, place.path, None, sum(found.trials.values()), bool(found.differing))
-    answer.obstacle = found.obstacle
+    answer.obstacle = found.obstacle or found.hindrance
     for version, test in found.killers.items():
         answer.test, answer.difference = found.data.decode(), test.kills[version]
     return answer
@@ -143,6 +145,7 @@ class TestFinder:
             found.obstacle = next(iter(obstacles), _NO_WAY_IN)
         elif campaign.differing and not campaign.cases:
             found.notes += obstacles[:1]
+            found.hindrance = next(iter(obstacles), None)
         elif time.time() > deadline:
             found.notes.append("the search used up its share of the budget.")
         cases = sorted(campaign.cases.values(), key=lambda case: (case.cost, case.script))

@@ -51,7 +51,8 @@ def look_into(
         witness["file"] = answer.path
         return Hole("a call shows the bug", witness)
     if answer.differs:
-        return Hole("a call differs with the bug back, but no test of that could be proved")
+        why = f": {answer.obstacle.rstrip('.')}" if answer.obstacle else ""
+        return Hole(f"a call differs with the bug back, but no test of that could be proved{why}")
     if answer.trials:
         return Hole(f"no call that shows the bug was found among the {answer.trials:,} tried")
     obstacle = mask(answer.obstacle or "no call gave a result to compare").rstrip(".")

@@ -267,7 +267,7 @@ class _Review:
             )
         if lookup.passed_over:
             self._report["notes"].append(
-                "of the functions that the edited tests name, only the newest fixes were put back."
+                "of the functions that the affected tests name, only the newest fixes were tried."
             )
         if is_shallow(self._project):
             self._report["notes"].append(_SHALLOW)

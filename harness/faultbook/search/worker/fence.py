@@ -27,7 +27,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _TRUSTED = ("importlib._bootstrap", "tempfile")
 """These choose their own paths."""
 
-UNSTEADY = "depends on the clock, on chance or on the environment"
+UNSTEADY = "may depend on the clock, on chance or on the environment"
 _CLOCKS = frozenset({"now", "today", "utcnow"})
 _MACHINE = frozenset({"getcwd", "getpid", "getuid", "getlogin", "uname", "cpu_count"})
 _NEAR = 3
