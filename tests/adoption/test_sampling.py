@@ -1,8 +1,11 @@
+import json
 import random
 from collections import Counter
 
 import pytest
 
+from faultbook.cli.main import run
+from faultbook.mutation import scheduling
 from faultbook.mutation.mutant_result import Trial
 from faultbook.mutation.results import interval
 from faultbook.mutation.sampling import Sampling
@@ -35,3 +38,44 @@ def test_a_sample_has_the_verdicts_of_the_whole_run_and_says_that_it_is_partial(
     assert len(some) == 11 and some < every
     assert part["partial"] and part["interval"][0] <= part["score"] <= part["interval"][1]
     assert not whole["partial"] and "interval" not in whole
+
+
+UNCHECKED = "def area(a, b):\n    spare = a * 2 + b * 3 - 4\n    return a * b + 0 * spare\n"
+SLOW = """\
+import time
+from shapes import area
+
+def test_square():
+    assert area(2, 2) == 4
+
+def test_oblong():
+    time.sleep(0.3)
+    assert area(2, 5) == 10
+"""
+
+
+@pytest.mark.slow
+def test_with_no_time_for_all_pools_survivors_are_confirmed_from_the_first_on(
+    project, monkeypatch, capsys
+):
+    project.write("shapes.py", UNCHECKED)
+    project.write("test_shapes.py", SLOW)
+    rounds, run_pools = [], scheduling.Scheduler._run_pools
+
+    def noted(self, places, deadline):
+        rounds.append([places[x] for pools in self._pools.values() for x in pools.trials])
+        run_pools(self, places, deadline)
+
+    monkeypatch.setattr(scheduling, "_PLANNED_SHARE", 0.0)
+    monkeypatch.setattr(scheduling.Scheduler, "_run_pools", noted)
+    options = ["--root", str(project.root), "--jobs", "2", "--no-cache", "--json", "-"]
+    assert run(["mutate", "--budget", "600", *options]) == 0
+    hurried = json.loads(capsys.readouterr().out)
+    plain = project.run("mutate", "--confirm", *options, code=0).json
+    ours, theirs = (
+        {(mutant["id"], mutant["status"]) for mutant in report["files"]["shapes.py"]["mutants"]}
+        for report in (hurried, plain)
+    )
+    assert ours == theirs
+    order = [place for places in rounds for place in places]
+    assert len(rounds) > 1 and order == sorted(order)

@@ -19,8 +19,6 @@ from faultbook.mutation.suite_plan import SuitePlan
 
 _ALONE_SECONDS = 4.0
 """Where all can be run alone in this much of one core's time, none shares a run."""
-_LEAST_WAVES = 3
-"""With time for fewer runs in a row, a pool that fails would leave none for its second."""
 
 Span = tuple[int, int]
 """Offsets in a source."""
@@ -76,7 +74,8 @@ class Pools:
     def __init__(self, plan: SuitePlan, *, alone: bool) -> None:
         self._plan, self._alone = plan, alone
         self._pools: defaultdict[_Sort, list[_Forming]] = defaultdict(list)
-        self._count = self._unseen = 0
+        self.trials: list[Trial] = []
+        self._unseen = 0
         self._homes: dict[Trial, _Forming] = {}
         """The first pool of each that is unmet."""
 
@@ -84,7 +83,7 @@ class Pools:
         mutant, reach = trial.mutant, self._plan.reach(trial.key, trial.mutant)
         is_unmet = reach.is_reached and not screened.met_its_tests
         is_unseen = reach.is_reached and not reach.is_swappable
-        self._count += 1
+        self.trials.append(trial)
         self._unseen += is_unseen
         span = self._room(trial, whole_function=is_unmet and mutant.in_function)
         marks = [self._change(trial)] if is_unseen or is_unmet else []
@@ -140,14 +139,13 @@ class Pools:
         runs = len(self._homes) + sum(len(pool.members) > len(pool.unmet) for pool in reached)
         return math.ceil(runs / jobs)
 
-    def first(self, jobs: int, seconds: float) -> Iterator[Pool]:
-        """For so many workers, with this much time left."""
+    def first(self, jobs: int) -> Iterator[Pool]:
+        """For so many workers."""
         coverage = self._plan.coverage
         # What no test was seen to run can be noticed only by the tests that probes can't follow.
         unseeing = coverage.opaque if coverage and not coverage.opaque_start else None
-        all_alone = self._alone or self._count * self._run_seconds <= _ALONE_SECONDS
-        is_hurried = seconds < _LEAST_WAVES * self._wall_seconds
-        unmet_alone = is_hurried or self._apart_waves(jobs) <= self._shared_waves(jobs)
+        all_alone = self._alone or len(self.trials) * self._run_seconds <= _ALONE_SECONDS
+        unmet_alone = self._apart_waves(jobs) <= self._shared_waves(jobs)
         for sort, pools in self._pools.items():
             for pool in pools:
                 alone = pool.members if all_alone else pool.unmet if unmet_alone else []
@@ -183,7 +181,7 @@ class Pools:
         """About how long so many workers will take over them."""
         waves = min(self._shared_waves(jobs), self._apart_waves(jobs))
         if self._alone:
-            waves = math.ceil(self._count / jobs)
+            waves = math.ceil(len(self.trials) / jobs)
         # A member that can't be swapped mostly needs a process of its own.
         return waves * self._wall_seconds + self._unseen * self._plan.start_seconds / jobs
 

@@ -20,8 +20,10 @@ _BATCH_SECONDS = 1.0
 """Results are shown and cached as each batch ends, so it is short unless starting one is slow."""
 _START_SHARE = 0.1
 _CASE_SECONDS = 0.1
-_CONFIRMING_SHARE = 0.7
+_CONFIRMING_SHARE = 0.85
 """Of a budget, at most. So some mutants are tried even if few can be confirmed."""
+_PLANNED_SHARE = 0.75
+"""Of the time that is left for confirming. The rest is for pools that fail, and are split."""
 _LATE_SHARE = 0.3
 """Finding the mutants that fail only in a pool takes about this share of the screening's time."""
 
@@ -149,15 +151,46 @@ class Scheduler:
         return 3 * _BATCH_SECONDS + max(suites, default=0.0)
 
     def _confirm(self, places: Mapping[Trial, int]) -> None:
-        """In the order of their `places`: a sample is fair only up to its first open mutant."""
+        """In the order of their `places`: a sample is fair only up to its first open mutant.
 
+        A pool's members have no verdict until their second pools have run. So where time is short,
+        only so many are pooled as can be seen through, and then the next.
+        """
+        deadline = self._engine.deadline or math.inf
+        pooled = (trial for pools in self._pools.values() for trial in pools.trials)
+        waiting = sorted(pooled, key=places.__getitem__)
+        while waiting:
+            count, seconds = len(waiting), _PLANNED_SHARE * (deadline - time.monotonic())
+            if not self._pools or self._confirming_seconds() > seconds:
+                # So few are each run alone, which loses nothing if the time runs out.
+                count = max(self._pool_within(waiting, seconds), 2 * self._engine.jobs)
+                self._pool_within(waiting[:count], math.inf)
+            self._run_pools(places, deadline)
+            waiting, self._pools = waiting[count:], {}
+
+    def _pool_within(self, trials: Sequence[Trial], seconds: float) -> int:
+        """Pools them anew, up to the first that does not fit in the time. Gives how many do."""
+        self._pools = {}
+        for count, trial in enumerate(trials):
+            self._pool(trial)
+            if self._confirming_seconds() > seconds:
+                return count
+        return len(trials)
+
+    def _pool(self, trial: Trial) -> None:
+        suite = self._plans[trial.plan].suite
+        assert suite
+        if trial.plan not in self._pools:
+            self._pools[trial.plan] = Pools(suite, alone=self._alone)
+        self._pools[trial.plan].add(trial, self.results[trial])
+
+    def _run_pools(self, places: Mapping[Trial, int], deadline: float) -> None:
         def place(pool: Pool) -> int:
             return min(map(places.__getitem__, pool.trials))
 
-        deadline, passed = self._engine.deadline or math.inf, self._passed_once
+        passed = self._passed_once
         passed.clear()
-        jobs, seconds = self._engine.jobs, deadline - time.monotonic()
-        pools = [pool for own in self._pools.values() for pool in own.first(jobs, seconds)]
+        pools = [pool for own in self._pools.values() for pool in own.first(self._engine.jobs)]
         pools.sort(key=place)
         while pools:
             # The other half of the time is for the second pools of these.
@@ -260,9 +293,7 @@ class Scheduler:
         self.results[trial] = result
         plan, key, mutant = self._plans[trial.plan], trial.key, trial.mutant
         if result.status == "Pending" and plan.suite and pooling and not result.broken:
-            if trial.plan not in self._pools:
-                self._pools[trial.plan] = Pools(plan.suite, alone=self._alone)
-            self._pools[trial.plan].add(trial, result)
+            self._pool(trial)
         suspect = Suspect(key, plan.subject.sources[key], mutant)
         is_accepted = mutant.id in plan.subject.equivalent.get(key, {})
         if result.status in DETECTED:
