@@ -13,6 +13,7 @@ from faultbook.mutation import joining, stryker
 from faultbook.records.project import Project
 from faultbook.reports.mutation.github import announce_mutation
 from faultbook.reports.mutation.junit import write_mutation_junit
+from faultbook.reports.mutation.survivors import Splice
 from faultbook.reports.mutation.terminal import Detail, mutation_text
 from mutation_support import KENNEL, NO_PLUGINS
 
@@ -275,3 +276,12 @@ def test_shards_merge_into_a_whole_junit_and_the_offered_command_runs(project):
     shown = project.run(*rerun, "--junit", "j.xml", env=NO_PLUGINS, code=0).stdout
     assert "  -     return dogs * 4" in shown and "tests/test_lib.py::test_legs" in shown
     assert ElementTree.parse(project.root / "j.xml").getroot().get("failures") == "1"
+
+
+def test_a_long_change_is_cut_so_that_the_difference_shows():
+    call = "connect(host_of_the_depot, port_of_the_depot, {}, user_of_the_depot, key_of_the_depot)"
+    inner = Splice("", call.format("timeout"), call.format("None"), "").brief()
+    assert (inner.old, inner.new) == ("timeout", "None")
+    outer = Splice("if ", call, f"({call}) and False", ":").brief()
+    assert outer.new.startswith("(connect(") and outer.new.endswith(") and False")
+    assert len(outer.new) < len(call)

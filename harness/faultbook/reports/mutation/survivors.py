@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from faultbook.mutation import stryker
@@ -37,6 +38,12 @@ class Splice(NamedTuple):
     def brief(self) -> "Splice":
         """Short enough for one row."""
         head, old, new, tail = (re.sub(r"\s*\n\s*", " ", part) for part in self)
+        if max(len(old), len(new)) > _MAX_CODE:  # what they share would crowd out the difference
+            start = _shared_start(old, new)
+            old, new = old.removeprefix(start), new.removeprefix(start)
+            end = _shared_start(old[::-1], new[::-1])[::-1]
+            head, old, new = head + start, old.removesuffix(end), new.removesuffix(end)
+            tail = end + tail
         if not new:  # the spaces around what is deleted read better outside the marks
             head, tail = head + " " * old.startswith(" "), " " * old.endswith(" ") + tail
             old = old.strip()
@@ -44,7 +51,7 @@ class Splice(NamedTuple):
             _cut(head.lstrip()[::-1], _MAX_CONTEXT)[::-1],
             _cut(tail.rstrip(), _MAX_CONTEXT),
         )
-        return Splice(head, _cut(old, _MAX_CODE), _cut(new, _MAX_CODE) or "(nothing)", tail)
+        return Splice(head, _ends(old) or "(nothing)", _ends(new) or "(nothing)", tail)
 
     def __str__(self) -> str:
         return f"{self.head}«{self.old} → {self.new}»{self.tail}"
@@ -52,6 +59,17 @@ class Splice(NamedTuple):
 
 def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _ends(code: str) -> str:
+    half = _MAX_CODE // 2
+    return code if len(code) <= _MAX_CODE else f"{code[:half]}…{code[1 - half :]}"
+
+
+def _shared_start(one: str, other: str) -> str:
+    """Of whole words."""
+    pairs = zip(*(re.findall(r"\w+|\W", text) for text in (one, other)), strict=False)
+    return "".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def splice_of(rows: Sequence[str], mutant: stryker.MutantEntry) -> Splice:
