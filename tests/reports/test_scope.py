@@ -273,3 +273,16 @@ def test_a_score_that_is_shown_as_whole_and_current_is_that_of_a_cold_run(
                 cold = walk.mutate(copy)["score"]
             assert shown == cold, walk.turn
     assert seen == {True, False}
+
+
+def test_code_that_runs_on_import_is_not_credited_to_every_test(shop):
+    shop.append("src/tax.py", "def _rate():\n    return 5\n\nRATE = _rate()\nLIMIT = 7\n")
+    own = "def test_rate(): assert tax._rate()\n@pytest.mark.skip\ndef test_later(): tax._rate()\n"
+    shop.write("tests/test_rate.py", f"import pytest, tax\n{own}")
+    report, said = shop.mutate()
+    jsonschema.validate(report, SCHEMA)
+    reached = "run on import and reached by tests/test_rate.py::test_rate"
+    assert f"_rate, {reached}\n" in said and ", run on import\n" in said
+    assert "skipped here, or expected to fail: tests/test_rate.py::test_later." in said
+    shop.site()
+    assert f"It is {reached}." in tax_page(shop) and "It is run on import." in tax_page(shop)

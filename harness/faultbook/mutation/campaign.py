@@ -121,6 +121,7 @@ class _Round:
         verdict = Verdict(trial.mutant, result.status, result.reason, result.killed_by)
         if self._settings.matrix or result.status in UNDETECTED:
             verdict.covered_by = plan.covering(trial.key, trial.mutant)
+            verdict.on_import = bool(plan.suite and plan.suite.runs_on_import(*trial[1:]))
         if accepted := plan.subject.equivalent.get(trial.key, {}).get(trial.mutant.id):
             verdict.accepted = True
             if result.status not in DETECTED:

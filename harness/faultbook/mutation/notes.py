@@ -14,6 +14,8 @@ def suite_notes(plan: SuitePlan, obstacles: Collection[str], collisions: bool) -
     for test in sorted(plan.suite.forgiven):
         name = plan.names.get(test, test)
         yield f"{name} is flaky: it fails at times on the unchanged code, so it kills nothing."
+    if plan.skipped:
+        yield f"skipped here, or expected to fail: {_some(sorted(plan.skipped))}."
     for file in plan.description["load_tests"]:
         yield f"pytest does not call load_tests, so the tests that it adds to {file} are left out."
     if plan.description["lacks_django"]:

@@ -23,6 +23,8 @@ class Verdict:
     killed_by: Sequence[str] = ()
     """Checks as `CASE: label`, tests by their id. Complete only with the matrix."""
     covered_by: Sequence[str] | None = None
+    on_import: bool = False
+    """Whether it runs outside any test, and so may be felt by all."""
     accepted: bool = False
     """Listed as equivalent in `mutants/`."""
 

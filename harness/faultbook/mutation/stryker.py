@@ -50,6 +50,7 @@ class MutantEntry(TypedDict):
     statusReason: NotRequired[str]
     killedBy: list[str]
     coveredBy: NotRequired[list[str]]
+    static: NotRequired[Literal[True]]
     confirmed: NotRequired[bool]
     acceptedEquivalent: NotRequired[Literal[True]]
     subsuming: NotRequired[Literal[True]]
@@ -141,6 +142,8 @@ def _mutant(verdict: Verdict, source: str) -> MutantEntry:
         entry["statusReason"] = verdict.reason
     if verdict.covered_by is not None:
         entry["coveredBy"] = list(verdict.covered_by)
+    if verdict.on_import:
+        entry["static"] = True
     if verdict.status in UNDETECTED:
         entry["confirmed"] = True
     if verdict.accepted:

@@ -57,6 +57,7 @@ class SuitePlan:
         """The tests that came with the code, and so are its likeliest killers."""
         self.is_measured = not baseline["unmeasured"]
         self.names = dict(zip(description["keys"], description["names"], strict=True))
+        self.skipped = frozenset(description["skipped"])
         self._mentions = Mentions(test_texts, self.names)
         self._rows = {key: text.split("\n") for key, text in self.sources.items()}
         self._ranked: dict[tuple[str, tuple[TestKey, ...]], tuple[TestKey, ...]] = {}
@@ -111,9 +112,12 @@ class SuitePlan:
         return self.reach(key, mutant)
 
     def covering(self, key: str, mutant: Mutant) -> list[str]:
-        """The names of the tests that run the change. Every test comes after an import."""
-        reach = self.shown_reach(key, mutant)
-        return [self.names[test] for test in (self.names if reach.imports else reach.tests)]
+        """The names of the tests that run the change."""
+        names = (self.names[test] for test in self.shown_reach(key, mutant).tests)
+        return [name for name in names if name not in self.skipped]
+
+    def runs_on_import(self, key: str, mutant: Mutant) -> bool:
+        return bool(self.coverage and self.shown_reach(key, mutant).imports)
 
     def is_run_by(self, key: str, test_file: str) -> bool:
         """Whether a test in that file runs any of the source."""

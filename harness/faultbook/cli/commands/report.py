@@ -100,7 +100,7 @@ def _announce(
     options.write_json(
         {"format": 1, "index": str(index), "passed": passed, "cases": count, "mutated": mutated}
     )
-    parts = [counted(len(mutated), "mutated file")] if mutated else []
+    parts = [counted(len(mutated), "source file")] if mutated else []
     parts += [] if commits is None else [counted(commits, "commit")]
     if count or not parts:
         parts.insert(0, counted(count, "case"))

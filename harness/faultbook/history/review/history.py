@@ -160,6 +160,8 @@ class History:
             finding["evidence"] = f"The base's `{test}` fails just as it does with that bug: {how}."
             if any(old.own_name == function_of(test) for old in self._edited.weakened):
                 self._add_source(finding, test)
+        if "test" in finding:
+            finding["next_step"] += " Add this test to guard it."
         return finding, edits
 
     def _lost(self, fix: PastFix, verdict: Verdict) -> Finding:

@@ -65,7 +65,7 @@ def _message(line: Sequence[Survivor], arguments: Sequence[str]) -> str:
         f"{survivor.splice.brief()}"
         for survivor in line[:_MAX_ON_A_LINE]
     ]
-    if tests := reach(line[0].tests):
+    if tests := reach(line[0].tests, line[0].on_import):
         rows.append(f"It is {tests}.")
     steps = next_steps(arguments, line[0].id)
     return "\n".join([*rows, *(f"{purpose}: {command}" for purpose, command in steps.items())])
@@ -117,8 +117,9 @@ def _survivor_table(groups: Sequence[FunctionSurvivors]) -> Iterator[str]:
         for first, *rest in group.by_line:
             name = _code(first.id) + (f" and {len(rest)} more on this line" if rest else "")
             place = markdown(f"{first.key}:{first.line}")
-            tests = markdown(reach(first.tests, 1)) if first.reached else "not reached"
-            yield _row(markdown(group.name), place, _code(first.splice.brief()), name, tests)
+            tests = reach(first.tests, first.on_import, 1) if first.reached else "not reached"
+            change = _code(first.splice.brief())
+            yield _row(markdown(group.name), place, change, name, markdown(tests))
 
 
 def _folded(title: str, blocks: Iterator[str]) -> list[str]:

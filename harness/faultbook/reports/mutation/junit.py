@@ -34,7 +34,7 @@ def _outcome(mutant: stryker.MutantEntry) -> tuple[str, str] | None:
 def _advice(mutant: stryker.MutantEntry, arguments: Sequence[str]) -> list[str]:
     if mutant["status"] in DETECTED:
         return []
-    tests = reach(mutant.get("coveredBy", ()), _MAX_TESTS)
+    tests = reach(mutant.get("coveredBy", ()), mutant.get("static", False), _MAX_TESTS)
     steps = next_steps(arguments, mutant["id"]).items()
     return [f"It is {tests}."] * bool(tests) + [f"{purpose}: {step}" for purpose, step in steps]
 

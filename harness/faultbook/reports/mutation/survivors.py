@@ -90,6 +90,7 @@ class Survivor:
     new: bool
     tests: Sequence[str]
     """Those that reach it."""
+    on_import: bool
 
     @property
     def function(self) -> str:
@@ -110,6 +111,7 @@ def file_survivors(key: str, file: stryker.FileEntry) -> Iterator[Survivor]:
                 priority=mutant.get("priority", 0),
                 new=mutant.get("new", False),
                 tests=mutant.get("coveredBy", ()),
+                on_import=mutant.get("static", False),
             )
 
 
@@ -154,15 +156,17 @@ class FunctionSurvivors:
 
     @property
     def reach(self) -> str:
-        return reach(test for survivor in self.survivors for test in survivor.tests)
+        tests = (test for survivor in self.survivors for test in survivor.tests)
+        return reach(tests, any(survivor.on_import for survivor in self.survivors))
 
 
-def reach(tests: Iterable[str], most: int = _MAX_TESTS) -> str:
+def reach(tests: Iterable[str], on_import: bool, most: int = _MAX_TESTS) -> str:
     """As in `reached by a and 3 more`. A test with many parameters counts once."""
     uses = Counter(test.partition("[")[0] if "::" in test else test for test in tests)
     names = [name for name, _ in uses.most_common(most)]
     more = f" and {len(uses) - most:,} more" if len(uses) > most else ""
-    return f"reached by {', '.join(names)}{more}" if names else ""
+    ways = ["run on import"] * on_import + [f"reached by {', '.join(names)}{more}"] * bool(names)
+    return " and ".join(ways)
 
 
 def by_function(survivors: Iterable[Survivor]) -> list[FunctionSurvivors]:

@@ -147,6 +147,8 @@ def _file_lines(report: stryker.MutationReport, key: str, detail: Detail) -> Ite
         if detail.each_mutant or refuted:
             yield from _mutant_lines(key, rows, mutant)
         if detail.each_mutant and mutant["status"] in UNDETECTED:
+            if mutant.get("static"):
+                yield "  It is run on import."
             if tests := mutant.get("coveredBy"):
                 yield "  Reached by:"
                 yield from (f"  {row}" for row in _listed(tests, "test", detail))

@@ -47,6 +47,7 @@ class ReportedMutant:
     priority: int = 0
     new: bool = False
     run: int = 0
+    on_import: bool = False
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def _position(data: JsonPart, lines: int) -> tuple[int, int]:
     return line, column
 
 
-def _mutant(data: JsonPart, lines: int, skipped: set[str]) -> ReportedMutant:
+def _mutant(data: JsonPart, lines: int) -> ReportedMutant:
     status, location = data.get("status"), data.get("location")
     status.require(status.to(str) in _STATUSES, f"one of {', '.join(_STATUSES)}")
     start, end = (_position(location.get(name), lines) for name in ("start", "end"))
@@ -148,11 +149,12 @@ def _mutant(data: JsonPart, lines: int, skipped: set[str]) -> ReportedMutant:
         end,
         unix_lines(data.get("replacement", "").to(str)),
         tuple(dict.fromkeys(data.get("killedBy", []).texts())),
-        [test for test in data.get("coveredBy", []).texts() if test not in skipped],
+        data.get("coveredBy", []).texts(),
         data.get("kind", "").to(str) or None,
         data.get("priority", 0).to(int),
         data.get("new", False).to(bool),
         data.get("run", 0).to(int),
+        data.get("static", False).to(bool),
     )
 
 
@@ -180,9 +182,7 @@ def _results(report: JsonPart) -> MutationResults:
     config, earlier = report.get("config", {}), report.get("earlierScopes", [])
     scopes = list(map(_scope, [report.get("scope"), *earlier.entries()]))
     arguments = config.get("arguments", []).texts()
-    files = [
-        _file(key, file, names, skipped, arguments) for key, file in report.get("files").members()
-    ]
+    files = [_file(key, file, names, arguments) for key, file in report.get("files").members()]
     runs = {run for file in files for run in file.runs}
     earlier.require(runs <= {*range(len(scopes))}, "a list with the scope of each mutant's run")
     return MutationResults(
@@ -196,14 +196,14 @@ def _results(report: JsonPart) -> MutationResults:
 
 
 def _file(
-    key: str, file: JsonPart, test_names: Mapping[str, str], skipped: set[str], arguments: list[str]
+    key: str, file: JsonPart, test_names: Mapping[str, str], arguments: list[str]
 ) -> MutatedFile:
     source = unix_lines(file.get("source").to(str))
     lines = source.count("\n") + 1
     mutants = []
     used: set[str] = set()
     for entry in file.get("mutants").entries():
-        mutant = _mutant(entry, lines, skipped)
+        mutant = _mutant(entry, lines)
         mutants.append(mutant)
         used.update(mutant.killed_by, mutant.covered_by)
     mutants.sort(key=lambda mutant: mutant.start)

@@ -32,6 +32,7 @@ def survivors_of(file: MutatedFile) -> Iterator[Survivor]:
                 priority=mutant.priority,
                 new=mutant.new,
                 tests=[file.tests[test] for test in mutant.covered_by],
+                on_import=mutant.on_import,
             )
 
 
@@ -90,7 +91,8 @@ class MutationView:
         for sign, text, lines in sides:
             marked = _marked(text, lines, len(head), len(text) - len(tail))
             rows += [Row(sign, number, html) for number, html in enumerate(marked, first)]
-        tests = reach((self.file.tests[test] for test in mutant.covered_by), _MAX_TESTS)
+        names = (self.file.tests[test] for test in mutant.covered_by)
+        tests = reach(names, mutant.on_import, _MAX_TESTS)
         steps = next_steps(self.file.arguments, mutant.id) if mutant.status in UNDETECTED else {}
         return Uncaught(anchor, mutant, rows, tests, steps)
 
