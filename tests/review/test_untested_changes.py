@@ -138,3 +138,36 @@ def test_tests_that_fail_give_no_verdict(depot):
     report = depot.report(code=2)
     assert "test_full_crates" in report["problem"]
     assert (report["passed"], report["findings"]) == (False, [])
+
+
+CODES = """\
+def problem(code):
+    try:
+        return "" if {} else "too long"
+    except TypeError as error:
+        return str(error)
+"""
+
+
+@pytest.mark.slow
+def test_pythons_wording_of_an_error_that_the_code_returns_does_not_block(depot):
+    depot.write("src/depot/codes.py", CODES.format("len(code) < 4"))
+    test = "from depot.codes import problem\ndef test_it(): assert not problem('ab')\n"
+    depot.write("tests/test_codes.py", test)
+    depot.commit("Check codes")
+    depot.branch()
+    depot.write("src/depot/codes.py", CODES.format("not code[3:]"))
+    findings = depot.report(code=0)["findings"]
+    assert "untested-change" in [finding["kind"] for finding in findings]
+
+
+@pytest.mark.slow
+def test_a_new_test_imports_as_the_suite_does_despite_a_stray_init_file(depot):
+    depot.write("src/__init__.py", "")
+    depot.write("src/depot/post.py", "def fee(weight):\n    return weight * 2\n")
+    test = "from depot.post import fee\ndef test_fee(): assert fee(3) == 6\n"
+    depot.write("tests/test_post.py", test)
+    depot.commit("Add fees")
+    depot.branch()
+    depot.edit("src/depot/post.py", "weight * 2", "max(0, weight) * 2")
+    assert "from depot.post import fee" in depot.blocked()["test"]

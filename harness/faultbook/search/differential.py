@@ -24,7 +24,7 @@ from faultbook.search.scripts.facts import TestCase
 from faultbook.search.scripts.jobs import OneWorker, ScriptJobs, Workers
 from faultbook.search.scripts.language import DOT, Fact
 from faultbook.search.scripts.messages import Setup
-from faultbook.search.scripts.seeds import Seeds, module_name, packages_of
+from faultbook.search.scripts.seeds import Seeds, packages_of
 from faultbook.search.scripts.versions import SourceIndex, Unit, Version, target_of, version_of
 from faultbook.search.writing.destination import Destination, destination, stem_of
 from faultbook.search.writing.naming import names_for, told_apart, unused
@@ -167,10 +167,11 @@ class TestFinder:
             path: SourceIndex(text) for path, text in self.sources.items() if is_python(path)
         }
         targets = [target_of(version, indexes) for version in versions]
+        modules = {path: self.seeds.module_name(path) for path in indexes}
         setup = Setup(
             self.sources,
-            {path: module_name(project, path) for path in indexes},
-            packages_of(project, indexes),
+            modules,
+            packages_of(project, modules),
             self.seeds.arguments,
             self.seeds.recipes(place),
             units=list(dict.fromkeys(unit for target in targets for unit in target.units)),

@@ -43,15 +43,11 @@ def test_files(project: Project, targets: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def module_name(project: Project, path: str) -> str:
-    return locate(project, path, declared_roots(project))[0]
-
-
-def packages_of(project: Project, paths: Iterable[str]) -> tuple[str, ...]:
-    """The top-level names under which the tests may import the sources."""
+def packages_of(project: Project, modules: Mapping[str, str]) -> tuple[str, ...]:
+    """The top-level names under which the tests may import these, which go by their paths."""
     roots, names = declared_roots(project), set()
-    for path in paths:
-        module, base, _ = locate(project, path, roots)
+    for path, module in modules.items():
+        _, base, _ = locate(project, path, roots)
         stem = PurePosixPath(path).with_suffix("")
         names |= {module.partition(".")[0], stem.parts[0], stem.relative_to(base).parts[0]}
     return tuple(sorted(names))
@@ -67,11 +63,22 @@ class Seeds:
     def __init__(self, runner: Runner, targets: Sequence[str]) -> None:
         self._runner = runner
         self._modules: dict[str, Module] = {}
-        paths = test_files(runner.project, targets)
-        self._tests = [test for path in paths for test in self._module(path).tests()]
+        self._imported: set[str] = set()
+        modules = list(map(self._module, test_files(runner.project, targets)))
+        imports = (x for module in modules for x in module.spellings.values())
+        self._imported = {name.partition(".")[0] for name, _, _ in imports}
+        self._tests = [test for module in modules for test in module.tests()]
         self._test_words = [
             (_words(test.id), _words(test.module.text_of(test.function))) for test in self._tests
         ]
+
+    def module_name(self, path: str) -> str:
+        """As the tests have it: a folder on the search path may have a stray `__init__.py`."""
+        roots = declared_roots(self._runner.project)
+        name = locate(self._runner.project, path, roots)[0]
+        top, _, rest = name.partition(".")
+        is_stray = top in ("src", *roots) and top not in self._imported
+        return rest if is_stray and rest.partition(".")[0] in self._imported - {""} else name
 
     def _module(self, path: str) -> Module:
         if path not in self._modules:
@@ -79,7 +86,7 @@ class Seeds:
             with contextlib.suppress(BuildError):  # pytest says what is wrong with it
                 if path.endswith(".py") and (project.root / path).is_file():
                     text = read_text(path, self._runner.read, python=True)
-            self._modules[path] = Module(path, module_name(project, path) if text else "", text)
+            self._modules[path] = Module(path, self.module_name(path) if text else "", text)
         return self._modules[path]
 
     def _fixtures(self, folders: Iterable[PurePosixPath]) -> dict[str, Fixture]:

@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from math import isnan
-from opcode import opname
 from types import FunctionType, ModuleType
 from typing import Any
 
 from faultbook.search.scripts.language import DOT, EFFECTS, HOLE, HOST_FILE, Fact
 from faultbook.search.worker.spelling import Speller, Unspellable, is_name
+from faultbook.search.worker.trips import is_by_statement
 
 SCRIPT_FILE = "<script>"
 # A longer value is looked into instead, since nobody could say whether it is right.
@@ -144,7 +144,6 @@ class Observer:
             trace = trace.tb_next
         assert trace
         code, module = trace.tb_frame.f_code, trace.tb_frame.f_globals.get("__name__")
-        by_statement = opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
         is_own = self._speller.owns(module)
         if isinstance(error, AssertionError):
             return is_own and bool(message)
@@ -155,7 +154,7 @@ class Observer:
             return True
         # A library's own class of errors is a part of the package's behaviour, as in Django.
         is_special = type(error).__module__.partition(".")[0] not in sys.stdlib_module_names
-        return by_statement and (is_own or is_special or code.co_filename == SCRIPT_FILE)
+        return is_by_statement(trace) and (is_own or is_special or code.co_filename == SCRIPT_FILE)
 
     def _look(self, line: int, root: str, value: object) -> None:
         """Breadth first, so that a large object has its plainest views."""

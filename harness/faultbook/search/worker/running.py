@@ -12,7 +12,14 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import (
+    ExitStack,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from importlib import import_module
@@ -40,6 +47,7 @@ from faultbook.search.worker.observing import SCRIPT_FILE, Observer
 from faultbook.search.worker.signatures import Signatures
 from faultbook.search.worker.spelling import Speller, Unspellable, local_folders
 from faultbook.search.worker.swapping import WATCH, LiveModule, Patch, caches_in, modules_of
+from faultbook.search.worker.trips import noting_trips
 
 if TYPE_CHECKING:
     from faultbook.execution.worker.job import Execution
@@ -74,6 +82,8 @@ class Mode(NamedTuple):
     watching: bool = False
     """Whether it notices clocks and the like."""
     seconds: float = MOST_SECONDS
+    trips: set[str] | None = None
+    """To be filled with the messages of errors that the code tripped into."""
 
 
 @dataclass(eq=False)
@@ -327,7 +337,8 @@ class ScriptRunner:
                 self._fence.close(folders, watching=mode.watching)
                 self._is_running = True
                 _set_alarm(mode.seconds)
-                yield names["script"]
+                with nullcontext() if mode.trips is None else noting_trips(mode.trips):
+                    yield names["script"]
             except (_Timeout, OutOfFuel, Trespass, GeneratorExit, KeyboardInterrupt) as error:
                 observer.escaped = error
             finally:

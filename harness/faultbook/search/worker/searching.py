@@ -155,9 +155,19 @@ class ScriptBaseline:
                 continue
             again = self._runner.run(script, explorer.today, Mode(seconds=explorer.seconds))
             if again.facts == verdict[0].facts:
-                return _Lead(points + distance, script, claim_of(again.facts), ours)
+                found_lead = _Lead(points + distance, script, claim_of(again.facts), ours)
+                return None if self._passes_on_a_trip(ours) else found_lead
             self._noisy.add(_subject(ours.script, fact))
         return None
+
+    def _passes_on_a_trip(self, run: Run) -> bool:
+        """Such a call does not fit the code, and the wording changes with Python's releases."""
+        # A text may be inside the `repr` of another.
+        texts = [fact.text.replace("\\", "") for fact in run.facts if " " in fact.text]
+        trips: set[str] = set()
+        if texts:
+            self._runner.run(run.script, self.explorer.today, Mode(trips=trips))
+        return any(message in text for message in filter(None, trips) for text in texts)
 
     def _is_unfit(self, theirs: Run) -> bool:
         """A real bug may hang, and a test of that is welcome."""
