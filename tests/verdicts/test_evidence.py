@@ -58,3 +58,13 @@ def test_a_subprocess_reaches_only_the_lines_that_it_runs(kennel):
         "legs": "Killed",
         "barks": "NoCoverage",
     }
+
+
+@pytest.mark.slow
+def test_a_comment_above_a_functions_first_block_does_not_make_that_reached(kennel):
+    project = kennel("import cattery, kennel\ndef test_legs(): assert kennel.legs(2) == 8")
+    project.write(
+        "src/cattery.py", "def lives(age):\n    # Why.\n    if age > 9:\n        quit()\n"
+    )
+    found = statuses(mutate(project, *SUITE, env=NO_PLUGINS))
+    assert {found[name] for name in found if name.startswith("lives:")} == {"NoCoverage"}

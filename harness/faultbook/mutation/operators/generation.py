@@ -27,6 +27,7 @@ _METADATA = re.compile(
     r"|copyright|credits|description|title|url)__"
 )
 # Adding or removing one of these changes the whole function, even where the line is never run.
+_LEADING = re.compile(r"(?:\s+|#.*)*")
 _SCOPE_CHANGING = re.compile(r"\byield\b|\bawait\b|:=")
 # These are known to call the function as it is. Another may compile it, or run it elsewhere.
 _PLAIN_DECORATOR = re.compile(
@@ -199,13 +200,15 @@ class _Generator:
             self._fingerprints[statement] = _Fingerprints(source, head_start, identity)
         digest = self._fingerprints[statement].digest(site.start, text)
         function = site.function or statement
+        # The comments above a block are a part of its node, but may lie in the header before it.
+        code_start = _LEADING.match(source, head_start).end()  # type: ignore[union-attr]
         return Mutant(
             f"{scope}:{operator}:{digest[:8]}",
             operator,
             start,
             end,
             replacement,
-            line(head_start),
+            line(code_start),
             line(head_end),
             (line(function.start), line(function.end - 1)),
             wide=operator == "match"

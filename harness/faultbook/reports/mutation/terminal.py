@@ -166,11 +166,12 @@ def _file_lines(report: stryker.MutationReport, key: str, detail: Detail) -> Ite
 def _table_lines(report: stryker.MutationReport, detail: Detail) -> Iterator[str]:
     cards = [(key, card) for key, card in file_cards(report).items() if card.run]
     if len(cards) > 1 and report["score"] is not None:
+        logic = any(card.logic_score for _, card in cards)  # a sample has none
         rows = [
-            [key, *(card.statuses[name] for name in STATUS_WORDS), card.logic_score, card]
+            [key, *(card.statuses[x] for x in STATUS_WORDS), *[card.logic_score] * logic, card]
             for key, card in cards[: detail.cap(_MAX_ROWS)]
         ]
-        yield from ["", *table(["file", *STATUS_WORDS.values(), "logic", "score"], rows)]
+        yield from ["", *table(["file", *STATUS_WORDS.values(), *["logic"] * logic, "score"], rows)]
         yield from _more(len(cards) - len(rows), "file")
 
 
