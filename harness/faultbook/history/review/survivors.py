@@ -101,6 +101,8 @@ class Survivors:
         old, new = source[mutant.start : mutant.end].strip(), mutant.replacement.strip()
         old, new = one_line(old, _CODE_WIDTH), one_line(new, _CODE_WIDTH)
         how = f"without `{old}`" if new in ("", "pass") else f"with `{new}` in place of `{old}`"
+        if new == old:  # they differ only past the cut
+            how = f"with a change to `{old}`"
         return {
             "id": mutant.id,
             "kind": "survivor",
