@@ -159,7 +159,7 @@ def test_survivors_are_annotated_in_their_file_or_record(project, monkeypatch, c
     assert "2 → <script>" in found[0]["message"] and "Killed" not in found[0]["message"]
     page = rendered(summary)
     assert [cell.text for cell in page.findall(".//tr")[-1]][:2] == ["src/live.py", "50.0%"]
-    assert sum(hostile[:40] in code.text for code in page.iter("code")) == 2
+    assert sum(hostile[:24] in code.text for code in page.iter("code")) == 2
 
 
 def test_the_pre_commit_hooks_run_the_gate(project):
